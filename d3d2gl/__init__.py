@@ -1,0 +1,3 @@
+"""Direct3D 9 on OpenGL."""
+
+from d3d2gl.api import *

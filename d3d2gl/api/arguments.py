@@ -1,0 +1,179 @@
+"""Reads arguments in every form that the calling convention allows. ``name`` is the argument's, for errors."""
+
+import ctypes
+import math
+import numbers
+import operator
+import struct
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api.errors import invalid_call, wrong_type
+
+_ByRef: Any = type(ctypes.byref(ctypes.c_int()))
+_FLOAT, _DWORD = struct.Struct("<f"), struct.Struct("<I")
+_S = TypeVar("_S", bound=ctypes.Structure)
+
+
+def is_c_pointer(value: object) -> bool:
+    return isinstance(value, (_ByRef, ctypes._Pointer))
+
+
+def dereference(value: Any) -> Any:
+    """What ``byref(x)`` or ``pointer(x)`` points to; anything else as it is."""
+    if isinstance(value, _ByRef):
+        return value._obj
+    if isinstance(value, ctypes._Pointer):
+        return _pointee(value) if value else None
+    return value
+
+
+def _pointee(pointer: Any) -> Any:
+    """Only memory that the pointer keeps alive is read: a bare address has no known size and may dangle."""
+    address = ctypes.cast(pointer, ctypes.c_void_p).value
+    kept = pointer._objects
+    for owner in kept.values() if isinstance(kept, dict) else ():
+        if isinstance(owner, (ctypes.Structure, ctypes.Array, ctypes._SimpleCData)):
+            if ctypes.addressof(owner) == address:
+                return owner
+    raise wrong_type("a pointer", "byref(x), pointer(x) or x itself, so that its size is known", pointer)
+
+
+def _scalar(value: Any) -> Any:
+    return value.value or 0 if isinstance(value, ctypes._SimpleCData) else value
+
+
+def integer(value: Any, name: str) -> int:
+    """A whole number, with its sign."""
+    if type(value) is int:
+        return value
+    try:
+        return int(operator.index(bool(value) if isinstance(value, np.bool_) else _scalar(value)))
+    except TypeError:
+        raise wrong_type(name, "an integer", value) from None
+
+
+def unsigned(value: Any, name: str) -> int:
+    """A count, size or index."""
+    number = integer(value, name)
+    if number < 0:
+        raise invalid_call(f"{name} is {number}; it must not be negative")
+    return number
+
+
+def dword(value: Any, name: str) -> int:
+    """Flags, an enumeration or a colour: the low 32 bits, as C converts them."""
+    return integer(value, name) & 0xFFFFFFFF
+
+
+def real(value: Any, name: str) -> float:
+    """A number, rounded to single precision."""
+    number = _scalar(value)
+    if not isinstance(number, numbers.Real):
+        raise wrong_type(name, "a number", value)
+    try:
+        return float(_FLOAT.unpack(_FLOAT.pack(number))[0])
+    except (OverflowError, struct.error):
+        return -math.inf if number < 0 else math.inf
+
+
+def state_value(value: Any, name: str) -> int:
+    """The bits of a state: a float is bit-cast, as ``*(DWORD*)&f`` does."""
+    if isinstance(_scalar(value), (float, np.floating)):
+        return int(_DWORD.unpack(_FLOAT.pack(real(value, name)))[0])
+    return dword(value, name)
+
+
+def bits_to_float(bits: int) -> float:
+    """The float whose bits a state holds."""
+    return float(_FLOAT.unpack(_DWORD.pack(bits))[0])
+
+
+def _view(value: Any, name: str, expected: str) -> memoryview:
+    value = dereference(value)
+    if value is None:
+        raise invalid_call(f"{name} is None; it must be {expected}")
+    if isinstance(value, np.ndarray) and value.dtype.hasobject:
+        raise wrong_type(name, "an array of numbers", np.empty((), object))
+    try:
+        return memoryview(value)
+    except (TypeError, ValueError):
+        raise wrong_type(name, expected, value) from None
+
+
+def _flat(view: memoryview) -> memoryview:
+    return view.cast("B") if view.nbytes else memoryview(bytearray())
+
+
+def readable(value: Any, name: str) -> memoryview:
+    """The bytes of any buffer, without a copy unless they lie scattered."""
+    view = _view(value, name, "a buffer (bytes, array, ctypes or numpy)")
+    return _flat(view) if view.c_contiguous else memoryview(view.tobytes())
+
+
+def writable(value: Any, name: str) -> memoryview:
+    """The bytes of a buffer that a call fills."""
+    expected = "a writable, contiguous buffer (bytearray, ctypes or numpy)"
+    view = _view(value, name, expected)
+    if view.readonly or not view.c_contiguous:
+        raise wrong_type(name, expected, value)
+    return _flat(view)
+
+
+def structure(kind: type[_S], value: Any, name: str) -> _S:
+    """A structure, or one made from a tuple of its fields. It may be the caller's own: copy it to keep it."""
+    value = dereference(value)
+    if isinstance(value, kind):
+        return value
+    if value is None:
+        raise invalid_call(f"{name} is None; it must be a {kind.__name__}")
+    if isinstance(value, ctypes.Structure) and ctypes.sizeof(value) == ctypes.sizeof(kind):
+        if [field[0] for field in value._fields_] == [field[0] for field in kind._fields_]:
+            return kind.from_buffer_copy(value)  # The program's own declaration of the same structure
+    if isinstance(value, (tuple, list)) and len(value) == len(kind._fields_):
+        try:
+            return kind(*value)
+        except (TypeError, ValueError, RuntimeError, OverflowError):
+            pass
+    raise wrong_type(name, f"a {kind.__name__} or a tuple of its {len(kind._fields_)} fields", value)
+
+
+def structures(kind: type[_S], value: Any, name: str) -> list[_S]:
+    """An array of structures: a sequence of them, a buffer of them, or just one."""
+    value = dereference(value)
+    if isinstance(value, (tuple, list)):
+        is_one = bool(value) and isinstance(value[0], numbers.Real)
+        return [structure(kind, item, name) for item in ([value] if is_one else value)]
+    data, size = readable(value, name), ctypes.sizeof(kind)
+    return [kind.from_buffer_copy(data, offset) for offset in range(0, len(data) - size + 1, size)]
+
+
+def number_array(value: Any, dtype: str, name: str) -> NDArray[Any]:
+    """A flat array. Sequences and typed arrays are converted by value; structures and bytes are read as they lie."""
+    value = dereference(value)
+    if isinstance(value, (tuple, list)):
+        if any(isinstance(item, (ctypes.Structure, ctypes._SimpleCData)) for item in value[:1]):
+            return np.concatenate([number_array(item, dtype, name) for item in value])
+    elif not (isinstance(value, np.ndarray) and value.dtype.names is None and value.itemsize > 1):
+        view = _view(value, name, "numbers or a buffer of them")
+        if view.format.lstrip("<@=") not in ("d", "f", "i", "l", "q"):
+            data = readable(view, name)
+            return np.frombuffer(data, dtype, len(data) // np.dtype(dtype).itemsize)
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError):
+        array = np.empty(0, object)
+    if array.dtype.kind not in "biuf":
+        raise wrong_type(name, "numbers or a buffer of them", value)
+    with np.errstate(all="ignore"):
+        return array.astype(dtype, copy=False).ravel()
+
+
+def matrix_bytes(value: Any, name: str) -> bytes:
+    """The 64 bytes of a ``D3DMATRIX``, or of any 4x4 or 16 numbers."""
+    values = number_array(value, "f4", name)
+    if values.size != 16:
+        raise invalid_call(f"{name} holds {values.size} numbers; a matrix has 16")
+    return values.tobytes()

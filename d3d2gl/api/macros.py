@@ -1,0 +1,124 @@
+"""Direct3D 9's macros as functions, and ``memcpy``."""
+
+from typing import Any
+
+from d3d2gl.api import arguments
+from d3d2gl.api.constants import (
+    D3DFVF_TEXTUREFORMAT1,
+    D3DFVF_TEXTUREFORMAT2,
+    D3DFVF_TEXTUREFORMAT3,
+    D3DFVF_TEXTUREFORMAT4,
+    D3DSI_COMMENTSIZE_MASK,
+    D3DSI_COMMENTSIZE_SHIFT,
+    D3DTS_WORLD,
+)
+from d3d2gl.api.enums import D3DDECLTYPE_UNUSED, D3DSIO_COMMENT, D3DSIO_END
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.structs import D3DVERTEXELEMENT9
+
+
+def SUCCEEDED(hresult: int) -> bool:
+    return not hresult & 0x80000000
+
+
+def FAILED(hresult: int) -> bool:
+    return bool(hresult & 0x80000000)
+
+
+def MAKE_D3DHRESULT(code: int) -> int:
+    return 0x88760000 | code
+
+
+def MAKE_D3DSTATUS(code: int) -> int:
+    return 0x08760000 | code
+
+
+def D3DCOLOR_ARGB(a: int, r: int, g: int, b: int) -> int:
+    # int() first: numpy's 8-bit scalars would overflow in the shift.
+    return (int(a) & 255) << 24 | (int(r) & 255) << 16 | (int(g) & 255) << 8 | int(b) & 255
+
+
+def D3DCOLOR_RGBA(r: int, g: int, b: int, a: int) -> int:
+    return D3DCOLOR_ARGB(a, r, g, b)
+
+
+def D3DCOLOR_XRGB(r: int, g: int, b: int) -> int:
+    return D3DCOLOR_ARGB(255, r, g, b)
+
+
+def D3DCOLOR_AYUV(a: int, y: int, u: int, v: int) -> int:
+    return D3DCOLOR_ARGB(a, y, u, v)
+
+
+def D3DCOLOR_XYUV(y: int, u: int, v: int) -> int:
+    return D3DCOLOR_ARGB(255, y, u, v)
+
+
+def D3DCOLOR_COLORVALUE(r: float, g: float, b: float, a: float) -> int:
+    return D3DCOLOR_ARGB(int(a * 255), int(r * 255), int(g * 255), int(b * 255))
+
+
+def D3DFVF_TEXCOORDSIZE1(index: int) -> int:
+    return D3DFVF_TEXTUREFORMAT1 << 2 * index + 16
+
+
+def D3DFVF_TEXCOORDSIZE2(index: int) -> int:
+    return D3DFVF_TEXTUREFORMAT2 << 2 * index + 16
+
+
+def D3DFVF_TEXCOORDSIZE3(index: int) -> int:
+    return D3DFVF_TEXTUREFORMAT3 << 2 * index + 16
+
+
+def D3DFVF_TEXCOORDSIZE4(index: int) -> int:
+    return D3DFVF_TEXTUREFORMAT4 << 2 * index + 16
+
+
+def D3DTS_WORLDMATRIX(index: int) -> int:
+    return D3DTS_WORLD + index
+
+
+def D3DDECL_END() -> D3DVERTEXELEMENT9:
+    return D3DVERTEXELEMENT9(0xFF, 0, D3DDECLTYPE_UNUSED, 0, 0, 0)
+
+
+def D3DVS_VERSION(major: int, minor: int) -> int:
+    return 0xFFFE0000 | major << 8 | minor
+
+
+def D3DPS_VERSION(major: int, minor: int) -> int:
+    return 0xFFFF0000 | major << 8 | minor
+
+
+def D3DSHADER_VERSION_MAJOR(version: int) -> int:
+    return version >> 8 & 255
+
+
+def D3DSHADER_VERSION_MINOR(version: int) -> int:
+    return version & 255
+
+
+def D3DSHADER_COMMENT(dwords: int) -> int:
+    return dwords << D3DSI_COMMENTSIZE_SHIFT & D3DSI_COMMENTSIZE_MASK | D3DSIO_COMMENT
+
+
+def D3DVS_END() -> int:
+    return D3DSIO_END
+
+
+def D3DPS_END() -> int:
+    return D3DSIO_END
+
+
+def MAKEFOURCC(ch0: str | int, ch1: str | int, ch2: str | int, ch3: str | int) -> int:
+    return int.from_bytes(bytes(ch if isinstance(ch, int) else ord(ch) for ch in (ch0, ch1, ch2, ch3)), "little")
+
+
+def memcpy(destination: Any, source: Any, size: int | None = None) -> None:
+    """Copies ``size`` bytes, or all of ``source``, to the start of a lock's view or any other writable buffer."""
+    target, data = arguments.writable(destination, "destination"), arguments.readable(source, "source")
+    size = len(data) if size is None else arguments.unsigned(size, "size")
+    for name, available in (("source", len(data)), ("destination", len(target))):
+        if size > available:
+            raise invalid_call(f"memcpy: size is {size}, but the {name} holds {available} bytes")
+    target[:size] = data[:size]

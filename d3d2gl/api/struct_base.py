@@ -1,0 +1,68 @@
+"""Turns a class with annotated fields into a ``ctypes.Structure``, so that each field is written once."""
+
+import ctypes
+import weakref
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+Byte = Annotated[int, ctypes.c_uint8]
+Word = Annotated[int, ctypes.c_uint16]
+Dword = Annotated[int, ctypes.c_uint32]
+Long = Annotated[int, ctypes.c_int32]
+LongLong = Annotated[int, ctypes.c_int64]
+Float = Annotated[float, ctypes.c_float]
+Pointer = Annotated[Any, ctypes.c_void_p]
+Handle = Annotated[Any, ctypes.c_void_p, "window"]
+
+
+class Struct(ctypes.Structure):
+    """A C structure that prints its fields and compares by value."""
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={getattr(self, name)!r}" for name, *_ in self._fields_)
+        return f"{type(self).__name__}({fields})"
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Struct) or self._fields_ != other._fields_:
+            return NotImplemented
+        return bytes(self) == bytes(other)
+
+    if TYPE_CHECKING:
+
+        def __buffer__(self, flags: int, /) -> memoryview: ...
+
+
+class WindowHandle:
+    """Base of what may be stored in an ``HWND`` field."""
+
+
+_windows: weakref.WeakValueDictionary[int, WindowHandle] = weakref.WeakValueDictionary()
+
+
+def _window_property(field: Any) -> property:
+    """An ``HWND`` field holds a number, as in C, and reads back as the window that was stored."""
+
+    def read(struct: Struct) -> object:
+        number = field.__get__(struct)
+        return _windows.get(number, number)
+
+    def write(struct: Struct, window: object) -> None:
+        vars(struct)["_window"] = window  # The structure keeps its window alive.
+        if isinstance(window, WindowHandle):
+            _windows[id(window)] = window
+            window = id(window)
+        field.__set__(struct, window)
+
+    return property(read, write)
+
+
+_S = TypeVar("_S", bound=Struct)
+
+
+def c_layout(cls: type[_S]) -> type[_S]:
+    """Class decorator: lays the annotated fields out in order."""
+    annotations = cls.__annotations__
+    cls._fields_ = [(name, getattr(kind, "__metadata__", [kind])[0]) for name, kind in annotations.items()]
+    for name, kind in annotations.items():
+        if kind is Handle:
+            setattr(cls, name, _window_property(getattr(cls, name)))
+    return cls

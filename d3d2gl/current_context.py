@@ -1,0 +1,49 @@
+"""Tracks which OpenGL context each thread has current. A call made in the wrong one fails silently."""
+
+import threading
+from typing import Protocol
+
+
+class NativeContext(Protocol):
+    """An OpenGL context of EGL, GLFW or the platform."""
+
+    def make_current(self) -> None: ...
+
+    def release(self) -> None:
+        """Leaves the thread with no current context."""
+
+    def load(self, name: str) -> int:
+        """The address of an OpenGL function. The context must be current."""
+
+    def destroy(self) -> None: ...
+
+
+class Drawable(NativeContext, Protocol):
+    """The context of a visible window."""
+
+    def size(self) -> tuple[int, int]:
+        """The framebuffer's size in pixels."""
+
+    def swap(self, interval: int) -> None:
+        """Shows the frame, after this many vertical blanks. The context must be current."""
+
+
+class _Current(threading.local):
+    context: NativeContext | None = None
+
+
+current = _Current()
+
+
+def make_current(context: NativeContext) -> None:
+    if current.context is not context:
+        release_current()  # Entering GLX while EGL is current kills the process.
+        context.make_current()
+        current.context = context
+
+
+def release_current() -> None:
+    """Must precede creating a context or window, and destroying the current one."""
+    context, current.context = current.context, None
+    if context is not None:
+        context.release()

@@ -1,0 +1,52 @@
+"""The one hook through which tools watch a program. It costs nothing while no observer is added."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class Call(NamedTuple):
+    """A call of an interface's method, with its arguments as the program gave them, in C order."""
+
+    target: Any
+    name: str
+    arguments: tuple[Any, ...]
+
+
+class Observer:
+    """Override what you need. Calls that an observer makes from these methods are not observed."""
+
+    #: Whether to get ``before_call`` and ``after_call``, which take every call off its fast path.
+    watches_calls = False
+
+    def device_created(self, device: Any) -> None:
+        """A device is ready, and the program has not seen it yet."""
+
+    def before_call(self, call: Call) -> None:
+        """The program is making a call on a device or on something that a device created."""
+
+    def after_call(self, call: Call, result: Any) -> None:
+        """That call succeeded."""
+
+    def presenting(self, device: Any, back_buffer: Any) -> None:
+        """The back buffer holds a finished frame and is about to be shown."""
+
+
+observers: list[Observer] = []
+#: Called when ``observers`` changes, so that devices can leave or regain their fast paths.
+change_listeners: list[Callable[[], None]] = []
+
+
+def add_observer(observer: Observer) -> None:
+    """Watches every device, present and future."""
+    observers.append(observer)
+    _notify()
+
+
+def remove_observer(observer: Observer) -> None:
+    observers.remove(observer)
+    _notify()
+
+
+def _notify() -> None:
+    for listener in change_listeners:
+        listener()

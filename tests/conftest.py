@@ -1,0 +1,20 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+import d3d2gl
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def device():
+    """A headless device with a 64x64 A8R8G8B8 back buffer and a D24S8 depth surface."""
+    parameters = d3d2gl.D3DPRESENT_PARAMETERS(
+        64, 64, d3d2gl.D3DFMT_A8R8G8B8, SwapEffect=d3d2gl.D3DSWAPEFFECT_DISCARD, Windowed=True,
+        EnableAutoDepthStencil=True, AutoDepthStencilFormat=d3d2gl.D3DFMT_D24S8,
+    )  # fmt: skip
+    d3d = d3d2gl.Direct3DCreate9(d3d2gl.D3D_SDK_VERSION)
+    return d3d.CreateDevice(0, d3d2gl.D3DDEVTYPE_HAL, None, d3d2gl.D3DCREATE_HARDWARE_VERTEXPROCESSING, parameters)
