@@ -1,0 +1,9 @@
+"""D3DX, Direct3D 9's utility library, built on d3d2gl's public API."""
+
+from typing import TYPE_CHECKING
+
+from d3d2gl.d3dx.buffer import *
+from d3d2gl.d3dx.results import *
+
+if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
+    __all__ = [name for name in dir() if name[0].isupper() and name != "TYPE_CHECKING"]
