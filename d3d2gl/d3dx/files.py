@@ -1,0 +1,91 @@
+"""Opens files by the names that Windows programs give them: with backslashes, and in any letter case."""
+
+import os
+import unicodedata
+from pathlib import Path
+
+from d3d2gl.api import D3DERR_INVALIDCALL
+from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+
+FileName = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 1 << 31
+
+
+def file_name(path: object) -> str:
+    """The path as the program wrote it."""
+    if path is None:
+        raise invalid_call("the file name is None")
+    if not isinstance(path, (str, bytes, os.PathLike)):
+        raise wrong_type("the file name", "a str or a path", path)
+    return os.fsdecode(path)
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _entries_like(folder: Path, name: str) -> list[Path]:
+    if os.path.exists(folder / name):
+        return [folder / name]
+    try:
+        return sorted(entry for entry in folder.iterdir() if _folded(entry.name) == _folded(name))
+    except (OSError, ValueError):
+        return []
+
+
+def _as_windows_would_find(name: str, hresult: int) -> Path:
+    """The path with every part that exists spelled as it is on disk."""
+    if os.path.exists(name):
+        return Path(name)
+    wanted = Path(os.path.normpath(name.replace("\\", "/")))
+    found = Path(wanted.anchor)
+    for part in wanted.relative_to(wanted.anchor).parts:
+        matches = _entries_like(found, part)
+        if len(matches) > 1:
+            choices = " or ".join(match.name for match in matches)
+            raise failure(hresult, f"{name}: '{part}' could be {choices}, which differ only in letter case")
+        found = matches[0] if matches else found / part
+    return found
+
+
+def find_file(path: FileName, hresult: int = D3DXERR_INVALIDDATA) -> Path:
+    """The file that this name means. If there is none, the error has the code ``hresult``."""
+    name = file_name(path)
+    found = _as_windows_would_find(name, hresult)
+    if os.path.isfile(found):
+        return found
+    if os.path.exists(found):
+        raise failure(hresult, f"{name}: this is a folder or a device, not a file")
+    raise failure(hresult, f"{name}: file not found (looked for {os.path.abspath(found)})")
+
+
+def read_file(path: FileName, hresult: int = D3DXERR_INVALIDDATA) -> bytes:
+    """The file's bytes. If it cannot be read, the error has the code ``hresult``."""
+    found = find_file(path, hresult)
+    try:
+        if found.stat().st_size > MAX_FILE_BYTES:
+            raise failure(hresult, f"{file_name(path)}: the file is larger than the limit of {MAX_FILE_BYTES} bytes")
+        return found.read_bytes()
+    except OSError as error:
+        raise failure(hresult, f"{file_name(path)}: {error.strerror}") from error
+
+
+def write_file(path: FileName, data: bytes) -> None:
+    """Writes the whole file, or leaves what was there before."""
+    name = file_name(path)
+    try:
+        target = Path(os.path.realpath(_as_windows_would_find(name, D3DERR_INVALIDCALL)))
+        if target.exists() and not target.is_file():
+            raise invalid_call(f"{name}: this is a folder or a device, not a file")
+        draft = target.with_name(f".d3d2gl-{os.urandom(6).hex()}")
+        try:
+            draft.write_bytes(data)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        raise invalid_call(f"{name}: cannot write the file: {getattr(error, 'strerror', error)}") from error
