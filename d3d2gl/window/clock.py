@@ -1,0 +1,37 @@
+"""Win32's clocks. In a headless run they count frames, so that a program draws the same pictures every time."""
+
+import time
+
+from d3d2gl.api.arguments import unsigned
+from d3d2gl.window import desktop
+
+_NANOSECONDS_PER_COUNT = 100
+
+
+def _nanoseconds() -> int:
+    clock = desktop.current.frame_clock
+    return clock.read() if clock else time.perf_counter_ns()
+
+
+def timeGetTime() -> int:
+    """Milliseconds from an arbitrary start. Unlike Win32's, it never wraps, so differences need no masking."""
+    return _nanoseconds() // 1_000_000
+
+
+GetTickCount = timeGetTime
+
+
+def QueryPerformanceCounter() -> int:
+    return _nanoseconds() // _NANOSECONDS_PER_COUNT
+
+
+def QueryPerformanceFrequency() -> int:
+    return 1_000_000_000 // _NANOSECONDS_PER_COUNT
+
+
+def Sleep(dwMilliseconds: int) -> None:
+    milliseconds = unsigned(dwMilliseconds, "dwMilliseconds")
+    if clock := desktop.current.frame_clock:
+        clock.wait(milliseconds * 1_000_000)
+    else:
+        time.sleep(milliseconds / 1000)

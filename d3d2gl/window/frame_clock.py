@@ -1,0 +1,30 @@
+"""Time that depends only on what the program does."""
+
+from fractions import Fraction
+
+_FRAME = Fraction(1_000_000_000, 60)
+#: A program that reads the clock this often in one frame is waiting for it, and would wait for ever.
+_READS_OF_A_BUSY_WAIT = 20_000
+
+
+class FrameClock:
+    """Starts at zero. A frame lasts 1/60 s, or as long as the program waits in it. All times are nanoseconds."""
+
+    def __init__(self) -> None:
+        self._frame_start = Fraction(0)
+        self._now = 0
+        self._reads = 0
+
+    def read(self) -> int:
+        self._reads += 1
+        if self._reads > _READS_OF_A_BUSY_WAIT:
+            self.wait(1_000_000)
+        return self._now
+
+    def wait(self, duration: int) -> None:
+        self._now += duration
+
+    def next_frame(self) -> None:
+        self._frame_start = max(self._frame_start + _FRAME, Fraction(self._now))
+        self._now = int(self._frame_start)
+        self._reads = 0

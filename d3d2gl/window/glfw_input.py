@@ -1,0 +1,81 @@
+"""Turns GLFW's keyboard and mouse events into Win32's messages."""
+
+import string
+from collections.abc import Callable
+from typing import Any
+
+import glfw
+
+from d3d2gl.window.codes import *
+from d3d2gl.window.messages import MSG, MessageQueue
+
+_NAMED_KEYS = {
+    "BACKSPACE": VK_BACK, "TAB": VK_TAB, "ENTER": VK_RETURN, "KP_ENTER": VK_RETURN, "PAUSE": VK_PAUSE,
+    "CAPS_LOCK": VK_CAPITAL, "ESCAPE": VK_ESCAPE, "SPACE": VK_SPACE, "PAGE_UP": VK_PRIOR, "PAGE_DOWN": VK_NEXT,
+    "END": VK_END, "HOME": VK_HOME, "LEFT": VK_LEFT, "UP": VK_UP, "RIGHT": VK_RIGHT, "DOWN": VK_DOWN,
+    "PRINT_SCREEN": VK_SNAPSHOT, "INSERT": VK_INSERT, "DELETE": VK_DELETE, "LEFT_SUPER": VK_LWIN,
+    "RIGHT_SUPER": VK_RWIN, "MENU": VK_APPS, "KP_MULTIPLY": VK_MULTIPLY, "KP_ADD": VK_ADD, "KP_SUBTRACT": VK_SUBTRACT,
+    "KP_DECIMAL": VK_DECIMAL, "KP_DIVIDE": VK_DIVIDE, "NUM_LOCK": VK_NUMLOCK, "SCROLL_LOCK": VK_SCROLL,
+    "LEFT_SHIFT": VK_LSHIFT, "RIGHT_SHIFT": VK_RSHIFT, "LEFT_CONTROL": VK_LCONTROL, "RIGHT_CONTROL": VK_RCONTROL,
+    "LEFT_ALT": VK_LMENU, "RIGHT_ALT": VK_RMENU, "SEMICOLON": VK_OEM_1, "EQUAL": VK_OEM_PLUS, "COMMA": VK_OEM_COMMA,
+    "MINUS": VK_OEM_MINUS, "PERIOD": VK_OEM_PERIOD, "SLASH": VK_OEM_2, "GRAVE_ACCENT": VK_OEM_3,
+    "LEFT_BRACKET": VK_OEM_4, "BACKSLASH": VK_OEM_5, "RIGHT_BRACKET": VK_OEM_6, "APOSTROPHE": VK_OEM_7,
+    "WORLD_1": VK_OEM_102, "WORLD_2": VK_OEM_102,
+    **{name: ord(name) for name in string.ascii_uppercase + string.digits},
+    **{f"KP_{digit}": VK_NUMPAD0 + digit for digit in range(10)},
+    **{f"F{number}": VK_F1 + number - 1 for number in range(1, 25)},
+}  # fmt: skip
+_BY_PLACE = {getattr(glfw, f"KEY_{name}"): key for name, key in _NAMED_KEYS.items()}
+# GLFW numbers keys by their place on a US keyboard. Windows numbers these by their label.
+_BY_LABEL = {letter: ord(letter.upper()) for letter in string.ascii_lowercase}
+_BY_LABEL |= {"+": VK_OEM_PLUS, ",": VK_OEM_COMMA, "-": VK_OEM_MINUS, ".": VK_OEM_PERIOD}
+_CONTROL_CHARACTERS = (VK_BACK, VK_TAB, VK_RETURN, VK_ESCAPE)  # Windows sends WM_CHAR for these; GLFW does not.
+_BUTTONS = {
+    glfw.MOUSE_BUTTON_LEFT: (VK_LBUTTON, WM_LBUTTONDOWN, WM_LBUTTONUP),
+    glfw.MOUSE_BUTTON_RIGHT: (VK_RBUTTON, WM_RBUTTONDOWN, WM_RBUTTONUP),
+    glfw.MOUSE_BUTTON_MIDDLE: (VK_MBUTTON, WM_MBUTTONDOWN, WM_MBUTTONUP),
+    glfw.MOUSE_BUTTON_4: (VK_XBUTTON1, WM_XBUTTONDOWN, WM_XBUTTONUP),
+    glfw.MOUSE_BUTTON_5: (VK_XBUTTON2, WM_XBUTTONDOWN, WM_XBUTTONUP),
+}
+
+
+def virtual_key(key: int, label: str | None) -> int | None:
+    """The ``VK_*`` code of a GLFW key that has this label in the user's layout."""
+    is_digit_or_keypad = glfw.KEY_0 <= key <= glfw.KEY_9 or key >= glfw.KEY_KP_0
+    return _BY_LABEL[label] if label in _BY_LABEL and not is_digit_or_keypad else _BY_PLACE.get(key)
+
+
+def forward_input(handle: Any, queue: MessageQueue, to_client: Callable[[float, float], tuple[int, int]]) -> None:
+    def on_key(_: Any, key: int, scancode: int, action: int, modifiers: int) -> None:
+        code = virtual_key(key, glfw.get_key_name(key, scancode)) if key != glfw.KEY_UNKNOWN else None
+        if code and action == glfw.RELEASE:
+            queue.post(MSG(WM_KEYUP, code))
+        elif code:
+            queue.post(MSG(WM_KEYDOWN, code, repeat=action == glfw.REPEAT))
+            if code in _CONTROL_CHARACTERS:
+                queue.post(MSG(WM_CHAR, char=chr(code)))
+
+    def post_at_mouse(message: int, key: int = 0, wheel: int = 0) -> None:
+        x, y = queue.mouse
+        queue.post(MSG(message, key, x=x, y=y, wheel=wheel))
+
+    def on_move(_: Any, x: float, y: float) -> None:
+        queue.move_mouse(*to_client(x, y))
+        post_at_mouse(WM_MOUSEMOVE)
+
+    def on_button(_: Any, button: int, action: int, modifiers: int) -> None:
+        if button in _BUTTONS:
+            key, down, up = _BUTTONS[button]
+            post_at_mouse(down if action == glfw.PRESS else up, key)
+
+    def on_scroll(_: Any, sideways: float, notches: float) -> None:
+        if notches:
+            post_at_mouse(WM_MOUSEWHEEL, wheel=round(notches * WHEEL_DELTA))
+
+    glfw.set_key_callback(handle, on_key)
+    glfw.set_char_callback(handle, lambda _, code_point: queue.post(MSG(WM_CHAR, char=chr(code_point))))
+    glfw.set_cursor_pos_callback(handle, on_move)
+    glfw.set_mouse_button_callback(handle, on_button)
+    glfw.set_scroll_callback(handle, on_scroll)
+    glfw.set_window_focus_callback(handle, lambda _, focused: queue.post(MSG(WM_SETFOCUS if focused else WM_KILLFOCUS)))
+    glfw.set_window_close_callback(handle, lambda _: queue.post(MSG(WM_CLOSE)))
