@@ -67,7 +67,7 @@ class GlfwFrame:
         geometry = self._geometry = _Geometry(dpi_aware, size)
         self.drawable = _GlfwDrawable(geometry, title, resizable)
         handle = self._handle = self.drawable.handle
-        self._windowed_area = (0, 0, *size)
+        self._windowed_area: tuple[int, ...] = (0, 0, *size)
         self._cursor: Any = None
         self._polled_at = 0.0
         glfw.set_framebuffer_size_callback(handle, geometry.measure)
@@ -114,7 +114,7 @@ class GlfwFrame:
             self._geometry.fullscreen_size = None
             self._place(None, self._windowed_area, glfw.DONT_CARE)
 
-    def _place(self, monitor: Any, area: tuple[int, int, int, int], refresh_rate: int) -> None:
+    def _place(self, monitor: Any, area: tuple[int, ...], refresh_rate: int) -> None:
         glfw.set_window_monitor(self._handle, monitor, *area, refresh_rate)
         self._geometry.measure(self._handle)
 

@@ -1,0 +1,5 @@
+import sys
+
+from d3d2gl.tools.cli import main
+
+sys.exit(main())

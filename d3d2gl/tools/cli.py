@@ -1,0 +1,134 @@
+"""``python -m d3d2gl``"""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import d3d2gl
+from d3d2gl.observer import Observer
+from d3d2gl.tools.info import describe_driver
+from d3d2gl.tools.runner import Outcome, run_program
+
+
+def say(message: str) -> None:
+    """Standard output belongs to the program."""
+    print(f"d3d2gl: {message}", file=sys.stderr)
+
+
+def frame_number(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
+def output_file(text: str) -> Path:
+    """Checked before the run, and made absolute because the program may change directory."""
+    path = Path(text).absolute()
+    if path.is_dir():
+        raise argparse.ArgumentTypeError(f"{text} is a folder")
+    if not path.parent.is_dir():
+        raise argparse.ArgumentTypeError(f"the folder {path.parent} does not exist")
+    return path
+
+
+def _png_file(text: str) -> Path:
+    if not text.lower().endswith(".png"):  # Above all, a forgotten name must not overwrite the program.
+        raise argparse.ArgumentTypeError(f"{text} does not end in .png")
+    return output_file(text)
+
+
+def _program_file(text: str) -> str:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"there is no file {text}")
+    return text
+
+
+def add_program_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("program", type=_program_file, metavar="PROGRAM.py")
+
+
+class _Screenshot(Observer):
+    """Keeps every frame until the next, because any may turn out to be the last."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._pixels: NDArray[np.uint8] | None = None
+
+    def presenting(self, device: Any, back_buffer: Any) -> None:
+        self._pixels = d3d2gl.surface_to_array(back_buffer)
+
+    def save(self) -> bool:
+        from PIL import Image
+
+        if self._pixels is None:
+            say(f"{self._path} was not written")
+            return False
+        try:
+            Image.fromarray(self._pixels[..., :3]).save(self._path)  # A screen shows no alpha.
+        except OSError as error:
+            say(f"the screenshot was not written: {error}")
+            return False
+        say(f"wrote {self._path}")
+        return True
+
+
+def report_missing_frames(outcome: Outcome, wanted: int | None) -> None:
+    if not outcome.frames:
+        say("the program presented no frame: it ended before its first Present")
+    elif wanted and outcome.frames < wanted:
+        say(f"the program ended after {outcome.frames} of {wanted} frames")
+
+
+def _run(options: argparse.Namespace) -> int:
+    screenshot = _Screenshot(options.screenshot) if options.screenshot else None
+
+    def finish(outcome: Outcome) -> int:
+        report_missing_frames(outcome, options.frames)
+        failed = screenshot is not None and not screenshot.save()
+        return outcome.exit_code or int(failed)
+
+    return run_program(
+        options.program,
+        options.arguments,
+        headless=options.headless,
+        frames=options.frames,
+        observers=[screenshot] if screenshot else [],
+        finish=finish,
+    )
+
+
+def _info(options: argparse.Namespace) -> int:
+    try:
+        print(describe_driver())
+    except d3d2gl.D3DError as error:
+        say(str(error))
+        return 1
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m d3d2gl", description="Direct3D 9 on OpenGL.")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    run = commands.add_parser("run", help="run a program, in a window or headless", allow_abbrev=False)
+    run.add_argument("--headless", action="store_true", help="open no window, and step the clock 1/60 s a frame")
+    run.add_argument("--frames", type=frame_number, metavar="N", help="stop the program after N calls of Present")
+    run.add_argument("--screenshot", type=_png_file, metavar="FILE.png", help="save the last frame")
+    add_program_argument(run)
+    arguments = run.add_argument("arguments", nargs=argparse.REMAINDER, metavar="ARGS", help="passed to the program")
+    arguments.required = False
+    run.set_defaults(command=_run)
+
+    commands.add_parser("info", help="print the OpenGL driver and the caps").set_defaults(command=_info)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(argv)
+    exit_code: int = options.command(options)
+    return exit_code

@@ -1,0 +1,143 @@
+"""Runs an unchanged program in this process, as ``python PROGRAM.py`` would, and stops it after some frames."""
+
+import builtins
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from d3d2gl.observer import Observer, add_observer
+from d3d2gl.window import PostQuitMessage
+from d3d2gl.window.desktop import virtual_desktop
+from d3d2gl.window.frame_clock import FrameClock
+
+#: How long a program has to end after it is asked to, and again after it is interrupted.
+_GRACE_SECONDS = 2.0
+_INTERRUPTED = 128 + signal.SIGINT
+
+
+@dataclass
+class Outcome:
+    frames: int = 0
+    exit_code: int = 0
+    #: The program did not end by itself, so its clean-up may not have run.
+    was_cut_short: bool = False
+
+
+class _Stop(SystemExit):
+    """Passes through ``except Exception``, and ends a thread silently."""
+
+
+class _Supervisor(Observer):
+    """Counts frames. After the last it asks the program to quit, then raises in it, then ends the process."""
+
+    def __init__(self, limit: int | None, clock: FrameClock | None, finish: Callable[[Outcome], int]) -> None:
+        self.outcome = Outcome()
+        self._limit, self._clock, self._finish = limit, clock, finish
+        self._raised = False
+        self._finishing = threading.Lock()
+
+    def presenting(self, device: Any, back_buffer: Any) -> None:
+        if self.outcome.frames == self._limit:
+            if self._raised:  # The program swallowed it.
+                self._end_process()
+            self._raised = self.outcome.was_cut_short = True
+            raise _Stop
+        self.outcome.frames += 1
+        if self._clock:
+            self._clock.next_frame()
+        if self.outcome.frames == self._limit:
+            PostQuitMessage(0)
+            threading.Thread(target=self._watch, daemon=True).start()
+
+    def finish(self) -> int | None:
+        """None if another thread got here first."""
+        return self._finish(self.outcome) if self._finishing.acquire(blocking=False) else None
+
+    def _watch(self) -> None:
+        """For programs that neither quit nor present again: they wait for input, say."""
+        for step in (self._interrupt, self._end_process):
+            time.sleep(_GRACE_SECONDS)
+            if not self._finishing.locked():
+                self.outcome.was_cut_short = True
+                step()
+
+    def _interrupt(self) -> None:
+        if sys.platform == "win32":
+            signal.raise_signal(signal.SIGINT)
+        else:  # Aimed at the main thread, so that it wakes from a blocking call
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+    def _end_process(self) -> None:
+        if (exit_code := self.finish()) is not None:
+            for stream in (sys.stdout, sys.stderr):
+                with suppress(OSError, ValueError):
+                    stream.flush()
+            os._exit(exit_code)
+
+
+def _become_main(program: str, arguments: Sequence[str]) -> ModuleType:
+    path = os.path.abspath(program)
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    vars(module).update(__file__=path, __builtins__=builtins, __loader__=SourceFileLoader("__main__", path))
+    sys.argv = [program, *arguments]
+    if not sys.flags.safe_path:
+        sys.path[0] = str(Path(path).resolve().parent)
+    return module
+
+
+def _execute(module: ModuleType, outcome: Outcome) -> int:
+    """Runs the module's file and returns its exit code."""
+    path = str(module.__file__)
+    try:
+        exec(compile(Path(path).read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    except SystemExit as stop:
+        if stop.code is None or isinstance(stop.code, int):
+            return stop.code or 0
+        print(stop.code, file=sys.stderr)
+        return 1
+    except BaseException as error:
+        interrupted = isinstance(error, KeyboardInterrupt)
+        if interrupted and outcome.was_cut_short:
+            return 0
+        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next  # Leaves this frame out
+        sys.excepthook(type(error), error, error.__traceback__)
+        return _INTERRUPTED if interrupted else 1
+    return 0
+
+
+def run_program(
+    program: str,
+    arguments: Sequence[str] = (),
+    *,
+    headless: bool = False,
+    frames: int | None = None,
+    observers: Iterable[Observer] = (),
+    finish: Callable[[Outcome], int] = lambda outcome: outcome.exit_code,
+) -> int:
+    """Gives this process over to a program, once, and returns what ``finish`` does: the code to exit with.
+
+    ``observers`` see no ``presenting`` past ``frames``, but may see calls. ``finish`` is called exactly once.
+    If the program will not stop, that may be on another thread, and the process ends after it;
+    so it should write out what the observers have gathered, and not call a device.
+    """
+    with virtual_desktop() if headless else nullcontext() as clock:
+        supervisor = _Supervisor(frames, clock, finish)
+        for observer in (supervisor, *observers):
+            add_observer(observer)
+        outcome = supervisor.outcome
+        outcome.exit_code = _execute(_become_main(program, arguments), outcome)
+        with suppress(KeyboardInterrupt):
+            # Waits for the program's threads, which may still draw. Joining them would hang on idle thread pools.
+            threading._shutdown()  # type: ignore[attr-defined]
+        while (exit_code := supervisor.finish()) is None:
+            time.sleep(_GRACE_SECONDS)  # The other thread is about to end the process.
+        return exit_code
