@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from d3d2gl.d3dx.buffer import *
+from d3d2gl.d3dx.maths import *
 from d3d2gl.d3dx.results import *
 
 if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.

@@ -19,7 +19,8 @@ class Unknown:
         self._references -= 1
         if not self._references:
             self._free()
-            self.__class__ = _released_form(type(self))
+            interface: type = type(self)
+            self.__class__ = _released_form(interface)
         return self._references
 
     def _free(self) -> None:

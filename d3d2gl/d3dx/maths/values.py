@@ -1,0 +1,235 @@
+"""D3DX's value types. Each is a C structure of floats with the C++ constructors and operators.
+
+There are no in-place operators on purpose: after ``a = b; a += c``, ``b`` is unchanged, as it is in C++.
+"""
+
+import ctypes
+import numbers
+import struct
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+
+import numpy as np
+
+from d3d2gl.api import D3DCOLORVALUE, D3DMATRIX, D3DVECTOR, arguments
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.struct_base import Float, Struct, c_layout
+from d3d2gl.d3dx.maths import algebra
+from d3d2gl.d3dx.maths.algebra import Floats
+
+__all__ = [
+    "D3DXCOLOR", "D3DXMATRIX", "D3DXMATRIXA16", "D3DXPLANE", "D3DXQUATERNION", "D3DXVECTOR2", "D3DXVECTOR3",
+    "D3DXVECTOR4",
+]  # fmt: skip
+
+Like = Any
+"""A D3DX type, the Direct3D structure under it, a sequence of numbers or a buffer of floats."""
+
+_SCALARS: Any = (float, int, numbers.Real, ctypes.c_float, ctypes.c_double)
+_set_fields = ctypes.Structure.__init__
+
+if TYPE_CHECKING:
+    _Mixin = Struct
+else:
+    _Mixin = object  # A ctypes structure can have only one structure among its bases.
+
+
+class _Value(_Mixin):
+    """What all the types share. As C++'s cast to ``float*`` allows, each can be indexed."""
+
+    __array_ufunc__ = None  # Makes ``numpy.float32(2) * vector`` come to __rmul__.
+    _size: ClassVar[int]
+    _read: ClassVar[Callable[[Like, str], Floats]]
+    _make: ClassVar[Callable[..., Self]]
+
+    def __init__(self, *values: Any, **fields: float) -> None:
+        if len(values) == 1:
+            values = tuple(type(self)._read(values[0], f"{type(self).__name__}'s argument"))
+        elif values and len(values) + len(fields) != self._size:
+            raise TypeError(f"{type(self).__name__} takes {self._size} numbers, not {len(values)}")
+        _set_fields(self, *values, **fields)
+
+    def _floats(self) -> Floats:
+        return type(self)._read(self, "self")
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self._floats())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._floats()[index]
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        (ctypes.c_float * self._size).from_buffer(self)[index] = value
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Struct) and other._fields_ == self._fields_:
+            return self._floats() == type(self)._read(other, "the other operand")
+        if isinstance(other, (tuple, list)) and len(other) == self._size:
+            return self == type(self)(other)
+        return NotImplemented
+
+    def __pos__(self) -> Self:
+        return type(self).from_buffer_copy(self)
+
+    def __neg__(self) -> Self:
+        return self * -1.0
+
+    def __add__(self, other: Like) -> Self:
+        kind = type(self)
+        return kind._make(*algebra.add(self._floats(), kind._read(other, "the other operand")))
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Like) -> Self:
+        kind = type(self)
+        return kind._make(*algebra.subtract(self._floats(), kind._read(other, "the other operand")))
+
+    def __rsub__(self, other: Like) -> Self:
+        return type(self)(other) - self
+
+    def __mul__(self, factor: Any) -> Self:
+        if not isinstance(factor, _SCALARS):
+            return NotImplemented
+        return type(self)._make(*algebra.scale(self._floats(), getattr(factor, "value", factor)))
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: Any) -> Self:
+        if not isinstance(divisor, _SCALARS):
+            return NotImplemented
+        return self * algebra.divide(1.0, getattr(divisor, "value", divisor))
+
+
+@c_layout
+class D3DXVECTOR2(_Value, Struct):
+    x: Float
+    y: Float
+
+
+class D3DXVECTOR3(_Value, D3DVECTOR):
+    pass
+
+
+@c_layout
+class D3DXVECTOR4(_Value, Struct):
+    x: Float
+    y: Float
+    z: Float
+    w: Float
+
+    def __init__(self, *values: Any, **fields: float) -> None:
+        if len(values) == 2 and not fields:
+            values = (*read_vector3(values[0], "xyz"), values[1])
+        super().__init__(*values, **fields)
+
+
+@c_layout
+class D3DXQUATERNION(_Value, Struct):
+    x: Float
+    y: Float
+    z: Float
+    w: Float
+
+    def __mul__(self, other: Any) -> "D3DXQUATERNION":
+        if isinstance(other, _SCALARS):
+            return super().__mul__(other)
+        return quaternion(*algebra.concatenate(self._floats(), read_quaternion(other, "the right operand")))
+
+
+@c_layout
+class D3DXPLANE(_Value, Struct):
+    a: Float
+    b: Float
+    c: Float
+    d: Float
+
+
+class D3DXCOLOR(_Value, D3DCOLORVALUE):
+    """Is made from a ``D3DCOLOR`` and does for one."""
+
+    def __index__(self) -> int:
+        red, green, blue, alpha = (int(min(x, 1.0) * 255 + 0.5) if x > 0 else 0 for x in self)
+        return alpha << 24 | red << 16 | green << 8 | blue
+
+    def __bytes__(self) -> bytes:
+        return memoryview(self).tobytes()  # Or bytes() would take the colour for a length.
+
+    def __eq__(self, other: object) -> bool:
+        return int(self) == other if isinstance(other, int) else super().__eq__(other)
+
+
+class D3DXMATRIX(_Value, D3DMATRIX):
+    """``m(row, column)`` and ``m[row, column]`` are ``m.m[row][column]``."""
+
+    def __call__(self, row: int, column: int) -> float:
+        return float(self.m[row][column])
+
+    def __getitem__(self, index: Any) -> Any:
+        return self(*index) if isinstance(index, tuple) else super().__getitem__(index)
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        if isinstance(index, tuple):
+            self.m[index[0]][index[1]] = value
+        else:
+            super().__setitem__(index, value)
+
+    def __mul__(self, other: Any) -> "D3DXMATRIX":
+        if not isinstance(other, D3DMATRIX):
+            if isinstance(other, _SCALARS):
+                return super().__mul__(other)
+            other = D3DXMATRIX(other)
+        return _matrix_from_bytes(_array(_SHAPE, _FLOAT, self).dot(_array(_SHAPE, _FLOAT, other)))
+
+    def __rmul__(self, other: Any) -> "D3DXMATRIX":
+        return self * other if isinstance(other, _SCALARS) else D3DXMATRIX(other) * self
+
+    __matmul__, __rmatmul__ = __mul__, __rmul__
+
+
+D3DXMATRIXA16 = D3DXMATRIX
+
+_array: Any = np.ndarray
+_matrix_from_bytes, _SHAPE, _FLOAT = D3DXMATRIX.from_buffer_copy, (4, 4), np.dtype("f4")
+_V = TypeVar("_V", bound=_Value)
+
+
+def _read_other(value: Like, kind: type[_Value], name: str) -> Floats:
+    if kind is D3DXCOLOR and isinstance(value, (numbers.Integral, ctypes.c_uint32)):
+        packed = arguments.dword(value, name)
+        return [(packed >> shift & 255) / 255 for shift in (16, 8, 0, 24)]
+    values: list[float] = arguments.number_array(value, "f4", name).tolist()
+    if len(values) != kind._size:
+        raise invalid_call(f"{name} holds {len(values)} numbers; a {kind.__name__} has {kind._size}")
+    return values
+
+
+def _equip(kind: type[_V], base: type[Struct]) -> tuple[Callable[[Like, str], Floats], Callable[..., _V]]:
+    """Gives a type its fast ways out and in: ``read(value, name)`` for the floats, and ``make(*floats)``."""
+    size = kind._size = len(kind._fields_)
+    layout = struct.Struct(f"{size}f")
+    pack, unpack, from_bytes = layout.pack, layout.unpack_from, kind.from_buffer_copy
+
+    def read(value: Like, name: str) -> Floats:
+        if isinstance(value, base):
+            return unpack(value)
+        if type(value) is tuple and len(value) == size:
+            return value
+        return _read_other(value, kind, name)
+
+    def make(*values: float) -> _V:
+        return from_bytes(pack(*values))
+
+    kind._read, kind._make = read, make
+    return read, make
+
+
+read_vector2, vector2 = _equip(D3DXVECTOR2, D3DXVECTOR2)
+read_vector3, vector3 = _equip(D3DXVECTOR3, D3DVECTOR)
+read_vector4, vector4 = _equip(D3DXVECTOR4, D3DXVECTOR4)
+read_quaternion, quaternion = _equip(D3DXQUATERNION, D3DXQUATERNION)
+read_plane, plane = _equip(D3DXPLANE, D3DXPLANE)
+read_colour, colour = _equip(D3DXCOLOR, D3DCOLORVALUE)
+read_matrix, matrix = _equip(D3DXMATRIX, D3DMATRIX)
