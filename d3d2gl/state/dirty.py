@@ -1,0 +1,35 @@
+"""Dirty flags. A setter only raises them; the next draw works out what really changed."""
+
+from typing import Final
+
+PROGRAM: Final = 1 << 0  # anything that a shader key is made from, stage states aside
+STAGES: Final = 1 << 1
+TEXTURES: Final = 1 << 2  # which are bound, their contents, and sampler states
+TARGETS: Final = 1 << 3
+STREAMS: Final = 1 << 4
+
+# OpenGL's own state
+BLEND: Final = 1 << 5
+DEPTH_STENCIL: Final = 1 << 6
+RASTER: Final = 1 << 7
+VIEWPORT: Final = 1 << 8
+
+# Uniforms
+OBJECT: Final = 1 << 9  # the world matrix and the material, which may differ within a batch
+VIEW: Final = 1 << 10
+PROJECTION: Final = 1 << 11
+BLEND_MATRICES: Final = 1 << 12
+TEXTURE_MATRICES: Final = 1 << 13
+LIGHTS: Final = 1 << 14
+CLIP_PLANES: Final = 1 << 15
+FOG: Final = 1 << 16
+POINT_SIZE: Final = 1 << 17
+TWEEN: Final = 1 << 18
+TEXTURE_FACTOR: Final = 1 << 19
+ALPHA_REFERENCE: Final = 1 << 20
+STAGE_NUMBERS: Final = 1 << 21
+VERTEX_CONSTANTS: Final = 1 << 22
+PIXEL_CONSTANTS: Final = 1 << 23
+
+OUTPUT: Final = BLEND | DEPTH_STENCIL | RASTER | VIEWPORT
+EVERYTHING: Final = (1 << 24) - 1
