@@ -72,7 +72,7 @@ def read_file(path: FileName, hresult: int = D3DXERR_INVALIDDATA) -> bytes:
         raise failure(hresult, f"{file_name(path)}: {error.strerror}") from error
 
 
-def write_file(path: FileName, data: bytes) -> None:
+def write_file(path: FileName, data: bytes | bytearray) -> None:
     """Writes the whole file, or leaves what was there before."""
     name = file_name(path)
     try:

@@ -11,7 +11,7 @@ from d3d2gl.formats.table import Channel, Kind, PixelFormat
 _SIGNED_LETTERS = "UVWQ"
 # Where a sampler puts each letter. In a bump format, L is the third component and not a grey level.
 _COMPONENT = {"R": 0, "G": 1, "B": 2, "A": 3, "U": 0, "V": 1, "W": 2, "Q": 3, "L": 2, "D": 0}
-_LUMINANCE_WEIGHTS = np.array([0.2125, 0.7154, 0.0721], np.float32)
+LUMINANCE_WEIGHTS = np.array([0.2125, 0.7154, 0.0721], np.float32)
 
 
 def _is_float(format: PixelFormat) -> bool:
@@ -108,7 +108,7 @@ def encode_plain(format: PixelFormat, rgba: Floats, palette: Bytes, rows: Bytes)
         elif channel.letter == "S":
             field = np.zeros(rgba.shape[:2], np.uint8)
         elif channel.letter == "L" and format.kind is Kind.LUMINANCE:
-            field = _quantise(rgba[..., :3] @ _LUMINANCE_WEIGHTS, channel)
+            field = _quantise(rgba[..., :3] @ LUMINANCE_WEIGHTS, channel)
         elif _is_float(format):
             field = rgba[..., _COMPONENT[channel.letter]]
         else:

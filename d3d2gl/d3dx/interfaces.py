@@ -1,0 +1,38 @@
+"""Checks and holds the Direct3D objects that D3DX is given."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from d3d2gl.api.errors import invalid_call, wrong_type
+
+Interface = Any
+"""D3DX knows Direct3D's objects only by their public methods, so a program's wrapper around one does as well."""
+
+_TELLING_METHODS = {
+    "IDirect3DDevice9": ("CreateTexture",),
+    "IDirect3DBaseTexture9": ("GetLevelCount",),
+    "IDirect3DTexture9": ("GetSurfaceLevel",),
+    "IDirect3DCubeTexture9": ("GetCubeMapSurface",),
+    "IDirect3DVolumeTexture9": ("GetVolumeLevel",),
+    "IDirect3DSurface9": ("GetContainer", "LockRect"),
+    "IDirect3DVolume9": ("GetContainer", "LockBox"),
+}
+
+
+def expect(interface: str, value: object, name: str) -> Interface:
+    """The argument, if it is an object of this interface."""
+    if value is None:
+        raise invalid_call(f"{name} is None; it must be an {interface}")
+    if not all(hasattr(value, method) for method in _TELLING_METHODS[interface]):
+        raise wrong_type(name, f"an {interface}", value)
+    return value
+
+
+@contextmanager
+def released(interface: Interface) -> Iterator[Interface]:
+    """Gives back, at the end of the block, the reference that came with the object."""
+    try:
+        yield interface
+    finally:
+        interface.Release()

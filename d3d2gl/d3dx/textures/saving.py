@@ -1,0 +1,92 @@
+"""``D3DXSave*ToFile`` and ``D3DXSave*ToFileInMemory``."""
+
+from typing import TYPE_CHECKING, Any
+
+from d3d2gl.api import D3D_OK, D3DBOX, D3DRTYPE_TEXTURE, D3DRTYPE_VOLUMETEXTURE, RECT, arguments
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.d3dx.buffer import ID3DXBuffer
+from d3d2gl.d3dx.files import FileName, write_file
+from d3d2gl.d3dx.interfaces import Interface, expect
+from d3d2gl.d3dx.textures.conversion import convert
+from d3d2gl.d3dx.textures.dds import write_dds
+from d3d2gl.d3dx.textures.float_files import write_hdr, write_pfm
+from d3d2gl.d3dx.textures.image_file import Faces
+from d3d2gl.d3dx.textures.names import D3DXIFF_DDS, D3DXIFF_HDR, D3DXIFF_PFM
+from d3d2gl.d3dx.textures.picture import Box
+from d3d2gl.d3dx.textures.transfer import Level, Levels, read_palette, read_source_box
+
+
+def _file_format(DestFormat: Any) -> int:
+    file_format = arguments.dword(DestFormat, "DestFormat")
+    if file_format > D3DXIFF_PFM:
+        raise invalid_call(f"DestFormat is {file_format}, which is not a D3DXIMAGE_FILEFORMAT")
+    return file_format
+
+
+def _file(faces: Faces, resource_type: int, file_format: int) -> ID3DXBuffer:
+    """Only DDS holds more than the first slice of the first picture."""
+    if file_format == D3DXIFF_DDS:
+        return ID3DXBuffer(write_dds(faces, resource_type))
+    picture = faces[0][0].crop(Box.whole(faces[0][0].size._replace(depth=1)))
+    if file_format in (D3DXIFF_HDR, D3DXIFF_PFM):
+        return ID3DXBuffer((write_hdr if file_format == D3DXIFF_HDR else write_pfm)(picture.floats()[0]))
+    from d3d2gl.d3dx.textures.pillow_files import write_with_pillow
+
+    return ID3DXBuffer(write_with_pillow(picture, file_format))
+
+
+def _level_file(level: Level, box: Box, palette: Any, resource_type: int, file_format: int) -> ID3DXBuffer:
+    picture = level.read(box, read_palette(palette, "pSrcPalette"))
+    # A box that cuts blocks, or a read-back, comes in another format.
+    return _file([[convert(picture, level.format)]], resource_type, file_format)
+
+
+def D3DXSaveSurfaceToFileInMemory(
+    DestFormat: int, pSrcSurface: Interface, pSrcPalette: Any = None, pSrcRect: Any = None
+) -> ID3DXBuffer:
+    level = Level(expect("IDirect3DSurface9", pSrcSurface, "pSrcSurface"))
+    box = read_source_box(RECT, pSrcRect, level.size, "pSrcRect")
+    return _level_file(level, box, pSrcPalette, D3DRTYPE_TEXTURE, _file_format(DestFormat))
+
+
+def D3DXSaveVolumeToFileInMemory(
+    DestFormat: int, pSrcVolume: Interface, pSrcPalette: Any = None, pSrcBox: Any = None
+) -> ID3DXBuffer:
+    level = Level(expect("IDirect3DVolume9", pSrcVolume, "pSrcVolume"))
+    box = read_source_box(D3DBOX, pSrcBox, level.size, "pSrcBox")
+    return _level_file(level, box, pSrcPalette, D3DRTYPE_VOLUMETEXTURE, _file_format(DestFormat))
+
+
+def D3DXSaveTextureToFileInMemory(DestFormat: int, pSrcTexture: Interface, pSrcPalette: Any = None) -> ID3DXBuffer:
+    levels = Levels(expect("IDirect3DBaseTexture9", pSrcTexture, "pSrcTexture"))
+    file_format, palette = _file_format(DestFormat), read_palette(pSrcPalette, "pSrcPalette")
+    faces, count = (levels.faces, levels.count) if file_format == D3DXIFF_DDS else (range(1), 1)
+    pictures = [[convert(levels.read(face, n, palette), levels.format) for n in range(count)] for face in faces]
+    return _file(pictures, levels.kind, file_format)
+
+
+def D3DXSaveSurfaceToFile(
+    pDestFile: FileName, DestFormat: int, pSrcSurface: Interface, pSrcPalette: Any = None, pSrcRect: Any = None
+) -> int:
+    write_file(pDestFile, D3DXSaveSurfaceToFileInMemory(DestFormat, pSrcSurface, pSrcPalette, pSrcRect))
+    return D3D_OK
+
+
+def D3DXSaveVolumeToFile(
+    pDestFile: FileName, DestFormat: int, pSrcVolume: Interface, pSrcPalette: Any = None, pSrcBox: Any = None
+) -> int:
+    write_file(pDestFile, D3DXSaveVolumeToFileInMemory(DestFormat, pSrcVolume, pSrcPalette, pSrcBox))
+    return D3D_OK
+
+
+def D3DXSaveTextureToFile(pDestFile: FileName, DestFormat: int, pSrcTexture: Interface, pSrcPalette: Any = None) -> int:
+    write_file(pDestFile, D3DXSaveTextureToFileInMemory(DestFormat, pSrcTexture, pSrcPalette))
+    return D3D_OK
+
+
+D3DXSaveSurfaceToFileA = D3DXSaveSurfaceToFileW = D3DXSaveSurfaceToFile
+D3DXSaveVolumeToFileA = D3DXSaveVolumeToFileW = D3DXSaveVolumeToFile
+D3DXSaveTextureToFileA = D3DXSaveTextureToFileW = D3DXSaveTextureToFile
+
+if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
+    __all__ = [name for name in dir() if name.startswith("D3DXSave")]

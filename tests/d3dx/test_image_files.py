@@ -1,0 +1,222 @@
+"""The readers of image files. None of this needs a device."""
+
+import io
+import random
+import struct
+import tracemalloc
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from d3d2gl import *
+from d3d2gl.d3dx import *
+from d3d2gl.d3dx.textures.dds import write_dds
+from d3d2gl.d3dx.textures.picture import Picture, Size
+from d3d2gl.d3dx.textures.reading import Source
+from d3d2gl.formats import FORMATS, Kind
+from d3dx_pictures import ARGB_MASKS, CUBE, VOLUME, dds_file, fourcc, image_file, noise
+
+RGBA = noise(7, 5)
+HDR_HEADER = b"#?RADIANCE\n# comment\nFORMAT=32-bit_rle_rgbe\n\n"
+HDR_RUNS = HDR_HEADER + b"-Y 1 +X 8\n" + bytes([2, 2, 0, 8, 136, 128, 2, 64, 32, 134, 0, 136, 0, 136, 130])
+
+
+def floats(data):
+    return Source.from_memory(data, None).faces()[0][0].floats()[0]
+
+
+def texels(data):
+    return np.rint(floats(data) * 255).astype(int)
+
+
+def tga_file(width, height, kind, bits, descriptor, data):
+    return struct.pack("<3B9x2H2B", 0, 0, kind, width, height, bits, descriptor) + bytes(data)
+
+
+@pytest.mark.parametrize(
+    "kind, mode, options, format",
+    [
+        ("BMP", "RGB", {}, D3DFMT_R8G8B8),
+        ("BMP", "RGBA", {}, D3DFMT_A8R8G8B8),
+        ("BMP", "P", {}, D3DFMT_P8),
+        ("BMP", "L", {}, D3DFMT_P8),
+        ("BMP", "1", {}, D3DFMT_P8),
+        ("DIB", "RGB", {}, D3DFMT_R8G8B8),
+        ("DIB", "RGBA", {}, D3DFMT_A8R8G8B8),
+        ("TGA", "RGBA", {"rle": True}, D3DFMT_A8R8G8B8),
+        ("TGA", "RGB", {"orientation": 1}, D3DFMT_R8G8B8),
+        ("TGA", "LA", {}, D3DFMT_A8L8),
+        ("TGA", "P", {}, D3DFMT_P8),
+        ("PNG", "RGB", {}, D3DFMT_X8R8G8B8),
+        ("PNG", "RGB", {"transparency": tuple(RGBA[0, 0, :3].tolist())}, D3DFMT_A8R8G8B8),
+        ("PNG", "P", {"transparency": bytes(range(200))}, D3DFMT_P8),
+        ("PNG", "L", {"transparency": 7}, D3DFMT_A8L8),
+        ("PNG", "1", {}, D3DFMT_L8),
+        ("JPEG", "CMYK", {}, D3DFMT_X8R8G8B8),
+        ("JPEG", "L", {"progressive": True}, D3DFMT_L8),
+        ("PPM", "RGB", {}, D3DFMT_R8G8B8),
+    ],
+)
+def test_ordinary_files_read_as_they_were_written(kind, mode, options, format):
+    image = Image.fromarray(RGBA if "A" in mode else RGBA[..., :3]).convert(mode)
+    data = image_file(image, kind, **options)
+    info = D3DXGetImageInfoFromFileInMemory(data, len(data))
+    assert (info.Width, info.Height, info.Depth, info.MipLevels, info.Format) == (7, 5, 1, 1, format)
+    assert info.ImageFileFormat == globals()["D3DXIFF_" + kind.replace("JPEG", "JPG")]
+    expected = Image.open(io.BytesIO(data)) if kind in ("PNG", "JPEG") else image
+    assert np.array_equal(texels(data), expected.convert("RGBA"))
+
+
+def test_a_bitmap_whose_spare_bytes_are_all_zero_is_opaque():
+    assert (texels(image_file(RGBA * [1, 1, 1, 0], "BMP"))[..., 3] == 255).all()
+
+
+def test_a_16_bit_height_map_keeps_its_precision():
+    heights = np.array([[1, 300, 65535]], np.uint16)
+    assert np.rint(floats(image_file(Image.fromarray(heights)))[..., 0] * 65535).tolist() == heights.tolist()
+
+
+@pytest.mark.parametrize("bits", [15, 16])
+def test_the_top_bit_of_a_tga_without_alpha_bits_is_ignored(bits):
+    data = tga_file(2, 1, 2, bits, 0, struct.pack("<2H", 0xFC00, 0x001F))
+    assert texels(data).tolist() == [[[255, 0, 0, 255], [0, 0, 255, 255]]]
+
+
+def test_tga_runs_may_cross_rows():
+    data = tga_file(2, 2, 10, 24, 0x20, [0x82, 0, 0, 255, 0x00, 255, 0, 0])
+    assert texels(data)[..., 0].tolist() == [[255, 255], [255, 0]]
+
+
+def test_radiance_files():
+    assert floats(HDR_RUNS)[0, :3, :3].tolist() == [[2, 1, 0], [2, 0.5, 0], [2, 0, 0]]
+    flat = HDR_HEADER + b"+Y 2 +X 1\n" + bytes([128, 0, 0, 128, 9, 9, 9, 0])
+    assert floats(flat)[:, 0].tolist() == [[0, 0, 0, 1], [0.5, 0, 0, 1]]
+
+
+def test_pfm_files_run_from_the_bottom_up_in_either_byte_order():
+    assert floats(b"PF\n1 2\n-1.0\n" + struct.pack("<6f", 1, 2, 3, 4, 5, 6))[0, 0].tolist() == [4, 5, 6, 1]
+    assert floats(b"Pf 1 1 1\n" + struct.pack(">f", 2.5))[0, 0].tolist() == [2.5, 2.5, 2.5, 1]
+
+
+def dx10(dxgi, misc=0):
+    return struct.pack("<5I", dxgi, 3, misc, 1, 0)
+
+
+@pytest.mark.parametrize(
+    "pixel_format, data, format, expected",
+    [
+        ((0x40, 0, 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000), [1, 2, 3, 4], D3DFMT_X8R8G8B8, [3, 2, 1, 255]),
+        ((0x40, 0, 24, 0xFF, 0xFF00, 0xFF0000, 0), [1, 2, 3], D3DFMT_X8R8G8B8, [1, 2, 3, 255]),
+        ((0x41, 0, 16, 0xF000, 0xF00, 0xF0, 0xF), [0x34, 0x12], D3DFMT_A8R8G8B8, [17, 34, 51, 68]),
+        ((0x41, 0, 32, 0x3FF00000, 0xFFC00, 0x3FF, 3 << 30), [255, 3, 0, 0], D3DFMT_A2B10G10R10, [255, 0, 0, 0]),
+        ((0x40, 0, 8, 0xFF, 0, 0, 0), [9], D3DFMT_L8, [9, 9, 9, 255]),
+        ((0x20000, 0, 8, 0xFF, 0xFF, 0xFF, 0), [9], D3DFMT_L8, [9, 9, 9, 255]),
+        ((0x20001, 0, 8, 0xFF, 0, 0, 0xFF00), [9, 5], D3DFMT_A8L8, [9, 9, 9, 5]),
+        ((0x2, 0, 8, 0, 0, 0, 0xFF), [9], D3DFMT_A8, [0, 0, 0, 9]),
+        ((0x20, 0, 8, 0, 0, 0, 0), [0] * 4 + [1, 2, 3, 4] + [0] * 1016 + [1], D3DFMT_P8, [1, 2, 3, 4]),
+        (fourcc(b"DX10"), dx10(29) + bytes([1, 2, 3, 4]), D3DFMT_A8B8G8R8, [1, 2, 3, 4]),
+        (fourcc(b"BC5U"), [7, 7] + [0] * 6 + [9, 9] + [0] * 6, D3DFMT_ATI2, [7, 9, 255, 255]),
+        (fourcc(114), struct.pack("<f", 0.2), D3DFMT_R32F, [51, 255, 255, 255]),
+    ],
+)
+def test_dds_pixel_formats_as_writers_spell_them(pixel_format, data, format, expected):
+    file = dds_file(1, 1, data, pixel_format)
+    assert D3DXGetImageInfoFromFileInMemory(file).Format == format
+    assert texels(file)[0, 0].tolist() == expected
+
+
+def test_dds_rows_may_be_padded():
+    file = dds_file(2, 2, [1, 2, 0, 0, 3, 4, 0, 0], (0x20000, 0, 8, 0xFF, 0, 0, 0), pitch=4)
+    assert texels(file)[..., 0].tolist() == [[1, 2], [3, 4]]
+
+
+def test_a_mip_count_past_one_texel_is_cut_short():
+    assert D3DXGetImageInfoFromFileInMemory(dds_file(2, 2, bytes(20), levels=9)).MipLevels == 2
+
+
+@pytest.mark.parametrize(
+    "format", [format for format in FORMATS.values() if format.kind is not Kind.NULL], ids=lambda format: format.name
+)
+def test_every_format_survives_a_dds_file(format):
+    rows = noise(format.row_bytes(6), format.row_count(4), 1).reshape(1, format.row_count(4), -1)
+    file = write_dds([[Picture(format, Size(6, 4), rows)]], D3DRTYPE_TEXTURE)
+    read = Source.from_memory(file, None).faces()[0][0]
+    assert read.format is format
+    assert np.array_equal(read.rows, rows)
+
+
+@pytest.mark.parametrize(
+    "data, cause",
+    [
+        (b"GIF89a" + bytes(30), "not a BMP.*GIF89a"),
+        (b"DDS " + bytes(30), "cut off inside its header"),
+        (dds_file(4, 4, bytes(63)), "cut off.*192 bytes.*191"),
+        (dds_file(4, 4, bytes(64), levels=3), "cut off"),
+        (dds_file(0, 4, b""), "no texels"),
+        (dds_file(16384, 16384, b""), "cut off"),
+        (dds_file(1 << 20, 1, b""), "the limit is"),
+        (dds_file(1, 1, bytes(24), caps2=0x600), "1 of its 6 faces"),
+        (dds_file(4, 4, dx10(98) + bytes(16), fourcc(b"DX10")), "DXGI_FORMAT 98"),
+        (dds_file(4, 4, bytes(16), fourcc(b"ETC1")), "ETC1"),
+        (image_file(noise(64, 64))[:900], "PNG data is cut off"),
+        (image_file(noise(64, 64, 3), "JPEG")[:900], "JPEG data is cut off"),
+        (image_file(noise(64, 64, 3), "BMP")[:900], "cut off"),
+        (tga_file(16000, 16000, 10, 32, 0, bytes(100)), "cut off"),
+        (HDR_HEADER + b"-Y 16000 +X 16000\n", "cut off"),
+        (HDR_RUNS[:-2], "row 0"),
+        (b"PF\n9000 9000\n-1\n", "cut off"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_its_name_and_cause_before_much_is_allocated(tmp_path, data, cause):
+    (tmp_path / "bad.img").write_bytes(data)
+    tracemalloc.start()
+    with pytest.raises(D3DError, match=rf"bad\.img: .*{cause}") as caught:
+        Source.from_path(tmp_path / "bad.img").faces()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert caught.value.hresult == D3DXERR_INVALIDDATA
+    assert peak < 20e6
+
+
+FUZZ_SEEDS = [
+    dds_file(4, 4, bytes(84 * 6), ARGB_MASKS, levels=3, caps2=CUBE),
+    dds_file(5, 3, bytes(200), fourcc(b"DXT5"), levels=2, depth=2, caps2=VOLUME),
+    dds_file(3, 3, bytes(1100), (0x20, 0, 8, 0, 0, 0, 0)),
+    dds_file(3, 3, bytes(90), (0x40, 0, 24, 0xFF, 0xFF00, 0xFF0000, 0)),
+    dds_file(4, 4, dx10(83) + bytes(99), fourcc(b"DX10")),
+    dds_file(3, 3, bytes(60), fourcc(b"YV12"), levels=2),
+    HDR_RUNS,
+    b"PF\n1 2\n-1.0\n" + bytes(24),
+    *(image_file(RGBA, kind) for kind in ("BMP", "TGA", "PNG", "DIB")),
+    *(image_file(Image.fromarray(RGBA[..., :3]).quantize(5), kind) for kind in ("BMP", "TGA", "PNG")),
+    *(image_file(RGBA[..., :3], kind) for kind in ("JPEG", "PPM")),
+    image_file(RGBA, "TGA", rle=True),
+]
+
+
+def mutated(data, chance):
+    data = bytearray(data)
+    for _ in range(chance.randint(1, 3)):
+        place = chance.randrange(min(len(data), 150))
+        if chance.random() < 0.5:
+            data[place] = chance.choice([0, 1, 2, 3, 8, 16, 32, 48, 255, chance.randrange(256)])
+        else:
+            value = chance.choice([0, 1, 7, 0xFFFF, 0xFFFFFFFF, 1 << chance.randrange(32), *FORMATS])
+            data[place & ~3 : (place & ~3) + 4] = value.to_bytes(4, "little")
+    return data[: chance.randint(1, len(data))] if chance.random() < 0.15 else data
+
+
+@pytest.mark.parametrize("seed", range(len(FUZZ_SEEDS)))
+def test_a_damaged_file_is_read_or_refused(seed):
+    chance, outcomes = random.Random(seed), set()
+    for _ in range(300):
+        try:
+            source = Source.from_memory(mutated(FUZZ_SEEDS[seed], chance), None)
+            for level, picture in enumerate(source.faces()[-1]):
+                assert picture.floats().shape == (*source.file.size.at_level(level)[::-1], 4)
+            outcomes.add(D3D_OK)
+        except D3DError as error:
+            outcomes.add(error.hresult)
+    assert outcomes == {D3D_OK, D3DXERR_INVALIDDATA}
