@@ -1,0 +1,236 @@
+"""``ID3DXFont``: text drawn as sprites from a glyph atlas."""
+
+import ctypes
+import sys
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from d3d2gl.api import *
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.d3dx.drawing2d import quads
+from d3d2gl.d3dx.drawing2d.atlas import Atlas, Glyph
+from d3d2gl.d3dx.drawing2d.device_state import DeviceUser
+from d3d2gl.d3dx.drawing2d.layout import Block, Typesetter
+from d3d2gl.d3dx.drawing2d.names import *
+from d3d2gl.d3dx.drawing2d.sprite import ID3DXSprite
+from d3d2gl.d3dx.files import FileName, file_name, find_file
+from d3d2gl.d3dx.interfaces import Interface
+from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+
+MAX_FONT_SIZE = 1024
+_MOST_ATLAS_TEXELS = 1 << 25
+_MOST_REMEMBERED_GLYPHS = 1 << 16
+_CODE_PAGES = {
+    SHIFTJIS_CHARSET: "cp932", GB2312_CHARSET: "cp936", HANGEUL_CHARSET: "cp949", CHINESEBIG5_CHARSET: "cp950",
+    EASTEUROPE_CHARSET: "cp1250", RUSSIAN_CHARSET: "cp1251", GREEK_CHARSET: "cp1253", TURKISH_CHARSET: "cp1254",
+    HEBREW_CHARSET: "cp1255", ARABIC_CHARSET: "cp1256", BALTIC_CHARSET: "cp1257", VIETNAMESE_CHARSET: "cp1258",
+    THAI_CHARSET: "cp874", OEM_CHARSET: "cp437",
+}  # fmt: skip
+
+
+class _Typeset(NamedTuple):
+    """A string that is ready to draw again, anywhere and in any colour."""
+
+    bounds: tuple[int, int, int, int]
+    sprites: list[tuple[Interface, quads.Records]]
+
+
+def _string(value: Any, count: int, charset: int, name: str) -> str:
+    """A count of -1 reads up to the first NUL. Bytes are in the character set's code page."""
+    value = arguments.dereference(value)
+    value = value.value if isinstance(value, (ctypes.Array, ctypes.c_char_p, ctypes.c_wchar_p)) else value
+    if value is None:
+        raise invalid_call(f"{name} is None")
+    if not isinstance(value, (str, bytes, bytearray)):
+        raise wrong_type(name, "a str", value)
+    value = value if count < 0 else value[:count]
+    text = value if isinstance(value, str) else value.decode(_CODE_PAGES.get(charset, "cp1252"), "replace")
+    return text.partition("\0")[0] if count < 0 else text
+
+
+def _store_rect(pRect: Any, sides: tuple[int, int, int, int]) -> None:
+    target = arguments.dereference(pRect)
+    if isinstance(target, list):
+        target[:] = sides
+    elif isinstance(target, ctypes.Structure):
+        arguments.writable(target, "pRect")[:] = bytes(RECT(*sides))
+
+
+def _sprites(glyphs: list[tuple[int, ...]], clip: tuple[int, int] | None) -> quads.Records:
+    """From rows of a glyph's rectangle in the atlas and its place in the text."""
+    table = np.array(glyphs, np.int64)
+    start, end, place = table[:, :2], table[:, 2:4], table[:, 4:]
+    if clip:
+        cut = np.maximum(-place, 0)
+        start, end, place = start + cut, np.minimum(end, start + clip - place), place + cut
+    records = np.zeros(len(table), quads.SPRITE)
+    records["rect"][:, :2], records["rect"][:, 2:], records["position"][:, :2] = start, end, place
+    visible: quads.Records = records[(start < end).all(axis=1)]
+    return visible
+
+
+class ID3DXFont(DeviceUser):
+    def __init__(self, pDevice: Interface, desc: D3DXFONT_DESC) -> None:
+        from d3d2gl.d3dx.drawing2d.rasteriser import Rasteriser
+
+        if max(abs(desc.Height), desc.Width) > MAX_FONT_SIZE:
+            raise invalid_call(f"Height is {desc.Height} and Width {desc.Width}; the limit is {MAX_FONT_SIZE} pixels")
+        self._desc, self._rasteriser = desc, Rasteriser(desc)
+        super().__init__(pDevice)
+        height = self._rasteriser.height
+        self._typesetter = Typesetter(lambda text: self._glyph(text).advance, height, self._rasteriser.average_width)
+        self._atlas = Atlas(self._device, height, has_mipmaps=desc.MipLevels != 1)
+        self._own_sprite = ID3DXSprite(self._device)
+        self._glyphs: dict[str, Glyph] = {}
+        self._remembered: dict[tuple[str, int, int, int], _Typeset] = {}
+        self._remembered_glyphs = 0
+
+    def GetDesc(self) -> D3DXFONT_DESC:
+        return D3DXFONT_DESC.from_buffer_copy(self._desc)
+
+    def GetTextMetrics(self) -> TEXTMETRIC:
+        return self._rasteriser.metrics()
+
+    def GetDC(self) -> None:
+        raise failure(E_NOTIMPL, "there is no GDI here; measure text with DT_CALCRECT or GetTextMetrics")
+
+    def _glyph(self, cluster: str) -> Glyph:
+        if cluster not in self._glyphs:
+            self._glyphs[cluster] = self._atlas.add(self._rasteriser.draw(cluster))
+        return self._glyphs[cluster]
+
+    def GetGlyphData(self, Glyph: int) -> tuple[Interface, RECT, POINT]:
+        """The texture (None for a blank), the glyph's place in it, and its offset from the pen.
+
+        A glyph's number is its Unicode code point.
+        """
+        glyph = self._glyph(chr(min(arguments.dword(Glyph, "Glyph"), sys.maxunicode)))
+        if glyph.page is not None:
+            glyph.page.AddRef()
+        return glyph.page, RECT(*glyph.rect), POINT(glyph.left, glyph.top)
+
+    def PreloadCharacters(self, First: int, Last: int) -> int:
+        """Stops early if the atlas is full: the rest are drawn when they are needed."""
+        for code in range(arguments.dword(First, "First"), min(arguments.dword(Last, "Last"), 0xFFFF) + 1):
+            if chr(code).isprintable() and self._atlas.texels < _MOST_ATLAS_TEXELS:
+                self._glyph(chr(code))
+        return D3D_OK
+
+    def PreloadText(self, pString: Any, Count: int = -1) -> int:
+        self._typeset(
+            _string(pString, arguments.integer(Count, "Count"), self._desc.CharSet, "pString"), 0, 0, DT_NOCLIP
+        )
+        return D3D_OK
+
+    def _pages(self, block: Block, clip: tuple[int, int] | None) -> list[tuple[Interface, quads.Records]]:
+        rows: dict[Interface, list[tuple[int, ...]]] = {}
+        for cluster, x, y in block.clusters:
+            page, rect, left, top, _ = self._glyphs[cluster]
+            if page is not None:
+                rows.setdefault(page, []).append((*rect, x + left, y + top))
+        return [(page, _sprites(glyphs, clip)) for page, glyphs in rows.items()]
+
+    def _typeset(self, text: str, width: int, height: int, flags: int) -> _Typeset:
+        key = text, width, height, flags & ~DT_CALCRECT
+        if key not in self._remembered:
+            if self._atlas.texels > _MOST_ATLAS_TEXELS:  # Sprites that are waiting hold their own references.
+                self._atlas.clear()
+                self._glyphs.clear()
+            if not self._glyphs or self._remembered_glyphs > _MOST_REMEMBERED_GLYPHS:
+                self._remembered, self._remembered_glyphs = {}, 0
+            block = self._typesetter.lay_out(text, width, height, flags)
+            clip = None if flags & DT_NOCLIP else (width, height)
+            self._remembered[key] = _Typeset(block.bounds, self._pages(block, clip))
+            self._remembered_glyphs += len(text) + 16
+        return self._remembered[key]
+
+    def DrawText(
+        self, pSprite: ID3DXSprite | None, pString: Any, Count: int, pRect: Any, Format: int, Color: int
+    ) -> int:
+        """Returns the distance from the top of the rectangle to the bottom of the text."""
+        if not (pSprite is None or isinstance(pSprite, ID3DXSprite)):
+            raise wrong_type("pSprite", "an ID3DXSprite or None", pSprite)
+        text = _string(pString, arguments.integer(Count, "Count"), self._desc.CharSet, "pString")
+        flags, colour = arguments.dword(Format, "Format"), arguments.dword(Color, "Color")
+        if arguments.dereference(pRect) is None:
+            rect, flags = RECT(), flags & ~(DT_CENTER | DT_RIGHT | DT_VCENTER | DT_BOTTOM) | DT_NOCLIP
+        else:
+            rect = arguments.structure(RECT, pRect, "pRect")
+        x, y = rect.left, rect.top
+        (left, top, right, bottom), pages = self._typeset(text, rect.right - x, rect.bottom - y, flags)
+        if flags & DT_CALCRECT:
+            _store_rect(pRect, (x + left, y + top, x + right, y + bottom))
+        elif pages:
+            self._draw(pSprite, pages, x, y, colour)
+        return bottom if text else 0
+
+    def _draw(
+        self, given: ID3DXSprite | None, pages: list[tuple[Interface, quads.Records]], x: int, y: int, colour: int
+    ) -> None:
+        sprite = given or self._own_sprite
+        if given is None:
+            sprite.Begin(D3DXSPRITE_ALPHABLEND)
+        try:
+            for page, records in pages:
+                sprite.draw_records(page, records, x, y, colour)
+        finally:
+            if given is None:
+                sprite.End()
+
+    DrawTextA = DrawTextW = DrawText
+    GetDescA = GetDescW = GetDesc
+    GetTextMetricsA = GetTextMetricsW = GetTextMetrics
+    PreloadTextA = PreloadTextW = PreloadText
+    PreloadGlyphs = PreloadCharacters
+
+    def _drop_device_objects(self) -> None:
+        self._own_sprite.OnLostDevice()
+
+    def _free(self) -> None:
+        self._atlas.clear()
+        super()._free()
+        self._own_sprite.Release()
+
+
+def D3DXCreateFontIndirect(pDevice: Interface, pDesc: Any) -> ID3DXFont:
+    return ID3DXFont(pDevice, D3DXFONT_DESC.from_buffer_copy(arguments.structure(D3DXFONT_DESC, pDesc, "pDesc")))
+
+
+def D3DXCreateFont(
+    pDevice: Interface, Height: int, Width: int, Weight: int, MipLevels: int, Italic: bool, CharSet: int,
+    OutputPrecision: int, Quality: int, PitchAndFamily: int, pFacename: str | None,
+) -> ID3DXFont:  # fmt: skip
+    numbers = Height, Width, Weight, MipLevels, Italic, CharSet, OutputPrecision, Quality, PitchAndFamily
+    desc = D3DXFONT_DESC(*map(arguments.integer, numbers, (field[0] for field in D3DXFONT_DESC._fields_)))
+    desc.FaceName = _string(pFacename or "", -1, desc.CharSet, "pFacename")[: LF_FACESIZE - 1]
+    return ID3DXFont(pDevice, desc)
+
+
+def AddFontResource(name: FileName, fl: int = 0, res: None = None) -> int:
+    """GDI's way to bring a font file: its faces can then be asked for by name. Returns how many it has."""
+    from d3d2gl.d3dx.drawing2d import faces
+
+    found = list(faces.faces_in(find_file(name).resolve()))
+    if not found:
+        raise failure(D3DXERR_INVALIDDATA, f"{file_name(name)}: this is not a TrueType or OpenType font")
+    faces.added.extend(face for face in found if face not in faces.added)
+    return len(found)
+
+
+def RemoveFontResource(name: FileName, fl: int = 0, pdv: None = None) -> bool:
+    """Returns whether the file had been added."""
+    from d3d2gl.d3dx.drawing2d import faces
+
+    path, before = find_file(name).resolve(), len(faces.added)
+    faces.added[:] = [face for face in faces.added if face.path != path]
+    return len(faces.added) < before
+
+
+D3DXCreateFontA = D3DXCreateFontW = D3DXCreateFont
+D3DXCreateFontIndirectA = D3DXCreateFontIndirectW = D3DXCreateFontIndirect
+AddFontResourceEx, RemoveFontResourceEx = AddFontResource, RemoveFontResource
+
+if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
+    __all__ = [name for name in dir() if name.startswith(("D3DXCreate", "ID3DXFont", "AddFont", "RemoveFont"))]

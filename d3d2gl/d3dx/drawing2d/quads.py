@@ -1,0 +1,75 @@
+"""Turns queued sprites into triangles, all at once."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api import D3DFVF_DIFFUSE, D3DFVF_TEX1, D3DFVF_XYZ
+from d3d2gl.d3dx.drawing2d.names import *
+from d3d2gl.formats.arrays import Floats
+
+Records = NDArray[np.void]
+
+SPRITE = np.dtype(
+    [("rect", "4i4"), ("centre", "3f4"), ("position", "3f4"), ("colour", "u4"), ("texture", "u4"), ("transform", "u4")]
+)
+"""One ``Draw``. The last two fields index the batch's textures and matrices."""
+
+FVF = D3DFVF_XYZ | D3DFVF_DIFFUSE | D3DFVF_TEX1
+VERTEX_BYTES = 24
+
+_RIGHT = np.array([0, 1, 0, 1], np.float32)[:, None]
+_BOTTOM = np.array([0, 0, 1, 1], np.float32)[:, None]
+_TRIANGLES = [0, 1, 2, 2, 1, 3]
+
+
+def _transformed(points: Floats, matrices: Floats, w: int) -> Floats:
+    """[xyz, ..., sprite] points times each sprite's [row, column, sprite] matrix, as [xyzw, ..., sprite]."""
+    rows = matrices[:, :, None] if points.ndim == 3 else matrices
+    result: Floats = points[0] * rows[0] + points[1] * rows[1] + points[2] * rows[2] + w * rows[3]
+    return result
+
+
+def _projected(points: Floats, matrices: Floats) -> Floats:
+    moved = _transformed(points, matrices, w=1)
+    result: Floats = moved[:3] / moved[3]
+    return result
+
+
+def _facing_viewer(world_view: Floats) -> Floats:
+    """The rotation that ``world_view`` undoes."""
+    inverse = np.linalg.pinv(np.nan_to_num(world_view[:3, :3]))
+    rotation: Floats = inverse / np.linalg.norm(inverse, axis=1, keepdims=True)
+    return rotation
+
+
+def _order(sprites: Records, depths: Floats, flags: int) -> NDArray[np.intp] | slice:
+    keys = [sprites["texture"]] if flags & D3DXSPRITE_SORT_TEXTURE else []
+    if flags & (D3DXSPRITE_SORT_DEPTH_BACKTOFRONT | D3DXSPRITE_SORT_DEPTH_FRONTTOBACK):
+        keys.append(-depths if flags & D3DXSPRITE_SORT_DEPTH_BACKTOFRONT else depths)
+    return np.lexsort(keys) if keys else slice(None)
+
+
+def triangles(
+    sprites: Records, texture_sizes: Floats, transforms: Floats, world_view: Floats, flags: int
+) -> tuple[Floats, NDArray[np.uint32]]:
+    """Six vertices for each sprite and the index of its texture, in drawing order.
+
+    ``world_view`` is left-handed: depth grows along its z.
+    """
+    matrices = (transforms if len(transforms) == 1 else transforms[sprites["transform"]]).transpose(1, 2, 0)
+    left, top, right, bottom = sprites["rect"].T.astype(np.float32)
+    x, y = _RIGHT * (right - left), _BOTTOM * (bottom - top)
+    positions = sprites["position"].T
+    offsets = np.stack([x, y, np.zeros_like(x)]) - sprites["centre"].T[:, None]
+    anchors = _projected(positions, matrices)
+    if flags & D3DXSPRITE_BILLBOARD:
+        turned = np.tensordot(_facing_viewer(world_view).T, _transformed(offsets, matrices, w=0)[:3], axes=1)
+        corners = anchors[:, None] + turned
+    else:
+        corners = _projected(offsets + positions[:, None], matrices)
+    width, height = texture_sizes[sprites["texture"]].T
+    fields = np.empty((6, 4, len(sprites)), np.float32)
+    fields[:3], fields[4], fields[5] = corners, (left + x) / width, (top + y) / height
+    fields.view(np.uint32)[3] = sprites["colour"]
+    order = _order(sprites, world_view[:3, 2] @ anchors, flags)
+    return np.ascontiguousarray(fields.T[order]).take(_TRIANGLES, axis=1), sprites["texture"][order]
