@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 from d3d2gl.d3dx.buffer import *
 from d3d2gl.d3dx.drawing2d import *
 from d3d2gl.d3dx.maths import *
+from d3d2gl.d3dx.meshes import *
 from d3d2gl.d3dx.results import *
+from d3d2gl.d3dx.shaders import *
 from d3d2gl.d3dx.textures import *
 
 if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.

@@ -1,10 +1,14 @@
 """``ID3DXBuffer``: the bytes that D3DX functions return."""
 
+from typing import Self, TypeVar
+
 from d3d2gl.api import E_OUTOFMEMORY, arguments
 from d3d2gl.api.errors import failure
 from d3d2gl.d3dx.unknown import Unknown
 
 __all__ = ["D3DXCreateBuffer", "ID3DXBuffer"]
+
+_T = TypeVar("_T")
 
 
 class ID3DXBuffer(Unknown, bytearray):
@@ -18,6 +22,13 @@ class ID3DXBuffer(Unknown, bytearray):
 
     def __repr__(self) -> str:
         return f"<ID3DXBuffer of {len(self)} bytes>"
+
+
+class BufferList(Unknown, list[_T]):
+    """What C returns as an ``ID3DXBuffer`` of structures. The lines that unwrap and release it can stay."""
+
+    def GetBufferPointer(self) -> Self:
+        return self
 
 
 def D3DXCreateBuffer(NumBytes: int) -> ID3DXBuffer:

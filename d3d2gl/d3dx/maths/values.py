@@ -43,7 +43,7 @@ class _Value(_Mixin):
     _make: ClassVar[Callable[..., Self]]
 
     def __init__(self, *values: Any, **fields: float) -> None:
-        if len(values) == 1:
+        if len(values) == 1 and not fields:
             values = tuple(type(self)._read(values[0], f"{type(self).__name__}'s argument"))
         elif values and len(values) + len(fields) != self._size:
             raise TypeError(f"{type(self).__name__} takes {self._size} numbers, not {len(values)}")

@@ -1,0 +1,13 @@
+"""D3DX's meshes: the mesh object, the shapes and ``.x`` files."""
+
+from typing import TYPE_CHECKING
+
+from d3d2gl.d3dx.meshes.declarations import *
+from d3d2gl.d3dx.meshes.definitions import *
+from d3d2gl.d3dx.meshes.loading import *
+from d3d2gl.d3dx.meshes.mesh import *
+from d3d2gl.d3dx.meshes.processing import *
+from d3d2gl.d3dx.meshes.shapes import *
+
+if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
+    __all__ = [name for name in dir() if name.startswith(("D3DX", "ID3DX", "MAX_FVF", "UNUSED"))]

@@ -1,0 +1,74 @@
+"""Vertex declarations and flexible vertex formats."""
+
+import itertools
+from typing import Any
+
+from d3d2gl import fvf_stride, fvf_to_declaration
+from d3d2gl.api import D3DDECL_END, D3DVERTEXELEMENT9, arguments
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.meshes.vertices import TYPE_SIZES
+from d3d2gl.translate.layout import declaration_to_fvf
+
+__all__ = [
+    "D3DXDeclaratorFromFVF", "D3DXFVFFromDeclarator", "D3DXGetDeclLength", "D3DXGetDeclVertexSize",
+    "D3DXGetFVFVertexSize",
+]  # fmt: skip
+
+Elements = list[D3DVERTEXELEMENT9]
+
+
+def read_elements(declaration: Any) -> Elements:
+    """Copies of the elements before ``D3DDECL_END()``."""
+    listed = arguments.structures(D3DVERTEXELEMENT9, declaration, "the declaration")
+    elements = list(itertools.takewhile(lambda element: element.Stream != 0xFF, listed))
+    if len(elements) == len(listed):
+        raise invalid_call("the declaration does not end in D3DDECL_END()")
+    for index, element in enumerate(elements):
+        if element.Type not in TYPE_SIZES:
+            raise invalid_call(f"element {index} of the declaration has Type {element.Type}, which holds no data")
+    return terminated(elements)[:-1]
+
+
+def terminated(elements: Elements) -> Elements:
+    """Copies of the elements, and ``D3DDECL_END()``."""
+    return [*map(D3DVERTEXELEMENT9.from_buffer_copy, elements), D3DDECL_END()]
+
+
+def vertex_size(elements: Elements) -> int:
+    return max((element.Offset + TYPE_SIZES[element.Type] for element in elements), default=0)
+
+
+def matching_fvf(elements: Elements) -> int:
+    """0 if no flexible vertex format has this layout."""
+    return declaration_to_fvf(terminated(elements))
+
+
+@explained
+def D3DXGetFVFVertexSize(FVF: int) -> int:
+    return fvf_stride(arguments.dword(FVF, "FVF"))
+
+
+@explained
+def D3DXGetDeclLength(pDecl: Any) -> int:
+    return len(read_elements(pDecl))
+
+
+@explained
+def D3DXGetDeclVertexSize(pDecl: Any, Stream: int) -> int:
+    stream = arguments.unsigned(Stream, "Stream")
+    return vertex_size([element for element in read_elements(pDecl) if element.Stream == stream])
+
+
+@explained
+def D3DXDeclaratorFromFVF(FVF: int) -> Elements:
+    return terminated(fvf_to_declaration(arguments.dword(FVF, "FVF"))[:-1])
+
+
+@explained
+def D3DXFVFFromDeclarator(pDeclaration: Any) -> int:
+    elements = read_elements(pDeclaration)
+    fvf = matching_fvf(elements)
+    if elements and not fvf:
+        raise invalid_call("no flexible vertex format has the layout of this declaration")
+    return fvf

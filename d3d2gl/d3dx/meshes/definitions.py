@@ -1,0 +1,114 @@
+"""The constants and structures of D3DX's meshes."""
+
+import ctypes
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Annotated, Any, Final
+
+from d3d2gl.api import D3DMATERIAL9
+from d3d2gl.api.struct_base import Dword, Float, Struct, c_layout
+
+MAX_FVF_DECL_SIZE: Final = 65
+UNUSED16: Final = 0xFFFF
+UNUSED32: Final = 0xFFFFFFFF
+
+D3DXMESH_32BIT: Final = 0x1
+D3DXMESH_DONOTCLIP: Final = 0x2
+D3DXMESH_POINTS: Final = 0x4
+D3DXMESH_RTPATCHES: Final = 0x8
+D3DXMESH_NPATCHES: Final = 0x4000
+D3DXMESH_VB_SYSTEMMEM: Final = 0x10
+D3DXMESH_VB_MANAGED: Final = 0x20
+D3DXMESH_VB_WRITEONLY: Final = 0x40
+D3DXMESH_VB_DYNAMIC: Final = 0x80
+D3DXMESH_VB_SOFTWAREPROCESSING: Final = 0x8000
+D3DXMESH_IB_SYSTEMMEM: Final = 0x100
+D3DXMESH_IB_MANAGED: Final = 0x200
+D3DXMESH_IB_WRITEONLY: Final = 0x400
+D3DXMESH_IB_DYNAMIC: Final = 0x800
+D3DXMESH_IB_SOFTWAREPROCESSING: Final = 0x10000
+D3DXMESH_VB_SHARE: Final = 0x1000
+D3DXMESH_USEHWONLY: Final = 0x2000
+D3DXMESH_SYSTEMMEM: Final = 0x110
+D3DXMESH_MANAGED: Final = 0x220
+D3DXMESH_WRITEONLY: Final = 0x440
+D3DXMESH_DYNAMIC: Final = 0x880
+D3DXMESH_SOFTWAREPROCESSING: Final = 0x18000
+
+D3DXMESHOPT_DEVICEINDEPENDENT: Final = 0x00400000
+D3DXMESHOPT_COMPACT: Final = 0x01000000
+D3DXMESHOPT_ATTRSORT: Final = 0x02000000
+D3DXMESHOPT_VERTEXCACHE: Final = 0x04000000
+D3DXMESHOPT_STRIPREORDER: Final = 0x08000000
+D3DXMESHOPT_IGNOREVERTS: Final = 0x10000000
+D3DXMESHOPT_DONOTSPLIT: Final = 0x20000000
+
+D3DXWELDEPSILONS_WELDALL: Final = 0x1
+D3DXWELDEPSILONS_WELDPARTIALMATCHES: Final = 0x2
+D3DXWELDEPSILONS_DONOTREMOVEVERTICES: Final = 0x4
+D3DXWELDEPSILONS_DONOTSPLIT: Final = 0x8
+
+D3DXEDT_STRING: Final = 1
+D3DXEDT_FLOATS: Final = 2
+D3DXEDT_DWORD: Final = 3
+
+
+@c_layout
+class D3DXATTRIBUTERANGE(Struct):
+    AttribId: Dword
+    FaceStart: Dword
+    FaceCount: Dword
+    VertexStart: Dword
+    VertexCount: Dword
+
+
+@c_layout
+class D3DXINTERSECTINFO(Struct):
+    FaceIndex: Dword
+    U: Float
+    V: Float
+    Dist: Float
+
+
+@c_layout
+class D3DXWELDEPSILONS(Struct):
+    Position: Float
+    BlendWeights: Float
+    Normal: Float
+    PSize: Float
+    Specular: Float
+    Diffuse: Float
+    Texcoord: Annotated[Any, ctypes.c_float * 8]
+    Tangent: Float
+    Binormal: Float
+    TessFactor: Float
+
+
+@dataclass
+class D3DXMATERIAL:
+    MatD3D: D3DMATERIAL9 = field(default_factory=D3DMATERIAL9)
+    pTextureFilename: str | None = None
+
+
+@dataclass(frozen=True)
+class D3DXEFFECTDEFAULT:
+    pParamName: str
+    Type: int
+    pValue: bytes
+
+    @property
+    def NumBytes(self) -> int:
+        return len(self.pValue)
+
+
+@dataclass(frozen=True)
+class D3DXEFFECTINSTANCE:
+    pEffectFilename: str | None
+    pDefaults: list[D3DXEFFECTDEFAULT]
+
+    @property
+    def NumDefaults(self) -> int:
+        return len(self.pDefaults)
+
+
+if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
+    __all__ = [name for name in dir() if name.startswith(("D3DX", "MAX_FVF", "UNUSED"))]

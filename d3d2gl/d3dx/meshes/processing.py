@@ -1,0 +1,142 @@
+"""Functions that work on a whole mesh: normals, picking and welding."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api import *
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.d3dx.buffer import BufferList
+from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.maths.values import Like, read_vector3
+from d3d2gl.d3dx.meshes import topology
+from d3d2gl.d3dx.meshes.definitions import *
+from d3d2gl.d3dx.meshes.geometry import Geometry, Indices, smooth_normals
+from d3d2gl.d3dx.meshes.mesh import ID3DXMesh, Remaps, adjacency_of
+from d3d2gl.d3dx.meshes.vertices import NORMAL
+
+__all__ = ["D3DXComputeNormals", "D3DXIntersect", "D3DXIntersectSubset", "D3DXWeldVertices"]
+
+Hits = tuple[bool, int, float, float, float, BufferList[D3DXINTERSECTINFO], int]
+"""``hit, face, u, v, distance`` for the nearest hit, then all the hits and their number."""
+
+_DEFAULT_EPSILON = 1e-6
+_EPSILON_FIELDS = {
+    D3DDECLUSAGE_POSITION: "Position",
+    D3DDECLUSAGE_POSITIONT: "Position",
+    D3DDECLUSAGE_BLENDWEIGHT: "BlendWeights",
+    D3DDECLUSAGE_NORMAL: "Normal",
+    D3DDECLUSAGE_PSIZE: "PSize",
+    D3DDECLUSAGE_TANGENT: "Tangent",
+    D3DDECLUSAGE_BINORMAL: "Binormal",
+    D3DDECLUSAGE_TESSFACTOR: "TessFactor",
+}
+
+
+def _contents(mesh: Any) -> Geometry:
+    if mesh is None:
+        raise invalid_call("pMesh is None")
+    if not isinstance(mesh, ID3DXMesh):
+        raise wrong_type("pMesh", "an ID3DXMesh", mesh)
+    mesh.GetNumFaces()  # Raises if the mesh has been released.
+    return mesh._read()
+
+
+@explained
+def D3DXComputeNormals(pMesh: ID3DXMesh, pAdjacency: Any = None) -> int:
+    """With adjacency, vertices that are one point get one normal."""
+    geometry = _contents(pMesh)
+    element, positions = geometry.element(NORMAL), geometry.positions()
+    if element is None:
+        raise invalid_call("the mesh's vertices have no room for a normal; clone it with D3DFVF_NORMAL first")
+    reps = np.arange(len(positions))
+    if pAdjacency is not None:
+        reps = topology.point_reps_from_adjacency(geometry.faces, adjacency_of(geometry, pAdjacency), positions)
+    with np.errstate(all="ignore"):
+        geometry.write(element, smooth_normals(positions, geometry.faces, reps))
+    pMesh._write(geometry)
+    return D3D_OK
+
+
+def _intersect(geometry: Geometry, faces: Indices, position: Like, direction: Like) -> Hits:
+    """``D3DXIntersectTri`` for many faces at once."""
+    start, ray = np.array([read_vector3(position, "pRayPos"), read_vector3(direction, "pRayDir")], np.float64)
+    origin, second, third = geometry.positions().astype(np.float64)[geometry.faces[faces].T]
+    with np.errstate(all="ignore"):
+        edge1, edge2, offset = second - origin, third - origin, start - origin
+        p, q = np.cross(ray, edge2), np.cross(offset, edge1)
+        u, v, distance = np.array([(offset * p).sum(1), q @ ray, (edge2 * q).sum(1)]) / (edge1 * p).sum(1)
+        hit = np.flatnonzero((u >= 0) & (v >= 0) & (u + v <= 1) & (distance >= 0))
+    hits = BufferList(D3DXINTERSECTINFO(faces[i], u[i], v[i], distance[i]) for i in hit)
+    nearest = min(hits, key=lambda info: info.Dist, default=D3DXINTERSECTINFO(UNUSED32))
+    return bool(hits), nearest.FaceIndex, nearest.U, nearest.V, nearest.Dist, hits, len(hits)
+
+
+@explained
+def D3DXIntersect(pMesh: ID3DXMesh, pRayPos: Like, pRayDir: Like) -> Hits:
+    geometry = _contents(pMesh)
+    return _intersect(geometry, np.arange(len(geometry.faces)), pRayPos, pRayDir)
+
+
+@explained
+def D3DXIntersectSubset(pMesh: ID3DXMesh, AttribId: int, pRayPos: Like, pRayDir: Like) -> Hits:
+    geometry = _contents(pMesh)
+    faces = np.flatnonzero(geometry.subsets == arguments.dword(AttribId, "AttribId"))
+    return _intersect(geometry, faces, pRayPos, pRayDir)
+
+
+def _epsilon(epsilons: D3DXWELDEPSILONS | None, usage: int, index: int = 0) -> float:
+    if epsilons is None:
+        return _DEFAULT_EPSILON
+    if usage == D3DDECLUSAGE_TEXCOORD:
+        return float(epsilons.Texcoord[min(index, 7)])
+    if usage == D3DDECLUSAGE_COLOR:
+        return epsilons.Specular if index else epsilons.Diffuse
+    return float(getattr(epsilons, _EPSILON_FIELDS[usage])) if usage in _EPSILON_FIELDS else 0.0
+
+
+def _first_match(reps: Indices, values: NDArray[Any], tolerances: Any) -> Indices:
+    """For each vertex, the first at the same point whose values are within the tolerances of its own."""
+    result, left = np.arange(len(reps)), np.argsort(reps, kind="stable")
+    while len(left):
+        leaders = left[np.searchsorted(reps[left], reps[left])]
+        matched = (np.abs(values[left] - values[leaders]) <= tolerances).all(1) | (left == leaders)
+        result[left[matched]] = leaders[matched]
+        left = left[~matched]
+    return result
+
+
+def _weld(geometry: Geometry, reps: Indices, flags: int, epsilons: D3DXWELDEPSILONS | None) -> Indices:
+    """The vertex that takes each one's place."""
+    if flags & D3DXWELDEPSILONS_WELDALL:
+        return reps
+    tolerances = [_epsilon(epsilons, element.Usage, element.UsageIndex) for element in geometry.elements]
+    if flags & D3DXWELDEPSILONS_WELDPARTIALMATCHES:
+        for element, tolerance in zip(geometry.elements, tolerances, strict=True):
+            values = geometry.read(element)
+            geometry.write(element, values[_first_match(reps, values, tolerance)])
+    return _first_match(reps, np.hstack([*map(geometry.read, geometry.elements)]), np.repeat(tolerances, 4))
+
+
+@explained
+def D3DXWeldVertices(pMesh: ID3DXMesh, Flags: int, pEpsilons: Any = None, pAdjacencyIn: Any = None) -> Remaps:
+    geometry, flags = _contents(pMesh), arguments.dword(Flags, "Flags")
+    epsilons = None if pEpsilons is None else arguments.structure(D3DXWELDEPSILONS, pEpsilons, "pEpsilons")
+    if pAdjacencyIn is None:
+        reps = topology.coincident(geometry.positions(), _epsilon(epsilons, D3DDECLUSAGE_POSITION))
+        adjacency = topology.adjacency_from_point_reps(geometry.faces, reps)
+    else:
+        adjacency = adjacency_of(geometry, pAdjacencyIn, "pAdjacencyIn")
+        reps = topology.point_reps_from_adjacency(geometry.faces, adjacency, geometry.positions())
+    with np.errstate(all="ignore"):
+        replacements = _weld(geometry, reps, flags, epsilons)
+    if flags & D3DXWELDEPSILONS_DONOTREMOVEVERTICES:
+        geometry.vertices = geometry.vertices[replacements]
+        return pMesh._reorder(geometry, 0, adjacency)
+    geometry.faces = replacements[geometry.faces]
+    # A sorted mesh stays sorted, and each of its subsets keeps vertices of its own unless the flag says otherwise.
+    sorting = D3DXMESHOPT_ATTRSORT if pMesh.GetAttributeTable()[1] else 0
+    sharing = D3DXMESHOPT_DONOTSPLIT if flags & D3DXWELDEPSILONS_DONOTSPLIT else 0
+    return pMesh._reorder(geometry, D3DXMESHOPT_COMPACT | sorting | sharing, adjacency)

@@ -1,0 +1,103 @@
+"""Which vertices are one point, and which faces are neighbours.
+
+A vertex's point representative is the first vertex at the same point. Adjacency has a row for each face, with the
+neighbour across each of its edges, or ``UNUSED32``.
+"""
+
+import itertools
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.d3dx.meshes.definitions import UNUSED32
+
+Indices = NDArray[np.int64]
+
+# Across no axis or diagonal of a grid, so that few vertices of a regular mesh lie level along it. It sums to 1.
+_SWEEP = np.array([0.5469157, 0.3083113, 0.1447730])
+
+
+def first_equal_rows(rows: NDArray[Any]) -> Indices:
+    """For each row, the index of the first that equals it."""
+    rows = np.ascontiguousarray(rows + 0)  # Adding turns -0.0 into 0.0, whose bytes differ.
+    keys = rows.view(f"V{rows.shape[1] * rows.itemsize}")[:, 0]
+    _unique, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return first[inverse]
+
+
+def _crowded(points: NDArray[Any], epsilon: float) -> Indices:
+    """Rules out at once the points that are far from all others along one direction."""
+    heights = points @ _SWEEP
+    order = np.argsort(heights)
+    close = np.diff(heights[order]) <= epsilon * 1.001
+    return np.union1d(order[1:][close], order[:-1][close])
+
+
+def coincident(positions: NDArray[Any], epsilon: float) -> Indices:
+    """Point representatives for vertices that differ by at most ``epsilon`` along each axis."""
+    reps = first_equal_rows(positions)
+    if not epsilon > 0:
+        return reps
+    distinct = np.flatnonzero((reps == np.arange(len(reps))) & np.isfinite(positions).all(1))
+    crowded = distinct[_crowded(positions[distinct], epsilon)]
+    points, merged = positions[crowded].astype(np.float64), np.arange(len(reps))
+    # With cells twice as wide as epsilon, a point's matches lie in its own cell and the nearer ones beside it.
+    homes, lows = (np.floor(points / (2 * epsilon) - shift).tolist() for shift in (0, 0.5))
+    cells: dict[tuple[float, ...], list[tuple[int, list[float]]]] = {}
+    for vertex, point, home, low in zip(crowded.tolist(), points.tolist(), homes, lows, strict=True):
+        nearby = (entry for cell in itertools.product(*((x, x + 1) for x in low)) for entry in cells.get(cell, ()))
+        matches = [rep for rep, at in nearby if all(abs(a - b) <= epsilon for a, b in zip(at, point, strict=True))]
+        if matches:
+            merged[vertex] = min(matches)
+        else:
+            cells.setdefault(tuple(home), []).append((vertex, point))
+    return merged[reps]
+
+
+def adjacency_from_point_reps(faces: Indices, reps: Indices) -> Indices:
+    """Neighbours run along an edge in opposite ways. Where more than two faces meet, they pair off in order."""
+    starts = reps[faces]
+    ends = np.roll(starts, -1, 1)
+    edges = np.flatnonzero(np.repeat((starts != ends).all(1), 3))  # A degenerate face has no neighbours.
+    forward, backward = ((a * len(reps) + b).ravel()[edges] for a, b in ((starts, ends), (ends, starts)))
+    order = np.argsort(forward, kind="stable")
+    edges, forward, backward = edges[order], forward[order], backward[order]
+    rank = np.arange(len(edges)) - np.searchsorted(forward, forward)
+    partner = np.searchsorted(forward, backward) + rank
+    paired = partner < np.searchsorted(forward, backward, "right")
+    adjacency = np.full(faces.size, UNUSED32, np.int64)
+    adjacency[edges[paired]] = edges[partner[paired]] // 3
+    return adjacency.reshape(-1, 3)
+
+
+def _least_connected(count: int, a: Indices, b: Indices) -> Indices:
+    """For each of ``count`` vertices, the least that the links from ``a`` to ``b`` connect it to."""
+    labels = np.arange(count)
+    while (labels[a] != labels[b]).any():
+        np.minimum.at(labels, np.maximum(labels[a], labels[b]), np.minimum(labels[a], labels[b]))
+        while (labels[labels] != labels).any():
+            labels = labels[labels]
+    return labels
+
+
+def point_reps_from_adjacency(faces: Indices, adjacency: Indices, positions: NDArray[Any]) -> Indices:
+    face, edge = np.nonzero(adjacency != UNUSED32)
+    neighbour = adjacency[face, edge]
+    start, end = faces[face, edge], faces[face, (edge + 1) % 3]
+    # Two faces can share several edges. Of the neighbour's edges that point back, the nearest is the same one.
+    with np.errstate(all="ignore"):
+        gaps = np.abs(positions[faces[neighbour]] - positions[end][:, None]).sum(2)
+    points_back = adjacency[neighbour] == face[:, None]
+    back, mutual = np.where(points_back, np.nan_to_num(gaps), np.inf).argmin(1), points_back.any(1)
+    own = np.stack([end, start])[:, mutual]
+    theirs = np.stack([faces[neighbour, back], faces[neighbour, (back + 1) % 3]])[:, mutual]
+    return _least_connected(len(positions), own.ravel(), theirs.ravel())
+
+
+def reordered_adjacency(adjacency: Indices, old_faces: Indices) -> Indices:
+    """``old_faces`` tells which face each new one was."""
+    moved = adjacency[old_faces]
+    has_neighbour = moved != UNUSED32
+    moved[has_neighbour] = np.argsort(old_faces)[moved[has_neighbour]]
+    return moved

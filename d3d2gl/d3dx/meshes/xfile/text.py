@@ -1,0 +1,53 @@
+"""The text form. Exporters disagree about commas and semicolons, so both are taken for spaces."""
+
+import re
+
+from d3d2gl.d3dx.meshes.xfile.tree import BadFile, Node, TreeBuilder, decode
+
+# Strings are matched so that a comment sign in one is left alone. In "1.#QNAN" the sign starts no comment either.
+_COMMENT = re.compile(rb'("[^"]*")|//[^\r\n]*|#(?<!1\.#)[^\r\n]*')
+# Everything up to the next brace, string or GUID, and then that.
+_STEP = re.compile(rb'([^{}"<]*+)(?:([{}])|"([^"]*)"|<([^<>{}]*)>|("|<)|\Z)')
+_WORD_START = re.compile(rb"(?<!\S)[A-Za-z_\x80-\xff]")
+_PADDING = b" \t\r\n,;\0\x1a"
+
+
+def _split_heading(text: bytes) -> tuple[bytes, bytes]:
+    """Parts what stands before a brace into the parent's last numbers and the heading ``Template name``."""
+    start = max(text.rfind(b";"), text.rfind(b",")) + 1
+    word = _WORD_START.search(text[start:])
+    start = start + word.start() if word else len(text)
+    return text[:start], text[start:]
+
+
+def _add_text(node: Node, text: bytes) -> None:
+    if text := text.strip(_PADDING):
+        if node.template:
+            node.data.append(text)
+        else:
+            node.name = decode(b" ".join(text.split()))
+
+
+def parse_text(body: bytes) -> Node:
+    tree = TreeBuilder()
+    for step in _STEP.finditer(_COMMENT.sub(rb"\1", body)):
+        text, brace, string, guid, unclosed = step.groups()
+        if brace == b"{":
+            text, heading = _split_heading(text)
+            _add_text(tree.current, text)
+            template, *name = heading.split() or [b""]
+            tree.open(decode(template), decode(b" ".join(name)))
+            continue
+        _add_text(tree.current, text)
+        if brace:
+            tree.close()
+        elif string is not None:
+            tree.current.strings.append(decode(string).replace("\\\\", "\\"))
+        elif guid is not None:
+            tree.current.guid = tree.current.guid or decode(guid.strip().lower())
+        elif unclosed:
+            raise BadFile(f"it is cut off or damaged: a {unclosed.decode()} in {tree.current} is never closed")
+    root = tree.finish()
+    if root.data:
+        raise BadFile(f"it is cut off or damaged: {bytes(root.data[0][:40])!r} stands outside any object")
+    return root
