@@ -151,7 +151,14 @@ def test_windows_paths(device, tmp_path, monkeypatch):
 def test_a_referenced_mesh_appears_once_in_each_frame(device):
     frames = (f"Frame {{ FrameTransformMatrix {{ 1,0,0,0,0,1,0,0,0,0,1,0,0,0,{z},1;; }} {{M}} }}" for z in (1, 2))
     _adjacency, _materials, _effects, count, mesh = load(device, f"Mesh M {{ {TRIANGLE} }}" + "".join(frames))
-    assert (count, subsets_of(mesh).tolist(), triangles_of(mesh)[:, 0, 2].tolist()) == (2, [0, 1], [1, 2])
+    assert (count, subsets_of(mesh).tolist(), triangles_of(mesh)[:, 0, 2].tolist()) == (1, [0, 0], [1, 2])
+
+
+def test_meshes_without_materials_share_a_grey_one(device):
+    plain, white = f"Mesh {{ {TRIANGLE} }}", f"MeshMaterialList {{ 1; 1; 0; Material {{ {COLOURS} }} }}"
+    _adjacency, materials, _effects, _count, mesh = load(device, f"Mesh {{ {TRIANGLE} {white} }}{plain}" * 2)
+    assert [material.MatD3D.Diffuse.r for material in materials] == [1, 0.5, 1]
+    assert subsets_of(mesh).tolist() == [0, 1, 1, 2]
 
 
 def test_a_short_material_list_repeats_its_last_index(device):
@@ -216,6 +223,7 @@ REFUSALS = {
     "blocks hold less": (to_form("bzip")[:-30], D3DXFERR_BADFILE),
     "expands past the limit": (b"xof 0303tzip0032\0\0\0\0" + b"\0\x80\2\0CK" * 9000, D3DXFERR_BADFILE),
     "nested deeper than the limit": ("Frame {" * 9000, D3DXFERR_PARSEERROR),
+    "1,000,000 objects": ("{}" * 1_000_001, D3DXFERR_PARSEERROR),
     "512 nested frames": ("Frame { Frame A { {A} } }", D3DXFERR_BADFILE),
     "100,000 frames and meshes": (DOUBLING, D3DXFERR_BADFILE),
     "bytes of mesh": (WIDE, D3DXFERR_BADFILE),

@@ -21,7 +21,7 @@ class Part:
     channels: dict[Semantic, Channel]
     faces: NDArray[np.int64]
     subsets: NDArray[np.int64]
-    materials: list[Node | None]
+    materials: list[Node]
 
 
 def _fans(sizes: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -115,7 +115,7 @@ def _add_normals(
     return place[corner_pair]
 
 
-def _materials(mesh: Node, polygons: int) -> tuple[list[Node | None], NDArray[np.int64]]:
+def _materials(mesh: Node, polygons: int) -> tuple[list[Node], NDArray[np.int64]]:
     """The materials and each polygon's. A list that is too short gives its last to the other polygons."""
     for node in mesh.find("meshmateriallist")[:1]:
         fields, materials = Fields(node), node.find("material")
@@ -125,8 +125,8 @@ def _materials(mesh: Node, polygons: int) -> tuple[list[Node | None], NDArray[np
             raise BadFile(f"{node} claims {claimed} materials and has {len(materials)}", D3DXFERR_BADARRAYSIZE)
         if claimed:
             rest = np.full(polygons - len(chosen), chosen[-1] if len(chosen) else 0)
-            return [*materials[:claimed]], np.concatenate([chosen, rest])
-    return [None], np.zeros(polygons, np.int64)
+            return materials[:claimed], np.concatenate([chosen, rest])
+    return [], np.zeros(polygons, np.int64)
 
 
 def read_part(mesh: Node) -> Part:

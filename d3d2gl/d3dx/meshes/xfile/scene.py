@@ -85,7 +85,21 @@ def _channel_values(part: Part, semantic: Semantic, world: Matrix) -> NDArray[np
     return values if np.array_equal(world, _IDENTITY) else _moved(values, semantic[0], world)
 
 
-def _merge(placed: list[tuple[Part, Matrix]]) -> Geometry:
+def _number_materials(parts: list[Part]) -> tuple[list[Node | None], list[int]]:
+    """All the materials, and where each part's start. Parts that have none share one, which is ``None``."""
+    materials: list[Node | None] = []
+    starts, default = [], None
+    for part in parts:
+        if not part.materials and default is None:
+            default = len(materials)
+            materials.append(None)
+        starts.append(len(materials) if part.materials else default or 0)
+        materials += part.materials
+        _check_limit(len(materials), MAX_PLACED_OBJECTS, "materials")
+    return materials, starts
+
+
+def _merge(placed: list[tuple[Part, Matrix]], subset_starts: list[int]) -> Geometry:
     types: dict[Semantic, int] = {}
     for part, _world in placed:
         for semantic, (kind, _values) in part.channels.items():
@@ -93,11 +107,9 @@ def _merge(placed: list[tuple[Part, Matrix]]) -> Geometry:
     if len(types) > MAXD3DDECLLENGTH or any(index > 15 for _usage, index in types):
         raise BadFile("its vertices have more elements than a declaration can hold")
     vertex_starts = np.cumsum([0, *(len(part.channels[POSITION].values) for part, _world in placed)])
-    subset_starts = np.cumsum([0, *(len(part.materials) for part, _world in placed)])
     face_count = sum(len(part.faces) for part, _world in placed)
     stride = sum(TYPE_SIZES[kind] for kind in types.values())
     _check_limit(vertex_starts[-1] * stride + face_count * 16, MAX_MESH_BYTES, "bytes of mesh")
-    _check_limit(subset_starts[-1], MAX_PLACED_OBJECTS, "materials")
     channels = {
         semantic: Channel(kind, np.concatenate([_channel_values(part, semantic, world) for part, world in placed]))
         for semantic, kind in types.items()
@@ -115,8 +127,8 @@ def load_scene(data: bytes) -> tuple[Geometry, list[D3DXMATERIAL], list[D3DXEFFE
         placed = [(part_of(node), world) for node, world in meshes if len(part_of(node).faces)]
         if not placed:
             raise BadFile("it holds no mesh with triangles", D3DXERR_LOADEDMESHASNODATA)
-        geometry = _merge(placed)
-        nodes = [node for part, _world in placed for node in part.materials]
+        nodes, subset_starts = _number_materials([part for part, _world in placed])
+        geometry = _merge(placed, subset_starts)
         materials = {node: read_material(node) for node in dict.fromkeys(nodes)}
         effects = {node: read_effect(node, material) for node, material in materials.items()}
     return geometry, [copy.deepcopy(materials[node]) for node in nodes], [effects[node] for node in nodes]

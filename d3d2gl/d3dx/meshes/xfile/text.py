@@ -2,7 +2,7 @@
 
 import re
 
-from d3d2gl.d3dx.meshes.xfile.tree import BadFile, Node, TreeBuilder, decode
+from d3d2gl.d3dx.meshes.xfile.tree import BadFile, Node, TreeBuilder, check_object_count, decode
 
 # Strings are matched so that a comment sign in one is left alone. In "1.#QNAN" the sign starts no comment either.
 _COMMENT = re.compile(rb'("[^"]*")|//[^\r\n]*|#(?<!1\.#)[^\r\n]*')
@@ -29,8 +29,9 @@ def _add_text(node: Node, text: bytes) -> None:
 
 
 def parse_text(body: bytes) -> Node:
-    tree = TreeBuilder()
-    for step in _STEP.finditer(_COMMENT.sub(rb"\1", body)):
+    tree, body = TreeBuilder(), _COMMENT.sub(rb"\1", body)
+    check_object_count(body.count(b"{"))
+    for step in _STEP.finditer(body):
         text, brace, string, guid, unclosed = step.groups()
         if brace == b"{":
             text, heading = _split_heading(text)

@@ -36,6 +36,11 @@ class BadFile(Exception):
         self.hresult = hresult
 
 
+def check_object_count(count: int) -> None:
+    if count > MAX_OBJECTS:
+        raise BadFile(f"it holds more than the limit of {MAX_OBJECTS:,} objects")
+
+
 def decode(raw: bytes) -> str:
     """Bytes that are not UTF-8 are kept, in the way that Python keeps them in file names."""
     return raw.decode("utf-8", "surrogateescape")
@@ -96,8 +101,7 @@ class TreeBuilder:
         self._opened += 1
         if len(self._open) > MAX_DEPTH:
             raise BadFile(f"objects are nested deeper than the limit of {MAX_DEPTH}")
-        if self._opened > MAX_OBJECTS:
-            raise BadFile(f"it holds more than the limit of {MAX_OBJECTS:,} objects")
+        check_object_count(self._opened)
         self._open.append(Node(template, name))
 
     def close(self) -> None:
