@@ -13,8 +13,8 @@ MAX_LOOP_DEPTH = 4
 MAX_CALL_DEPTH = 4
 
 _LOOPS = (D3DSIO_LOOP, D3DSIO_REP)
-_OPENERS = (D3DSIO_IF, D3DSIO_IFC, D3DSIO_ELSE, *_LOOPS)
-_CLOSES = {
+BLOCK_OPENERS = (D3DSIO_IF, D3DSIO_IFC, D3DSIO_ELSE, *_LOOPS)
+BLOCK_CLOSERS = {
     D3DSIO_ELSE: (D3DSIO_IF, D3DSIO_IFC),
     D3DSIO_ENDIF: (D3DSIO_IF, D3DSIO_IFC, D3DSIO_ELSE),
     D3DSIO_ENDLOOP: (D3DSIO_LOOP,),
@@ -113,12 +113,12 @@ class _Checker:
 def _follow_blocks(instruction: Instruction, blocks: list[Instruction], in_main: bool) -> None:
     """Keeps ``blocks`` as the instructions whose blocks are open."""
     code, name = instruction.opcode.code, instruction.opcode.name
-    if code in _CLOSES:
+    if code in BLOCK_CLOSERS:
         if not blocks:
             raise BytecodeError(instruction.offset, f"{name} has no block to close")
-        if (opener := blocks.pop().opcode).code not in _CLOSES[code]:
+        if (opener := blocks.pop().opcode).code not in BLOCK_CLOSERS[code]:
             raise BytecodeError(instruction.offset, f"{name} cannot close the block that {opener.name} opened")
-    if code in _OPENERS:
+    if code in BLOCK_OPENERS:
         blocks.append(instruction)
         _check_limit(instruction, len(blocks), MAX_BRANCH_DEPTH, "nested blocks")
     open_codes = {block.opcode.code for block in blocks}

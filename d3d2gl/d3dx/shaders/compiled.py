@@ -1,0 +1,23 @@
+"""Reads the bytecode argument that D3DX's shader functions share."""
+
+from collections.abc import Callable
+from typing import Any
+
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import failure
+from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.translate.bytecode import BytecodeError, Shader
+from d3d2gl.translate.bytecode.decoder import parse
+
+
+def read_shader(function: Any, reader: Callable[[memoryview], Shader] = parse) -> Shader:
+    """By default a shader need not be valid, only well formed, so that a faulty one can be looked at."""
+    try:
+        return reader(arguments.readable(function, "the bytecode"))
+    except BytecodeError as error:
+        raise failure(D3DXERR_INVALIDDATA, str(error)) from None
+
+
+def find_comment(shader: Shader, four_cc: bytes) -> bytes | None:
+    """What follows the code in the first comment that starts with it."""
+    return next((comment[4:] for comment in shader.comments if comment[:4] == four_cc), None)

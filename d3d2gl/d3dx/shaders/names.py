@@ -1,0 +1,104 @@
+"""The constants and structures of D3DX's shader functions. Structures that hold strings are dataclasses."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Final, NamedTuple
+
+from d3d2gl.api.struct_base import Dword, Struct, c_layout
+
+D3DXSHADER_DEBUG: Final = 0x1
+D3DXSHADER_SKIPVALIDATION: Final = 0x2
+D3DXSHADER_SKIPOPTIMIZATION: Final = 0x4
+D3DXSHADER_PACKMATRIX_ROWMAJOR: Final = 0x8
+D3DXSHADER_PACKMATRIX_COLUMNMAJOR: Final = 0x10
+D3DXSHADER_PARTIALPRECISION: Final = 0x20
+D3DXSHADER_FORCE_VS_SOFTWARE_NOOPT: Final = 0x40
+D3DXSHADER_FORCE_PS_SOFTWARE_NOOPT: Final = 0x80
+D3DXSHADER_NO_PRESHADER: Final = 0x100
+D3DXSHADER_AVOID_FLOW_CONTROL: Final = 0x200
+D3DXSHADER_PREFER_FLOW_CONTROL: Final = 0x400
+D3DXSHADER_ENABLE_BACKWARDS_COMPATIBILITY: Final = 0x1000
+D3DXSHADER_IEEE_STRICTNESS: Final = 0x2000
+D3DXSHADER_OPTIMIZATION_LEVEL0: Final = 0x4000
+D3DXSHADER_OPTIMIZATION_LEVEL1: Final = 0x0
+D3DXSHADER_OPTIMIZATION_LEVEL2: Final = 0xC000
+D3DXSHADER_OPTIMIZATION_LEVEL3: Final = 0x8000
+D3DXSHADER_USE_LEGACY_D3DX9_31_DLL: Final = 0x10000
+D3DXCONSTTABLE_LARGEADDRESSAWARE: Final = 0x20000
+
+# D3DXREGISTER_SET
+D3DXRS_BOOL: Final = 0
+D3DXRS_INT4: Final = 1
+D3DXRS_FLOAT4: Final = 2
+D3DXRS_SAMPLER: Final = 3
+
+# D3DXPARAMETER_CLASS
+D3DXPC_SCALAR: Final = 0
+D3DXPC_VECTOR: Final = 1
+D3DXPC_MATRIX_ROWS: Final = 2
+D3DXPC_MATRIX_COLUMNS: Final = 3
+D3DXPC_OBJECT: Final = 4
+D3DXPC_STRUCT: Final = 5
+
+# D3DXPARAMETER_TYPE
+D3DXPT_VOID: Final = 0
+D3DXPT_BOOL: Final = 1
+D3DXPT_INT: Final = 2
+D3DXPT_FLOAT: Final = 3
+D3DXPT_STRING: Final = 4
+D3DXPT_TEXTURE: Final = 5
+D3DXPT_TEXTURE1D: Final = 6
+D3DXPT_TEXTURE2D: Final = 7
+D3DXPT_TEXTURE3D: Final = 8
+D3DXPT_TEXTURECUBE: Final = 9
+D3DXPT_SAMPLER: Final = 10
+D3DXPT_SAMPLER1D: Final = 11
+D3DXPT_SAMPLER2D: Final = 12
+D3DXPT_SAMPLER3D: Final = 13
+D3DXPT_SAMPLERCUBE: Final = 14
+D3DXPT_PIXELSHADER: Final = 15
+D3DXPT_VERTEXSHADER: Final = 16
+D3DXPT_PIXELFRAGMENT: Final = 17
+D3DXPT_VERTEXFRAGMENT: Final = 18
+D3DXPT_UNSUPPORTED: Final = 19
+
+# D3DXINCLUDE_TYPE
+D3DXINC_LOCAL: Final = 0
+D3DXINC_SYSTEM: Final = 1
+
+
+class D3DXMACRO(NamedTuple):
+    Name: str | None = None
+    Definition: str | None = None
+
+
+@c_layout
+class D3DXSEMANTIC(Struct):
+    Usage: Dword
+    UsageIndex: Dword
+
+
+@dataclass
+class D3DXCONSTANTTABLE_DESC:
+    Creator: str
+    Version: int
+    Constants: int
+
+
+@dataclass
+class D3DXCONSTANT_DESC:
+    Name: str
+    RegisterSet: int
+    RegisterIndex: int
+    RegisterCount: int
+    Class: int
+    Type: int
+    Rows: int
+    Columns: int
+    Elements: int
+    StructMembers: int
+    Bytes: int
+    DefaultValue: bytes | None
+
+
+if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
+    __all__ = [name for name in dir() if name.startswith("D3DX")]

@@ -1,0 +1,79 @@
+"""Where shader source comes from: memory, files, and a program's ``ID3DXInclude``."""
+
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+
+from d3d2gl.api import D3DError, arguments
+from d3d2gl.api.errors import failure
+from d3d2gl.d3dx.files import FileName, find_file, read_file
+from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.d3dx.shaders.lexer import Place, SourceError
+from d3d2gl.d3dx.shaders.names import D3DXINC_LOCAL, D3DXINC_SYSTEM
+
+MAX_SOURCE_LENGTH = 1 << 24
+
+
+class ID3DXInclude(Protocol):
+    """What a program implements to supply ``#include`` files."""
+
+    def Open(self, IncludeType: int, pFileName: str, pParentData: Any) -> Any:
+        """Returns the text, as a ``str`` or a buffer, or ``(data, size)``. Raises ``D3DError`` or ``OSError``."""
+
+    def Close(self, pData: Any) -> object:
+        """Called for whatever ``Open`` returned, once the shader has been read."""
+
+
+class SourceFile(NamedTuple):
+    name: str
+    text: str
+    folders: tuple[Path, ...] = ()
+    """Where its includes are looked for: beside it, then beside the files that include it."""
+    data: Any = None
+    """What ``ID3DXInclude.Open`` returned for it."""
+
+
+def source_text(data: Any, length: int | None, name: str) -> str:
+    source = (data if isinstance(data, str) else arguments.readable(data, name))[:length]
+    if len(source) > MAX_SOURCE_LENGTH:
+        raise failure(D3DXERR_INVALIDDATA, f"{name} is longer than the limit of {MAX_SOURCE_LENGTH} characters")
+    # Only comments can hold more than ASCII, so it does no harm if their encoding is another.
+    return source.removeprefix("\ufeff") if isinstance(source, str) else str(source, "utf-8-sig", "replace")
+
+
+def open_file(path: FileName, outer_folders: tuple[Path, ...] = ()) -> SourceFile:
+    found = find_file(path)
+    return SourceFile(str(found), source_text(read_file(found), None, str(found)), (found.parent, *outer_folders))
+
+
+class Includes:
+    """Opens includes through the program's handler or, without one, beside the including file."""
+
+    def __init__(self, handler: ID3DXInclude | None) -> None:
+        self._handler = handler
+        self._opened: list[Any] = []
+
+    def open(self, name: str, is_system: bool, parent: SourceFile, place: Place) -> SourceFile:
+        if self._handler is None:
+            return _open_beside(name, parent, place)
+        try:
+            opened = self._handler.Open(D3DXINC_SYSTEM if is_system else D3DXINC_LOCAL, name, parent.data)
+        except (D3DError, OSError) as error:
+            raise SourceError(place, f"cannot include {name}: {error}") from error
+        data, length = opened if isinstance(opened, tuple) else (opened, None)
+        self._opened.append(data)
+        return SourceFile(name, source_text(data, length, f"the include {name}"), data=data)
+
+    def close(self) -> None:
+        while self._handler is not None and self._opened:
+            self._handler.Close(self._opened.pop())
+
+
+def _open_beside(name: str, parent: SourceFile, place: Place) -> SourceFile:
+    causes = []
+    for folder in dict.fromkeys(parent.folders):
+        try:
+            return open_file(folder / name, parent.folders)
+        except D3DError as error:
+            causes.append(error.message.partition(": ")[2])
+    cause = causes[0] if causes else "source from memory needs a pInclude"
+    raise SourceError(place, f"cannot include {name}: {cause}")

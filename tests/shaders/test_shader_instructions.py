@@ -1,0 +1,73 @@
+"""Every instruction and modifier, drawn on a device."""
+
+import pytest
+from shaders.rig import BACKGROUND, Rig, partner_of
+
+from d3d2gl import *
+from d3d2gl.d3dx import D3DXAssembleShader
+from d3d2gl.translate.bytecode import decode
+from d3d2gl.translate.bytecode.opcodes import OPCODES
+from shaders import cases
+
+
+@pytest.fixture(scope="module")
+def rig():
+    rig = Rig()
+    yield rig
+    rig.device.Release()
+
+
+def assembled(source):
+    return D3DXAssembleShader(source)[0]
+
+
+def pair(version, code):
+    return assembled(cases.whole_shader(version, code)), assembled(partner_of(version))
+
+
+def named(table):
+    return [pytest.param(*case, id=f"{case[0]} {case[1][:60]}") for case in table]
+
+
+@pytest.mark.parametrize(("version", "code", "expected"), named(cases.CASES))
+def test_result(rig, version, code, expected):
+    assert rig.run(*pair(version, code)) == pytest.approx(expected or BACKGROUND, rel=1e-4, abs=1e-5)
+
+
+@pytest.mark.parametrize(("version", "code", "depth"), named(cases.DEPTHS))
+def test_depth(rig, version, code, depth):
+    assert rig.run(*pair(version, code), depth=depth + 0.001) != BACKGROUND
+    assert rig.run(*pair(version, code), depth=depth - 0.001) == BACKGROUND
+
+
+def test_every_instruction_has_a_case():
+    shaders = [decode(bytes(pair(version, code)[0])) for version, code, _ in cases.CASES + cases.DEPTHS]
+    assert {instruction.opcode for shader in shaders for instruction in shader.instructions} == set(OPCODES)
+
+
+def test_semantics_that_share_an_output_register_keep_their_components(rig):
+    vertex = """vs_3_0 dcl_position v0  dcl_position o0  dcl_texcoord5 o1.xy  dcl_normal o1.zw
+                mov o0, v0  mov o1, c0"""
+    pixel = "ps_3_0 dcl_normal v3.zw  dcl_texcoord5 v7.xy  mov oC0.xy, v3.zwzw  mov oC0.zw, v7.xyxy"
+    assert rig.run(assembled(vertex), assembled(pixel)) == pytest.approx((3, 4, 1, 2))
+
+
+def test_outputs_are_indexed_by_the_loop_counter(rig):
+    vertex = """vs_3_0 dcl_position v0  dcl_position o0  dcl_texcoord0 o1  dcl_texcoord1 o2
+                mov o0, v0  loop aL, i1  mov o1[aL], c0[aL]  endloop"""
+    pixel = "ps_3_0 dcl_texcoord0 v0  dcl_texcoord1 v1  mov oC0.xy, v0  mov oC0.zw, v1"
+    assert rig.run(assembled(vertex), assembled(pixel)) == pytest.approx((1, 2, 8, -0.25))
+
+
+def test_a_killed_pixel_still_serves_its_neighbours_derivatives(rig):
+    code = "dcl vPos.xy  add r1, vPos.x, -c1.y  texkill r1  mul r1, vPos.x, c0  dsx r0, r1"
+    assert rig.run(*pair("ps_3_0", code)) == pytest.approx((1, 2, 3, 4))
+
+
+def test_a_projected_stage_divides_before_the_bump_is_added(rig):
+    rig.device.SetTextureStageState(1, D3DTSS_TEXTURETRANSFORMFLAGS, D3DTTFF_PROJECTED)
+    try:
+        colour = rig.run(*pair("ps_1_1", "tex t0  texbem t1, t0  mov r0, t1"))
+    finally:
+        rig.device.SetTextureStageState(1, D3DTSS_TEXTURETRANSFORMFLAGS, D3DTTFF_DISABLE)
+    assert colour == pytest.approx(cases.texel(*cases.bumped(0.5, 1.0, 0.375, 0.625)))
