@@ -1,5 +1,7 @@
 """Tracks which OpenGL context each thread has current. A call made in the wrong one fails silently."""
 
+import os
+import sys
 import threading
 from typing import Protocol
 
@@ -28,8 +30,23 @@ class Drawable(NativeContext, Protocol):
         """Shows the frame, after this many vertical blanks. The context must be current."""
 
 
+class _ThreadEnd:
+    """Releases the context of a thread that ends, as no other thread could enter it afterwards."""
+
+    def __init__(self) -> None:
+        self.owner = os.getpid(), threading.get_ident()
+        self.context: NativeContext | None = None
+
+    def __del__(self) -> None:
+        if self.context and not sys.is_finalizing() and self.owner == (os.getpid(), threading.get_ident()):
+            self.context.release()
+
+
 class _Current(threading.local):
     context: NativeContext | None = None
+
+    def __init__(self) -> None:
+        self.at_end = _ThreadEnd()
 
 
 current = _Current()
@@ -39,11 +56,12 @@ def make_current(context: NativeContext) -> None:
     if current.context is not context:
         release_current()  # Entering GLX while EGL is current kills the process.
         context.make_current()
-        current.context = context
+        current.context = current.at_end.context = context
 
 
 def release_current() -> None:
     """Must precede creating a context or window, and destroying the current one."""
-    context, current.context = current.context, None
+    context = current.context
+    current.context = current.at_end.context = None
     if context is not None:
         context.release()

@@ -140,14 +140,14 @@ def structure(kind: type[_S], value: Any, name: str) -> _S:
     raise wrong_type(name, f"a {kind.__name__} or a tuple of its {len(kind._fields_)} fields", value)
 
 
-def structures(kind: type[_S], value: Any, name: str) -> list[_S]:
-    """An array of structures: a sequence of them, a buffer of them, or just one."""
+def structures(kind: type[_S], value: Any, name: str, at_most: int | None = None) -> list[_S]:
+    """The start of an array of structures: a sequence of them, a buffer of them, or just one."""
     value = dereference(value)
     if isinstance(value, (tuple, list)):
         is_one = bool(value) and isinstance(value[0], numbers.Real)
-        return [structure(kind, item, name) for item in ([value] if is_one else value)]
+        return [structure(kind, item, name) for item in ([value] if is_one else value[:at_most])]
     data, size = readable(value, name), ctypes.sizeof(kind)
-    return [kind.from_buffer_copy(data, offset) for offset in range(0, len(data) - size + 1, size)]
+    return [kind.from_buffer_copy(data, offset) for offset in range(0, len(data) - size + 1, size)[:at_most]]
 
 
 def number_array(value: Any, dtype: str, name: str) -> NDArray[Any]:
@@ -171,9 +171,25 @@ def number_array(value: Any, dtype: str, name: str) -> NDArray[Any]:
         return array.astype(dtype, copy=False).ravel()
 
 
+def number_bytes(value: Any, dtype: str, name: str) -> bytes:
+    """``number_array`` as bytes, with short cuts for what programs pass for every object."""
+    if isinstance(value, ctypes.Structure):
+        return bytes(value)
+    if type(value) is np.ndarray and value.dtype == dtype:
+        return value.tobytes()
+    return number_array(value, dtype, name).tobytes()
+
+
 def matrix_bytes(value: Any, name: str) -> bytes:
     """The 64 bytes of a ``D3DMATRIX``, or of any 4x4 or 16 numbers."""
-    values = number_array(value, "f4", name)
-    if values.size != 16:
-        raise invalid_call(f"{name} holds {values.size} numbers; a matrix has 16")
-    return values.tobytes()
+    data = number_bytes(value, "f4", name)
+    if len(data) != 64:
+        raise invalid_call(f"{name} holds {len(data) // 4} numbers; a matrix has 16")
+    return data
+
+
+def leading_bytes(value: Any, size: int, name: str) -> bytes:
+    """A copy of a buffer's first ``size`` bytes, or of all if it has fewer."""
+    if type(value) is np.ndarray and value.nbytes == size and not value.dtype.hasobject:
+        return value.tobytes()  # Much quicker than a view, for which numpy spells out the dtype.
+    return readable(value, name)[:size].tobytes()

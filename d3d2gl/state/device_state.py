@@ -150,7 +150,7 @@ class DeviceState:
             states.update(sampler_defaults)
         self.transforms = dict.fromkeys(tables.TRANSFORMS, IDENTITY)
         self.lights, self.light_enabled, self.lit = {}, {}, {}
-        self.clip_planes = dict.fromkeys(range(tables.CLIP_PLANE_COUNT), bytes(16))
+        self.clip_planes = dict.fromkeys(range(D3DMAXUSERCLIPPLANES), bytes(16))
         self.stream_layouts = dict.fromkeys(range(STREAM_COUNT), (0, 0))
         self.frequencies = dict.fromkeys(range(STREAM_COUNT), 1)
         self.values = {"material": bytes(D3DMATERIAL9()), "palette": 0, "npatch_segments": 0.0}

@@ -49,7 +49,7 @@ class Shape:
 
     __slots__ = (
         "_indices", "_list", "element_count", "first_vertex", "is_list", "is_sequential", "primitive_count",
-        "primitive_type", "topology", "vertex_count",
+        "primitive_type", "topology", "vertex_count", "weight",
     )  # fmt: skip
 
     def __init__(self, primitive_type: int, primitive_count: int, indices: NDArray[Any] | None = None) -> None:
@@ -61,6 +61,7 @@ class Shape:
         self.is_sequential = self.is_list and indices is None
         self.first_vertex = 0 if indices is None else int(indices.min())
         self.vertex_count = self.element_count if indices is None else int(indices.max()) + 1 - self.first_vertex
+        self.weight = max(self.vertex_count, self.element_count)
         self._indices = indices
         self._list: NDArray[np.uint32] | None = None
 

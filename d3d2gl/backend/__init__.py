@@ -1,0 +1,1 @@
+"""Everything that touches OpenGL: the context, resources, programs and batches."""

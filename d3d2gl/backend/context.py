@@ -1,0 +1,130 @@
+"""A device's OpenGL context, and the one place that decides when pending draws are sent."""
+
+import gc
+import os
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from d3d2gl.api import *
+from d3d2gl.api.errors import failure
+from d3d2gl.backend import native
+from d3d2gl.backend.counters import Counters
+from d3d2gl.backend.gl import GL
+from d3d2gl.backend.gl_enums import *
+from d3d2gl.backend.objects import Ledger
+from d3d2gl.current_context import NativeContext, current, make_current
+from d3d2gl.state import dirty
+from d3d2gl.state.device_state import DeviceState
+
+#: A piece of OpenGL state, the function that sets it, and that function's arguments.
+Setting = tuple[object, str, tuple[Any, ...]]
+
+# Texture units 0 to 15 are the pixel samplers.
+FIRST_VERTEX_UNIT, TABLE_UNIT, SCRATCH_UNIT = 16, 20, 21
+
+_CONTEXTS_BEFORE_COLLECTING = 8
+_open_contexts: weakref.WeakSet["Context"] = weakref.WeakSet()
+#: Contexts of devices that were never released. The collector may run at any moment, so it only leaves them here.
+_abandoned: deque[tuple[NativeContext, Any, Ledger]] = deque()
+
+
+def switch(capability: int, on: object) -> Setting:
+    return capability, "Enable" if on else "Disable", (capability,)
+
+
+def setting(function: str, *arguments: Any) -> Setting:
+    """For state that only this function sets."""
+    return function, function, arguments
+
+
+def bind_framebuffer(target: int, framebuffer: object) -> Setting:
+    return target, "BindFramebuffer", (target, framebuffer)
+
+
+def _destroy(native_context: NativeContext, mgl: Any, ledger: Ledger) -> None:
+    make_current(native_context)
+    ledger.delete_all()  # Objects in the windows' share group would outlive the context.
+    mgl.release()
+    native_context.destroy()
+
+
+def destroy_abandoned() -> None:
+    for _ in range(len(_abandoned)):
+        try:
+            _destroy(*_abandoned.popleft())
+        except IndexError:  # Another thread was quicker.
+            return
+
+
+class Context:
+    def __init__(self, state: DeviceState, windowed: bool) -> None:
+        self._is_open = False
+        if len(_open_contexts) >= _CONTEXTS_BEFORE_COLLECTING:
+            gc.collect()  # A dropped device is a small cycle that holds much memory, which Python cannot see.
+        destroy_abandoned()
+        self.native, self.mgl, self.driver = native.open_context(windowed)
+        self.windowed = windowed
+        self.state = state
+        self.gl = gl = GL(self.native.load)
+        self.objects = Ledger(gl)
+        self.counters = Counters()
+        #: Sends the pending draws, given the reason. None while there are none.
+        self.pending: Callable[[str], None] | None = None
+        self._settings: dict[object, Setting] = {}
+        self._is_open = True
+        _open_contexts.add(self)
+        gl.Disable(GL_PRIMITIVE_RESTART)
+        gl.Disable(GL_TEXTURE_CUBE_MAP_SEAMLESS)
+        gl.Enable(GL_PROGRAM_POINT_SIZE)
+        gl.ProvokingVertex(GL_FIRST_VERTEX_CONVENTION)
+        gl.PixelStorei(GL_UNPACK_ALIGNMENT, 1)
+
+    def sync(self, reason: str) -> None:
+        """Precedes every OpenGL call: whatever could observe a pending draw, or change what it reads, comes after."""
+        if current.context is not self.native:
+            make_current(self.native)
+        if self.pending:
+            self.pending(reason)
+        if self.objects.dropped:
+            self.objects.delete_dropped()
+
+    def apply(self, settings: Iterable[Setting], reason: str) -> None:
+        """Makes the settings that are not in force yet. If there are none, the pending batch goes on."""
+        in_force = self._settings
+        for wanted in settings:
+            if in_force.get(wanted[0]) != wanted:
+                self.sync(reason)
+                slot, function, arguments = in_force[wanted[0]] = wanted
+                getattr(self.gl, function)(*arguments)
+
+    def borrow(self, settings: Iterable[Setting], reason: str) -> None:
+        """Settings for work other than the program's draws. The next draw restores its own."""
+        self.sync(reason)
+        self.apply(settings, reason)
+        self.state.dirty |= dirty.OUTPUT
+
+    def check_memory(self, what: str) -> None:
+        if self.gl.GetError() == GL_OUT_OF_MEMORY:
+            raise failure(D3DERR_OUTOFVIDEOMEMORY, f"the driver has no memory left for {what}")
+
+    def destroy(self) -> None:
+        self._is_open, self.pending = False, None
+        _open_contexts.discard(self)
+        _destroy(self.native, self.mgl, self.objects)
+
+    def __del__(self) -> None:
+        if self._is_open:
+            _abandoned.append((self.native, self.mgl, self.objects))
+
+
+def _forget_parents_contexts() -> None:
+    for context in _open_contexts:
+        context._is_open = False
+    _abandoned.clear()
+    current.context = None
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_forget_parents_contexts)

@@ -1,0 +1,56 @@
+"""The lifetime of OpenGL objects.
+
+Each is deleted when Python drops its ``Handle``. That can happen on any thread and under any context, so the deletion
+waits in a queue until its own context is entered.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+from d3d2gl.backend.gl import GL, ints
+
+_serials = count()
+
+
+class Handle:
+    """Owns one object. ctypes takes it in place of the object's name."""
+
+    __slots__ = ("_as_parameter_", "_dropped", "serial")
+
+    def __init__(self, name: Any, dropped: deque[int]) -> None:
+        self._as_parameter_ = name
+        self._dropped = dropped
+        self.serial = next(_serials)  # Unlike names, serials are never used again.
+
+    def __del__(self) -> None:
+        self._dropped.append(self.serial)
+
+
+class Ledger:
+    """All the objects of one context."""
+
+    def __init__(self, gl: GL) -> None:
+        self._gl = gl
+        self.live: dict[int, Callable[[], object]] = {}
+        self.dropped: deque[int] = deque()
+
+    def own(self, name: Any, delete: Callable[[], object]) -> Handle:
+        handle = Handle(name, self.dropped)
+        self.live[handle.serial] = delete
+        return handle
+
+    def generate(self, kind: str) -> Handle:
+        """A new object from ``glGen<kind>``, such as ``"Textures"``."""
+        names, delete = ints(0), getattr(self._gl, "Delete" + kind)
+        getattr(self._gl, "Gen" + kind)(1, names)
+        return self.own(names[0], lambda: delete(1, names))
+
+    def delete_dropped(self) -> None:
+        while self.dropped:
+            self.live.pop(self.dropped.popleft())()
+
+    def delete_all(self) -> None:
+        while self.live:
+            self.live.popitem()[1]()

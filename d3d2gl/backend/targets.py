@@ -1,0 +1,82 @@
+"""The framebuffer that draws go to, and clearing it."""
+
+from d3d2gl.backend.context import Context, bind_framebuffer
+from d3d2gl.backend.gl import floats, ints
+from d3d2gl.backend.gl_enums import *
+from d3d2gl.backend.texels import Box
+from d3d2gl.backend.textures import UNMASKED, Image
+from d3d2gl.backend.transfers import Color, scissor
+from d3d2gl.formats import Kind
+
+
+def _fits(depth: Image, color: Image) -> bool:
+    large_enough = depth.texels.width >= color.texels.width and depth.texels.height >= color.texels.height
+    return large_enough and depth.texture.samples == color.texture.samples
+
+
+class Targets:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self.binding = bind_framebuffer(GL_DRAW_FRAMEBUFFER, context.objects.generate("Framebuffers"))
+        self.colors: list[Image | None] = []
+        self.depth: Image | None = None
+        self.bounds = Box(0, 0, 0, 0)
+        self.samples = 0
+
+    def update(self) -> None:
+        """Attaches the device's targets, and notes that they are about to change."""
+        state = self._context.state
+        images: list[Image | None] = [surface and surface._storage for surface in state.targets]
+        colors = [image if image and image.texture.format.kind is not Kind.NULL else None for image in images]
+        depth = state.depth_stencil and state.depth_stencil._storage
+        first = next(filter(None, colors), None)
+        if first:
+            # What does not match the first target is left out, so that the draw still reaches that one.
+            colors = [image if image and _fits(image, first) else None for image in colors]
+            depth = depth if depth and _fits(depth, first) else None
+        elif not depth:
+            colors[0] = images[0]  # OpenGL needs an attachment, even if it is D3DFMT_NULL.
+        attached = [image for image in (*colors, depth) if image]
+        for image in attached:
+            image.will_draw()
+        if colors != self.colors or depth != self.depth:
+            self.colors, self.depth = colors, depth
+            self.bounds, self.samples = attached[0].texels.whole, attached[0].texture.samples
+            self._attach()
+
+    def _attach(self) -> None:
+        context, gl = self._context, self._context.gl
+        context.borrow([self.binding, bind_framebuffer(GL_READ_FRAMEBUFFER, self.binding[2][1])], "render target")
+        gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, 0)
+        if self.depth:
+            self.depth.attach(GL_DRAW_FRAMEBUFFER)
+        for index, image in enumerate(self.colors):
+            if image:
+                image.attach(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + index)
+            else:
+                gl.FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + index, GL_RENDERBUFFER, 0)
+        buffers = [GL_COLOR_ATTACHMENT0 + index if image else GL_NONE for index, image in enumerate(self.colors)]
+        gl.DrawBuffers(len(buffers), ints(*buffers))
+        gl.ReadBuffer(GL_NONE)
+
+    def clear(self, boxes: list[Box], color: Color | None, depth: float | None, stencil: int | None) -> None:
+        context, gl = self._context, self._context.gl
+        self.update()
+        depth_image: Image | None = context.state.depth_stencil and context.state.depth_stencil._storage
+        for box in boxes:
+            context.borrow((self.binding, *scissor(box), *UNMASKED), "clear")
+            for index, image in enumerate(self.colors):
+                if image and color:
+                    gl.ClearBufferfv(GL_COLOR, index, floats(*color))
+            if depth_image is None or (depth is None and stencil is None):
+                continue
+            if depth_image != self.depth:
+                depth_image.will_draw()
+                depth_image.bind(GL_DRAW_FRAMEBUFFER, "clear")
+                context.borrow(scissor(box), "clear")
+            if depth is None:
+                gl.ClearBufferiv(GL_STENCIL, 0, ints(stencil or 0))
+            elif stencil is None:
+                gl.ClearBufferfv(GL_DEPTH, 0, floats(depth))
+            else:
+                gl.ClearBufferfi(GL_DEPTH_STENCIL, 0, depth, stencil)

@@ -1,0 +1,260 @@
+"""Textures and surfaces. Each image has a copy in memory and one in OpenGL, made and updated only when needed."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api import *
+from d3d2gl.backend import texture_formats
+from d3d2gl.backend.context import SCRATCH_UNIT, Context, bind_framebuffer, setting, switch
+from d3d2gl.backend.gl import floats, ints
+from d3d2gl.backend.gl_enums import *
+from d3d2gl.backend.objects import Handle
+from d3d2gl.backend.texels import Box, Texels
+from d3d2gl.formats import Kind, PixelFormat, decode
+from d3d2gl.state import dirty
+from d3d2gl.translate.keys import CUBE, FLAT, SHADOW, VOLUME
+
+_TARGETS = {FLAT: GL_TEXTURE_2D, CUBE: GL_TEXTURE_CUBE_MAP, VOLUME: GL_TEXTURE_3D}
+_NO_PALETTE = bytes((0, 0, 0, 255)) * 256
+#: Clears obey these, and Direct3D's do not.
+UNMASKED = (
+    *((("ColorMaski", n), "ColorMaski", (n, 1, 1, 1, 1)) for n in range(D3D_MAX_SIMULTANEOUS_RENDERTARGETS)),
+    setting("DepthMask", 1),
+    setting("StencilMask", 0xFF),
+    switch(GL_DITHER, False),
+)
+UNCLIPPED = switch(GL_SCISSOR_TEST, False)
+
+
+def full_level_count(size: tuple[int, int, int]) -> int:
+    return max(size).bit_length()
+
+
+class Texture:
+    def __init__(
+        self,
+        context: Context,
+        pixel_format: PixelFormat,
+        size: tuple[int, int, int],
+        shape: str = FLAT,
+        levels: int = 1,
+        *,
+        samples: int = 0,
+        is_target: bool = False,
+        generates_mips: bool = False,
+    ) -> None:
+        self.context, self.format, self.size, self.shape, self.samples = context, pixel_format, size, shape, samples
+        self.is_target, self.generates_mips = is_target, generates_mips
+        self.levels = full_level_count(size) if generates_mips else levels
+        faces = range(6 if shape == CUBE else 1)
+        self.images = [Texels(pixel_format, size, face, level) for face in faces for level in range(self.levels)]
+        # OpenGL compresses no volumes, and need not make mip levels of compressed textures.
+        self.storage = texture_formats.storage_for(pixel_format, context.driver, shape != VOLUME and not generates_mips)
+        self.target = _TARGETS[shape]
+        self.is_depth = pixel_format.kind is Kind.DEPTH
+        self.kind = SHADOW if self.is_depth and pixel_format.code not in texture_formats.READABLE_DEPTH else shape
+        self.reads_srgb = self.writes_srgb = texture_formats.has_srgb(pixel_format)
+        #: All that shader keys take from a texture.
+        self.traits = self.kind, self.reads_srgb
+        self.lod = 0
+        self.mip_filter = D3DTEXF_LINEAR
+        self.handle: Handle | None = None
+        #: Whether ``prepare`` may have anything to do.
+        self.stale = True
+        self._base_level = 0
+        self._mips_stale = False
+        self._palette = b""
+        if not is_target:
+            self.reload()
+
+    def image(self, face: int = 0, level: int = 0) -> Image:
+        return Image(self, self.images[face * self.levels + level])
+
+    def changed(self, mips_too: bool = False) -> None:
+        self.stale = True
+        self._mips_stale |= mips_too and self.generates_mips
+        self.context.state.dirty |= dirty.TEXTURES | dirty.TARGETS if self.is_target else dirty.TEXTURES
+
+    def reload(self) -> None:
+        """Has everything uploaded again."""
+        for texels in self.images[:: self.levels if self.generates_mips else 1]:
+            texels.stale = texels.whole
+        self.changed(mips_too=True)
+
+    def evict(self) -> None:
+        """Gives up OpenGL's copy, which must not be the newer one."""
+        self.handle, self._base_level = None, 0
+        for texels in self.images:
+            texels.framebuffer = None
+        self.reload()
+
+    @property
+    def byte_count(self) -> int:
+        return sum(texels.slice_pitch * texels.depth for texels in self.images) * max(self.samples, 1)
+
+    def bind_for_editing(self, reason: str) -> None:
+        self.context.sync(reason)
+        self.context.gl.ActiveTexture(GL_TEXTURE0 + SCRATCH_UNIT)
+        self.context.gl.BindTexture(self.target, self.handle)
+
+    def face_target(self, texels: Texels) -> int:
+        return GL_TEXTURE_CUBE_MAP_POSITIVE_X + texels.face if self.shape == CUBE else self.target
+
+    def upload(self) -> None:
+        if not self.handle:
+            self._allocate()
+        if self.format.kind is Kind.PALETTED and self._palette != self.palette():
+            self._palette = self.palette()
+            self.reload()
+        for texels in self.images:
+            if texels.stale:
+                self._upload(texels, texels.in_blocks(texels.stale))
+                texels.stale = None
+
+    def prepare(self) -> None:
+        """Makes it ready to be sampled."""
+        self.upload()
+        if self._mips_stale:
+            self._generate_mips()
+        if self._base_level != self.lod:
+            self.bind_for_editing("texture")
+            self.context.gl.TexParameteri(self.target, GL_TEXTURE_BASE_LEVEL, self.lod)
+            self._base_level = self.lod
+        self.stale = self.format.kind is Kind.PALETTED  # The palette may change behind its back.
+
+    def palette(self) -> bytes:
+        state = self.context.state
+        return state.palettes.get(state.values["palette"], _NO_PALETTE)
+
+    def decode(self, texels: Texels, box: Box) -> NDArray[np.float32]:
+        """Slices of rows of RGBA, from memory."""
+        palette = np.frombuffer(self.palette(), np.uint8).reshape(256, 4)
+        return np.stack([decode(self.format, rows, box.width, box.height, palette) for rows in texels.rows(box)])
+
+    def _allocate(self) -> None:
+        context, gl, storage = self.context, self.context.gl, self.storage
+        context.sync("texture upload")
+        self.handle = context.objects.generate("Renderbuffers" if self.samples else "Textures")
+        if self.samples:
+            gl.BindRenderbuffer(GL_RENDERBUFFER, self.handle)
+            gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, self.samples, storage.internal, *self.size[:2])
+        else:
+            self.bind_for_editing("texture upload")
+            gl.TexParameteri(self.target, GL_TEXTURE_MAX_LEVEL, self.levels - 1)
+            gl.TexParameteriv(
+                self.target, GL_TEXTURE_SWIZZLE_RGBA, ints(*(texture_formats.SWIZZLES[c] for c in storage.swizzle))
+            )
+            for texels in self.images:
+                self._allocate_image(texels)
+        try:
+            context.check_memory(f"a {self.size[0]}x{self.size[1]} {self.format.name} surface")
+        except D3DError:
+            self.handle = None
+            raise
+        for texels in self.images if self.is_target else ():  # New memory may hold anything.
+            Image(self, texels).bind(GL_DRAW_FRAMEBUFFER, "texture upload")
+            context.borrow((UNCLIPPED, *UNMASKED), "texture upload")
+            if self.is_depth:
+                gl.ClearBufferfi(GL_DEPTH_STENCIL, 0, 0.0, 0)
+            else:
+                gl.ClearBufferfv(GL_COLOR, 0, floats(0, 0, 0, 0))
+
+    def _allocate_image(self, texels: Texels) -> None:
+        gl, storage = self.context.gl, self.storage
+        head = self.face_target(texels), texels.level, storage.internal, texels.width, texels.height
+        if storage.compressed:
+            gl.CompressedTexImage2D(*head, 0, texels.slice_pitch, None)
+        elif self.shape == VOLUME:
+            gl.TexImage3D(*head, texels.depth, 0, storage.layout, storage.type, None)
+        else:
+            gl.TexImage2D(*head, 0, storage.layout, storage.type, None)
+
+    def _upload(self, texels: Texels, box: Box) -> None:
+        gl, storage = self.context.gl, self.storage
+        data: NDArray[Any] = self.decode(texels, box) if storage.converted else np.ascontiguousarray(texels.rows(box))
+        if storage is texture_formats.CONVERTED_TO_BYTES:
+            data = (data * 255 + 0.5).astype(np.uint8)
+        self.bind_for_editing("texture upload")
+        head, tail = (self.face_target(texels), texels.level, box.left, box.top), (storage.layout, storage.type)
+        if storage.compressed:
+            gl.CompressedTexSubImage2D(*head, box.width, box.height, storage.internal, data.nbytes, data.ctypes.data)
+        elif self.shape == VOLUME:
+            gl.TexSubImage3D(*head, box.front, box.width, box.height, box.back - box.front, *tail, data.ctypes.data)
+        else:
+            gl.TexSubImage2D(*head, box.width, box.height, *tail, data.ctypes.data)
+        self.context.counters.bytes_uploaded += data.nbytes
+
+    def _generate_mips(self) -> None:
+        if self.mip_filter == D3DTEXF_POINT and self.format.code in texture_formats.RENDERABLE:
+            for larger, smaller in zip(self.images, self.images[1:], strict=False):
+                if smaller.level:
+                    blit(Image(self, larger), larger.whole, Image(self, smaller), smaller.whole)
+        else:
+            self.bind_for_editing("mip generation")
+            self.context.gl.GenerateMipmap(self.target)
+        self._mips_stale = False
+        self.context.state.dirty |= dirty.TARGETS  # If it is still a target, the next draw outdates the levels again.
+
+
+class Image(NamedTuple):
+    """What a surface or a volume is: one level and face of a texture."""
+
+    texture: Texture
+    texels: Texels
+
+    def written(self, box: Box) -> None:
+        """Notes a change in memory."""
+        texels = self.texels
+        texels.stale = texels.stale.union(box) if texels.stale else box
+        self.texture.changed(mips_too=True)
+
+    def will_draw(self) -> None:
+        """Precedes a change in OpenGL."""
+        texture = self.texture
+        if texture.stale:
+            texture.upload()
+        self.texels.drawn_to = True
+        if texture.generates_mips and not self.texels.level:
+            texture.changed(mips_too=True)
+
+    def attach(self, framebuffer_target: int, attachment: int = GL_COLOR_ATTACHMENT0) -> None:
+        texture, gl = self.texture, self.texture.context.gl
+        if texture.is_depth:
+            attachment = GL_DEPTH_STENCIL_ATTACHMENT if texture.format.stencil_bits else GL_DEPTH_ATTACHMENT
+        if texture.samples:
+            gl.FramebufferRenderbuffer(framebuffer_target, attachment, GL_RENDERBUFFER, texture.handle)
+        else:
+            face = texture.face_target(self.texels)
+            gl.FramebufferTexture2D(framebuffer_target, attachment, face, texture.handle, self.texels.level)
+
+    def bind(self, framebuffer_target: int, reason: str) -> None:
+        """Binds a framebuffer that has just this image."""
+        context, texels = self.texture.context, self.texels
+        if not texels.framebuffer:
+            context.sync(reason)
+            texels.framebuffer = context.objects.generate("Framebuffers")
+            # Read and draw buffers can only be set through their own bindings.
+            bindings = GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER
+            context.borrow([bind_framebuffer(binding, texels.framebuffer) for binding in bindings], reason)
+            self.attach(GL_DRAW_FRAMEBUFFER)
+            if self.texture.is_depth:
+                context.gl.DrawBuffer(GL_NONE)
+                context.gl.ReadBuffer(GL_NONE)
+        context.borrow([bind_framebuffer(framebuffer_target, texels.framebuffer)], reason)
+
+
+def blit(source: Image, source_box: Box, target: Image, target_box: Box, smooth: bool = False) -> None:
+    """One ``glBlitFramebuffer``, between images that OpenGL can blit."""
+    context, pixel_format = source.texture.context, source.texture.format
+    source.texture.upload()
+    target.will_draw()
+    for image, binding in ((source, GL_READ_FRAMEBUFFER), (target, GL_DRAW_FRAMEBUFFER), (source, GL_READ_FRAMEBUFFER)):
+        image.bind(binding, "copy")  # Thrice, as making the target's framebuffer takes both bindings.
+    context.borrow([UNCLIPPED], "copy")
+    mask = GL_DEPTH_BUFFER_BIT if source.texture.is_depth else GL_COLOR_BUFFER_BIT
+    mask |= GL_STENCIL_BUFFER_BIT if pixel_format.stencil_bits else 0
+    context.gl.BlitFramebuffer(*source_box[:4], *target_box[:4], mask, GL_LINEAR if smooth else GL_NEAREST)

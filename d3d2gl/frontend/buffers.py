@@ -1,0 +1,86 @@
+"""Vertex and index buffers."""
+
+from __future__ import annotations
+
+from threading import get_ident
+from typing import TYPE_CHECKING, Any
+
+from d3d2gl.api import *
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.backend.buffers import Buffer, IndexBuffer
+from d3d2gl.frontend.gate import c_style_call, checks_gate
+from d3d2gl.frontend.resource import IDirect3DResource9
+from d3d2gl.translate.shapes import INDEX_SIZES
+
+if TYPE_CHECKING:
+    from d3d2gl.frontend.device.base import DeviceBase
+
+
+class _Buffer(IDirect3DResource9):
+    _storage: Buffer
+
+    @checks_gate
+    def Lock(self, OffsetToLock: int = 0, SizeToLock: int = 0, Flags: int = 0, *c_style: Any) -> memoryview:
+        """Returns the bytes, writable. A size of 0 locks to the end."""
+        if self._gate.thread != get_ident():
+            return self._gate.enter(_Buffer.Lock, self, OffsetToLock, SizeToLock, Flags, *c_style)
+        storage, start, size = self._storage, OffsetToLock, SizeToLock
+        if (
+            not (type(start) is type(size) is type(Flags) is int and start >= 0 < size <= storage.size - start)
+            or c_style
+        ):
+            start, size, Flags = self._checked_lock(start, size, Flags, c_style)
+        storage.open_locks += 1
+        if storage.tracks_writes and not Flags & D3DLOCK_READONLY:
+            storage.written(start, start + size, bool(Flags & D3DLOCK_DISCARD))
+        return storage.memory[start : start + size]
+
+    @checks_gate
+    def Unlock(self) -> int:
+        if self._gate.thread != get_ident():
+            return self._gate.enter(_Buffer.Unlock, self)
+        if self._storage.open_locks:
+            self._storage.open_locks -= 1
+        return D3D_OK
+
+    def _checked_lock(self, offset: Any, size: Any, flags: Any, c_style: tuple[Any, ...]) -> tuple[int, int, int]:
+        if c_style or arguments.is_c_pointer(flags):
+            raise c_style_call(_Buffer.Lock)
+        offset, size = arguments.unsigned(offset, "OffsetToLock"), arguments.unsigned(size, "SizeToLock")
+        length = self._storage.size
+        if offset + size > length:
+            raise invalid_call(f"OffsetToLock {offset} and SizeToLock {size} reach past the buffer's {length} bytes")
+        return offset, size or length - offset, arguments.dword(flags, "Flags")
+
+    def _upload(self) -> None:
+        self._storage.upload(0, self._storage.size)
+
+
+def _is_dynamic(usage: int, pool: int) -> bool:
+    return bool(usage & D3DUSAGE_DYNAMIC) or pool == D3DPOOL_SYSTEMMEM
+
+
+class IDirect3DVertexBuffer9(_Buffer):
+    _type = D3DRTYPE_VERTEXBUFFER
+
+    def __init__(self, device: DeviceBase, length: int, usage: int, fvf: int, pool: int) -> None:
+        super().__init__(device, Buffer(device._context, length, _is_dynamic(usage, pool)), usage, pool)
+        self._fvf = fvf
+
+    def GetDesc(self) -> D3DVERTEXBUFFER_DESC:
+        return D3DVERTEXBUFFER_DESC(
+            D3DFMT_VERTEXDATA, self._type, self._usage, self._pool, self._storage.size, self._fvf
+        )
+
+
+class IDirect3DIndexBuffer9(_Buffer):
+    _type = D3DRTYPE_INDEXBUFFER
+
+    def __init__(self, device: DeviceBase, length: int, usage: int, index_format: int, pool: int) -> None:
+        storage = IndexBuffer(device._context, length, _is_dynamic(usage, pool), INDEX_SIZES[index_format])
+        super().__init__(device, storage, usage, pool)
+        self._format = index_format
+
+    def GetDesc(self) -> D3DINDEXBUFFER_DESC:
+        return D3DINDEXBUFFER_DESC(self._format, self._type, self._usage, self._pool, self._storage.size)

@@ -1,0 +1,166 @@
+"""The device's own data, its birth, reset and end."""
+
+from __future__ import annotations
+
+import weakref
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from d3d2gl.api import *
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.backend.context import Context
+from d3d2gl.backend.renderer import Renderer
+from d3d2gl.backend.textures import Texture
+from d3d2gl.frontend import images, present_parameters
+from d3d2gl.frontend.caps import device_caps
+from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
+from d3d2gl.frontend.gate import Gate
+from d3d2gl.frontend.surfaces import IDirect3DSurface9
+from d3d2gl.frontend.swap_chain import IDirect3DSwapChain9, back_buffer_size, new_back_buffers
+from d3d2gl.frontend.unknown import RELEASED, DeviceChild, IUnknown
+from d3d2gl.state import dirty
+from d3d2gl.state.device_state import (
+    HARDWARE_VERTEX_CONSTANTS,
+    OBJECT_SLOTS,
+    SOFTWARE_VERTEX_CONSTANTS,
+    DeviceState,
+    Viewport,
+    rebind,
+)
+from d3d2gl.window import Window
+
+if TYPE_CHECKING:
+    from d3d2gl.frontend.direct3d import IDirect3D9
+
+_Child = TypeVar("_Child", bound=DeviceChild)
+TARGET_CHANGE = dirty.TARGETS | dirty.PROGRAM
+
+
+class DeviceBase(IUnknown):
+    def __init__(self, direct3d: IDirect3D9, creation: D3DDEVICE_CREATION_PARAMETERS, presentation: Any) -> None:
+        flags = creation.BehaviorFlags
+        parameters = present_parameters.resolve(presentation, creation.hFocusWindow)
+        super().__init__(Gate(multithreaded=bool(flags & D3DCREATE_MULTITHREADED)))
+        self._direct3d, self._creation = direct3d, creation
+        is_hardware = flags & D3DCREATE_HARDWARE_VERTEXPROCESSING
+        self._state = DeviceState(HARDWARE_VERTEX_CONSTANTS if is_hardware else SOFTWARE_VERTEX_CONSTANTS)
+        #: Where setters write: the device's state, or the state block being recorded.
+        self._written = self._state
+        window: Window | None = parameters.hDeviceWindow
+        self._context = Context(self._state, windowed=bool(window and not window.is_virtual))
+        self._renderer = Renderer(self._context)
+        self._in_scene = False
+        self._clip_status = D3DCLIPSTATUS9(0, 0xFFFFFFFF)
+        self._cursor_visible: bool | None = None  # None until there is a cursor
+        self._fvf_declarations: dict[int, IDirect3DVertexDeclaration9] = {}
+        self._image_pools: weakref.WeakKeyDictionary[Texture, int] = weakref.WeakKeyDictionary()
+        self._automatic_depth: IDirect3DSurface9 | None = None
+        self._swap_chain = IDirect3DSwapChain9(self, implicit=True)
+        try:
+            self._gate.admit("CreateDevice", lambda: self._reset(parameters))
+        except D3DError:
+            self._context.destroy()
+            raise
+        direct3d._add_reference()
+
+    def Reset(self, pPresentationParameters: Any) -> int:
+        """Gives new back buffers and default states. Every resource survives, in whatever pool."""
+        window = self._creation.hFocusWindow or self._swap_chain._parameters.hDeviceWindow
+        self._reset(present_parameters.resolve(pPresentationParameters, window))
+        return D3D_OK
+
+    def TestCooperativeLevel(self) -> int:
+        """An OpenGL context is never lost."""
+        return D3D_OK
+
+    def GetDirect3D(self) -> IDirect3D9:
+        return self._direct3d._referenced()
+
+    def GetDeviceCaps(self) -> D3DCAPS9:
+        return device_caps(self._creation.DeviceType, self._context.driver)
+
+    def GetCreationParameters(self) -> D3DDEVICE_CREATION_PARAMETERS:
+        return D3DDEVICE_CREATION_PARAMETERS(*(getattr(self._creation, name) for name, *_ in self._creation._fields_))
+
+    def _reset(self, p: D3DPRESENT_PARAMETERS) -> None:
+        # Whatever can fail comes first, so that a refused Reset leaves the device as it was.
+        back_buffers, depth = new_back_buffers(self, p), None
+        if p.EnableAutoDepthStencil:
+            multisampling = p.MultiSampleType, p.MultiSampleQuality
+            depth = images.new_depth_surface(self, back_buffer_size(p), p.AutoDepthStencilFormat, *multisampling)
+        state = self._state
+        self._written.unbind_all()
+        self._written, self._in_scene = state, False
+        state.restore_defaults()
+        state.software_vertex_processing = bool(self._creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING)
+        state.render[D3DRS_ZENABLE] = D3DZB_TRUE if depth else D3DZB_FALSE
+        rebind(self._automatic_depth, None)
+        state.depth_stencil = self._automatic_depth = IDirect3DSurface9(self, depth, self) if depth else None
+        rebind(None, state.depth_stencil)
+        self._swap_chain._rebuild(p, back_buffers)
+        self._set_render_target(0, self._swap_chain._back_buffers[0])
+
+    def _set_render_target(self, index: int, surface: IDirect3DSurface9 | None) -> None:
+        state = self._state
+        rebind(state.targets[index], surface)
+        state.targets[index] = surface
+        state.dirty |= TARGET_CHANGE
+        if surface and index == 0:
+            texels = surface._storage.texels
+            state.values["viewport"] = Viewport(0, 0, texels.width, texels.height, 0.0, 1.0)
+            state.values["scissor"] = 0, 0, texels.width, texels.height
+
+    def _set_object(self, slot: str, value: DeviceChild | None) -> int:
+        state = self._written
+        old = state.objects.setdefault(slot, None)
+        if old is not value:
+            rebind(old, value)
+            state.objects[slot] = value
+            state.dirty |= OBJECT_SLOTS[slot]
+        return D3D_OK
+
+    def _own(self, value: Any, interface: type[_Child], name: str) -> _Child:
+        """Checks an argument that must be a living object of this device."""
+        if isinstance(value, interface) and value._gate is self._gate:
+            return value
+        if value is None:
+            raise invalid_call(f"{name} is None; it must be an {interface.__name__}")
+        if not isinstance(value, interface):
+            raise wrong_type(name, f"an {interface.__name__}", value)
+        if value._gate is RELEASED:
+            raise invalid_call(f"{name} was destroyed by its last Release")
+        raise invalid_call(f"{name} belongs to another device; it works only with the one that created it")
+
+    def _own_or_none(self, value: Any, interface: type[_Child], name: str) -> _Child | None:
+        return None if value is None else self._own(value, interface, name)
+
+    def _require_not_recording(self) -> None:
+        if self._written is not self._state:
+            raise invalid_call("a state block is being recorded; call EndStateBlock first")
+
+    def _require_can_show(self, window: Window | None) -> None:
+        if window and not window.is_virtual and not self._context.windowed:
+            raise invalid_call("the device is headless, and cannot present to a window; give CreateDevice a window")
+
+    def _destroy(self) -> None:
+        self._written.unbind_all()
+        self._state.unbind_all()
+        rebind(self._automatic_depth, None)
+        self._swap_chain._unbind()
+        self._context.destroy()
+        self._gate.close("the device was destroyed by its last Release")
+        del self._renderer, self._automatic_depth
+        if self._direct3d._count:
+            self._direct3d._drop_reference()
+
+
+def index_below(value: Any, limit: int, name: str) -> int:
+    index = arguments.integer(value, name)
+    if not 0 <= index < limit:
+        raise invalid_call(f"{name} is {index}; it must be from 0 to {limit - 1}")
+    return index
+
+
+def referenced(value: Any) -> Any:
+    """What a getter returns: the object with one more reference, or None."""
+    return None if value is None else value._referenced()

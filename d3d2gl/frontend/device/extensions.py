@@ -1,0 +1,37 @@
+"""What a d3d2gl device has beyond Direct3D's methods. These names are in ``snake_case``."""
+
+from d3d2gl.api import *
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.backend.counters import Counters
+from d3d2gl.frontend.device.base import DeviceBase
+from d3d2gl.frontend.gate import guarded
+from d3d2gl.translate.glsl import Sources
+from d3d2gl.translate.shapes import PRIMITIVE_TYPES
+
+
+class Extensions(DeviceBase):
+    @guarded
+    def counters(self) -> Counters:
+        """What the device has done since it was created, or since ``reset_counters``."""
+        return self._renderer.counters()
+
+    @guarded
+    def reset_counters(self) -> None:
+        self._context.sync("counters")
+        self._context.counters = Counters()
+
+    @guarded
+    def set_merging(self, enabled: bool) -> None:
+        """Off, every draw call becomes its own OpenGL draw. The picture is the same."""
+        self._context.sync("merging")
+        self._renderer.batch.merges = bool(enabled)
+
+    @guarded
+    def glsl(self, primitive_type: int = D3DPT_TRIANGLELIST) -> Sources:
+        """The GLSL that a draw of this type would use now."""
+        if arguments.integer(primitive_type, "primitive_type") not in PRIMITIVE_TYPES:
+            raise invalid_call(f"glsl: primitive_type is {primitive_type}; it must be a D3DPT_*")
+        pipeline = self._renderer.pipeline
+        pipeline.layout()
+        return pipeline.programs.find(PRIMITIVE_TYPES[arguments.integer(primitive_type, "primitive_type")][0]).sources

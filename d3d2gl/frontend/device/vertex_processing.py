@@ -1,0 +1,99 @@
+"""Software vertex processing, ``ProcessVertices`` and the clip status."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api import *
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.frontend.buffers import IDirect3DVertexBuffer9
+from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
+from d3d2gl.frontend.device.base import DeviceBase
+from d3d2gl.state import dirty
+from d3d2gl.translate import processed
+from d3d2gl.translate.layout import Layout, fvf_layout
+
+
+class VertexProcessing(DeviceBase):
+    def SetSoftwareVertexProcessing(self, bSoftware: int) -> int:
+        """Both modes run on the GPU. In software mode, a vertex shader has 8192 float constants."""
+        software = bool(arguments.integer(bSoftware, "bSoftware"))
+        if software != self._state.software_vertex_processing:
+            if not self._creation.BehaviorFlags & D3DCREATE_MIXED_VERTEXPROCESSING:
+                raise invalid_call("only a device created with D3DCREATE_MIXED_VERTEXPROCESSING can change its mode")
+            self._state.software_vertex_processing = software
+            self._state.dirty |= dirty.PROGRAM
+        return D3D_OK
+
+    def GetSoftwareVertexProcessing(self) -> bool:
+        return self._state.software_vertex_processing
+
+    def SetNPatchMode(self, nSegments: float) -> int:
+        segments = arguments.real(nSegments, "nSegments")
+        if segments > 1:
+            raise failure(
+                D3DERR_NOTAVAILABLE, f"nSegments is {segments}; without D3DDEVCAPS_NPATCHES it can be at most 1"
+            )
+        self._written.values["npatch_segments"] = segments
+        return D3D_OK
+
+    def GetNPatchMode(self) -> float:
+        return self._state.values["npatch_segments"]
+
+    def SetClipStatus(self, pClipStatus: Any) -> int:
+        self._clip_status = D3DCLIPSTATUS9.from_buffer_copy(
+            arguments.structure(D3DCLIPSTATUS9, pClipStatus, "pClipStatus")
+        )
+        return D3D_OK
+
+    def GetClipStatus(self) -> D3DCLIPSTATUS9:
+        """``ProcessVertices`` updates it. Draws do not, as with hardware vertex processing."""
+        return D3DCLIPSTATUS9.from_buffer_copy(self._clip_status)
+
+    def ProcessVertices(
+        self,
+        SrcStartIndex: int,
+        DestIndex: int,
+        VertexCount: int,
+        pDestBuffer: IDirect3DVertexBuffer9,
+        pVertexDecl: IDirect3DVertexDeclaration9 | None = None,
+        Flags: int = 0,
+    ) -> int:
+        first, count = (
+            arguments.unsigned(SrcStartIndex, "SrcStartIndex"),
+            arguments.unsigned(VertexCount, "VertexCount"),
+        )
+        buffer = self._own(pDestBuffer, IDirect3DVertexBuffer9, "pDestBuffer")
+        layout = self._destination_layout(buffer, pVertexDecl)
+        start, size = arguments.unsigned(DestIndex, "DestIndex") * layout.size, count * layout.size
+        if start + size > buffer._storage.size:
+            held = buffer._storage.size // layout.size
+            raise invalid_call(
+                f"DestIndex {DestIndex} and VertexCount {count} reach past pDestBuffer's {held} vertices"
+            )
+        source = self._renderer.pipeline.layout()
+        copies = not arguments.dword(Flags, "Flags") & D3DPV_DONOTCOPYDATA
+        if count:
+            wanted = processed.wanted_outputs(self._state, source, layout, copies)
+            outputs = self._renderer.process_vertices(first, count, wanted)
+            self._update_clip_status(outputs["position0"])
+            processed.write(outputs, self._state.values["viewport"], layout, buffer.Lock(start, size, 0))
+            buffer.Unlock()
+        return D3D_OK
+
+    def _destination_layout(self, buffer: IDirect3DVertexBuffer9, pVertexDecl: Any) -> Layout:
+        declaration = self._own_or_none(pVertexDecl, IDirect3DVertexDeclaration9, "pVertexDecl")
+        layout = declaration._storage if declaration else fvf_layout(buffer._fvf)
+        if layout.streams != {0}:
+            raise invalid_call(
+                "the output needs a format: give pDestBuffer an FVF, or pVertexDecl elements in stream 0 only"
+            )
+        return layout
+
+    def _update_clip_status(self, positions: NDArray[np.float32]) -> None:
+        if self._state.render[D3DRS_CLIPPING]:
+            codes = processed.clip_codes(positions)
+            self._clip_status.ClipUnion |= int(np.bitwise_or.reduce(codes))
+            self._clip_status.ClipIntersection &= int(np.bitwise_and.reduce(codes))

@@ -1,0 +1,158 @@
+"""The one check that every call makes, and all that happens when it fails.
+
+A call goes straight on if ``gate.thread`` is its own thread. Otherwise it takes the detour through ``Gate.enter``.
+So one comparison covers released objects, forked processes, other threads, multithreaded devices and observers:
+each of them just keeps ``thread`` from matching.
+"""
+
+import functools
+import inspect
+import os
+import weakref
+from collections.abc import Callable
+from contextlib import nullcontext
+from threading import RLock, get_ident
+from typing import Any, TypeVar
+
+from d3d2gl import observer
+from d3d2gl.api import D3DERR_INVALIDCALL, D3DError
+from d3d2gl.api.arguments import is_c_pointer
+from d3d2gl.current_context import release_current
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+_R = TypeVar("_R")
+_NOBODY = 0
+_gates: weakref.WeakSet["Gate"] = weakref.WeakSet()
+_signature = functools.cache(inspect.signature)
+
+
+class Gate:
+    """One is shared by a device and everything that it creates."""
+
+    __slots__ = ("__weakref__", "_depth", "_lock", "_owner", "_refusal", "_watchable", "thread")
+
+    def __init__(self, multithreaded: bool = False, watchable: bool = True) -> None:
+        self._owner = get_ident()
+        self._lock = RLock() if multithreaded else None
+        self._watchable = watchable
+        self._refusal = ""
+        self._depth = 0
+        self.thread = _NOBODY
+        self._settle()
+        _gates.add(self)
+
+    def close(self, refusal: str) -> None:
+        self._refusal, self.thread = refusal, _NOBODY
+
+    def _watchers(self) -> list[observer.Observer]:
+        return [each for each in observer.observers if each.watches_calls] if self._watchable else []
+
+    def _settle(self) -> None:
+        if not self._depth:
+            self.thread = _NOBODY if self._refusal or self._lock or self._watchers() else self._owner
+
+    def _check(self, name: str) -> None:
+        if self._refusal:
+            raise D3DError(D3DERR_INVALIDCALL, f"{name}: {self._refusal}")
+        if self._lock is None and get_ident() != self._owner:
+            raise D3DError(
+                D3DERR_INVALIDCALL,
+                f"{name}: the call comes from another thread than the one that created the device. "
+                "Give CreateDevice the flag D3DCREATE_MULTITHREADED",
+            )
+
+    def admit(self, name: str, work: Callable[[], _R]) -> _R:
+        """Does the work with the gate open to this thread, so that calls made within it are not observed."""
+        self._check(name)  # Before the lock too: in a forked child, its holder may be gone.
+        with self._lock or nullcontext():
+            self._check(name)
+            self.thread = get_ident()
+            self._depth += 1
+            try:
+                return work()
+            finally:
+                self._depth -= 1
+                self._settle()
+                if self._lock and not self._depth:
+                    release_current()  # The next call may come from another thread.
+
+    def enter(self, method: Callable[..., _R], target: Any, /, *arguments: Any, **keywords: Any) -> _R:
+        """The detour: makes the call again, once it is allowed."""
+
+        def observed_call() -> _R:
+            watchers = self._watchers()
+            call = _describe(method, target, arguments, keywords) if watchers else None
+            if call is None:
+                return method(target, *arguments, **keywords)
+            for watcher in watchers:
+                watcher.before_call(call)
+            result = method(target, *arguments, **keywords)
+            for watcher in watchers:
+                watcher.after_call(call, result)
+            return result
+
+        return self.admit(method.__name__, observed_call)
+
+
+def _describe(method: Any, target: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> observer.Call | None:
+    try:
+        bound = _signature(method).bind(target, *arguments, **keywords)
+    except TypeError:
+        return None  # The call itself will say what is wrong.
+    bound.apply_defaults()
+    return observer.Call(target, method.__name__, bound.args[1:])
+
+
+def closed_gate(refusal: str) -> Gate:
+    gate = Gate()
+    gate.close(refusal)
+    return gate
+
+
+def c_style_call(method: Callable[..., Any]) -> TypeError:
+    """The error for a call that passes an out parameter as C does."""
+    signature = _signature(method)
+    names = [name for name, p in signature.parameters.items() if p.kind is p.POSITIONAL_OR_KEYWORD][1:]
+    call = f"{method.__name__}({', '.join(name for name in names if name != 'pSharedHandle')})"
+    return TypeError(f"{method.__name__}: out parameters are returned, not passed. Write: result = x.{call}")
+
+
+def guarded(method: _F) -> _F:
+    """Puts a method behind its object's gate."""
+    parameters = method.__code__.co_varnames[1 : method.__code__.co_argcount]
+    # An out pointer in C's place lands on the shared handle, if the caller leaves that out.
+    inputs = parameters.index("pSharedHandle") if "pSharedHandle" in parameters else len(parameters)
+
+    @functools.wraps(method)
+    def call(self: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        if self._gate.thread != get_ident():
+            return self._gate.enter(call, self, *arguments, **keywords)
+        if len(arguments) > inputs and (len(arguments) > len(parameters) or is_c_pointer(arguments[inputs])):
+            if any(is_c_pointer(argument) or hasattr(argument, "_b_base_") for argument in arguments):
+                raise c_style_call(method)
+        return method(self, *arguments, **keywords)
+
+    return checks_gate(call)  # type: ignore[return-value]
+
+
+def checks_gate(method: _F) -> _F:
+    """Marks a method that makes the check itself. The hot ones do, to save a call."""
+    method.checks_gate = True  # type: ignore[attr-defined]
+    return method
+
+
+def _settle_all() -> None:
+    for gate in list(_gates):
+        if gate._lock is None:
+            gate._settle()
+
+
+def _close_all_in_child() -> None:
+    for gate in list(_gates):
+        if gate._watchable:
+            gate.close("the device belongs to the process that this one was forked from, and OpenGL would hang here")
+
+
+observer.change_listeners.append(_settle_all)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_close_all_in_child)

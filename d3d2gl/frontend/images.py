@@ -1,0 +1,103 @@
+"""Checks what the program asks of a new texture or surface, and makes its storage."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from d3d2gl.api import *
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.backend.textures import Texture, full_level_count
+from d3d2gl.formats import FORMATS
+from d3d2gl.frontend import format_support
+from d3d2gl.frontend.subresource import Subresource
+from d3d2gl.translate.keys import CUBE, FLAT, VOLUME
+
+if TYPE_CHECKING:
+    from d3d2gl.frontend.device.base import DeviceBase
+
+MAX_IMAGE_BYTES = 2 << 30
+TARGET_USAGES = D3DUSAGE_RENDERTARGET | D3DUSAGE_DEPTHSTENCIL
+_SHAPES = {D3DRTYPE_CUBETEXTURE: CUBE, D3DRTYPE_VOLUMETEXTURE: VOLUME}
+
+
+def usage_and_pool(Usage: Any, Pool: Any) -> tuple[int, int]:
+    usage, pool = arguments.dword(Usage, "Usage"), arguments.dword(Pool, "Pool")
+    if pool > D3DPOOL_SCRATCH:
+        raise invalid_call(f"Pool is {pool}; it must be a D3DPOOL, such as D3DPOOL_MANAGED")
+    if usage & D3DUSAGE_DYNAMIC and pool == D3DPOOL_MANAGED:
+        raise invalid_call("D3DUSAGE_DYNAMIC does not go with D3DPOOL_MANAGED; use D3DPOOL_DEFAULT")
+    if usage & TARGET_USAGES and (pool != D3DPOOL_DEFAULT or usage & D3DUSAGE_DYNAMIC):
+        raise invalid_call("a render target or depth surface must be in D3DPOOL_DEFAULT, and not D3DUSAGE_DYNAMIC")
+    return usage, pool
+
+
+def _size(sides: dict[str, Any], limit: int) -> tuple[int, int, int]:
+    values = [arguments.unsigned(value, name) for name, value in sides.items()]
+    for name, value in zip(sides, values, strict=True):
+        if not 0 < value <= limit:
+            raise invalid_call(f"{name} is {value}; it must be from 1 to {limit}")
+    return values[0], values[len(values) > 1], values[2] if len(values) > 2 else 1
+
+
+def new_storage(
+    device: DeviceBase,
+    resource_type: int,
+    sides: dict[str, Any],
+    Format: Any,
+    usage: int,
+    pool: int,
+    levels: int = 1,
+    samples: int = 0,
+) -> Texture:
+    """``sides`` has the call's size arguments by name. ``levels`` is 0 for a full chain."""
+    driver, code, shape = device._context.driver, arguments.dword(Format, "Format"), _SHAPES.get(resource_type, FLAT)
+    size = _size(sides, driver.max_volume_size if shape == VOLUME else driver.max_texture_size)
+    if reason := format_support.refusal(code, resource_type, usage):
+        raise invalid_call(f"Format {D3DFORMAT.name_of(code)} {reason}")
+    generates_mips = bool(usage & D3DUSAGE_AUTOGENMIPMAP)
+    if generates_mips and (levels > 1 or pool == D3DPOOL_SYSTEMMEM):
+        raise invalid_call("D3DUSAGE_AUTOGENMIPMAP needs Levels to be 0 or 1, and the default or managed pool")
+    storage = Texture(
+        device._context,
+        FORMATS[code],
+        size,
+        shape,
+        1 if generates_mips else min(levels or 32, full_level_count(size)),
+        samples=samples,
+        is_target=bool(usage & TARGET_USAGES),
+        generates_mips=generates_mips and format_support.can_generate_mips(code),
+    )
+    if storage.byte_count > MAX_IMAGE_BYTES:
+        code = D3DERR_OUTOFVIDEOMEMORY if pool == D3DPOOL_DEFAULT else E_OUTOFMEMORY
+        raise failure(code, f"it would take {storage.byte_count} bytes; the limit is {MAX_IMAGE_BYTES}")
+    device._image_pools[storage] = pool
+    return storage
+
+
+def new_target(
+    device: DeviceBase, sides: dict[str, Any], Format: Any, usage: int, MultiSample: Any, Quality: Any, lockable: bool
+) -> Subresource:
+    """A render target or depth surface."""
+    kind, quality = arguments.dword(MultiSample, "MultiSample"), arguments.dword(Quality, "MultisampleQuality")
+    max_samples = device._context.driver.max_samples
+    levels, counts = format_support.quality_levels(kind, max_samples), format_support.sample_counts(max_samples)
+    if not levels:
+        code = D3DERR_INVALIDCALL if kind > D3DMULTISAMPLE_16_SAMPLES else D3DERR_NOTAVAILABLE
+        raise failure(code, f"the multisample type is {kind}; this driver has sample counts {counts}")
+    if quality >= levels:
+        raise invalid_call(f"the multisample quality is {quality}; it must be below {levels}")
+    if kind and lockable:
+        raise invalid_call("a multisampled surface cannot be lockable; StretchRect it to one that is not multisampled")
+    samples = counts[quality] if kind == D3DMULTISAMPLE_NONMASKABLE else kind
+    storage = new_storage(device, D3DRTYPE_SURFACE, sides, Format, usage, D3DPOOL_DEFAULT, samples=samples)
+    subresource = Subresource(storage.image(), usage, D3DPOOL_DEFAULT, lockable)
+    subresource.multisampling = kind, quality
+    return subresource
+
+
+def new_depth_surface(
+    device: DeviceBase, sides: dict[str, Any], Format: Any, MultiSample: Any, Quality: Any
+) -> Subresource:
+    lockable = arguments.dword(Format, "Format") in format_support.LOCKABLE_DEPTH_FORMATS
+    return new_target(device, sides, Format, D3DUSAGE_DEPTHSTENCIL, MultiSample, Quality, lockable)

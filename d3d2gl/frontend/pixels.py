@@ -1,0 +1,55 @@
+"""A surface's pixels in one call, whatever its pool and format."""
+
+import os
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api import *
+from d3d2gl.api.errors import wrong_type
+from d3d2gl.backend import transfers
+from d3d2gl.backend.textures import Image
+from d3d2gl.frontend.device import IDirect3DDevice9
+from d3d2gl.frontend.surfaces import IDirect3DSurface9, IDirect3DVolume9
+from d3d2gl.frontend.textures import IDirect3DBaseTexture9
+
+Source = IDirect3DSurface9 | IDirect3DVolume9 | IDirect3DBaseTexture9 | IDirect3DDevice9
+
+
+def _image(source: Source) -> Image:
+    if isinstance(source, IDirect3DBaseTexture9):
+        return source._storage.image()
+    image: Image = (source._state.targets[0] if isinstance(source, IDirect3DDevice9) else source)._storage
+    return image
+
+
+def _read(image: Image, floats: bool) -> NDArray[Any]:
+    texels = image.texels
+    if floats or texels.format.code not in (D3DFMT_A8R8G8B8, D3DFMT_X8R8G8B8):
+        rgba = transfers.read_rgba(image).reshape(-1, texels.width, 4)
+        return rgba if floats else (np.nan_to_num(rgba).clip(0, 1) * 255 + 0.5).astype(np.uint8)
+    transfers.fetch(image)
+    pixels = texels.memory.reshape(-1, texels.width, 4).take([2, 1, 0, 3], axis=2)
+    if not texels.format.has_alpha:
+        pixels[..., 3] = 255
+    return pixels
+
+
+def surface_to_array(source: Source, *, floats: bool = False) -> NDArray[Any]:
+    """A new array of rows, top first, of RGBA bytes; with ``floats``, of unclamped float32.
+
+    A texture gives its top level, a device its render target, and a volume its slices one below the other.
+    Multisampled surfaces are resolved, and depth is grey.
+    """
+    if not isinstance(source, Source):
+        raise wrong_type("surface_to_array: source", "a surface, a texture or a device", source)
+    return source._gate.admit("surface_to_array", lambda: _read(_image(source), floats))
+
+
+def save_png(source: Source, path: str | os.PathLike[str], *, alpha: bool = False) -> None:
+    """Saves what ``surface_to_array`` gives. The picture is opaque, as on screen, unless ``alpha`` is asked for."""
+    import PIL.Image
+
+    pixels = surface_to_array(source)
+    PIL.Image.fromarray(pixels if alpha else pixels[..., :3]).save(path, "PNG")

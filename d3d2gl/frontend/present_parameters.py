@@ -1,0 +1,71 @@
+"""Checks ``D3DPRESENT_PARAMETERS``, and fills in what the program left open."""
+
+from typing import Any
+
+from d3d2gl.api import *
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.backend.texture_formats import DEPTH
+from d3d2gl.frontend.format_support import BACK_BUFFER_FORMATS
+from d3d2gl.window import Window
+
+#: The client size of the window that a headless device does not have.
+_HEADLESS_SIZE = 640, 480
+#: The display format that goes with a back buffer's.
+WITHOUT_ALPHA = {D3DFMT_A8R8G8B8: D3DFMT_X8R8G8B8, D3DFMT_A1R5G5B5: D3DFMT_X1R5G5B5}
+SWAP_INTERVALS = {
+    D3DPRESENT_INTERVAL_IMMEDIATE: 0,
+    D3DPRESENT_INTERVAL_DEFAULT: 1,
+    D3DPRESENT_INTERVAL_ONE: 1,
+    D3DPRESENT_INTERVAL_TWO: 2,
+    D3DPRESENT_INTERVAL_THREE: 3,
+    D3DPRESENT_INTERVAL_FOUR: 4,
+}
+
+
+def window_argument(value: Any, name: str) -> Window | None:
+    if isinstance(value, Window):
+        return value
+    if value is None or (type(value) is int and value == 0):
+        return None
+    raise wrong_type(name, "a d3d2gl Window or None", value)
+
+
+def copy_of(parameters: D3DPRESENT_PARAMETERS) -> D3DPRESENT_PARAMETERS:
+    copy = D3DPRESENT_PARAMETERS.from_buffer_copy(parameters)
+    copy.hDeviceWindow = parameters.hDeviceWindow
+    return copy
+
+
+def _check(p: D3DPRESENT_PARAMETERS) -> None:
+    if p.SwapEffect not in (D3DSWAPEFFECT_DISCARD, D3DSWAPEFFECT_FLIP, D3DSWAPEFFECT_COPY):
+        raise invalid_call(f"SwapEffect is {p.SwapEffect}; it must be D3DSWAPEFFECT_DISCARD, _FLIP or _COPY")
+    most = 1 if p.SwapEffect == D3DSWAPEFFECT_COPY else D3DPRESENT_BACK_BUFFERS_MAX
+    if p.BackBufferCount > most:
+        raise invalid_call(f"BackBufferCount is {p.BackBufferCount}; this SwapEffect allows {most}")
+    if p.MultiSampleType and p.SwapEffect != D3DSWAPEFFECT_DISCARD:
+        raise invalid_call("a MultiSampleType needs SwapEffect to be D3DSWAPEFFECT_DISCARD")
+    if p.PresentationInterval not in SWAP_INTERVALS:
+        raise invalid_call(f"PresentationInterval is {p.PresentationInterval}; it must be a D3DPRESENT_INTERVAL_*")
+    if not (p.Windowed or (p.BackBufferWidth and p.BackBufferHeight and p.BackBufferFormat)):
+        raise invalid_call("full screen needs BackBufferWidth, BackBufferHeight and BackBufferFormat; or set Windowed")
+    if p.BackBufferFormat not in (D3DFMT_UNKNOWN, *BACK_BUFFER_FORMATS):
+        raise invalid_call(f"BackBufferFormat is {D3DFORMAT.name_of(p.BackBufferFormat)}; use D3DFMT_X8R8G8B8")
+    if p.EnableAutoDepthStencil and p.AutoDepthStencilFormat not in DEPTH:
+        name = D3DFORMAT.name_of(p.AutoDepthStencilFormat)
+        raise failure(D3DERR_NOTAVAILABLE, f"AutoDepthStencilFormat is {name}; use D3DFMT_D24S8 or D3DFMT_D16")
+
+
+def resolve(pPresentationParameters: Any, focus_window: Window | None) -> D3DPRESENT_PARAMETERS:
+    """A complete copy. The program's own structure gets the size, format and count too, as on Windows."""
+    given = arguments.structure(D3DPRESENT_PARAMETERS, pPresentationParameters, "pPresentationParameters")
+    window = window_argument(given.hDeviceWindow, "hDeviceWindow") or focus_window
+    _check(given)
+    width, height = window.client_size if window else _HEADLESS_SIZE
+    given.BackBufferWidth = given.BackBufferWidth or max(width, 1)
+    given.BackBufferHeight = given.BackBufferHeight or max(height, 1)
+    given.BackBufferFormat = given.BackBufferFormat or D3DFMT_X8R8G8B8
+    given.BackBufferCount = given.BackBufferCount or 1
+    resolved = copy_of(given)
+    resolved.hDeviceWindow = window
+    return resolved

@@ -1,0 +1,63 @@
+"""Vertex and pixel shaders."""
+
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING, Any
+
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.frontend.resource import deliver
+from d3d2gl.frontend.unknown import DeviceChild
+
+if TYPE_CHECKING:
+    from d3d2gl.frontend.device.base import DeviceBase
+    from d3d2gl.translate.bytecode import Shader, Translation
+
+
+@functools.lru_cache(maxsize=256)
+def _translated(code: bytes) -> tuple[Shader, Translation]:
+    """The same code gives the same object, so that a shader created again finds its programs."""
+    from d3d2gl.translate import bytecode  # Most programs never need it.
+
+    try:
+        shader = bytecode.decode(code)
+    except bytecode.BytecodeError as error:
+        raise invalid_call(f"pFunction is not valid bytecode: {error}") from None
+    translation = bytecode.translate(shader)
+    type(translation).__hash__ = object.__hash__
+    return shader, translation
+
+
+class _Shader(DeviceChild):
+    _storage: Translation
+    _is_pixel: bool
+
+    def __init__(self, device: DeviceBase, pFunction: Any) -> None:
+        is_list = isinstance(pFunction, (list, tuple))
+        tokens = arguments.number_array(pFunction, "u4", "pFunction") if is_list else pFunction
+        shader, translation = _translated(bytes(arguments.readable(tokens, "pFunction")))
+        if shader.is_pixel != self._is_pixel:
+            found = "pixel" if shader.is_pixel else "vertex"
+            raise invalid_call(
+                f"pFunction, by its token at offset 0, is a {found} shader; use Create{found.title()}Shader"
+            )
+        limit = device._state.constants["pixel_float" if shader.is_pixel else "vertex_float"].count
+        if translation.float_constant_count > limit:
+            raise invalid_call(
+                f"pFunction reads c{translation.float_constant_count - 1}; this device has {limit} constants"
+            )
+        super().__init__(device, translation)
+        self._code, self._version = shader.code, shader.version
+
+    def GetFunction(self, pData: Any = None) -> Any:
+        """Returns the bytecode. Given a buffer, fills it and returns the size."""
+        return deliver(self._code, pData)
+
+
+class IDirect3DVertexShader9(_Shader):
+    _is_pixel = False
+
+
+class IDirect3DPixelShader9(_Shader):
+    _is_pixel = True

@@ -1,0 +1,100 @@
+"""Surfaces and volumes: single images, on their own or as parts of a texture."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from d3d2gl.api import *
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.frontend.resource import HasPrivateData, IDirect3DResource9
+from d3d2gl.frontend.subresource import LockedBox, LockedRect, Subresource
+from d3d2gl.frontend.unknown import DeviceChild, IUnknown
+
+if TYPE_CHECKING:
+    from d3d2gl.frontend.device.base import DeviceBase
+
+
+class _Image(HasPrivateData):
+    """A part of a texture has no counts of its own: it forwards to the texture."""
+
+    _subresource: Subresource
+    _texture: DeviceChild | None = None
+    _container: IUnknown
+
+    def _attach(self, subresource: Subresource, container: IUnknown, texture: DeviceChild | None) -> None:
+        self._subresource, self._container, self._texture = subresource, container, texture
+        self._private_data = subresource.private_data
+
+    def GetContainer(self, riid: Any) -> Any:
+        """The texture, swap chain or device that the image belongs to, if it has the interface ``riid``."""
+        container = self._container if self._container._gate is self._gate else self._device
+        return container._as_interface(riid)
+
+    def _add_reference(self) -> int:
+        return self._texture._add_reference() if self._texture else super()._add_reference()
+
+    def _drop_reference(self) -> int:
+        return self._texture._drop_reference() if self._texture else super()._drop_reference()
+
+    def _bind(self) -> None:
+        DeviceChild._bind(self._texture or self)
+
+    def _unbind(self) -> None:
+        DeviceChild._unbind(self._texture or self)
+
+    def _unlock(self) -> int:
+        if not self._subresource.is_locked and not (self._texture and isinstance(self, IDirect3DSurface9)):
+            raise invalid_call("the image is not locked")
+        self._subresource.unlock()
+        return D3D_OK
+
+    def _destroy(self) -> None:
+        super()._destroy()
+        del self._subresource
+
+
+class IDirect3DSurface9(_Image, IDirect3DResource9):
+    _type = D3DRTYPE_SURFACE
+
+    def __init__(
+        self,
+        device: DeviceBase,
+        subresource: Subresource,
+        container: IUnknown | None = None,
+        texture: DeviceChild | None = None,
+    ) -> None:
+        super().__init__(device, subresource.image, subresource.usage, subresource.pool, implicit=bool(container))
+        self._attach(subresource, container or device, texture)
+
+    def GetDesc(self) -> D3DSURFACE_DESC:
+        return self._subresource.surface_description()
+
+    def LockRect(self, pRect: Any = None, Flags: int = 0) -> LockedRect:
+        return self._subresource.lock_rectangle(pRect, Flags)
+
+    def UnlockRect(self) -> int:
+        return self._unlock()
+
+    def GetDC(self) -> int:
+        raise invalid_call("there is no GDI here. Draw with Pillow, and copy the pixels in through LockRect")
+
+    def ReleaseDC(self, hdc: Any) -> int:
+        raise invalid_call("hdc did not come from GetDC")
+
+    def _upload(self) -> None:
+        self._subresource.image.texture.prepare()
+
+
+class IDirect3DVolume9(_Image):
+    def __init__(self, device: DeviceBase, subresource: Subresource, texture: DeviceChild) -> None:
+        super().__init__(device, subresource.image, implicit=True)
+        self._attach(subresource, texture, texture)
+
+    def GetDesc(self) -> D3DVOLUME_DESC:
+        return self._subresource.volume_description()
+
+    def LockBox(self, pBox: Any = None, Flags: int = 0) -> LockedBox:
+        return self._subresource.lock_box(pBox, Flags)
+
+    def UnlockBox(self) -> int:
+        return self._unlock()

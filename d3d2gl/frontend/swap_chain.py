@@ -1,0 +1,189 @@
+"""Swap chains: back buffers, the front buffer, and the way from one to the other."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from d3d2gl import observer
+from d3d2gl.api import *
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.backend import presenter, transfers
+from d3d2gl.backend.context import destroy_abandoned
+from d3d2gl.backend.texels import Box
+from d3d2gl.backend.textures import Image, Texture
+from d3d2gl.formats import FORMATS
+from d3d2gl.frontend import images, present_parameters
+from d3d2gl.frontend.subresource import Subresource, rectangle_in
+from d3d2gl.frontend.surfaces import IDirect3DSurface9
+from d3d2gl.frontend.unknown import DeviceChild
+from d3d2gl.state import dirty
+from d3d2gl.window import Window, display
+
+if TYPE_CHECKING:
+    from d3d2gl.frontend.device.base import DeviceBase
+
+LINEAR_RAMP = np.tile(np.arange(256, dtype="<u2") * 257, 3).tobytes()
+_BLANK_LINES = 20
+
+
+def back_buffer_size(parameters: D3DPRESENT_PARAMETERS) -> dict[str, int]:
+    return {"BackBufferWidth": parameters.BackBufferWidth, "BackBufferHeight": parameters.BackBufferHeight}
+
+
+def new_back_buffers(device: DeviceBase, p: D3DPRESENT_PARAMETERS) -> list[Subresource]:
+    device._require_can_show(p.hDeviceWindow)
+    lockable, multisampling = (
+        bool(p.Flags & D3DPRESENTFLAG_LOCKABLE_BACKBUFFER),
+        (p.MultiSampleType, p.MultiSampleQuality),
+    )
+    return [
+        images.new_target(
+            device, back_buffer_size(p), p.BackBufferFormat, D3DUSAGE_RENDERTARGET, *multisampling, lockable
+        )
+        for _ in range(p.BackBufferCount)
+    ]
+
+
+class IDirect3DSwapChain9(DeviceChild):
+    def __init__(self, device: DeviceBase, *, implicit: bool) -> None:
+        super().__init__(device, implicit=implicit)
+        self._back_buffers: list[IDirect3DSurface9] = []
+        self._full_screen_window: Window | None = None
+        self._gamma_ramp = LINEAR_RAMP
+
+    def _rebuild(self, parameters: D3DPRESENT_PARAMETERS, back_buffers: list[Subresource]) -> None:
+        self._drop_buffers()
+        self._parameters = parameters
+        self._back_buffers = [IDirect3DSurface9(self._device, buffer, self) for buffer in back_buffers]
+        self._front: Image | None = self._like_back_buffer()
+        self._gamma_corrected: Image | None = None
+        self._set_full_screen(None if parameters.Windowed else parameters.hDeviceWindow)
+
+    def _like_back_buffer(self) -> Image:
+        back: Texture = self._back_buffers[0]._storage.texture
+        return Texture(back.context, back.format, back.size, is_target=True).image()
+
+    def _set_full_screen(self, window: Window | None) -> None:
+        if self._full_screen_window and self._full_screen_window is not window:
+            self._full_screen_window.leave_fullscreen()
+        self._full_screen_window = window
+        if window:
+            mode = self.GetDisplayMode()
+            window.enter_fullscreen(mode.Width, mode.Height, mode.RefreshRate)
+
+    def Present(
+        self,
+        pSourceRect: Any = None,
+        pDestRect: Any = None,
+        hDestWindowOverride: Any = None,
+        pDirtyRegion: Any = None,
+        dwFlags: int = 0,
+    ) -> int:
+        device, back = self._device, self._back_buffers[0]
+        window = (
+            present_parameters.window_argument(hDestWindowOverride, "hDestWindowOverride")
+            or self._parameters.hDeviceWindow
+        )
+        device._require_can_show(window)
+        source = rectangle_in(back._storage.texels, pSourceRect, "pSourceRect")
+        rect = None if pDestRect is None else arguments.structure(RECT, pDestRect, "pDestRect")
+        for each in list(observer.observers):
+            each.presenting(device, back)
+        front = self._flip()
+        if window and window.drawable:
+            target = Box(rect.left, rect.top, rect.right, rect.bottom) if rect else None
+            interval = present_parameters.SWAP_INTERVALS[self._parameters.PresentationInterval]
+            presenter.show(device._context, self._as_on_screen(front), source, window.drawable, target, interval)
+        else:
+            device._context.sync("present")
+            device._context.gl.Flush()
+        destroy_abandoned()
+        return D3D_OK
+
+    def _flip(self) -> Image:
+        """Makes back buffer 0 the front buffer, and moves the others up."""
+        assert self._front
+        queue = [surface._storage for surface in self._back_buffers]
+        if self._parameters.SwapEffect == D3DSWAPEFFECT_FLIP:
+            self._front, *queue = *queue, self._front
+        else:  # The back buffer keeps the frame, which some programs count on even with DISCARD.
+            transfers.stretch(queue[0], queue[0].texels.whole, self._front, queue[0].texels.whole, smooth=False)
+            queue.append(queue.pop(0))
+        for surface, image in zip(self._back_buffers, queue, strict=True):
+            surface._storage = surface._subresource.image = image
+        self._device._state.dirty |= dirty.TARGETS
+        self._front.texture.upload()
+        return self._front
+
+    def _as_on_screen(self, front: Image) -> Image:
+        if self._parameters.Windowed or self._gamma_ramp == LINEAR_RAMP:  # Windows has gamma in full screen only.
+            return front
+        self._gamma_corrected = self._gamma_corrected or self._like_back_buffer()
+        self._device._renderer.passes.apply_gamma(front, self._gamma_corrected, self._gamma_ramp)
+        return self._gamma_corrected
+
+    def GetFrontBufferData(self, pDestSurface: IDirect3DSurface9) -> int:
+        """Copies the last presented frame. In a surface of the desktop's size, it lies where the window does."""
+        target = self._device._own(pDestSurface, IDirect3DSurface9, "pDestSurface")._subresource
+        texels = target.image.texels
+        assert self._front
+        frame = self._front.texels.whole
+        if target.pool not in (D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH) or texels.format is not FORMATS[D3DFMT_A8R8G8B8]:
+            raise invalid_call("pDestSurface must be a D3DFMT_A8R8G8B8 surface in D3DPOOL_SYSTEMMEM")
+        left = top = 0
+        if texels.whole != frame:
+            if (texels.width, texels.height) == display.desktop_mode()[:2]:
+                left, top = self._parameters.hDeviceWindow.origin if self._parameters.hDeviceWindow else (0, 0)
+            elif frame.intersection(texels.whole) != frame:
+                raise invalid_call(
+                    f"pDestSurface must have the size of the desktop, or at least {frame.width}x{frame.height}"
+                )
+        seen = Box(left, top, left + frame.width, top + frame.height).intersection(texels.whole)
+        texels.memory[...] = np.tile(np.array([0, 0, 0, 255], np.uint8), texels.width)
+        if not seen.is_empty:
+            rgba = transfers.read_rgba(self._front)[
+                0, seen.top - top : seen.bottom - top, seen.left - left : seen.right - left
+            ]
+            rgba[..., 3] = 1
+            transfers.write_rgba(target.image, seen, rgba)
+        target.written(texels.whole)
+        return D3D_OK
+
+    def GetBackBuffer(self, iBackBuffer: int, Type: int = D3DBACKBUFFER_TYPE_MONO) -> IDirect3DSurface9:
+        index = arguments.unsigned(iBackBuffer, "iBackBuffer")
+        arguments.dword(Type, "Type")  # Direct3D 9 has no stereo, and ignores it.
+        if index >= len(self._back_buffers):
+            raise invalid_call(f"iBackBuffer is {index}; it must be below BackBufferCount, {len(self._back_buffers)}")
+        return self._back_buffers[index]._referenced()
+
+    def GetRasterStatus(self) -> D3DRASTER_STATUS:
+        """OpenGL cannot see the beam, so this one sweeps by the clock. Loops that wait for it do end."""
+        mode = self.GetDisplayMode()
+        line = int(time.perf_counter() * mode.RefreshRate % 1 * (mode.Height + _BLANK_LINES))
+        return D3DRASTER_STATUS(line >= mode.Height, line if line < mode.Height else 0)
+
+    def GetDisplayMode(self) -> D3DDISPLAYMODE:
+        p, desktop = self._parameters, display.desktop_mode()
+        if p.Windowed:
+            return D3DDISPLAYMODE(*desktop, D3DFMT_X8R8G8B8)
+        screen_format = present_parameters.WITHOUT_ALPHA.get(p.BackBufferFormat, p.BackBufferFormat)
+        return D3DDISPLAYMODE(
+            p.BackBufferWidth, p.BackBufferHeight, p.FullScreen_RefreshRateInHz or desktop[2], screen_format
+        )
+
+    def GetPresentParameters(self) -> D3DPRESENT_PARAMETERS:
+        return present_parameters.copy_of(self._parameters)
+
+    def _drop_buffers(self) -> None:
+        for surface in self._back_buffers:
+            surface._unbind()
+        self._back_buffers, self._front, self._gamma_corrected = [], None, None
+
+    def _destroy(self) -> None:
+        self._set_full_screen(None)
+        self._drop_buffers()
+        super()._destroy()

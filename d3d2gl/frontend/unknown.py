@@ -1,0 +1,119 @@
+"""Reference counts, as in COM."""
+
+from __future__ import annotations
+
+import types
+from typing import TYPE_CHECKING, Any, Self, cast
+
+from d3d2gl.api import *
+from d3d2gl.api import arguments, iids
+from d3d2gl.api.errors import failure
+from d3d2gl.frontend.gate import Gate, closed_gate, guarded
+
+if TYPE_CHECKING:
+    from d3d2gl.frontend.device import IDirect3DDevice9
+    from d3d2gl.frontend.device.base import DeviceBase
+
+RELEASED = closed_gate("the object was destroyed by its last Release")
+
+
+def guid_bytes(value: Any, name: str) -> bytes:
+    """A ``GUID``, a ``uuid.UUID``, 16 bytes, or an interface's class."""
+    if isinstance(value, type) and hasattr(iids, f"IID_{value.__name__}"):
+        value = getattr(iids, f"IID_{value.__name__}")
+    data = bytes(arguments.readable(getattr(value, "bytes_le", value), name))
+    if len(data) != 16:
+        raise failure(E_INVALIDARG, f"{name} has {len(data)} bytes; a GUID has 16")
+    return data
+
+
+class Interface:
+    """Every capitalised method of a subclass is Direct3D's, and is put behind the gate."""
+
+    _gate: Gate
+
+    def __init_subclass__(cls) -> None:
+        for name, method in list(vars(cls).items()):
+            if name[0].isupper() and isinstance(method, types.FunctionType) and not hasattr(method, "checks_gate"):
+                setattr(cls, name, guarded(method))
+
+
+class IUnknown(Interface):
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
+        self._count = 1
+
+    def QueryInterface(self, riid: Any) -> Self:
+        """``riid`` is an ``IID_*`` or an interface's class."""
+        return self._as_interface(riid)
+
+    def AddRef(self) -> int:
+        return self._add_reference()
+
+    def Release(self) -> int:
+        return self._drop_reference()
+
+    def _as_interface(self, riid: Any) -> Self:
+        own = (getattr(iids, f"IID_{cls.__name__}", b"") for cls in type(self).__mro__)
+        if guid_bytes(riid, "riid") not in map(bytes, own):
+            raise failure(E_NOINTERFACE, f"riid names no interface of an {type(self).__name__}")
+        return self._referenced()
+
+    def _referenced(self) -> Self:
+        self._add_reference()
+        return self
+
+    def _add_reference(self) -> int:
+        self._count += 1
+        return self._count
+
+    def _drop_reference(self) -> int:
+        self._count -= 1
+        if not self._count:
+            self._destroy()
+        return self._count
+
+    def _destroy(self) -> None:
+        self._gate = RELEASED
+
+
+class DeviceChild(IUnknown):
+    """Holds its device while the program holds it. The device and its state hold it by binding."""
+
+    def __init__(self, device: DeviceBase, storage: Any = None, *, implicit: bool = False) -> None:
+        """An ``implicit`` object starts out held by the device alone."""
+        super().__init__(device._gate)
+        self._device = device
+        self._storage = storage
+        self._count, self._bindings = 0, int(implicit)
+        if not implicit:
+            self._add_reference()
+
+    def GetDevice(self) -> IDirect3DDevice9:
+        return cast("IDirect3DDevice9", self._device._referenced())
+
+    def _add_reference(self) -> int:
+        if not self._count:
+            self._device._add_reference()
+        return super()._add_reference()
+
+    def _drop_reference(self) -> int:
+        if self._count:  # One Release too many of something that is still bound is harmless on Windows too.
+            self._count -= 1
+            if not self._count:
+                if not self._bindings:
+                    self._destroy()
+                self._device._drop_reference()
+        return self._count
+
+    def _bind(self) -> None:
+        self._bindings += 1
+
+    def _unbind(self) -> None:
+        self._bindings -= 1
+        if not self._bindings and not self._count:
+            self._destroy()
+
+    def _destroy(self) -> None:
+        super()._destroy()
+        self._storage = None

@@ -1,0 +1,194 @@
+"""From a program's key to its GLSL.
+
+Each stage is a frame around a ``run_shader()`` that is either fixed function or translated bytecode. That function
+reads ``in_<semantic>`` and writes ``out_<semantic>``; the frame does what Direct3D does around any shader.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from d3d2gl.api import *
+from d3d2gl.translate.fixed_vertex_glsl import OBJECT_SIZE, fixed_vertex_glsl, fog_glsl
+from d3d2gl.translate.keys import FLAT, SHADOW, GeometryKey, PixelKey, ProgramKey, SamplerKey
+from d3d2gl.translate.shapes import LINES, POINTS
+from d3d2gl.translate.stage_glsl import cascade_glsl
+from d3d2gl.translate.templates import block, render
+
+_COMPARISONS = {
+    D3DCMP_NEVER: "false",
+    D3DCMP_LESS: "alpha < reference",
+    D3DCMP_EQUAL: "alpha == reference",
+    D3DCMP_LESSEQUAL: "alpha <= reference",
+    D3DCMP_GREATER: "alpha > reference",
+    D3DCMP_NOTEQUAL: "alpha != reference",
+    D3DCMP_GREATEREQUAL: "alpha >= reference",
+    D3DCMP_ALWAYS: "",
+}
+#: For each ending of a sampling function's name: its further parameters, and the GLSL call.
+_SAMPLING = {
+    "": ("", "texture({sampler}, {coordinate})"),
+    "_bias": (", float bias", "texture({sampler}, {coordinate}, bias)"),
+    "_lod": (", float lod", "textureLod({sampler}, {coordinate}, lod)"),
+    "_grad": (", vec4 dx, vec4 dy", "textureGrad({sampler}, {coordinate}, dx.{axes}, dy.{axes})"),
+}
+_UNWRITTEN_OUTPUTS = {"color0": "vec4(1.0)", "color1": "vec4(0.0)", "psize0": "u_point_size[0]"}
+_ABSENT = "vec4(0.0, 0.0, 0.0, 1.0)"
+_THREE_COMPONENT_TYPES = D3DDECLTYPE_UDEC3, D3DDECLTYPE_DEC3N
+
+# Room, in vec4s, that the vertex stage's other uniforms may take.
+_BESIDE_OBJECTS, _BESIDE_CONSTANTS = 140, 48
+_MOST_OBJECTS = 64
+
+
+class Sources(NamedTuple):
+    """The GLSL of one program."""
+
+    vertex: str
+    geometry: str | None
+    fragment: str | None
+
+
+def object_capacity(uniform_room: int) -> int:
+    """How many objects one instanced draw takes, on a driver with room for this many vertex uniform vec4s."""
+    return max(1, min((uniform_room - _BESIDE_OBJECTS) // OBJECT_SIZE, _MOST_OBJECTS))
+
+
+def _sampler(key: SamplerKey, stage: str, body: str) -> list[str]:
+    """Declares a sampler and those of its functions that the body calls."""
+    name, axes = f"{stage}_sampler{key.register}", "xy" if key.kind in (FLAT, SHADOW) else "xyz"
+    lines = [f"uniform sampler{key.kind} {name};"] if key.kind else []
+    mirrored = [axis for axis in key.mirror_once if axis in axes]
+    coordinate = "coord.xyz" if key.kind == SHADOW else f"coord.{axes}"
+    for ending, (parameters, call) in _SAMPLING.items():
+        if f"sample{key.register}{ending}(" in body:
+            texel = call.format(sampler=name, coordinate=coordinate, axes=axes) if key.kind else _ABSENT
+            texel = f"from_srgb({texel})" if key.srgb else f"vec4({texel})" if key.kind == SHADOW else texel
+            mirror = "".join(f"coord.{axis} = abs(coord.{axis}); " for axis in mirrored)
+            lines.append(f"vec4 sample{key.register}{ending}(vec4 coord{parameters}) {{ {mirror}return {texel}; }}")
+    return lines
+
+
+def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], body: str, constants: int, in_table: bool) -> str:
+    """What a vertex or pixel stage's body can call."""
+    return render(
+        "common.glsl",
+        stage=stage,
+        reads_srgb=any(sampler.srgb for sampler in samplers),
+        samplers="\n".join(line for sampler in samplers for line in _sampler(sampler, stage, body)),
+        uses_floats=re.search(r"\bconstant\(", body),
+        float_count=max(constants, 1),
+        floats_in_table=in_table,
+        uses_ints="int_constant(" in body,
+        uses_bools="bool_constant(" in body,
+    )
+
+
+def _varyings(key: ProgramKey) -> str:
+    centroid = key.pixel.shader.centroid_inputs if key.pixel and key.pixel.shader else frozenset()
+
+    def qualifier(name: str) -> str:
+        return "flat " if key.flat and name.startswith("color") else "centroid " if name in centroid else ""
+
+    return block([f"{qualifier(name)}vec4 {name};" for name in key.varyings])
+
+
+def _attribute(location: int, semantic: str, element_type: int) -> str:
+    if element_type not in _THREE_COMPONENT_TYPES:
+        return f"layout(location = {location}) in vec4 in_{semantic};"
+    return (
+        f"layout(location = {location}) in vec3 packed_{semantic};\n#define in_{semantic} vec4(packed_{semantic}, 1.0)"
+    )
+
+
+def _vertex(program: ProgramKey, uniform_room: int) -> str:
+    key, varyings = program.vertex, program.varyings
+    body = key.shader.glsl if key.shader else fixed_vertex_glsl(key, varyings, object_capacity(uniform_room))
+    written = key.shader.outputs if key.shader else ("color0", "color1", "fog0")
+    absent = set(key.shader.inputs if key.shader else ()) - dict(key.attributes).keys()
+    outputs = sorted({"position0", "color1", "psize0", *written, *varyings})
+    # Fixed function's fog factor is clamped per pixel, so that it stays linear across large triangles.
+    clamped = ("color0", "color1", "fog0") if key.shader else ("color0", "color1")
+    in_table = key.constant_count > min(uniform_room - _BESIDE_CONSTANTS, 256)
+    return render(
+        "vertex.glsl",
+        header=_stage_header("vertex", key.samplers, body, key.constant_count, in_table),
+        attributes="\n".join(_attribute(location, *attribute) for location, attribute in enumerate(key.attributes)),
+        absent_inputs="\n".join(f"const vec4 in_{name} = {_ABSENT};" for name in sorted(absent)),
+        outputs=", ".join(f"out_{name}" for name in outputs),
+        unwritten=block([f"out_{name} = {_UNWRITTEN_OUTPUTS.get(name, _ABSENT)};" for name in outputs]),
+        varyings=_varyings(program),
+        body=body,
+        fog_from_specular="fog0" in varyings and "fog0" not in written and key.clamps_outputs,
+        passes=block([
+            f"next.{name} = {f'saturate(out_{name})' if key.clamps_outputs and name in clamped else f'out_{name}'};"
+            for name in varyings
+        ]),
+        sizes_points=key.sizes_points,
+        clip_planes=key.clip_planes,
+        clip_point="clip_point" if key.fixed else "out_position0",
+        clip_plane_space="eye" if key.fixed else "clip",
+        ignores_depth=key.ignores_depth,
+    )  # fmt: skip
+
+
+def _geometry(program: ProgramKey, key: GeometryKey) -> str:
+    def wrapped(name: str, flags: int) -> str:
+        axes = "".join(axis for bit, axis in enumerate("xyzw") if flags >> bit & 1)
+        return f"next.{name}.{axes} -= round(corners[corner].{name}.{axes} - corners[0].{name}.{axes});"
+
+    sprite_coordinates = [name for name in program.varyings if key.point_sprites and name.startswith("texcoord")]
+    return render(
+        "geometry.glsl",
+        points=key.topology == POINTS,
+        lines=key.topology == LINES,
+        last_pixel=key.last_pixel,
+        varyings=_varyings(program),
+        copies=block([f"next.{name} = corners[corner].{name};" for name in program.varyings]),
+        wraps=block([wrapped(*wrap) for wrap in key.wraps]),
+        sprite_coordinates=block([f"next.{name} = vec4(uv, 0.0, 1.0);" for name in sprite_coordinates], 2),
+        clip_planes=program.vertex.clip_planes,
+    )
+
+
+def color_outputs(key: PixelKey) -> list[int]:
+    """The render targets that the pixel stage writes."""
+    written = key.shader.outputs if key.shader else ()
+    return [index for index in range(D3D_MAX_SIMULTANEOUS_RENDERTARGETS) if not index or f"color{index}" in written]
+
+
+def _pixel(program: ProgramKey, key: PixelKey) -> str:
+    body = key.shader.glsl if key.shader else cascade_glsl(key)
+    projections = [
+        f"vec4 project{n}(vec4 coord) {{ return {'coord / coord.w' if n in key.projected else 'coord'}; }}"
+        for n in range(16)
+        if f"project{n}(" in body
+    ]
+    return render(
+        "pixel.glsl",
+        header=_stage_header("pixel", key.samplers, body, key.shader.float_constant_count if key.shader else 0, False),
+        varyings=_varyings(program),
+        inputs="\n".join(f"#define in_{name} previous.{name}" for name in program.varyings),
+        outputs="\n".join(f"layout(location = {n}) out vec4 out_color{n};" for n in color_outputs(key)),
+        writes_depth=key.shader and "depth0" in key.shader.outputs,
+        projections="\n".join(projections),
+        uses_bump="bump_matrix(" in body,
+        uses_position="pixel_position(" in body,
+        uses_face="pixel_face(" in body,
+        body=body,
+        alpha_test=_COMPARISONS[key.alpha_function],
+        fogs=key.fog is not None,
+        table_fog=fog_glsl(key.fog) if key.fog else "",
+        w_fog=key.w_fog,
+        srgb_write=key.srgb_write,
+        srgb_writes=block([f"out_color{n}.rgb = to_srgb(out_color{n}.rgb);" for n in color_outputs(key)]),
+    )
+
+
+def program_sources(key: ProgramKey, uniform_room: int) -> Sources:
+    return Sources(
+        _vertex(key, uniform_room),
+        _geometry(key, key.geometry) if key.geometry else None,
+        _pixel(key, key.pixel) if key.pixel else None,
+    )

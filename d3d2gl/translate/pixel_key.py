@@ -1,0 +1,110 @@
+"""From the device's state to the key of the pixel stage."""
+
+import struct
+
+from d3d2gl.api import *
+from d3d2gl.state.device_state import DeviceState
+from d3d2gl.state.tables import STAGE_COUNT
+from d3d2gl.translate.keys import CUBE, Operation, PixelKey, SamplerKey, StageKey
+from d3d2gl.translate.stage_glsl import BUMP_OPERATIONS, OPERATIONS, used_arguments
+
+_COLOR_STATES = D3DTSS_COLOROP, D3DTSS_COLORARG0, D3DTSS_COLORARG1, D3DTSS_COLORARG2
+_ALPHA_STATES = D3DTSS_ALPHAOP, D3DTSS_ALPHAARG0, D3DTSS_ALPHAARG1, D3DTSS_ALPHAARG2
+_AXES = {"x": D3DSAMP_ADDRESSU, "y": D3DSAMP_ADDRESSV, "z": D3DSAMP_ADDRESSW}
+_TEXTURE_OPERATIONS = {D3DTOP_BLENDTEXTUREALPHA, D3DTOP_BLENDTEXTUREALPHAPM, *BUMP_OPERATIONS}
+_KEEP_CURRENT = Operation(D3DTOP_SELECTARG1, (None, D3DTA_CURRENT, None))
+_AFFINE_LAST_COLUMN = struct.Struct("<12xf12xf12xf12xf")
+
+
+def sampler_key(state: DeviceState, register: int, first_sampler: int = 0) -> SamplerKey:
+    texture, states = state.textures[first_sampler + register], state.samplers[first_sampler + register]
+    if texture is None:
+        return SamplerKey(register, None)
+    kind = texture._storage.kind
+    mirror_once = "".join(axis for axis, address in _AXES.items() if states[address] == D3DTADDRESS_MIRRORONCE)
+    srgb = bool(states[D3DSAMP_SRGBTEXTURE] & 1) and texture._storage.reads_srgb  # Only the low bit counts.
+    return SamplerKey(register, kind, srgb, "" if kind == CUBE else mirror_once)
+
+
+def _operation(stage: dict[int, int], states: tuple[int, ...]) -> Operation | None:
+    code, *values = (stage[state] for state in states)
+    if code not in OPERATIONS:
+        return None
+    return Operation(code, tuple(value if n in used_arguments(code) else None for n, value in enumerate(values)))
+
+
+def _takes(operation: Operation | None, source: int) -> bool:
+    arguments = operation.arguments if operation else ()
+    return any(argument is not None and argument & D3DTA_SELECTMASK == source for argument in arguments)
+
+
+def _cascade(state: DeviceState) -> tuple[StageKey, ...]:
+    stages = []
+    for index, stage in state.stages.items():
+        color, alpha = _operation(stage, _COLOR_STATES), _operation(stage, _ALPHA_STATES)
+        has_texture = state.textures[index] is not None
+        if color is None or (not has_texture and _takes(color, D3DTA_TEXTURE)):
+            break
+        if not has_texture and _takes(alpha, D3DTA_TEXTURE):
+            alpha = _KEEP_CURRENT
+        if color.code == D3DTOP_DOTPRODUCT3:
+            alpha = color
+        stages.append(StageKey(color, alpha, stage[D3DTSS_RESULTARG] == D3DTA_TEMP))
+    return tuple(stages)
+
+
+def _sampled_stages(stages: tuple[StageKey, ...]) -> list[int]:
+    sampled, premodulated = [], False
+    for index, stage in enumerate(stages):
+        operations = [operation for operation in (stage.color, stage.alpha) if operation]
+        if premodulated or any(op.code in _TEXTURE_OPERATIONS or _takes(op, D3DTA_TEXTURE) for op in operations):
+            sampled.append(index)
+        premodulated = any(operation.code == D3DTOP_PREMODULATE for operation in operations)
+    return sampled
+
+
+def has_perspective(state: DeviceState) -> bool:
+    """Whether table fog is based on w and not on z."""
+    return _AFFINE_LAST_COLUMN.unpack(state.transforms[D3DTS_PROJECTION]) != (0, 0, 0, 1)
+
+
+def writes_srgb(state: DeviceState) -> bool:
+    return bool(state.render[D3DRS_SRGBWRITEENABLE]) and state.targets[0]._storage.texture.writes_srgb
+
+
+def pixel_key(state: DeviceState) -> PixelKey:
+    render, bound = state.render, state.objects["pixel_shader"]
+    shader = bound._storage if bound else None
+    stages = () if shader else _cascade(state)
+    registers = sorted(shader.samplers) if shader else _sampled_stages(stages)
+    projectable = [n for n in registers if n < STAGE_COUNT] if not bound or bound._version < (1, 4) else []
+    fog = None
+    if render[D3DRS_FOGENABLE] and (not bound or bound._version < (3, 0)):
+        fog = render[D3DRS_FOGTABLEMODE] if render[D3DRS_FOGTABLEMODE] <= D3DFOG_LINEAR else D3DFOG_NONE
+    tests_alpha = render[D3DRS_ALPHATESTENABLE] and D3DCMP_NEVER <= render[D3DRS_ALPHAFUNC] <= D3DCMP_ALWAYS
+    return PixelKey(
+        shader,
+        stages,
+        adds_specular=not shader and bool(render[D3DRS_SPECULARENABLE]),
+        samplers=tuple(sampler_key(state, register) for register in registers),
+        projected=frozenset(
+            n for n in projectable if state.stages[n][D3DTSS_TEXTURETRANSFORMFLAGS] & D3DTTFF_PROJECTED
+        ),
+        alpha_function=render[D3DRS_ALPHAFUNC] if tests_alpha else D3DCMP_ALWAYS,
+        fog=fog,
+        w_fog=bool(fog) and has_perspective(state),
+        srgb_write=writes_srgb(state),
+    )
+
+
+def pixel_inputs(key: PixelKey) -> set[str]:
+    """The varyings that this pixel stage reads."""
+    if key.shader:
+        inputs = set(key.shader.inputs)
+    else:
+        inputs = {"color0", *(f"texcoord{sampler.register}" for sampler in key.samplers)}
+        if key.adds_specular or any(_takes(op, D3DTA_SPECULAR) for stage in key.stages for op in stage[:2]):
+            inputs.add("color1")
+    if key.fog is not None:
+        inputs.add("fog0" if key.fog == D3DFOG_NONE else "position0")
+    return inputs

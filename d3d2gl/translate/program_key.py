@@ -1,0 +1,73 @@
+"""From the device's state to the key of a whole program, and a quick way to know that it has been seen before."""
+
+from collections.abc import Hashable
+from operator import itemgetter
+
+from d3d2gl.api import *
+from d3d2gl.state import dirty, tables
+from d3d2gl.state.device_state import DeviceState, light_type
+from d3d2gl.translate.keys import GeometryKey, ProgramKey
+from d3d2gl.translate.pixel_key import has_perspective, pixel_inputs, pixel_key, writes_srgb
+from d3d2gl.translate.shapes import LINES, POINTS, TRIANGLES
+from d3d2gl.translate.vertex_key import vertex_key
+
+_read_render_states = itemgetter(*(s for s, entry in tables.RENDER_STATES.items() if entry.dirty & dirty.PROGRAM))
+_read_stage_states = itemgetter(*(s for s, entry in tables.STAGE_STATES.items() if entry.dirty & dirty.STAGES))
+_read_sampler_states = itemgetter(D3DSAMP_ADDRESSU, D3DSAMP_ADDRESSV, D3DSAMP_ADDRESSW, D3DSAMP_SRGBTEXTURE)
+
+
+def stages_fingerprint(state: DeviceState) -> Hashable:
+    return tuple(map(_read_stage_states, state.stages.values()))
+
+
+def fingerprint(state: DeviceState) -> Hashable:
+    """With ``stages_fingerprint``: all that ``program_key`` reads, unprocessed. It takes a tenth of the time."""
+    objects, samplers = state.objects, state.samplers
+    vertex_shader, pixel_shader = objects["vertex_shader"], objects["pixel_shader"]
+    textures = [(n, t._storage.traits, _read_sampler_states(samplers[n])) for n, t in state.textures.items() if t]
+    return (
+        _read_render_states(state.render),
+        objects["declaration"]._storage,
+        vertex_shader and vertex_shader._storage,
+        pixel_shader and pixel_shader._storage,
+        tuple(textures),
+        tuple(map(light_type, state.active_lights())) if state.lit else (),
+        state.render[D3DRS_FOGTABLEMODE] and has_perspective(state),
+        writes_srgb(state),
+        state.depth_stencil is None,
+        state.frequencies[0] & D3DSTREAMSOURCE_INDEXEDDATA,
+        state.software_vertex_processing,
+    )
+
+
+def _geometry_key(state: DeviceState, topology: int, varyings: set[str]) -> GeometryKey | None:
+    render = state.render
+    if topology == POINTS:
+        return GeometryKey(POINTS, bool(render[D3DRS_POINTSPRITEENABLE]), last_pixel=False, wraps=())
+    wraps = []
+    for index in range(len(tables.WRAP_STATES)):
+        # Fixed function wraps the vertex's coordinate set, whichever stage then takes it.
+        is_routed = index < tables.STAGE_COUNT and not state.objects["vertex_shader"]
+        coordinate_set = state.stages[index][D3DTSS_TEXCOORDINDEX] & 15 if is_routed else index
+        if (flags := render[tables.WRAP_STATES[coordinate_set]] & 15) and f"texcoord{index}" in varyings:
+            wraps.append((f"texcoord{index}", flags))
+    last_pixel = topology == LINES and bool(render[D3DRS_LASTPIXEL])
+    return GeometryKey(topology, False, last_pixel, tuple(wraps)) if wraps or last_pixel else None
+
+
+def program_key(state: DeviceState, topology: int) -> ProgramKey:
+    pixel = pixel_key(state)
+    varyings = pixel_inputs(pixel)
+    sizes_points = topology == POINTS or (topology == TRIANGLES and state.render[D3DRS_FILLMODE] == D3DFILL_POINT)
+    return ProgramKey(
+        vertex_key(state, varyings, sizes_points),
+        _geometry_key(state, topology, varyings),
+        pixel,
+        tuple(sorted(varyings)),
+        flat=state.render[D3DRS_SHADEMODE] == D3DSHADE_FLAT,
+    )
+
+
+def capture_key(state: DeviceState, outputs: set[str]) -> ProgramKey:
+    """The key of a program that only processes vertices, and writes these outputs in sorted order."""
+    return ProgramKey(vertex_key(state, outputs, "psize0" in outputs), None, None, tuple(sorted(outputs)), flat=False)

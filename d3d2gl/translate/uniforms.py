@@ -1,0 +1,165 @@
+"""The numbers that shaders take from the state. Every uniform is an array of vec4, given here as bytes."""
+
+import math
+import struct
+from collections.abc import Callable
+from functools import lru_cache, partial
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api import *
+from d3d2gl.api.arguments import bits_to_float
+from d3d2gl.state import dirty
+from d3d2gl.state.device_state import DeviceState
+from d3d2gl.state.tables import MAX_POINT_SIZE
+from d3d2gl.translate.vertex_key import enabled_clip_planes
+
+_vec4 = struct.Struct("<4f").pack
+_bits4 = struct.Struct("<4I").pack
+_LEVELS = [level / 255 for level in range(256)]
+_FLOAT_MAX = 3e38
+_read_bump = itemgetter(*range(D3DTSS_BUMPENVMAT00, D3DTSS_BUMPENVMAT11 + 1))
+_read_luminance = itemgetter(D3DTSS_BUMPENVLSCALE, D3DTSS_BUMPENVLOFFSET)
+_read_point_scale = itemgetter(D3DRS_POINTSCALE_A, D3DRS_POINTSCALE_B, D3DRS_POINTSCALE_C)
+
+
+class Uniform(NamedTuple):
+    dirty: int
+    read: Callable[[DeviceState], bytes]
+
+
+def color_values(color: int) -> tuple[float, float, float, float]:
+    """A ``D3DCOLOR`` as red, green, blue and alpha."""
+    return _LEVELS[color >> 16 & 255], _LEVELS[color >> 8 & 255], _LEVELS[color & 255], _LEVELS[color >> 24]
+
+
+def _color(render_state: int, state: DeviceState) -> bytes:
+    return _vec4(*color_values(state.render[render_state]))
+
+
+def _matrices(first: int, count: int) -> Callable[[DeviceState], bytes]:
+    if count == 1:
+        return lambda state: state.transforms[first]
+    read = itemgetter(*range(first, first + count))
+    return lambda state: b"".join(read(state.transforms))
+
+
+def _matrix(data: bytes) -> NDArray[np.float64]:
+    return np.frombuffer(data, "f4").reshape(4, 4).astype(float)
+
+
+@lru_cache(maxsize=64)
+@np.errstate(all="ignore")
+def _light(data: bytes, view_data: bytes) -> bytes:
+    """One light in camera space, as ``lighting.glsl`` reads it."""
+    light, view = D3DLIGHT9.from_buffer_copy(data), _matrix(view_data)
+    position, direction = light.Position, light.Direction
+    eye_position = (position.x, position.y, position.z, 1) @ view
+    eye_direction = (direction.x, direction.y, direction.z) @ view[:3, :3]
+    numbers = [
+        (*eye_position[:3], light.Range),
+        (*eye_direction / (math.hypot(*eye_direction) or 1), light.Falloff),
+        (light.Attenuation0, light.Attenuation1, light.Attenuation2, 0),
+        (np.cos(light.Theta / 2), np.cos(light.Phi / 2), 0, 0),
+    ]
+    return (
+        bytes(light.Diffuse) + bytes(light.Specular) + bytes(light.Ambient) + np.array(numbers).astype("f4").tobytes()
+    )
+
+
+def _lights(state: DeviceState) -> bytes:
+    view = state.transforms[D3DTS_VIEW]
+    return _color(D3DRS_AMBIENT, state) + b"".join([_light(light, view) for light in state.active_lights()])
+
+
+def _clip_space_planes(state: DeviceState) -> bytes:
+    return b"".join(state.clip_planes[index] for index in enabled_clip_planes(state))
+
+
+@np.errstate(all="ignore")
+def _eye_space_planes(state: DeviceState) -> bytes:
+    """Fixed function's planes are given in world space."""
+    planes = np.frombuffer(_clip_space_planes(state), "f4").reshape(-1, 4)
+    try:
+        return np.linalg.solve(_matrix(state.transforms[D3DTS_VIEW]), planes.T).T.astype("f4").tobytes()
+    except np.linalg.LinAlgError:
+        return planes.tobytes()
+
+
+def _fog(state: DeviceState) -> bytes:
+    render = state.render
+    span = bits_to_float(render[D3DRS_FOGEND]) - bits_to_float(render[D3DRS_FOGSTART])
+    if abs(span) > 1 / _FLOAT_MAX:
+        scale = 1 / span
+    else:  # With start and end equal, table fog is a wall, and vertex fog covers everything.
+        scale = _FLOAT_MAX if render[D3DRS_FOGTABLEMODE] else 0.0
+    return struct.pack("<IfI4x", render[D3DRS_FOGEND], scale, render[D3DRS_FOGDENSITY])
+
+
+def _point_size(state: DeviceState) -> bytes:
+    render = state.render
+    largest = min(bits_to_float(render[D3DRS_POINTSIZE_MAX]), MAX_POINT_SIZE)
+    sizes = struct.pack("<IIf4x", render[D3DRS_POINTSIZE], render[D3DRS_POINTSIZE_MIN], largest)
+    return sizes + _bits4(*_read_point_scale(render), 0)
+
+
+def _bump(state: DeviceState) -> bytes:
+    return b"".join(_bits4(*_read_bump(s)) + _bits4(*_read_luminance(s), 0, 0) for s in state.stages.values())
+
+
+def _stage_constants(state: DeviceState) -> bytes:
+    return b"".join(_vec4(*color_values(stage[D3DTSS_CONSTANT])) for stage in state.stages.values())
+
+
+def float_constants(bank: str, count: int, state: DeviceState) -> bytes:
+    return bytes(state.constants[bank].data[: 16 * count])
+
+
+def _whole_constants(bank: str, state: DeviceState) -> bytes:
+    return state.constants[bank].array().astype("f4").tobytes()
+
+
+UNIFORMS = {
+    "u_viewport": Uniform(dirty.VIEWPORT, lambda state: _vec4(*state.values["viewport"][:4])),
+    "u_view": Uniform(dirty.VIEW, _matrices(D3DTS_VIEW, 1)),
+    "u_projection": Uniform(dirty.PROJECTION, _matrices(D3DTS_PROJECTION, 1)),
+    "u_blend_matrices": Uniform(dirty.BLEND_MATRICES, _matrices(D3DTS_WORLD, 4)),
+    "u_texture_matrices": Uniform(dirty.TEXTURE_MATRICES, _matrices(D3DTS_TEXTURE0, 8)),
+    "u_tween_factor": Uniform(dirty.TWEEN, lambda state: _bits4(state.render[D3DRS_TWEENFACTOR], 0, 0, 0)),
+    "u_lights": Uniform(dirty.LIGHTS | dirty.VIEW, _lights),
+    "u_eye_planes": Uniform(dirty.CLIP_PLANES | dirty.VIEW, _eye_space_planes),
+    "u_clip_planes": Uniform(dirty.CLIP_PLANES, _clip_space_planes),
+    "u_point_size": Uniform(dirty.POINT_SIZE, _point_size),
+    "u_fog": Uniform(dirty.FOG, _fog),
+    "u_fog_color": Uniform(dirty.FOG, partial(_color, D3DRS_FOGCOLOR)),
+    "u_texture_factor": Uniform(dirty.TEXTURE_FACTOR, partial(_color, D3DRS_TEXTUREFACTOR)),
+    "u_stage_constants": Uniform(dirty.STAGE_NUMBERS, _stage_constants),
+    "u_bump": Uniform(dirty.STAGE_NUMBERS, _bump),
+    # Only the low byte of the reference counts.
+    "u_alpha_reference": Uniform(
+        dirty.ALPHA_REFERENCE, lambda state: _vec4(state.render[D3DRS_ALPHAREF] & 255, 0, 0, 0)
+    ),
+    "u_vertex_int": Uniform(dirty.VERTEX_CONSTANTS, partial(_whole_constants, "vertex_int")),
+    "u_vertex_bool": Uniform(dirty.VERTEX_CONSTANTS, partial(_whole_constants, "vertex_bool")),
+    "u_pixel_int": Uniform(dirty.PIXEL_CONSTANTS, partial(_whole_constants, "pixel_int")),
+    "u_pixel_bool": Uniform(dirty.PIXEL_CONSTANTS, partial(_whole_constants, "pixel_bool")),
+}
+
+#: Arrays too long for uniforms, which shaders read from a buffer texture. A program has at most one.
+TABLES = {
+    "u_matrix_table": Uniform(dirty.BLEND_MATRICES, _matrices(D3DTS_WORLD, 256)),
+    "u_constant_table": Uniform(dirty.VERTEX_CONSTANTS, lambda state: bytes(state.constants["vertex_float"].data)),
+}
+
+
+def sized_uniforms(vertex_constants: int, pixel_constants: int) -> dict[str, Uniform]:
+    """``UNIFORMS``, with the float constants of a program that reads this many."""
+    return UNIFORMS | {
+        "u_vertex_float": Uniform(
+            dirty.VERTEX_CONSTANTS, partial(float_constants, "vertex_float", vertex_constants or 1)
+        ),
+        "u_pixel_float": Uniform(dirty.PIXEL_CONSTANTS, partial(float_constants, "pixel_float", pixel_constants or 1)),
+    }

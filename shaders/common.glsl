@@ -1,0 +1,32 @@
+#version 330 core
+
+// A row-major D3DMATRIX read as columns is its transpose, so MATRIX(...) * v is Direct3D's v * M.
+#define MATRIX(rows, first) mat4(rows[first], rows[first + 1], rows[first + 2], rows[first + 3])
+#define saturate(x) clamp(x, 0.0, 1.0)
+
+#if uses_floats
+#if floats_in_table
+uniform samplerBuffer u_constant_table;
+vec4 constant(int i) { return uint(i) < ${float_count}u ? texelFetch(u_constant_table, i) : vec4(0.0); }
+#else
+uniform vec4 u_${stage}_float[$float_count];
+vec4 constant(int i) { return uint(i) < ${float_count}u ? u_${stage}_float[min(uint(i), ${float_count}u - 1u)] : vec4(0.0); }
+#endif
+#endif
+#if uses_ints
+uniform vec4 u_${stage}_int[16];
+ivec4 int_constant(int i) { return ivec4(u_${stage}_int[i]); }
+#endif
+#if uses_bools
+uniform vec4 u_${stage}_bool[4];
+bool bool_constant(int i) { return u_${stage}_bool[i / 4][i % 4] != 0.0; }
+#endif
+
+#if reads_srgb
+vec4 from_srgb(vec4 color) {
+    vec3 curve = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
+    return vec4(mix(curve, color.rgb / 12.92, lessThanEqual(color.rgb, vec3(0.04045))), color.a);
+}
+#endif
+
+$samplers
