@@ -52,6 +52,7 @@ class Rasteriser:
             self.height = desc.Height or _DEFAULT_HEIGHT
             self._size = max(round(self.height / (above + below)), 1)
             self.ascent = round(self.height * above / (above + below))
+        self._is_fixed_pitch = design.getlength("i") == design.getlength("W")
         average = sum(design.getlength(letter) * share for letter, share in _LETTER_SHARES.items()) / 1000
         natural_width = max(average * self._size / _DESIGN_SIZE, 0.1)
         self._stretch = desc.Width / natural_width if desc.Width else 1.0
@@ -74,7 +75,7 @@ class Rasteriser:
             tmDefaultChar=0xFFFF,
             tmBreakChar=ord(" "),
             tmItalic=255 * bool(self._desc.Italic),
-            tmPitchAndFamily=TMPF_VECTOR | TMPF_TRUETYPE | (TMPF_FIXED_PITCH if len(set(widths)) > 1 else 0),
+            tmPitchAndFamily=TMPF_VECTOR | TMPF_TRUETYPE | (0 if self._is_fixed_pitch else TMPF_FIXED_PITCH),
             tmCharSet=self._desc.CharSet,
         )
 
@@ -95,7 +96,8 @@ class Rasteriser:
         font, mode = _font(face, self._size * zoom, shapes), "L" if is_smooth or zoom > 1 else "1"
         thickening = max(round(self._size / 24), 1) if self._weight >= FW_SEMIBOLD > face.weight else 0
         left, top, right, bottom = map(int, font.getbbox(cluster, mode, anchor="ls"))
-        advance = round((font.getlength(cluster, mode) / zoom + thickening) * self._stretch)
+        widening = 0 if self._is_fixed_pitch else thickening
+        advance = round((font.getlength(cluster, mode) / zoom + widening) * self._stretch)
         image = Image.new("L", (max(right - left, 0) + thickening * zoom, max(bottom - top, 0)))
         canvas = ImageDraw.Draw(image)
         canvas.fontmode = mode
