@@ -2,13 +2,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from d3dx_pictures import DrawCounter, drawn, ink_box
 from PIL import Image, ImageDraw, ImageFont
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
 from d3d2gl.d3dx.drawing2d import faces
 from d3d2gl.d3dx.drawing2d import font as font_module
-from d3dx_pictures import DrawCounter, drawn, ink_box
 
 WHITE, WHOLE = 0xFFFFFFFF, (0, 0, 64, 64)
 SANS_FILE = Path(faces.__file__).with_name("fonts") / "LiberationSans-Regular.ttf"

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from d3dx_pictures import DrawCounter, drawn, ink_box
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
-from d3dx_pictures import DrawCounter, drawn, ink_box
 
 WHITE = 0xFFFFFFFF
 

@@ -2,10 +2,10 @@ import math
 
 import numpy as np
 import pytest
+from d3dx_pictures import *
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
-from d3dx_pictures import *
 
 PICTURE = noise(8, 6, 3) | 1
 RED, GREEN = 0xFFFF0000, 0xFF00FF00

@@ -3,11 +3,11 @@ import struct
 
 import numpy as np
 import pytest
+from d3dx_pictures import *
 from PIL import Image
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
-from d3dx_pictures import *
 
 RGBA = noise(8, 8)
 PNG = image_file(RGBA)

@@ -7,6 +7,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from d3dx_pictures import ARGB_MASKS, CUBE, VOLUME, dds_file, fourcc, image_file, noise
 from PIL import Image
 
 from d3d2gl import *
@@ -15,7 +16,6 @@ from d3d2gl.d3dx.textures.dds import write_dds
 from d3d2gl.d3dx.textures.picture import Picture, Size
 from d3d2gl.d3dx.textures.reading import Source
 from d3d2gl.formats import FORMATS, Kind
-from d3dx_pictures import ARGB_MASKS, CUBE, VOLUME, dds_file, fourcc, image_file, noise
 
 RGBA = noise(7, 5)
 HDR_HEADER = b"#?RADIANCE\n# comment\nFORMAT=32-bit_rle_rgbe\n\n"

@@ -36,15 +36,15 @@ class Atlas:
         self._usual_side = min(max(power_of_two(line_height * 12), 256), 2048)
         self._gap = 4 if has_mipmaps else 2
         self._pages: list[Interface] = []
-        self._side = self._x = self._y = self._shelf_height = self.texels = 0
+        self._width = self._height = self._x = self._y = self._shelf_height = self.texels = 0
 
-    def _add_page(self, least_side: int) -> None:
-        side = max(self._usual_side, power_of_two(least_side))
+    def _add_page(self, least_width: int, least_height: int) -> None:
+        width, height = (max(self._usual_side, power_of_two(least)) for least in (least_width, least_height))
         levels, usage = (0, D3DUSAGE_AUTOGENMIPMAP) if self._has_mipmaps else (1, 0)
-        self._pages.append(self._device.CreateTexture(side, side, levels, usage, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED))
-        self._side, self._x, self._y, self._shelf_height = side, 0, 0, 0
-        self.texels += side * side
-        self._store((0, 0, side, side), np.zeros((1, 1), np.uint8))
+        self._pages.append(self._device.CreateTexture(width, height, levels, usage, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED))
+        self._width, self._height, self._x, self._y, self._shelf_height = width, height, 0, 0, 0
+        self.texels += width * height
+        self._store((0, 0, width, height), np.zeros((1, 1), np.uint8))
 
     def _store(self, rect: tuple[int, int, int, int], coverage: Bytes) -> None:
         lock = self._pages[-1].LockRect(0, RECT(*rect), 0)
@@ -56,10 +56,10 @@ class Atlas:
         if not bitmap.coverage.size:
             return Glyph(None, (0, 0, 0, 0), 0, 0, bitmap.advance)
         height, width = (side + self._gap for side in bitmap.coverage.shape)
-        if self._x + width > self._side:
+        if self._x + width > self._width:
             self._x, self._y, self._shelf_height = 0, self._y + self._shelf_height, 0
-        if width > self._side or self._y + height > self._side:
-            self._add_page(max(width, height))
+        if width > self._width or self._y + height > self._height:
+            self._add_page(width, height)
         x, y = self._x + 1, self._y + 1
         right, bottom = x + bitmap.coverage.shape[1], y + bitmap.coverage.shape[0]
         self._store((x, y, right, bottom), bitmap.coverage)
@@ -72,4 +72,4 @@ class Atlas:
     def clear(self) -> None:
         while self._pages:
             self._pages.pop().Release()
-        self._side = self.texels = 0
+        self._width = self.texels = 0
