@@ -1,5 +1,7 @@
 """Every instruction and modifier, drawn on a device."""
 
+import struct
+
 import pytest
 from shaders.rig import BACKGROUND, Rig, partner_of
 
@@ -71,3 +73,26 @@ def test_a_projected_stage_divides_before_the_bump_is_added(rig):
     finally:
         rig.device.SetTextureStageState(1, D3DTSS_TEXTURETRANSFORMFLAGS, D3DTTFF_DISABLE)
     assert colour == pytest.approx(cases.texel(*cases.bumped(0.5, 1.0, 0.375, 0.625)))
+
+
+def test_the_face_register_tells_back_from_front(rig):
+    shaders, front = pair("ps_3_0", "dcl vFace  cmp r0, vFace, c0, c1"), rig.vertices
+    rig.device.SetRenderState(D3DRS_CULLMODE, D3DCULL_NONE)
+    rig.vertices = front[::-1]
+    try:
+        assert rig.run(*shaders) == cases.FLOATS[1]
+    finally:
+        rig.vertices = front
+    assert rig.run(*shaders) == cases.FLOATS[0]
+
+
+def test_a_cube_sampler_takes_a_direction(rig):
+    cube = rig.device.CreateCubeTexture(1, 1, 0, D3DFMT_R32F, D3DPOOL_MANAGED)
+    for face in range(6):
+        cube.LockRect(face, 0, None, 0).pBits[:4] = struct.pack("f", face)
+        cube.UnlockRect(face, 0)
+    rig.device.SetTexture(15, cube)
+    code = "dcl_cube s15  texld r0, c1, s15  texld r1, c1.xyww, s15  texld r2, c1.wxyy, s15"
+    code += "  mov r0.y, r1.x  mov r0.z, r2.x"
+    faces = D3DCUBEMAP_FACE_POSITIVE_Z, D3DCUBEMAP_FACE_NEGATIVE_X, D3DCUBEMAP_FACE_NEGATIVE_Y
+    assert rig.run(*pair("ps_3_0", code))[:3] == faces

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+_MAX_CAUSE_LENGTH = 1000  # A cause may quote a token, which can be as long as the source.
 _TOKEN = re.compile(
     r"""
     (?P<skip> [^\S\n]+ | \\[^\S\n]*\n | (?://|;)[^\n]* | /\*.*?\*/ )
@@ -34,7 +35,7 @@ class SourceError(ValueError):
     """A fault in shader source, worded as compilers word it, so that editors can jump to it."""
 
     def __init__(self, place: Place, cause: str) -> None:
-        super().__init__(f"{place.file}({place.line}): error: {cause}")
+        super().__init__(f"{place.file}({place.line}): error: {cause[:_MAX_CAUSE_LENGTH]}")
 
 
 def token_lines(source: str, file: str) -> Iterator[list[Token]]:

@@ -10,8 +10,8 @@ from d3d2gl.d3dx.shaders.sources import SourceFile
 
 MAX_NESTING = 64
 """Of includes, and of macros within macros."""
-MAX_TOKENS = 1 << 21
-"""That are read or come from macros. The largest shader that a device takes has about a quarter as many."""
+MAX_TOKENS = 1 << 20
+"""That are read or come from macros. The largest shader that a device takes has about half as many."""
 
 Includer = Callable[[str, bool, SourceFile, Place], SourceFile]
 """Opens an include, given its name, whether that was in angle brackets, the including file and the line."""

@@ -10,7 +10,7 @@ from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.lexer import Place, SourceError
 from d3d2gl.d3dx.shaders.names import D3DXINC_LOCAL, D3DXINC_SYSTEM
 
-MAX_SOURCE_LENGTH = 1 << 24
+MAX_SOURCE_LENGTH = 1 << 22
 
 
 class ID3DXInclude(Protocol):

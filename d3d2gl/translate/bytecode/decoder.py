@@ -109,6 +109,8 @@ class _Reader:
         offset = self._offset - 4
         opcode = self._opcode(token)
         if opcode.code == D3DSIO_DCL:
+            if token & (D3DSI_COISSUE | D3DSHADER_INSTRUCTION_PREDICATED):
+                raise self._error("dcl cannot be co-issued or have a predicate")
             instruction = self._declaration(opcode, offset)
         else:
             destination = self._destination() if opcode.has_destination else None

@@ -2,7 +2,8 @@
 
 import re
 from functools import cache
-from pathlib import Path
+
+from d3d2gl.translate.templates import render
 
 _NAME = re.compile(r"\bd3d_\w+")
 
@@ -10,9 +11,7 @@ _NAME = re.compile(r"\bd3d_\w+")
 @cache
 def _helpers() -> dict[str, str]:
     """The file's paragraphs, each under the name that it defines."""
-    package = Path(__file__).parents[2]
-    folder = package / "shaders" if (package / "shaders").is_dir() else package.parent / "shaders"
-    paragraphs = (folder / "bytecode.glsl").read_text("utf-8").strip().split("\n\n")
+    paragraphs = render("bytecode.glsl").split("\n\n")
     return {name[0]: text for text in paragraphs if (name := _NAME.search(text))}
 
 

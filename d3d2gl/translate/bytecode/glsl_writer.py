@@ -23,8 +23,10 @@ _SCALAR_OUTPUTS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Translation:
+    """Compares and hashes by identity, so that it is cheap in a program's key."""
+
     glsl: str
     """Helper functions, registers and ``void run_shader()``."""
     inputs: tuple[str, ...]
