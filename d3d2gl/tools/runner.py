@@ -32,10 +32,6 @@ class Outcome:
     was_cut_short: bool = False
 
 
-class _Stop(SystemExit):
-    """Passes through ``except Exception``, and ends a thread silently."""
-
-
 class _Supervisor(Observer):
     """Counts frames. After the last it asks the program to quit, then raises in it, then ends the process."""
 
@@ -50,7 +46,7 @@ class _Supervisor(Observer):
             if self._raised:  # The program swallowed it.
                 self._end_process()
             self._raised = self.outcome.was_cut_short = True
-            raise _Stop
+            raise SystemExit  # It passes through `except Exception`, and ends a thread silently.
         self.outcome.frames += 1
         if self._clock:
             self._clock.next_frame()

@@ -65,6 +65,7 @@ class Window(WindowHandle):
 
             self._frame = GlfwFrame(size, title, resizable, dpi_aware, self._queue)
         self._reported_size = self.client_size
+        self._size_before_fullscreen: tuple[int, int] | None = None
         self._desktop.windows[id(self)] = self
         if self._desktop.cursor_count < 0:
             self.show_cursor(False)
@@ -136,11 +137,18 @@ class Window(WindowHandle):
         """None when the window is virtual or destroyed."""
         return self._frame.drawable
 
+    @property
+    def windowed_size(self) -> tuple[int, int]:
+        """The ``client_size`` that the window has, or will have again when it leaves full screen."""
+        return self._size_before_fullscreen or self.client_size
+
     def enter_fullscreen(self, width: int, height: int, refresh_rate: int) -> None:
         """Fills the primary monitor, in its closest mode. A refresh rate of 0 means any."""
+        self._size_before_fullscreen = self.windowed_size
         self._frame.enter_fullscreen(width, height, refresh_rate)
 
     def leave_fullscreen(self) -> None:
+        self._size_before_fullscreen = None
         self._frame.leave_fullscreen()
 
     def set_cursor_image(self, rgba: NDArray[np.uint8], hot_x: int, hot_y: int) -> None:

@@ -1,0 +1,39 @@
+"""The quick start's decisions. CI runs its set-up for real."""
+
+import importlib.util
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="other systems have OpenGL and a display")
+
+
+@pytest.fixture
+def quickstart():
+    spec = importlib.util.spec_from_file_location("quickstart", Path(__file__).parents[2] / "quickstart.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def test_demo_writes_a_picture_where_there_is_no_display(quickstart, monkeypatch, tmp_path, capfd):
+    quickstart.set_up, quickstart.PYTHON, quickstart.FRAMES_BEFORE_PICTURE = lambda *_: None, sys.executable, 1
+    monkeypatch.chdir(tmp_path)
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
+        monkeypatch.delenv(name, raising=False)
+    assert quickstart.demo("triangle") == 0
+    assert "no display" in capfd.readouterr().out
+    assert (tmp_path / "triangle.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_unknown_demo_lists_the_demos(quickstart):
+    with pytest.raises(SystemExit, match=f"no demo pong.* {quickstart.DEFAULT_DEMO}"):
+        quickstart.demo("pong")
+
+
+def test_without_apt_it_names_the_missing_packages(quickstart, monkeypatch, capsys):
+    quickstart.can_load = lambda library: library == "libGL.so.1"
+    monkeypatch.setenv("PATH", "")
+    quickstart.install_system_packages({"Xvfb": "xvfb"})
+    assert "apt-get install libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri xvfb\n" in capsys.readouterr().out

@@ -1,0 +1,51 @@
+"""Plays the user and the window manager on the X server that DISPLAY names."""
+
+import ctypes
+import subprocess
+from ctypes import c_char_p, c_int, c_long, c_ulong, c_void_p
+
+from PIL import ImageGrab
+
+xlib = ctypes.CDLL("libX11.so.6")
+xlib.XOpenDisplay.restype = c_void_p
+xlib.XInternAtom.restype = xlib.XDefaultRootWindow.restype = c_ulong
+display = c_void_p(xlib.XOpenDisplay(None))
+
+
+class ClientMessage(ctypes.Structure):
+    _fields_ = [
+        ("type", c_int), ("serial", c_ulong), ("send_event", c_int), ("display", c_void_p), ("window", c_ulong),
+        ("message_type", c_ulong), ("format", c_int), ("data", c_long * 24),
+    ]  # fmt: skip
+
+
+def atom(name):
+    return c_ulong(xlib.XInternAtom(display, c_char_p(name.encode()), False))
+
+
+def xdotool(*arguments):
+    return subprocess.run(["xdotool", *map(str, arguments)], check=True, capture_output=True, text=True).stdout.strip()
+
+
+def find(window):
+    return int(xdotool("search", "--name", f"^{window.title}$"))
+
+
+def click_close_button(window):
+    target = find(window)
+    event = ClientMessage(33, window=target, message_type=atom("WM_PROTOCOLS"), format=32)
+    event.data[0] = atom("WM_DELETE_WINDOW").value
+    xlib.XSendEvent(display, c_ulong(target), False, c_long(0), ctypes.byref(event))
+    xlib.XSync(display, False)
+
+
+def set_dpi(dpi):
+    text, root = f"Xft.dpi: {dpi}\n".encode(), c_ulong(xlib.XDefaultRootWindow(display))
+    xlib.XChangeProperty(display, root, atom("RESOURCE_MANAGER"), atom("STRING"), 8, 0, text, len(text))
+    xlib.XSync(display, False)
+
+
+def colours_at(*points):
+    """As 0xRRGGBB."""
+    screen = ImageGrab.grab()
+    return [int.from_bytes(bytes(screen.getpixel(point)[:3])) for point in points]
