@@ -4,7 +4,13 @@ import ctypes
 from collections.abc import Callable
 from typing import Any
 
-_TYPES = {"i": ctypes.c_int, "f": ctypes.c_float, "d": ctypes.c_double, "p": ctypes.c_void_p, "q": ctypes.c_uint64}
+_TYPES: dict[str, Any] = {
+    "i": ctypes.c_int,
+    "f": ctypes.c_float,
+    "d": ctypes.c_double,
+    "p": ctypes.c_void_p,
+    "q": ctypes.c_uint64,
+}
 _FunctionType = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 
 #: Only functions that take floats or bare addresses are listed. ctypes passes ints, bytes and its own arrays

@@ -87,7 +87,8 @@ def open_context(windowed: bool) -> tuple[NativeContext, Any, Driver]:
     native = open_shared_context() if windowed else _HeadlessContext()
     _first_user = os.getpid()
     make_current(native)
-    mgl = moderngl.create_context(require=330, standalone=True, context=_Loader(native))
+    loader: Any = _Loader(native)
+    mgl = moderngl.create_context(require=330, standalone=True, context=loader)
     _driver = _describe(mgl, GL(native.load))
     return native, mgl, _driver
 

@@ -153,10 +153,10 @@ def raster(values: tuple[int, ...], topology: int, multisampled: bool, depth_uni
     return settings
 
 
-def drawn_area(state: DeviceState, bounds: Box) -> Box:
+def drawn_area(state: DeviceState) -> Box:
     """What draws and clears can reach."""
     x, y, width, height, _, _ = state.values["viewport"]
-    area = Box(x, y, x + width, y + height).intersection(bounds)
+    area = Box(x, y, x + width, y + height)
     return area.intersection(Box(*state.values["scissor"])) if state.render[D3DRS_SCISSORTESTENABLE] else area
 
 

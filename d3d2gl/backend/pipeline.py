@@ -129,7 +129,7 @@ class Pipeline:
             has_stencil = bool(depth and depth.texture.format.stencil_bits)
             apply(output_state.depth_stencil(values, depth is not None, has_stencil), "depth or stencil state")
         if flags & VIEWPORT:
-            area = output_state.drawn_area(self._state, targets.bounds)
+            area = output_state.drawn_area(self._state).intersection(targets.bounds)
             apply(
                 [targets.binding, *output_state.viewport(self._state.values["viewport"], area)], "viewport or scissor"
             )

@@ -60,23 +60,30 @@ class Targets:
         gl.ReadBuffer(GL_NONE)
 
     def clear(self, boxes: list[Box], color: Color | None, depth: float | None, stencil: int | None) -> None:
-        context, gl = self._context, self._context.gl
+        gl, state = self._context.gl, self._context.state
         self.update()
-        depth_image: Image | None = context.state.depth_stencil and context.state.depth_stencil._storage
         for box in boxes:
-            context.borrow((self.binding, *scissor(box), *UNMASKED), "clear")
-            for index, image in enumerate(self.colors):
-                if image and color:
-                    gl.ClearBufferfv(GL_COLOR, index, floats(*color))
-            if depth_image is None or (depth is None and stencil is None):
-                continue
-            if depth_image != self.depth:
-                depth_image.will_draw()
-                depth_image.bind(GL_DRAW_FRAMEBUFFER, "clear")
-                context.borrow(scissor(box), "clear")
-            if depth is None:
-                gl.ClearBufferiv(GL_STENCIL, 0, ints(stencil or 0))
-            elif stencil is None:
-                gl.ClearBufferfv(GL_DEPTH, 0, floats(depth))
-            else:
-                gl.ClearBufferfi(GL_DEPTH_STENCIL, 0, depth, stencil)
+            for index, surface in enumerate(state.targets):
+                if color and surface and surface._storage.texture.format.kind is not Kind.NULL:
+                    is_attached = self._aim_at(surface._storage, box)
+                    gl.ClearBufferfv(GL_COLOR, index if is_attached else 0, floats(*color))
+            if depth is not None or stencil is not None:
+                self._aim_at(state.depth_stencil._storage, box)
+                if depth is None:
+                    gl.ClearBufferiv(GL_STENCIL, 0, ints(stencil or 0))
+                elif stencil is None:
+                    gl.ClearBufferfv(GL_DEPTH, 0, floats(depth))
+                else:
+                    gl.ClearBufferfi(GL_DEPTH_STENCIL, 0, depth, stencil)
+
+    def _aim_at(self, image: Image, box: Box) -> bool:
+        """Returns whether the draws' framebuffer will do. It ends with its smallest image, and a clear does not."""
+        box = box.intersection(image.texels.whole)
+        will_do = image in (*self.colors, self.depth) and box.intersection(self.bounds) == box
+        if will_do:
+            self._context.borrow([self.binding], "clear")
+        else:
+            image.will_draw()
+            image.bind(GL_DRAW_FRAMEBUFFER, "clear")
+        self._context.borrow((*scissor(box), *UNMASKED), "clear")
+        return will_do

@@ -93,6 +93,9 @@ class Texels:
         columns = slice(pixel_format.row_bytes(box.left), pixel_format.row_bytes(box.right))
         return self.memory[box.front : box.back, rows, columns]
 
+    def store(self, box: Box, rows: NDArray[np.uint8]) -> None:
+        self.rows(box)[0, :, : rows.shape[1]] = rows
+
     def bytes_from(self, box: Box) -> memoryview:
         """What a lock gives: everything from the box's first byte to the end of its last row."""
         pixel_format = self.format

@@ -42,6 +42,10 @@ RENDERABLE = {
     D3DFMT_R32F: Storage(GL_R32F, GL_RED, GL_FLOAT, "r111"),
     D3DFMT_G32R32F: Storage(GL_RG32F, GL_RG, GL_FLOAT, "rg11"),
     D3DFMT_A32B32G32R32F: Storage(GL_RGBA32F, GL_RGBA, GL_FLOAT),
+    D3DFMT_L8: Storage(GL_R8, GL_RED, GL_UNSIGNED_BYTE, "rrr1"),
+    D3DFMT_L16: Storage(GL_R16, GL_RED, GL_UNSIGNED_SHORT, "rrr1"),
+    # Blending needs alpha to be in the alpha channel.
+    D3DFMT_A8: Storage(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, "000a", converted=True),
     D3DFMT_NULL: Storage(GL_R8, GL_RGBA, GL_UNSIGNED_BYTE),  # Only allocated when nothing else is attached.
 }
 
@@ -67,10 +71,7 @@ DEPTH = READABLE_DEPTH | {
 
 _SAMPLED = {
     D3DFMT_R8G8B8: Storage(GL_RGB8, GL_BGR, GL_UNSIGNED_BYTE),
-    D3DFMT_A8: Storage(GL_R8, GL_RED, GL_UNSIGNED_BYTE, "000r"),
-    D3DFMT_L8: Storage(GL_R8, GL_RED, GL_UNSIGNED_BYTE, "rrr1"),
     D3DFMT_A8L8: Storage(GL_RG8, GL_RG, GL_UNSIGNED_BYTE, "rrrg"),
-    D3DFMT_L16: Storage(GL_R16, GL_RED, GL_UNSIGNED_SHORT, "rrr1"),
     D3DFMT_V8U8: Storage(GL_RG8_SNORM, GL_RG, GL_BYTE, "rg11"),
     D3DFMT_Q8W8V8U8: Storage(GL_RGBA8_SNORM, GL_RGBA, GL_BYTE),
     D3DFMT_V16U16: Storage(GL_RG16_SNORM, GL_RG, GL_SHORT, "rg11"),
@@ -82,7 +83,7 @@ _S3TC = {
     **dict.fromkeys((D3DFMT_DXT4, D3DFMT_DXT5), Storage(GL_COMPRESSED_RGBA_S3TC_DXT5_EXT)),
 }
 _NATIVE = RENDERABLE | DEPTH | _SAMPLED
-CONVERTED_TO_BYTES = Storage(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, converted=True)
+_CONVERTED_TO_BYTES = Storage(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, converted=True)
 _CONVERTED_TO_SIGNED = Storage(GL_RGBA16_SNORM, GL_RGBA, GL_FLOAT, converted=True)
 
 
@@ -92,7 +93,7 @@ def storage_for(pixel_format: PixelFormat, driver: Driver, may_compress: bool) -
         return _NATIVE[code]._replace(internal=GL_RGB8)
     if code in _S3TC and driver.has_s3tc and may_compress:
         return _S3TC[code]
-    return _NATIVE.get(code, _CONVERTED_TO_SIGNED if pixel_format.kind is Kind.SIGNED else CONVERTED_TO_BYTES)
+    return _NATIVE.get(code, _CONVERTED_TO_SIGNED if pixel_format.kind is Kind.SIGNED else _CONVERTED_TO_BYTES)
 
 
 def has_srgb(pixel_format: PixelFormat) -> bool:

@@ -176,7 +176,7 @@ class Texture:
     def _upload(self, texels: Texels, box: Box) -> None:
         gl, storage = self.context.gl, self.storage
         data: NDArray[Any] = self.decode(texels, box) if storage.converted else np.ascontiguousarray(texels.rows(box))
-        if storage is texture_formats.CONVERTED_TO_BYTES:
+        if storage.converted and storage.type == GL_UNSIGNED_BYTE:
             data = (data * 255 + 0.5).astype(np.uint8)
         self.bind_for_editing("texture upload")
         head, tail = (self.face_target(texels), texels.level, box.left, box.top), (storage.layout, storage.type)

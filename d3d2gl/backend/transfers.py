@@ -9,7 +9,7 @@ from d3d2gl.api import *
 from d3d2gl.backend.context import setting, switch
 from d3d2gl.backend.gl import floats
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.texels import Box
+from d3d2gl.backend.texels import Box, Texels
 from d3d2gl.backend.texture_formats import RENDERABLE
 from d3d2gl.backend.textures import UNMASKED, Image, Texture, blit
 from d3d2gl.formats import FORMATS, Kind, PixelFormat, encode
@@ -45,11 +45,21 @@ def _download(image: Image, memory: NDArray[Any], layout: int, component_type: i
     texture.context.counters.bytes_read_back += memory.nbytes
 
 
+def _download_texels(image: Image, target: Texels) -> None:
+    storage = image.texture.storage
+    if storage.converted:
+        rgba = np.empty((target.height, target.width, 4), np.float32)
+        _download(image, rgba, GL_RGBA, GL_FLOAT)
+        target.store(target.whole, encode(target.format, rgba))
+    else:
+        _download(image, target.memory, storage.layout, storage.type)
+
+
 def fetch(image: Image) -> None:
     """Brings the copy in memory up to date."""
     texture, texels = image
     if texels.drawn_to:
-        _download(image, texels.memory, texture.storage.layout, texture.storage.type)
+        _download_texels(image, texels)
         texels.drawn_to = False
         texture.context.state.dirty |= dirty.TARGETS  # If it is still a target, the next draw marks it again.
 
@@ -73,7 +83,7 @@ def copy(source: Image, box: Box, target: Image, left: int, top: int) -> None:
         target.texels.drawn_to = False
     fetch(target)
     if covers and box == source.texels.whole and source.texels.drawn_to:
-        _download(source, target.texels.memory, source.texture.storage.layout, source.texture.storage.type)
+        _download_texels(source, target.texels)
     else:
         fetch(source)
         target.texels.rows(target_box)[...] = source.texels.rows(box)
@@ -83,16 +93,16 @@ def copy(source: Image, box: Box, target: Image, left: int, top: int) -> None:
 def write_rgba(target: Image, box: Box, rgba: NDArray[np.float32]) -> None:
     """Encodes rows of RGBA into a box of whole blocks."""
     fetch(target)
-    rows = encode(target.texture.format, rgba)
-    target.texels.rows(box)[0, :, : rows.shape[1]] = rows
+    target.texels.store(box, encode(target.texture.format, rgba))
     target.written(box)
 
 
-def _blittable(image: Image) -> Image:
-    """The image, or a decoded copy if OpenGL cannot blit from its format."""
-    if image.texture.is_depth or image.texture.format.code in RENDERABLE:
+def _blittable(image: Image, target_format: PixelFormat) -> Image:
+    """The image, or a decoded copy if a blit cannot read its format, or would not spread its luminance."""
+    own_format = image.texture.format
+    if own_format is target_format or (own_format.code in RENDERABLE and own_format.kind is not Kind.LUMINANCE):
         return image
-    wide = image.texture.format.max_channel_bits > 8 or image.texture.format.kind is Kind.SIGNED
+    wide = own_format.max_channel_bits > 8 or own_format.kind is Kind.SIGNED
     decoded = _scratch(image, FORMATS[D3DFMT_A32B32G32R32F if wide else D3DFMT_A8B8G8R8], image.texels.whole)
     write_rgba(decoded, decoded.texels.whole, read_rgba(image)[0])
     return decoded
@@ -100,7 +110,7 @@ def _blittable(image: Image) -> Image:
 
 def stretch(source: Image, source_box: Box, target: Image, target_box: Box, smooth: bool) -> None:
     """Scales and converts. The target's format must be renderable."""
-    source = _blittable(source)
+    source = _blittable(source, target.texture.format)
     same_format, samples = source.texture.format is target.texture.format, target.texture.samples
     # OpenGL takes multisampled images only where nothing else changes.
     unchanged = same_format and source_box == target_box

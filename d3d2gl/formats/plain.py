@@ -53,6 +53,8 @@ def _normalise(field: NDArray[Any], channel: Channel) -> NDArray[Any]:
         return values
     sign = 1 << (channel.bits - 1)
     values[field >= sign] -= 2 * sign
+    if channel.bits < 8:  # Hardware widens these to 8 bits by repeating the top ones.
+        return values / np.where(values < 0, np.float32(sign), np.float32(sign - 1))  # type: ignore[no-any-return]
     values /= sign - 1
     return values.clip(-1, None)  # The two lowest codes both mean -1.
 
@@ -60,7 +62,8 @@ def _normalise(field: NDArray[Any], channel: Channel) -> NDArray[Any]:
 def _quantise(values: Floats, channel: Channel) -> NDArray[Any]:
     top = (1 << channel.bits) - 1
     if channel.letter in _SIGNED_LETTERS:
-        return np.rint(saturate(values, -1.0) * (top >> 1)).astype(np.int32) & top
+        scale = (top >> 1) + (values < 0 if channel.bits < 8 else 0)
+        return np.rint(saturate(values, -1.0) * scale).astype(np.int32) & top
     if channel.bits > 16:  # More steps than single precision can count
         return (saturate(values).astype(np.float64) * top + 0.5).astype(np.uint32)
     return (saturate(values) * top + 0.5).astype(np.uint16)

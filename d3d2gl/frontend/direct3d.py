@@ -1,6 +1,7 @@
 """``IDirect3D9``: one adapter, which is the OpenGL driver and the primary monitor."""
 
 import ctypes
+from functools import partial
 from typing import Any
 
 from d3d2gl import observer
@@ -159,7 +160,8 @@ class IDirect3D9(IUnknown):
             )
         creation = D3DDEVICE_CREATION_PARAMETERS(D3DADAPTER_DEFAULT, _device_type(DeviceType), window, flags)
         device = IDirect3DDevice9(self, creation, pPresentationParameters)
-        device._gate.admit("CreateDevice", lambda: [each.device_created(device) for each in observer.observers])
+        for each in list(observer.observers):
+            device._gate.admit("CreateDevice", partial(each.device_created, device))
         return device
 
 

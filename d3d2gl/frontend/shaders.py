@@ -24,9 +24,7 @@ def _translated(code: bytes) -> tuple[Shader, Translation]:
         shader = bytecode.decode(code)
     except bytecode.BytecodeError as error:
         raise invalid_call(f"pFunction is not valid bytecode: {error}") from None
-    translation = bytecode.translate(shader)
-    type(translation).__hash__ = object.__hash__
-    return shader, translation
+    return shader, bytecode.translate(shader)
 
 
 class _Shader(DeviceChild):

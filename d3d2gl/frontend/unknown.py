@@ -39,6 +39,8 @@ class Interface:
 
 
 class IUnknown(Interface):
+    _count = 0
+
     def __init__(self, gate: Gate) -> None:
         self._gate = gate
         self._count = 1
@@ -68,7 +70,7 @@ class IUnknown(Interface):
         return self._count
 
     def _drop_reference(self) -> int:
-        self._count -= 1
+        self._count = max(self._count - 1, 0)
         if not self._count:
             self._destroy()
         return self._count
@@ -82,8 +84,8 @@ class DeviceChild(IUnknown):
 
     def __init__(self, device: DeviceBase, storage: Any = None, *, implicit: bool = False) -> None:
         """An ``implicit`` object starts out held by the device alone."""
-        super().__init__(device._gate)
         self._device = device
+        super().__init__(device._gate)
         self._storage = storage
         self._count, self._bindings = 0, int(implicit)
         if not implicit:
@@ -117,3 +119,7 @@ class DeviceChild(IUnknown):
     def _destroy(self) -> None:
         super()._destroy()
         self._storage = None
+
+    def __del__(self) -> None:
+        if self._count:
+            self._device._collected_children.append(None)

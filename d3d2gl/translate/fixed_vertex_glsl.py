@@ -39,18 +39,18 @@ def _texcoord(key: TexcoordKey) -> list[str]:
     output = f"out_texcoord{key.stage}"
     source = _GENERATED[key.generation] if key.generation else f"in_{key.source}"
     if not key.components:
-        return [f"{output} = vec4(0.0, 0.0, 0.0, 1.0);"]
+        return [f"{output} = vec4(0.0, 0.0, 0.0, {float(key.projected)});"]
     zeros = ["0.0"] * 3
     if key.transformed:
         # The 1 comes right after the last component, so a 2D translation lies in the matrix's third row.
         padded = _padded(source, key.components, ["1.0", *zeros])
         lines = [f"{output} = MATRIX(u_texture_matrices, {4 * key.stage}) * {padded};"]
-        if key.count < 4:
-            lines.append(f"{output} = {_padded(output, key.count, [*zeros[key.count :], '1.0'])};")
+        if key.results < 4:
+            lines.append(f"{output} = {_padded(output, key.results, [*zeros[key.results :], '1.0'])};")
     else:
         lines = [f"{output} = {f'vec4({source}, 1.0)' if key.generation else source};"]
-    if key.projected and key.count < 4:
-        lines.append(f"{output}.w = {output}.{'xyz'[key.count - 1]};")
+    if key.projected and key.results < 4:
+        lines.append(f"{output}.w = {output}.{'xyz'[key.results - 1]};")
     return lines
 
 

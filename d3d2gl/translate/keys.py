@@ -49,7 +49,7 @@ class TexcoordKey(NamedTuple):
     source: str | None  # the input that is passed through
     components: int  # that the source has
     transformed: bool
-    count: int  # of the components that come out
+    results: int  # how many components come out
     projected: bool
 
 

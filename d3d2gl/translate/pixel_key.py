@@ -49,6 +49,8 @@ def _cascade(state: DeviceState) -> tuple[StageKey, ...]:
             alpha = _KEEP_CURRENT
         if color.code == D3DTOP_DOTPRODUCT3:
             alpha = color
+        elif color.code in BUMP_OPERATIONS:
+            alpha = None  # A bump stage writes nothing, whatever its other states say.
         stages.append(StageKey(color, alpha, stage[D3DTSS_RESULTARG] == D3DTA_TEMP))
     return tuple(stages)
 

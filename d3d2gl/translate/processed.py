@@ -60,7 +60,7 @@ def _to_screen(positions: Vectors, port: Viewport) -> Vectors:
     return np.hstack([positions[:, :3] * rhw * scale + centre, rhw]).astype(np.float32)
 
 
-def _packed(values: Vectors, element_type: int) -> NDArray[Any]:
+def _packed(values: Vectors, element_type: int) -> Any:
     kind = ELEMENT_TYPES[element_type]
     if kind.dtype[0] == "f":
         return values[:, : kind.items].astype(kind.dtype)
@@ -71,7 +71,7 @@ def _packed(values: Vectors, element_type: int) -> NDArray[Any]:
         fields = (
             whole[:, :3].clip(*((-511, 511) if element_type == D3DDECLTYPE_DEC3N else (0, 1023))).astype("i4") & 1023
         )
-        return (fields << (0, 10, 20)).sum(axis=1, keepdims=True).astype("u4")  # type: ignore[no-any-return]
+        return (fields << (0, 10, 20)).sum(axis=1, keepdims=True).astype("u4")
     return whole[:, : kind.items].clip(np.iinfo(kind.dtype).min, np.iinfo(kind.dtype).max).astype(kind.dtype)
 
 

@@ -84,7 +84,8 @@ def _stage(key: PixelKey, index: int) -> list[str]:
     alpha = _expression(stage.alpha, index) if stage.alpha else result
     value = color if color == alpha else f"vec4(({color}).rgb, ({alpha}).a)"
     sample = _sample(key, index) if any(sampler.register == index for sampler in key.samplers) else []
-    return ["", f"// Stage {index}: {D3DTOP.name_of(stage.color.code)}", *sample, f"{result} = saturate({value});"]
+    write = [] if stage.color.code in BUMP_OPERATIONS else [f"{result} = saturate({value});"]
+    return ["", f"// Stage {index}: {D3DTOP.name_of(stage.color.code)}", *sample, *write]
 
 
 def cascade_glsl(key: PixelKey) -> str:

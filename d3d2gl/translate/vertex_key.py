@@ -29,7 +29,8 @@ def _texcoord_key(state: DeviceState, layout: Layout, stage: int) -> TexcoordKey
     else:
         source, components = (element.semantic, ELEMENT_TYPES[element.type].components) if element else (None, 0)
     count = flags & ~D3DTTFF_PROJECTED
-    has_count = D3DTTFF_COUNT1 <= count <= D3DTTFF_COUNT4
+    # Windows' drivers leave a vertex's own coordinates alone under D3DTTFF_COUNT1.
+    has_count = (D3DTTFF_COUNT1 if generation else D3DTTFF_COUNT2) <= count <= D3DTTFF_COUNT4
     transformed = has_count and not layout.pretransformed
     projected = bool(flags & D3DTTFF_PROJECTED)
     return TexcoordKey(

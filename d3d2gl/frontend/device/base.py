@@ -41,6 +41,8 @@ class DeviceBase(IUnknown):
         flags = creation.BehaviorFlags
         parameters = present_parameters.resolve(presentation, creation.hFocusWindow)
         super().__init__(Gate(multithreaded=bool(flags & D3DCREATE_MULTITHREADED)))
+        #: One entry for each child that was dropped without Release. The collector's thread may not touch counts.
+        self._collected_children: list[None] = []
         self._direct3d, self._creation = direct3d, creation
         is_hardware = flags & D3DCREATE_HARDWARE_VERTEXPROCESSING
         self._state = DeviceState(HARDWARE_VERTEX_CONSTANTS if is_hardware else SOFTWARE_VERTEX_CONSTANTS)
@@ -141,6 +143,19 @@ class DeviceBase(IUnknown):
     def _require_can_show(self, window: Window | None) -> None:
         if window and not window.is_virtual and not self._context.windowed:
             raise invalid_call("the device is headless, and cannot present to a window; give CreateDevice a window")
+
+    def _add_reference(self) -> int:
+        self._forget_collected_children()
+        return super()._add_reference()
+
+    def _drop_reference(self) -> int:
+        self._forget_collected_children()
+        return super()._drop_reference()
+
+    def _forget_collected_children(self) -> None:
+        while self._collected_children:
+            self._collected_children.pop()
+            self._count -= 1
 
     def _destroy(self) -> None:
         self._written.unbind_all()

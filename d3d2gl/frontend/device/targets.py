@@ -7,7 +7,6 @@ from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.backend.output_state import drawn_area
 from d3d2gl.backend.texels import Box
-from d3d2gl.formats import Kind
 from d3d2gl.frontend.device.base import TARGET_CHANGE, DeviceBase, index_below
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
 from d3d2gl.state.device_state import rebind
@@ -75,9 +74,7 @@ class Targets(DeviceBase):
         return D3D_OK
 
     def _boxes_to_clear(self, count: int, pRects: Any) -> list[Box]:
-        state = self._state
-        has_no_size = state.targets[0]._storage.texels.format.kind is Kind.NULL and state.depth_stencil
-        area = drawn_area(state, (state.depth_stencil if has_no_size else state.targets[0])._storage.texels.whole)
+        area = drawn_area(self._state)
         boxes = [area]
         if pRects is not None:
             rects = arguments.structures(D3DRECT, pRects, "pRects", at_most=count)[:count]
