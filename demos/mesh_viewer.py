@@ -37,8 +37,10 @@ def load_mesh(path):
     adjacency, materials, effects, _, mesh = loaded
     for interface in (adjacency, materials, effects, mesh):
         demo.own(interface)
-    if not mesh.GetFVF() & D3DFVF_NORMAL:
-        mesh = demo.own(mesh.CloneMeshFVF(mesh.GetOptions(), mesh.GetFVF() | D3DFVF_NORMAL, device))
+    *elements, end = mesh.GetDeclaration()  # Not every mesh has an FVF.
+    if all(element.Usage != D3DDECLUSAGE_NORMAL for element in elements):
+        normal = D3DVERTEXELEMENT9(0, mesh.GetNumBytesPerVertex(), D3DDECLTYPE_FLOAT3, 0, D3DDECLUSAGE_NORMAL, 0)
+        mesh = demo.own(mesh.CloneMesh(mesh.GetOptions(), [*elements, normal, end], device))
         D3DXComputeNormals(mesh, adjacency)
     return mesh, materials
 

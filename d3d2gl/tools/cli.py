@@ -104,7 +104,7 @@ def _run(options: argparse.Namespace) -> int:
 
 def _info(options: argparse.Namespace) -> int:
     try:
-        print(describe_driver())
+        sys.stdout.write(describe_driver() + "\n")  # In one piece, so that `| head` cannot break the pipe
     except d3d2gl.D3DError as error:
         say(str(error))
         return 1

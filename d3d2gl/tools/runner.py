@@ -15,12 +15,12 @@ from types import ModuleType
 from typing import Any
 
 from d3d2gl.observer import Observer, add_observer
-from d3d2gl.window import PostQuitMessage
-from d3d2gl.window.desktop import virtual_desktop
+from d3d2gl.window import PostQuitMessage, desktop
 from d3d2gl.window.frame_clock import FrameClock
 
 #: How long a program has to end after it is asked to, and again after it is interrupted.
 _GRACE_SECONDS = 2.0
+_CLEAN_UP_SECONDS = 28.0
 _INTERRUPTED = 128 + signal.SIGINT
 
 
@@ -60,11 +60,14 @@ class _Supervisor(Observer):
 
     def _watch(self) -> None:
         """For programs that neither quit nor present again: they wait for input, say."""
+        time.sleep(_GRACE_SECONDS)
+        if desktop.current.quit_code is None:  # It has left its loop, and may be saving its work.
+            time.sleep(_CLEAN_UP_SECONDS)
         for step in (self._interrupt, self._end_process):
-            time.sleep(_GRACE_SECONDS)
             if not self._finishing.locked():
                 self.outcome.was_cut_short = True
                 step()
+                time.sleep(_GRACE_SECONDS)
 
     def _interrupt(self) -> None:
         if sys.platform == "win32":
@@ -125,7 +128,7 @@ def run_program(
     If the program will not stop, that may be on another thread, and the process ends after it;
     so it should write out what the observers have gathered, and not call a device.
     """
-    with virtual_desktop() if headless else nullcontext() as clock:
+    with desktop.virtual_desktop() if headless else nullcontext() as clock:
         supervisor = _Supervisor(frames, clock, finish)
         for observer in (supervisor, *observers):
             add_observer(observer)

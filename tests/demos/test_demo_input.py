@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from shared_material import SHARED, needs_shared
 
 DEMOS = Path(__file__).parents[2] / "demos"
 PLAYER = """
@@ -53,7 +54,8 @@ def test_space_starts_breakout_and_an_arrow_key_moves_the_paddle(play):
     picture = play("breakout", keys, frames=13)
     paddle = np.flatnonzero(picture[450, :, 2] > 128)
     assert paddle.mean() == pytest.approx(320 - 520 * 12 / 60, abs=8)
-    assert picture[265:340, :, 0].max() < 128  # The title has gone.
+    assert picture[265:340, :, 0].max() < 128  # The title has gone,
+    assert (picture[10:34, :100, :3] > 200).all(axis=2).sum() > 100  # and the score is there.
 
 
 def test_viewer_finds_a_files_texture_and_follows_a_resize_and_the_wheel(play, tmp_path):
@@ -65,3 +67,9 @@ def test_viewer_finds_a_files_texture_and_follows_a_resize_and_the_wheel(play, t
     green = (picture[:, 150, 1] > 128) & (picture[:, 150, 0] < 64)
     distance = 2.8 / 0.9**5
     assert green.sum() == pytest.approx(200 * np.sqrt(0.5) / (distance * np.tan(np.pi / 8)), abs=2)
+
+
+@needs_shared
+def test_viewer_shows_a_mesh_that_has_no_fvf(d3d_run):
+    picture = d3d_run(DEMOS / "mesh_viewer.py", SHARED / "assets/meshes/kwxport_test_cubewithvcolors.x")
+    assert (picture[240, 320] != picture[240, 0]).any()
