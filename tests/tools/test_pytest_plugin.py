@@ -1,5 +1,6 @@
 """The plugin as its users meet it: installed, in a project of their own."""
 
+import os
 import subprocess
 import sys
 
@@ -21,7 +22,7 @@ def test_clear(d3d_device, d3d_assert_picture):
 
 def run_pytest(folder, *options):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:hypothesispytest", "-p", "no:xdist", *options]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return subprocess.run(command, cwd=folder, env=os.environ | {"PYTEST_ADDOPTS": ""}, capture_output=True, text=True)
 
 
 def test_picture_is_missing_then_stored_then_compared(tmp_path):
