@@ -57,7 +57,7 @@ def integer(value: Any, name: str) -> int:
 
 def unsigned(value: Any, name: str) -> int:
     """A count, size or index."""
-    number = integer(value, name)
+    number = value if type(value) is int else integer(value, name)
     if number < 0:
         raise invalid_call(f"{name} is {number}; it must not be negative")
     return number
@@ -65,7 +65,7 @@ def unsigned(value: Any, name: str) -> int:
 
 def dword(value: Any, name: str) -> int:
     """Flags, an enumeration or a colour: the low 32 bits, as C converts them."""
-    return integer(value, name) & 0xFFFFFFFF
+    return (value if type(value) is int else integer(value, name)) & 0xFFFFFFFF
 
 
 def real(value: Any, name: str) -> float:
@@ -81,6 +81,8 @@ def real(value: Any, name: str) -> float:
 
 def state_value(value: Any, name: str) -> int:
     """The bits of a state: a float is bit-cast, as ``*(DWORD*)&f`` does."""
+    if type(value) is float and -3e38 < value < 3e38:
+        return int.from_bytes(_FLOAT.pack(value), "little")
     if isinstance(_scalar(value), (float, np.floating)):
         return int(_DWORD.unpack(_FLOAT.pack(real(value, name)))[0])
     return dword(value, name)
@@ -190,6 +192,12 @@ def matrix_bytes(value: Any, name: str) -> bytes:
 
 def leading_bytes(value: Any, size: int, name: str) -> bytes:
     """A copy of a buffer's first ``size`` bytes, or of all if it has fewer."""
-    if type(value) is np.ndarray and value.nbytes == size and not value.dtype.hasobject:
-        return value.tobytes()  # Much quicker than a view, for which numpy spells out the dtype.
+    # Copying a small buffer whole is much quicker than making a view of it.
+    if type(value) is np.ndarray:
+        if value.nbytes <= size + 1024 and not value.dtype.hasobject:
+            return value.tobytes()[:size]
+    elif type(value) is bytes or type(value) is bytearray:
+        return bytes(value[:size])
+    elif isinstance(value, ctypes.Array) and ctypes.sizeof(value) <= size + 1024:
+        return bytes(value)[:size]
     return readable(value, name)[:size].tobytes()

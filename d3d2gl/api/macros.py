@@ -3,7 +3,9 @@
 from typing import Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.arguments import dword
 from d3d2gl.api.constants import (
+    D3DDP_MAXTEXCOORD,
     D3DFVF_TEXTUREFORMAT1,
     D3DFVF_TEXTUREFORMAT2,
     D3DFVF_TEXTUREFORMAT3,
@@ -18,24 +20,35 @@ from d3d2gl.api.structs import D3DVERTEXELEMENT9
 
 
 def SUCCEEDED(hresult: int) -> bool:
-    return not hresult & 0x80000000
+    return not FAILED(hresult)
 
 
 def FAILED(hresult: int) -> bool:
-    return bool(hresult & 0x80000000)
+    return bool(dword(hresult, "hresult") & 0x80000000)
 
 
 def MAKE_D3DHRESULT(code: int) -> int:
-    return 0x88760000 | code
+    return 0x88760000 | dword(code, "code")
 
 
 def MAKE_D3DSTATUS(code: int) -> int:
-    return 0x08760000 | code
+    return 0x08760000 | dword(code, "code")
+
+
+def _channel(value: Any, scale: int = 1) -> int:
+    """A fraction is cut off, as C's casts do."""
+    try:
+        return (
+            int(value * scale if isinstance(value, (int, float)) else arguments.real(value, "a channel") * scale) & 255
+        )
+    except (ValueError, OverflowError):  # NaN or infinity
+        return 0
 
 
 def D3DCOLOR_ARGB(a: int, r: int, g: int, b: int) -> int:
-    # int() first: numpy's 8-bit scalars would overflow in the shift.
-    return (int(a) & 255) << 24 | (int(r) & 255) << 16 | (int(g) & 255) << 8 | int(b) & 255
+    if not type(a) is type(r) is type(g) is type(b) is int:
+        a, r, g, b = map(_channel, (a, r, g, b))
+    return (a & 255) << 24 | (r & 255) << 16 | (g & 255) << 8 | b & 255
 
 
 def D3DCOLOR_RGBA(r: int, g: int, b: int, a: int) -> int:
@@ -55,27 +68,33 @@ def D3DCOLOR_XYUV(y: int, u: int, v: int) -> int:
 
 
 def D3DCOLOR_COLORVALUE(r: float, g: float, b: float, a: float) -> int:
-    return D3DCOLOR_ARGB(int(a * 255), int(r * 255), int(g * 255), int(b * 255))
+    return D3DCOLOR_ARGB(*(_channel(value, 255) for value in (a, r, g, b)))
+
+
+def _texcoord_size(code: int, index: int) -> int:
+    if dword(index, "index") >= D3DDP_MAXTEXCOORD:
+        raise invalid_call(f"index is {index}; a vertex has texture coordinates 0 to {D3DDP_MAXTEXCOORD - 1}")
+    return code << 2 * dword(index, "index") + 16
 
 
 def D3DFVF_TEXCOORDSIZE1(index: int) -> int:
-    return D3DFVF_TEXTUREFORMAT1 << 2 * index + 16
+    return _texcoord_size(D3DFVF_TEXTUREFORMAT1, index)
 
 
 def D3DFVF_TEXCOORDSIZE2(index: int) -> int:
-    return D3DFVF_TEXTUREFORMAT2 << 2 * index + 16
+    return _texcoord_size(D3DFVF_TEXTUREFORMAT2, index)
 
 
 def D3DFVF_TEXCOORDSIZE3(index: int) -> int:
-    return D3DFVF_TEXTUREFORMAT3 << 2 * index + 16
+    return _texcoord_size(D3DFVF_TEXTUREFORMAT3, index)
 
 
 def D3DFVF_TEXCOORDSIZE4(index: int) -> int:
-    return D3DFVF_TEXTUREFORMAT4 << 2 * index + 16
+    return _texcoord_size(D3DFVF_TEXTUREFORMAT4, index)
 
 
 def D3DTS_WORLDMATRIX(index: int) -> int:
-    return D3DTS_WORLD + index
+    return D3DTS_WORLD + dword(index, "index")
 
 
 def D3DDECL_END() -> D3DVERTEXELEMENT9:
@@ -83,23 +102,23 @@ def D3DDECL_END() -> D3DVERTEXELEMENT9:
 
 
 def D3DVS_VERSION(major: int, minor: int) -> int:
-    return 0xFFFE0000 | major << 8 | minor
+    return 0xFFFE0000 | dword(major, "major") << 8 | dword(minor, "minor")
 
 
 def D3DPS_VERSION(major: int, minor: int) -> int:
-    return 0xFFFF0000 | major << 8 | minor
+    return 0xFFFF0000 | dword(major, "major") << 8 | dword(minor, "minor")
 
 
 def D3DSHADER_VERSION_MAJOR(version: int) -> int:
-    return version >> 8 & 255
+    return dword(version, "version") >> 8 & 255
 
 
 def D3DSHADER_VERSION_MINOR(version: int) -> int:
-    return version & 255
+    return dword(version, "version") & 255
 
 
 def D3DSHADER_COMMENT(dwords: int) -> int:
-    return dwords << D3DSI_COMMENTSIZE_SHIFT & D3DSI_COMMENTSIZE_MASK | D3DSIO_COMMENT
+    return dword(dwords, "dwords") << D3DSI_COMMENTSIZE_SHIFT & D3DSI_COMMENTSIZE_MASK | D3DSIO_COMMENT
 
 
 def D3DVS_END() -> int:
@@ -111,7 +130,8 @@ def D3DPS_END() -> int:
 
 
 def MAKEFOURCC(ch0: str | int, ch1: str | int, ch2: str | int, ch3: str | int) -> int:
-    return int.from_bytes(bytes(ch if isinstance(ch, int) else ord(ch) for ch in (ch0, ch1, ch2, ch3)), "little")
+    codes = (ord(ch) if isinstance(ch, (str, bytes)) else dword(ch, "a character") for ch in (ch0, ch1, ch2, ch3))
+    return int.from_bytes(bytes(code & 255 for code in codes), "little")
 
 
 def memcpy(destination: Any, source: Any, size: int | None = None) -> None:

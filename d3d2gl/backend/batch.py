@@ -8,7 +8,7 @@ is one of three things:
 - one draw of either kind, repeated as instances with other world matrices and materials.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -35,20 +35,16 @@ _INDEX_TYPES = {2: GL_UNSIGNED_SHORT, 4: GL_UNSIGNED_INT}
 
 #: A batch is sent when its draws have this many vertices and indices. That bounds its memory, and lets the driver
 #: start while the program is still calling.
-_BATCH_ELEMENTS = 4096
-_ELEMENTS_BETWEEN_GL_FLUSHES = 4096
+_BATCH_ELEMENTS = 2048
+#: llvmpipe shades vertices on the calling thread, and its other threads only start on pixels at a glFlush. So it gets
+#: one this often, and long lists in slices. On a GPU, flushing would only cost.
+_ELEMENTS_BETWEEN_GL_FLUSHES = 2048
+_SLICE_ELEMENTS = 3 * 8192
 _OBJECT_PADDING = bytes(12)  # after the material's power
 
 
-class Resident(NamedTuple):
-    """What resident draws must share to be merged."""
-
-    feeds: tuple[Feed, ...]
-    primitive_type: int
-    indices: IndexBuffer | None
-    instances: int
-
-
+#: What resident draws must share to be merged: their streams, primitive type, indices and number of instances.
+Resident = tuple[tuple[Feed, ...], int, IndexBuffer | None, int]
 #: One resident draw: its number of vertices or indices, the first of them, and the base vertex.
 Span = tuple[int, int, int]
 
@@ -69,7 +65,7 @@ class Batch:
         #: The same, while a draw can join with no further check.
         self._joinable: int | Resident = 0
         self._draws: list[Any] = []  # shapes or spans
-        self._vertices: list[bytes] = []
+        self._vertices: list[bytes | bytearray] = []
         self._objects: list[bytes] = []
         self._room = 0
         self._unflushed = 0
@@ -82,9 +78,9 @@ class Batch:
         if record != self._object:
             self._object, self._joinable = record, 0
 
-    def add_streamed(self, shape: Shape, vertices: bytes, stride: int) -> None:
+    def add_streamed(self, shape: Shape, vertices: bytes | bytearray, stride: int) -> None:
         if stride != self._joinable:
-            if self._repeats(stride, shape) and vertices == self._vertices[0]:
+            if self._draws == [shape] and stride == self._source and vertices == self._vertices[0] and self._object:
                 return self._add_instance()
             self._join(stride)
         self._draws.append(shape)
@@ -96,22 +92,18 @@ class Batch:
 
     def add_resident(self, source: Resident, span: Span) -> None:
         if source != self._joinable:
-            if self._repeats(source, span):
+            if self._draws == [span] and source == self._source and self._object:
                 return self._add_instance()
             self._join(source)
         self._draws.append(span)
         self._room -= 4  # It costs us no memory, however large.
-        if self._room <= 0 or source.instances > 1:
+        if self._room <= 0 or source[3] > 1:  # A multi-draw has no instances.
             self._context.sync("batch full")
         return None
 
-    def _repeats(self, source: int | Resident, draw: Shape | Span) -> bool:
-        draws = self._draws
-        return len(draws) == 1 and draw == draws[0] and source == self._source and self.program.object_capacity > 1
-
     def _add_instance(self) -> None:
         self._objects.append(self._object)
-        if len(self._objects) == self.program.object_capacity:
+        if len(self._objects) >= self.program.object_capacity:
             self._context.sync("batch full")
 
     def _join(self, source: int | Resident) -> None:
@@ -124,7 +116,8 @@ class Batch:
                 context.sync("world or material")
         if not self._draws:
             self._source, self._objects = source, [self._object]
-            self._room = _BATCH_ELEMENTS if self.merges else 0
+            # A program that cannot take a second object must not be left with a draw to repeat.
+            self._room = _BATCH_ELEMENTS if self.merges and not self.program.takes_one_object else 0
             context.pending = self._send
         self._joinable = source
 
@@ -141,9 +134,12 @@ class Batch:
         if isinstance(source, int):
             elements = self._send_streamed(draws, b"".join(vertices), source, len(objects))
         else:
-            elements = self._send_resident(draws, source, len(objects) * source.instances)
-        self._unflushed += elements * len(objects)
-        if self._unflushed >= _ELEMENTS_BETWEEN_GL_FLUSHES:
+            elements = self._send_resident(draws, source, len(objects))
+        self._pace(elements * len(objects))
+
+    def _pace(self, elements: int) -> None:
+        self._unflushed += elements
+        if self._unflushed >= _ELEMENTS_BETWEEN_GL_FLUSHES and self._context.driver.is_software:
             self._unflushed = 0
             self._gl.Flush()
 
@@ -202,18 +198,21 @@ class Batch:
         self._gl.DrawElementsInstancedBaseVertex(mode, count, GL_UNSIGNED_INT, offset, instances, first)
         return count
 
-    def _send_resident(self, spans: list[Span], source: Resident, instances: int) -> int:
-        gl, mode, indices = self._gl, _PRIMITIVE_MODES[source.primitive_type], source.indices
-        self._point_at_buffers(source.feeds)
+    def _send_resident(self, spans: list[Span], source: Resident, objects: int) -> int:
+        feeds, primitive_type, indices, instances = source
+        gl, mode, instances = self._gl, _PRIMITIVE_MODES[primitive_type], instances * objects
+        self._point_at_buffers(feeds)
         if indices and indices.handle:
             self._bind_indices(indices.handle)
         if len(spans) == 1:
             count, first, base = spans[0]
-            if indices:
-                size = indices.index_size
-                gl.DrawElementsInstancedBaseVertex(mode, count, _INDEX_TYPES[size], first * size, instances, base)
-            else:
-                self.program.vertex_array.render(mode, count, first, instances)
+            if count > _SLICE_ELEMENTS and instances == 1 and mode == GL_TRIANGLES and self._context.driver.is_software:
+                while count > _SLICE_ELEMENTS:
+                    self._draw_span(mode, indices, _SLICE_ELEMENTS, first, base, 1)
+                    self._pace(_SLICE_ELEMENTS)
+                    self._context.counters.gl_draws += 1
+                    count, first = count - _SLICE_ELEMENTS, first + _SLICE_ELEMENTS
+            self._draw_span(mode, indices, count, first, base, instances)
             return count
         counts, firsts, bases = np.array(spans, np.int32).T.copy()
         if indices:
@@ -224,3 +223,12 @@ class Batch:
         else:
             gl.MultiDrawArrays(mode, firsts.ctypes.data, counts.ctypes.data, len(spans))
         return int(counts.sum())
+
+    def _draw_span(
+        self, mode: int, indices: IndexBuffer | None, count: int, first: int, base: int, instances: int
+    ) -> None:
+        if indices:
+            size = indices.index_size
+            self._gl.DrawElementsInstancedBaseVertex(mode, count, _INDEX_TYPES[size], first * size, instances, base)
+        else:
+            self.program.vertex_array.render(mode, count, first, instances)

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.objects import Handle
 from d3d2gl.translate import shapes
+from d3d2gl.translate.layout import MAX_STRIDE
 from d3d2gl.translate.shapes import Shape
 
 _STREAM_SIZE = 2 << 20
@@ -67,8 +66,10 @@ class Buffer:
     def __init__(self, context: Context, size: int, dynamic: bool) -> None:
         self._context = context
         self.size, self.dynamic = size, dynamic
+        #: With zeros after the end, as a buffer may end with its last vertex's data, before that vertex's stride does.
+        self.padded = bytearray(size + dynamic * MAX_STRIDE)
         #: What locks give. Views of it keep it alive, so they never dangle.
-        self.memory = np.zeros(size, np.uint8).data
+        self.memory = memoryview(self.padded)[:size]
         self.open_locks = 0
         #: The OpenGL buffer. Small draws from a dynamic buffer go through a stream, and never make one.
         self.handle: Handle | None = None
@@ -87,7 +88,7 @@ class Buffer:
     def upload(self, start: int, end: int) -> None:
         """Brings at least these bytes up to date in OpenGL."""
         ranges = self.stale.take(start, end) if self.dynamic else self.stale.take(0, self.size)
-        if not ranges and self.handle:
+        if not ranges:
             return
         context = self._context
         context.sync("buffer upload")
@@ -111,7 +112,7 @@ class IndexBuffer(Buffer):
     def __init__(self, context: Context, size: int, dynamic: bool, index_size: int) -> None:
         super().__init__(context, size, dynamic)
         self.index_size, self.tracks_writes = index_size, True
-        self._uploads_from = np.zeros(size, np.uint8).data
+        self._uploads_from = memoryview(bytearray(size))
         self._unchecked = Ranges()
         #: By plain shape and start index.
         self.shapes: dict[tuple[Shape, int], Shape] = {}

@@ -25,6 +25,7 @@ class Driver(NamedTuple):
     uniform_room: int  # vec4s, in a vertex shader
     has_s3tc: bool
     has_rgb565: bool
+    is_software: bool
 
 
 class _HeadlessContext:
@@ -110,6 +111,7 @@ def _describe(mgl: Any, gl: GL) -> Driver:
         uniform_room=info["GL_MAX_VERTEX_UNIFORM_COMPONENTS"] // 4,
         has_s3tc="GL_EXT_texture_compression_s3tc" in extensions,
         has_rgb565="GL_ARB_ES2_compatibility" in extensions,
+        is_software="llvmpipe" in info["GL_RENDERER"],
     )
 
 

@@ -83,8 +83,8 @@ class Program(Linked):
 
         self.objects_location = self.location("u_objects")
         self.uses_material = bool(vertex.fixed and vertex.fixed.lighting)
-        takes_instances = self.objects_location >= 0 and not vertex.stream_instancing
-        self.object_capacity = glsl.object_capacity(context.driver.uniform_room) if takes_instances else 1
+        self.object_capacity = glsl.object_capacity(context.driver.uniform_room)
+        self.takes_one_object = vertex.stream_instancing
         # What the program and its vertex array were last given
         self.objects = b""
         self.pointers: object = None

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from d3d2gl.api import *
 from d3d2gl.api.errors import invalid_call
-from d3d2gl.backend.batch import Batch, Resident
+from d3d2gl.backend.batch import Batch
 from d3d2gl.backend.buffers import IndexBuffer, create_buffer
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.counters import Counters
@@ -15,7 +15,7 @@ from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.passes import Passes
 from d3d2gl.backend.pipeline import Pipeline
 from d3d2gl.backend.queries import SampleCounter
-from d3d2gl.backend.vertex_input import Feed, VertexInput
+from d3d2gl.backend.vertex_input import VertexInput
 from d3d2gl.state import dirty
 from d3d2gl.translate.program_key import capture_key
 from d3d2gl.translate.shapes import POINTS, Shape
@@ -33,7 +33,6 @@ class Renderer:
         self.passes = Passes(context, self.sample_counter)
         self.pipeline = Pipeline(context, self.batch, self.passes)
         self._input: VertexInput | None = None
-        self._resident = Resident((), 0, None, 0)
 
     def _update(self, topology: int) -> None:
         state, pipeline = self._state, self.pipeline
@@ -75,29 +74,25 @@ class Renderer:
         first, count = base_vertex + shape.first_vertex, shape.vertex_count
         if first < 0 or first + count > source.vertex_limit:
             raise source.range_error(first, count)
-        if source.copyable and (count <= _MOST_COPIED_VERTICES or source.must_copy):
-            return self._draw_copy(shape, source.copyable, first)
-        instances = source.instances if indices else 1  # Only indexed draws are instanced.
-        if instances > 1:
-            source.check_instances(instances)
-        for feed in source.feeds:
-            if feed.buffer.stale or not feed.buffer.handle:
-                feed.upload(first, count, instances)
-        if indices and (indices.stale or not indices.handle):
-            indices.upload(start * indices.index_size, (start + shape.element_count) * indices.index_size)
-        resident = source.feeds, shape.primitive_type, indices, instances
-        if resident != self._resident:
-            self._resident = Resident(*resident)
-        span = (shape.element_count, start, base_vertex) if indices else (count, first, 0)
-        return self.batch.add_resident(self._resident, span)
-
-    def _draw_copy(self, shape: Shape, feed: Feed, first: int) -> None:
-        _, buffer, offset, stride, _, extent = feed
-        start, size = offset + first * stride, shape.vertex_count * stride
-        if extent > stride:
-            return self._draw_overlapping(shape, bytes(buffer.memory[start : start + size + extent]), stride)
-        # The buffer may end with the last vertex's last element, before its stride does.
-        return self.batch.add_streamed(shape, buffer.memory[start : start + size].tobytes().ljust(size), stride)
+        if source.copied and count <= _MOST_COPIED_VERTICES:
+            memory, offset, stride = source.copied
+            offset += first * stride
+            self.batch.add_streamed(shape, memory[offset : offset + count * stride], stride)
+        elif source.overlapping:
+            _, buffer, offset, stride, _, extent = source.overlapping
+            offset += first * stride
+            self._draw_overlapping(shape, bytes(buffer.memory[offset : offset + count * stride + extent]), stride)
+        else:
+            instances = source.instances if indices else 1  # Only indexed draws are instanced.
+            if instances > 1:
+                source.check_instances(instances)
+            for feed in source.feeds:
+                if feed.buffer.stale:
+                    feed.upload(first, count, instances)
+            if indices and indices.stale:
+                indices.upload(start * indices.index_size, (start + shape.element_count) * indices.index_size)
+            span = (shape.element_count, start, base_vertex) if indices else (count, first, 0)
+            self.batch.add_resident((source.feeds, shape.primitive_type, indices, instances), span)
 
     def _read_streams(self) -> VertexInput:
         self._input = VertexInput(self._state, self.batch.program, self.batch.layout)

@@ -56,7 +56,7 @@ class Feed(NamedTuple):
 class VertexInput:
     """The bound streams, as far as one program reads them."""
 
-    __slots__ = ("copyable", "feeds", "instances", "must_copy", "vertex_limit")
+    __slots__ = ("copied", "feeds", "instances", "overlapping", "vertex_limit")
 
     def __init__(self, state: DeviceState, program: Program, layout: Layout) -> None:
         extents: dict[int, int] = {}
@@ -73,11 +73,13 @@ class VertexInput:
             self.instances = 1  # Windows draws once when no stream has instance data.
 
         only = self.feeds[0] if len(self.feeds) == 1 and layout.streams == {0} and not self.feeds[0].divisor else None
-        #: A stride shorter than the vertex reads past the data, where only a copy can have zeros.
-        self.must_copy = bool(only and only.extent > only.stride)
-        #: The stream whose vertices may be copied into a batch, as ``DrawPrimitiveUP``'s are.
-        self.copyable = only if only and (only.buffer.dynamic or self.must_copy) else None
-        limits = [f.capacity(f.stride if self.must_copy else f.extent) for f in self.feeds if not f.divisor]
+        #: The stream, if its stride is shorter than its vertex. That reads past the data, where only a copy has zeros.
+        self.overlapping = only if only and only.extent > only.stride else None
+        #: The memory, offset and stride of a stream whose vertices may be copied into a batch.
+        self.copied = None
+        if only and only.buffer.dynamic and not self.overlapping:
+            self.copied = only.buffer.padded, only.offset, only.stride
+        limits = [f.capacity(f.stride if self.overlapping else f.extent) for f in self.feeds if not f.divisor]
         self.vertex_limit = min(limits, default=_UNLIMITED)
         for feed in self.feeds:
             if not feed.capacity(feed.extent) and feed.divisor:

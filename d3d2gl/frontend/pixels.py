@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import *
-from d3d2gl.api.errors import wrong_type
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.backend import transfers
 from d3d2gl.backend.textures import Image
 from d3d2gl.frontend.device import IDirect3DDevice9
@@ -30,7 +31,9 @@ def _read(image: Image, floats: bool) -> NDArray[Any]:
         rgba = transfers.read_rgba(image).reshape(-1, texels.width, 4)
         return rgba if floats else (np.nan_to_num(rgba).clip(0, 1) * 255 + 0.5).astype(np.uint8)
     transfers.fetch(image)
-    pixels = texels.memory.reshape(-1, texels.width, 4).take([2, 1, 0, 3], axis=2)
+    bgra = texels.memory.reshape(-1, texels.width, 4)
+    pixels = bgra.copy()
+    pixels[..., 0], pixels[..., 2] = bgra[..., 2], bgra[..., 0]
     if not texels.format.has_alpha:
         pixels[..., 3] = 255
     return pixels
@@ -44,12 +47,16 @@ def surface_to_array(source: Source, *, floats: bool = False) -> NDArray[Any]:
     """
     if not isinstance(source, Source):
         raise wrong_type("surface_to_array: source", "a surface, a texture or a device", source)
-    return source._gate.admit("surface_to_array", lambda: _read(_image(source), floats))
+    as_floats = bool(arguments.integer(floats, "floats"))
+    return source._gate.admit("surface_to_array", lambda: _read(_image(source), as_floats))
 
 
 def save_png(source: Source, path: str | os.PathLike[str], *, alpha: bool = False) -> None:
     """Saves what ``surface_to_array`` gives. The picture is opaque, as on screen, unless ``alpha`` is asked for."""
     import PIL.Image
 
-    pixels = surface_to_array(source)
-    PIL.Image.fromarray(pixels if alpha else pixels[..., :3]).save(path, "PNG")
+    name, pixels = os.fspath(path), surface_to_array(source)
+    try:
+        PIL.Image.fromarray(pixels if arguments.integer(alpha, "alpha") else pixels[..., :3]).save(name, "PNG")
+    except (OSError, ValueError) as error:
+        raise invalid_call(f"save_png: cannot write {name}: {error}") from None

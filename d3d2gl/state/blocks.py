@@ -17,9 +17,11 @@ def predefined_block(device: DeviceState, block_type: int) -> DeviceState:
     def members(table: dict[int, tables.Entry]) -> dict[int, int]:
         return {state: 0 for state, entry in table.items() if everything or entry.blocks & wanted}
 
-    block.render = members(tables.RENDER_STATES)
-    block.stages = {stage: members(tables.STAGE_STATES) for stage in device.stages}
-    block.samplers = {sampler: members(tables.SAMPLER_STATES) for sampler in device.samplers}
+    block.render.update(members(tables.RENDER_STATES))
+    for states, table in ((block.stages, tables.STAGE_STATES), (block.samplers, tables.SAMPLER_STATES)):
+        held = members(table)
+        for unit in states.values():
+            unit.update(held)
     for stage_name, membership in (("vertex", tables.VERTEX), ("pixel", tables.PIXEL)):
         if wanted & membership:
             block.objects[f"{stage_name}_shader"] = None
@@ -27,31 +29,35 @@ def predefined_block(device: DeviceState, block_type: int) -> DeviceState:
                 if name.startswith(stage_name):
                     bank.held[:] = b"\1" * bank.count
     if wanted & tables.VERTEX:
-        block.lights, block.light_enabled = dict(device.lights), dict.fromkeys(device.lights, False)
-        block.frequencies = dict(device.frequencies)
+        block.lights.update(device.lights)
+        block.light_enabled.update(dict.fromkeys(device.lights, False))
+        block.frequencies.update(device.frequencies)
         block.objects["declaration"] = None
         block.values["npatch_segments"] = 0.0
     if everything:
-        block.transforms, block.clip_planes = dict(device.transforms), dict(device.clip_planes)
-        block.values, block.stream_layouts = device.values.copy(), dict(device.stream_layouts)
-        block.textures, block.stream_buffers = dict.fromkeys(device.textures), dict.fromkeys(device.stream_buffers)
-        block.objects["indices"] = None
+        for own, complete in zip(block.plain_tables, device.plain_tables, strict=True):
+            own.update(complete)
+        for own, complete in zip(block.binding_tables, device.binding_tables, strict=True):
+            own.update(dict.fromkeys(complete))
     capture(block, device)
     return block
 
 
 def _copy(source: DeviceState, target: DeviceState, block: DeviceState) -> None:
     """Copies the states that ``block``, which is one of the two, holds."""
-    for held, old, new in zip(block.plain_tables(), target.plain_tables(), source.plain_tables(), strict=True):
+    for held, old, new in zip(block.plain_tables, target.plain_tables, source.plain_tables, strict=True):
         if held:
             old.update(new if held is new else {key: new[key] for key in held if key in new})
-    for held, old, new in zip(block.binding_tables(), target.binding_tables(), source.binding_tables(), strict=True):
+    for held, old, new in zip(block.binding_tables, target.binding_tables, source.binding_tables, strict=True):
         for slot in held:
-            if old[slot] is not new[slot]:
+            # Windows does not apply a null declaration.
+            if old[slot] is not new[slot] and (new[slot] or slot != "declaration" or target is block):
                 rebind(old[slot], new[slot])
                 old[slot] = new[slot]
     for name, bank in block.constants.items():
-        if 1 in bank.held:
+        if 0 not in bank.held:
+            target.constants[name].data[:] = source.constants[name].data
+        elif 1 in bank.held:
             where = np.frombuffer(bank.held, bool)[:, None]
             np.copyto(target.constants[name].array(), source.constants[name].array(), where=where)
 
@@ -61,14 +67,8 @@ def capture(block: DeviceState, device: DeviceState) -> None:
 
 
 def apply(block: DeviceState, device: DeviceState) -> None:
-    declaration = device.objects["declaration"]
-    keeps_declaration = block.objects.get("declaration") is None  # Windows does not apply a null declaration.
-    if keeps_declaration:
-        rebind(None, declaration)
     _copy(block, device, block)
-    if keeps_declaration:
-        rebind(device.objects["declaration"], None)
-        device.objects["declaration"] = declaration
+    device.render_as_given.update(block.render)
     for index, enabled in block.light_enabled.items():
         device.lights.setdefault(index, DEFAULT_LIGHT)
         device.enable_light(index, enabled)

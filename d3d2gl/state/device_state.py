@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator
 from typing import Any, NamedTuple, Protocol, TypedDict
 
 import numpy as np
@@ -80,15 +79,11 @@ class Registers:
 
 
 class DeviceState:
-    __slots__ = (
-        "clip_planes", "constants", "depth_stencil", "dirty", "frequencies", "light_enabled", "lights", "lit",
-        "objects", "palettes", "render", "samplers", "software_vertex_processing", "stages", "stream_buffers",
-        "stream_layouts", "targets", "textures", "transforms", "values",
-    )  # fmt: skip
-
     def __init__(self, vertex_constant_count: int) -> None:
         self.dirty = dirty.EVERYTHING
         self.render: dict[int, int] = {}
+        #: The same values as the program gave them, so that setting one again is noticed with no conversion.
+        self.render_as_given: dict[int, int | float] = {}
         self.stages: dict[int, dict[int, int]] = {stage: {} for stage in range(tables.STAGE_COUNT)}
         self.samplers: dict[int, dict[int, int]] = {sampler: {} for sampler in tables.SAMPLERS}
         self.transforms: dict[int, bytes] = {}
@@ -110,6 +105,12 @@ class DeviceState:
             "pixel_int": Registers(INTEGER_CONSTANTS, "i4", 4, dirty.PIXEL_CONSTANTS),
             "pixel_bool": Registers(INTEGER_CONSTANTS, "i4", 1, dirty.PIXEL_CONSTANTS),
         }
+        #: The same tables again, for state blocks to walk. So they are changed in place, never replaced.
+        self.plain_tables: list[Any] = [
+            self.render, self.transforms, self.lights, self.light_enabled, self.clip_planes, self.stream_layouts,
+            self.frequencies, self.values, *self.stages.values(), *self.samplers.values(),
+        ]  # fmt: skip
+        self.binding_tables: list[Any] = [self.textures, self.stream_buffers, self.objects]
         # No state block holds the rest.
         self.lit: dict[int, None] = {}  # the enabled lights, as an ordered set
         self.targets: list[Any] = [None] * D3D_MAX_SIMULTANEOUS_RENDERTARGETS
@@ -120,18 +121,8 @@ class DeviceState:
     def empty_copy(self) -> DeviceState:
         return DeviceState(self.constants["vertex_float"].count)
 
-    def plain_tables(self) -> Iterator[dict[Any, Any]]:
-        """Every table of plain values that a state block can hold, always in the same order."""
-        yield from (self.render, self.transforms, self.lights, self.light_enabled, self.clip_planes)
-        yield from (self.stream_layouts, self.frequencies, self.values)  # type: ignore[misc]
-        yield from self.stages.values()
-        yield from self.samplers.values()
-
-    def binding_tables(self) -> tuple[dict[Any, Any], ...]:
-        return self.textures, self.stream_buffers, self.objects
-
     def unbind_all(self) -> None:
-        for table in self.binding_tables():
+        for table in self.binding_tables:
             for slot, bound in table.items():
                 table[slot] = None
                 rebind(bound, None)
@@ -139,24 +130,26 @@ class DeviceState:
             rebind(bound, None)
         self.targets, self.depth_stencil = [None] * len(self.targets), None
 
-    def restore_defaults(self) -> None:
+    def restore_defaults(self, has_depth: bool) -> None:
         self.unbind_all()
         self.dirty = dirty.EVERYTHING
-        self.render.update(tables.defaults(tables.RENDER_STATES))
+        self.render.update(tables.defaults(tables.RENDER_STATES) | {D3DRS_ZENABLE: int(has_depth)})
+        self.render_as_given.update(self.render)
         for stage, states in self.stages.items():
             states.update(tables.stage_defaults(stage))
         sampler_defaults = tables.defaults(tables.SAMPLER_STATES)
         for states in self.samplers.values():
             states.update(sampler_defaults)
-        self.transforms = dict.fromkeys(tables.TRANSFORMS, IDENTITY)
-        self.lights, self.light_enabled, self.lit = {}, {}, {}
-        self.clip_planes = dict.fromkeys(range(D3DMAXUSERCLIPPLANES), bytes(16))
-        self.stream_layouts = dict.fromkeys(range(STREAM_COUNT), (0, 0))
-        self.frequencies = dict.fromkeys(range(STREAM_COUNT), 1)
-        self.values = {"material": bytes(D3DMATERIAL9()), "palette": 0, "npatch_segments": 0.0}
-        self.textures = dict.fromkeys(tables.SAMPLERS)
-        self.stream_buffers = dict.fromkeys(range(STREAM_COUNT))
-        self.objects = dict.fromkeys(OBJECT_SLOTS)
+        self.transforms.update(dict.fromkeys(tables.TRANSFORMS, IDENTITY))
+        for light_table in (self.lights, self.light_enabled, self.lit):
+            light_table.clear()
+        self.clip_planes.update(dict.fromkeys(range(D3DMAXUSERCLIPPLANES), bytes(16)))
+        self.stream_layouts.update(dict.fromkeys(range(STREAM_COUNT), (0, 0)))
+        self.frequencies.update(dict.fromkeys(range(STREAM_COUNT), 1))
+        self.values.update({"material": bytes(D3DMATERIAL9()), "palette": 0, "npatch_segments": 0.0})
+        self.textures.update(dict.fromkeys(tables.SAMPLERS))
+        self.stream_buffers.update(dict.fromkeys(range(STREAM_COUNT)))
+        self.objects.update(dict.fromkeys(OBJECT_SLOTS))
         for bank in self.constants.values():
             bank.data[:], bank.held[:] = bytes(len(bank.data)), b"\1" * bank.count
 

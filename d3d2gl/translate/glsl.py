@@ -52,7 +52,7 @@ class Sources(NamedTuple):
 
 def object_capacity(uniform_room: int) -> int:
     """How many objects one instanced draw takes, on a driver with room for this many vertex uniform vec4s."""
-    return max(1, min((uniform_room - _BESIDE_OBJECTS) // OBJECT_SIZE, _MOST_OBJECTS))
+    return min((uniform_room - _BESIDE_OBJECTS) // OBJECT_SIZE, _MOST_OBJECTS)
 
 
 def _sampler(key: SamplerKey, stage: str, body: str) -> list[str]:

@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from d3d2gl.frontend.direct3d import IDirect3D9
 
 _Child = TypeVar("_Child", bound=DeviceChild)
+#: What a table raises for an argument that is unknown, or cannot be hashed.
+NOT_FOUND = KeyError, TypeError, ValueError
 TARGET_CHANGE = dirty.TARGETS | dirty.PROGRAM
 
 
@@ -93,9 +95,8 @@ class DeviceBase(IUnknown):
         state = self._state
         self._written.unbind_all()
         self._written, self._in_scene = state, False
-        state.restore_defaults()
+        state.restore_defaults(has_depth=depth is not None)
         state.software_vertex_processing = bool(self._creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING)
-        state.render[D3DRS_ZENABLE] = D3DZB_TRUE if depth else D3DZB_FALSE
         rebind(self._automatic_depth, None)
         state.depth_stencil = self._automatic_depth = IDirect3DSurface9(self, depth, self) if depth else None
         rebind(None, state.depth_stencil)
@@ -170,7 +171,7 @@ class DeviceBase(IUnknown):
 
 
 def index_below(value: Any, limit: int, name: str) -> int:
-    index = arguments.integer(value, name)
+    index = value if type(value) is int else arguments.integer(value, name)
     if not 0 <= index < limit:
         raise invalid_call(f"{name} is {index}; it must be from 0 to {limit - 1}")
     return index

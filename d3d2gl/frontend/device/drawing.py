@@ -3,12 +3,14 @@
 from threading import get_ident
 from typing import Any
 
+from numpy import ndarray
+
 from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.arguments import leading_bytes
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.backend.buffers import IndexBuffer
-from d3d2gl.frontend.device.base import DeviceBase
+from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.state import dirty
 from d3d2gl.state.device_state import rebind
@@ -27,12 +29,16 @@ def _stride(VertexStreamZeroStride: Any) -> int:
     return stride
 
 
+def _too_short(data: bytes, count: int, size: int, name: str, items: str) -> D3DError:
+    return invalid_call(
+        f"{name} holds {len(data)} bytes; the draw reads {count} {items} of {size}, {count * size} bytes"
+    )
+
+
 def _user_data(value: Any, count: int, size: int, name: str, items: str) -> bytes:
     data = leading_bytes(value, count * size, name)
     if len(data) < count * size:
-        raise invalid_call(
-            f"{name} holds {len(data)} bytes; the draw reads {count} {items} of {size}, {count * size} bytes"
-        )
+        raise _too_short(data, count, size, name, items)
     return data
 
 
@@ -67,7 +73,7 @@ class Drawing(DeviceBase):
             StartVertex = arguments.integer(StartVertex, "StartVertex")
         try:
             shape: Shape | None = plain_shapes[PrimitiveType][PrimitiveCount]
-        except (KeyError, TypeError):
+        except NOT_FOUND:
             shape = self._new_shape(PrimitiveType, PrimitiveCount)
         if shape:
             self._renderer.draw_buffers(shape, StartVertex)
@@ -98,7 +104,7 @@ class Drawing(DeviceBase):
         indices: IndexBuffer = bound._storage
         try:
             shape = indices.shapes[plain_shapes[PrimitiveType][PrimitiveCount], StartIndex]
-        except (KeyError, TypeError):
+        except NOT_FOUND:
             plain = self._new_shape(PrimitiveType, PrimitiveCount)
             if not plain:
                 return D3D_OK
@@ -118,11 +124,16 @@ class Drawing(DeviceBase):
             stride = _stride(stride)
         try:
             shape: Shape | None = plain_shapes[PrimitiveType][PrimitiveCount]
-        except (KeyError, TypeError):
+        except NOT_FOUND:
             shape = self._new_shape(PrimitiveType, PrimitiveCount)
         if shape:
-            if type(data) is not bytes or len(data) != shape.vertex_count * stride:
-                data = _user_data(data, shape.vertex_count, stride, "pVertexStreamZeroData", "vertices")
+            size = shape.vertex_count * stride
+            if type(data) is ndarray and data.nbytes == size and not data.dtype.hasobject:
+                data = data.tobytes()
+            elif type(data) is not bytes or len(data) != size:
+                data = leading_bytes(data, size, "pVertexStreamZeroData")
+                if len(data) < size:
+                    raise _too_short(data, shape.vertex_count, stride, "pVertexStreamZeroData", "vertices")
             self._renderer.draw_vertices(shape, data, stride)
         if self._state.stream_layouts[0] is not _NO_STREAM:
             self._unset_stream_zero()
@@ -155,8 +166,9 @@ class Drawing(DeviceBase):
         state = self._state
         if state.stream_layouts[0] is not _NO_STREAM:
             self._unset_stream_zero()
-        rebind(state.objects["indices"], None)
-        state.objects["indices"] = None
+        if state.objects["indices"]:
+            rebind(state.objects["indices"], None)
+            state.objects["indices"] = None
         return D3D_OK
 
     def DrawRectPatch(self, Handle: int, pNumSegs: Any, pRectPatchInfo: Any) -> int:

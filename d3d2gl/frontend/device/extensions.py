@@ -25,7 +25,7 @@ class Extensions(DeviceBase):
     def set_merging(self, enabled: bool) -> None:
         """Off, every draw call becomes its own OpenGL draw. The picture is the same."""
         self._context.sync("merging")
-        self._renderer.batch.merges = bool(enabled)
+        self._renderer.batch.merges = bool(arguments.integer(enabled, "enabled"))
 
     @guarded
     def glsl(self, primitive_type: int = D3DPT_TRIANGLELIST) -> Sources:

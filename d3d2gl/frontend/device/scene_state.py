@@ -9,7 +9,7 @@ import numpy as np
 from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
-from d3d2gl.frontend.device.base import DeviceBase, index_below
+from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.state import dirty
 from d3d2gl.state.device_state import DEFAULT_LIGHT, Viewport
@@ -37,7 +37,7 @@ class SceneState(DeviceBase):
         try:
             if state.transforms[State] == matrix:
                 return D3D_OK
-        except (KeyError, TypeError):
+        except NOT_FOUND:
             State = _transform_number(State)
         state.transforms[State] = matrix
         state.dirty |= TRANSFORMS[State]

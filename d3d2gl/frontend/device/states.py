@@ -12,13 +12,14 @@ from d3d2gl.api import arguments
 from d3d2gl.api.arguments import state_value
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.groups import ConstantGroup
-from d3d2gl.frontend.device.base import DeviceBase, index_below, referenced
+from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below, referenced
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.frontend.state_block import IDirect3DStateBlock9
 from d3d2gl.frontend.textures import IDirect3DBaseTexture9
 from d3d2gl.state import blocks, dirty, tables
 
 _WHOLE = {int, bool}
+_IMMUTABLE = {int, bool, float}
 _RENDER_DIRTY = tables.dirty_flags(tables.RENDER_STATES)
 _STAGE_DIRTY = tables.dirty_flags(tables.STAGE_STATES)
 _SAMPLER_DIRTY = tables.dirty_flags(tables.SAMPLER_STATES)
@@ -50,17 +51,17 @@ class States(DeviceBase):
         """A float ``Value`` is stored as its bits."""
         if self._gate.thread != get_ident():
             return self._gate.enter(States.SetRenderState, self, State, Value)
-        if type(Value) not in _WHOLE:
-            Value = state_value(Value, "Value")
         state = self._written
         try:
-            if state.render[State] == Value:
+            last = state.render_as_given[State]
+            if last is Value or (type(last) is type(Value) and last == Value):
                 return D3D_OK
-        except (KeyError, TypeError):
+        except NOT_FOUND:
             State = _state_number(State, D3DRENDERSTATETYPE, _RENDER_DIRTY, "State", _RENDER_STATE_LIMIT)
             if State not in _RENDER_DIRTY:
                 return D3D_OK
-        state.render[State] = Value & 0xFFFFFFFF  # type: ignore[operator]
+        bits = Value & 0xFFFFFFFF if type(Value) in _WHOLE else state_value(Value, "Value")  # type: ignore[operator]
+        state.render[State], state.render_as_given[State] = bits, Value if type(Value) in _IMMUTABLE else bits
         state.dirty |= _RENDER_DIRTY[State]
         return D3D_OK
 
@@ -77,7 +78,7 @@ class States(DeviceBase):
         try:
             if state.stages[Stage][Type] == Value:
                 return D3D_OK
-        except (KeyError, TypeError):
+        except NOT_FOUND:
             Stage = index_below(Stage, tables.STAGE_COUNT, "Stage")
             Type = _state_number(Type, D3DTEXTURESTAGESTATETYPE, _STAGE_DIRTY, "Type", _STAGE_STATE_LIMIT)
             if Type not in _STAGE_DIRTY:
@@ -99,7 +100,7 @@ class States(DeviceBase):
         state = self._written
         try:
             old = state.samplers[Sampler][Type]
-        except (KeyError, TypeError):
+        except NOT_FOUND:
             Sampler, old = _sampler_number(Sampler, "Sampler"), None
             Type = _state_number(Type, D3DSAMPLERSTATETYPE, _SAMPLER_DIRTY, "Type")
             state.dirty |= dirty.PROGRAM
@@ -123,7 +124,7 @@ class States(DeviceBase):
             old = state.textures[Stage]
             if old is pTexture:
                 return D3D_OK
-        except (KeyError, TypeError):
+        except NOT_FOUND:
             Stage = _sampler_number(Stage, "Stage")
             old = state.textures.get(Stage)
         if pTexture is not None:

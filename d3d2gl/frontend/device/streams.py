@@ -8,7 +8,7 @@ from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.frontend.buffers import IDirect3DIndexBuffer9, IDirect3DVertexBuffer9
 from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
-from d3d2gl.frontend.device.base import DeviceBase, index_below, referenced
+from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below, referenced
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.state import dirty
 from d3d2gl.state.device_state import rebind
@@ -25,7 +25,7 @@ class Streams(DeviceBase):
         try:
             if self._written.objects["declaration"] is self._fvf_declarations[FVF]:
                 return D3D_OK
-        except (KeyError, TypeError):
+        except NOT_FOUND:
             pass
         fvf = arguments.dword(FVF, "FVF")
         if not fvf:  # Programs say this after setting a declaration, and Windows keeps the declaration.
