@@ -18,7 +18,7 @@ from d3d2gl.translate.layout import Layout
 
 _NO_MATERIAL = bytes(D3DMATERIAL9())
 #: What must be looked at again when the program changes.
-_WITH_PROGRAM = EVERYTHING & ~(TARGETS | DEPTH_STENCIL | VIEWPORT)
+_WITH_PROGRAM = EVERYTHING & ~(TARGETS | DEPTH_STENCIL)
 _SELECTION = TARGETS | PROGRAM | STAGES
 
 

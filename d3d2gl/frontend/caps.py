@@ -5,7 +5,7 @@ from d3d2gl.api import constants
 from d3d2gl.backend.native import Driver
 from d3d2gl.state import device_state, tables
 from d3d2gl.translate.layout import MAX_STREAMS, MAX_STRIDE
-from d3d2gl.translate.shapes import MAX_PRIMITIVE_COUNT
+from d3d2gl.translate.shapes import MAX_PRIMITIVE_COUNT, MAX_VERTEX_INDEX
 
 
 def _flags(prefix: str, names: str) -> int:
@@ -76,7 +76,7 @@ def device_caps(device_type: int, driver: Driver) -> D3DCAPS9:
         MaxVertexBlendMatrixIndex=255,
         MaxPointSize=tables.MAX_POINT_SIZE,
         MaxPrimitiveCount=MAX_PRIMITIVE_COUNT,
-        MaxVertexIndex=0xFFFFFF,
+        MaxVertexIndex=MAX_VERTEX_INDEX,
         MaxStreams=MAX_STREAMS,
         MaxStreamStride=MAX_STRIDE,
         VertexShaderVersion=D3DVS_VERSION(3, 0),

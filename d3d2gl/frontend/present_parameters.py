@@ -61,7 +61,7 @@ def resolve(pPresentationParameters: Any, focus_window: Window | None) -> D3DPRE
     given = arguments.structure(D3DPRESENT_PARAMETERS, pPresentationParameters, "pPresentationParameters")
     window = window_argument(given.hDeviceWindow, "hDeviceWindow") or focus_window
     _check(given)
-    width, height = window.client_size if window else _HEADLESS_SIZE
+    width, height = window.windowed_size if window else _HEADLESS_SIZE
     given.BackBufferWidth = given.BackBufferWidth or max(width, 1)
     given.BackBufferHeight = given.BackBufferHeight or max(height, 1)
     given.BackBufferFormat = given.BackBufferFormat or D3DFMT_X8R8G8B8

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import *
@@ -19,16 +20,16 @@ class _Image(HasPrivateData):
 
     _subresource: Subresource
     _texture: DeviceChild | None = None
-    _container: IUnknown
 
     def _attach(self, subresource: Subresource, container: IUnknown, texture: DeviceChild | None) -> None:
-        self._subresource, self._container, self._texture = subresource, container, texture
+        self._subresource, self._texture = subresource, texture
+        self._container = weakref.ref(container)  # A swap chain holds its buffers, and a cycle would make it linger.
         self._private_data = subresource.private_data
 
     def GetContainer(self, riid: Any) -> Any:
         """The texture, swap chain or device that the image belongs to, if it has the interface ``riid``."""
-        container = self._container if self._container._gate is self._gate else self._device
-        return container._as_interface(riid)
+        container = self._container()
+        return (container if container and container._gate is self._gate else self._device)._as_interface(riid)
 
     def _add_reference(self) -> int:
         return self._texture._add_reference() if self._texture else super()._add_reference()

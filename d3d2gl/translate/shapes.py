@@ -6,10 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import *
+from d3d2gl.api.errors import invalid_call
 
 #: A topology is the number of vertices in one primitive.
 POINTS, LINES, TRIANGLES = 1, 2, 3
 MAX_PRIMITIVE_COUNT = 0x555555
+MAX_VERTEX_INDEX = 0xFFFFFF
 
 #: For each primitive type: its topology, and the vertices that each further primitive takes.
 PRIMITIVE_TYPES = {
@@ -61,6 +63,10 @@ class Shape:
         self.is_sequential = self.is_list and indices is None
         self.first_vertex = 0 if indices is None else int(indices.min())
         self.vertex_count = self.element_count if indices is None else int(indices.max()) + 1 - self.first_vertex
+        if self.first_vertex + self.vertex_count - 1 > MAX_VERTEX_INDEX:
+            raise invalid_call(
+                f"an index is {self.first_vertex + self.vertex_count - 1}, above MaxVertexIndex, {MAX_VERTEX_INDEX}"
+            )
         self.weight = max(self.vertex_count, self.element_count)
         self._indices = indices
         self._list: NDArray[np.uint32] | None = None

@@ -1,8 +1,8 @@
 """Time that depends only on what the program does."""
 
-from fractions import Fraction
-
-_FRAME = Fraction(1_000_000_000, 60)
+#: Frames start at whole sixtieths of a nanosecond, so that no rounding adds up.
+_SIXTIETHS = 60
+_FRAME = 1_000_000_000
 #: A program that reads the clock this often in one frame is waiting for it, and would wait for ever.
 _READS_OF_A_BUSY_WAIT = 20_000
 
@@ -11,7 +11,7 @@ class FrameClock:
     """Starts at zero. A frame lasts 1/60 s, or as long as the program waits in it. All times are nanoseconds."""
 
     def __init__(self) -> None:
-        self._frame_start = Fraction(0)
+        self._frame_start = 0
         self._now = 0
         self._reads = 0
 
@@ -25,6 +25,6 @@ class FrameClock:
         self._now += duration
 
     def next_frame(self) -> None:
-        self._frame_start = max(self._frame_start + _FRAME, Fraction(self._now))
-        self._now = int(self._frame_start)
+        self._frame_start = max(self._frame_start + _FRAME, self._now * _SIXTIETHS)
+        self._now = self._frame_start // _SIXTIETHS
         self._reads = 0

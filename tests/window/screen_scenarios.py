@@ -225,7 +225,8 @@ def full_screen_with_a_gamma_ramp_and_back():
     expect(lambda: x.colours_at((400, 300)), [0xEF2040])
 
     device.SetGammaRamp(0, 0, D3DGAMMARAMP(rising, rising, rising))
-    device.Reset(present_parameters(BackBufferWidth=200, BackBufferHeight=100))
+    device.Reset(present_parameters())
+    assert surface_to_array(device).shape == (100, 200, 4)
     expect(lambda: window.pump() and window.client_size, (200, 100))
     expect_quarters(window, device, 200, 100)
     assert x.colours_at((400, 300)) == [BLACK]
