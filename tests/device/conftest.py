@@ -1,0 +1,1 @@
+from drawing import device, no_opengl_error  # noqa: F401
