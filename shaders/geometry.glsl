@@ -5,7 +5,7 @@ layout(points) in;
 layout(triangle_strip, max_vertices = 4) out;
 #elif lines
 layout(lines) in;
-layout(line_strip, max_vertices = 2) out;
+layout(line_strip, max_vertices = 3) out;
 #else
 layout(triangles) in;
 layout(triangle_strip, max_vertices = 3) out;
@@ -59,13 +59,16 @@ void main() {
     }
 }
 #elif last_pixel
-// OpenGL leaves a line's last pixel out, so the line grows by one.
+// OpenGL leaves a line's last pixel out, so a second line, one pixel long, goes on from its end.
 void main() {
+    for (int corner = 0; corner < 2; corner++) {
+        copy_corner(corner, vec2(0.0));
+        EmitVertex();
+    }
     vec4 from = gl_in[0].gl_Position, to = gl_in[1].gl_Position;
-    vec2 along = from.w > 0.0 && to.w > 0.0 ? (to.xy / to.w - from.xy / from.w) * u_viewport.zw : vec2(0.0);
-    copy_corner(0, vec2(0.0));
-    EmitVertex();
-    copy_corner(1, along / max(max(abs(along.x), abs(along.y)), 1e-9));
+    vec2 along = (to.xy * from.w - from.xy * to.w) * u_viewport.zw;
+    float longer = max(abs(along.x), abs(along.y));
+    copy_corner(1, longer > 0.0 ? along / longer : vec2(1.0, 0.0));
     EmitVertex();
 }
 #else

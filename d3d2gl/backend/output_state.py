@@ -160,7 +160,8 @@ def drawn_area(state: DeviceState) -> Box:
     return area.intersection(Box(*state.values["scissor"])) if state.render[D3DRS_SCISSORTESTENABLE] else area
 
 
-def viewport(port: Viewport, area: Box) -> list[Setting]:
-    # Windows gives an empty or reversed depth range a width of 0.001.
-    depth_range = port.min_z, port.max_z if port.max_z > port.min_z else port.min_z + 0.001
+def viewport(port: Viewport, area: Box, pretransformed: bool) -> list[Setting]:
+    # Windows gives an empty or reversed depth range a width of 0.001. A pretransformed z is final.
+    far = port.max_z if port.max_z > port.min_z else port.min_z + 0.001
+    depth_range = (0.0, 1.0) if pretransformed else (port.min_z, far)
     return [setting("Viewport", *port[:4]), setting("DepthRange", *depth_range), *scissor(area)]

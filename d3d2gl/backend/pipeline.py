@@ -130,9 +130,8 @@ class Pipeline:
             apply(output_state.depth_stencil(values, depth is not None, has_stencil), "depth or stencil state")
         if flags & VIEWPORT:
             area = output_state.drawn_area(self._state).intersection(targets.bounds)
-            apply(
-                [targets.binding, *output_state.viewport(self._state.values["viewport"], area)], "viewport or scissor"
-            )
+            settings = output_state.viewport(self._state.values["viewport"], area, self._batch.layout.pretransformed)
+            apply([targets.binding, *settings], "viewport or scissor")
 
     def _upload_uniforms(self, flags: int, program: Program) -> None:
         state, context = self._state, self._context

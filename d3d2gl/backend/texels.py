@@ -35,7 +35,11 @@ class Box(NamedTuple):
         return Box(*(pick(a, b) for pick, a, b in zip((min, min, max, max, min, max), self, other, strict=True)))
 
     def intersection(self, other: Box) -> Box:
-        return Box(*(pick(a, b) for pick, a, b in zip((max, max, min, min, max, min), self, other, strict=True)))
+        left, top, right, bottom, front, back = other
+        return Box(
+            max(self.left, left), max(self.top, top), min(self.right, right), min(self.bottom, bottom),
+            max(self.front, front), min(self.back, back),
+        )  # fmt: skip
 
     def reduced(self, levels: int) -> Box:
         """What it touches, this many mip levels down."""

@@ -85,11 +85,15 @@ def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], body: str, const
     )
 
 
+def _is_flat(key: ProgramKey, varying: str) -> bool:
+    return key.flat and varying.startswith("color")
+
+
 def _varyings(key: ProgramKey) -> str:
     centroid = key.pixel.shader.centroid_inputs if key.pixel and key.pixel.shader else frozenset()
 
     def qualifier(name: str) -> str:
-        return "flat " if key.flat and name.startswith("color") else "centroid " if name in centroid else ""
+        return "flat " if _is_flat(key, name) else "centroid " if name in centroid else ""
 
     return block([f"{qualifier(name)}vec4 {name};" for name in key.varyings])
 
@@ -145,7 +149,7 @@ def _geometry(program: ProgramKey, key: GeometryKey) -> str:
         lines=key.topology == LINES,
         last_pixel=key.last_pixel,
         varyings=_varyings(program),
-        copies=block([f"next.{name} = corners[corner].{name};" for name in program.varyings]),
+        copies=block([f"next.{n} = corners[{0 if _is_flat(program, n) else 'corner'}].{n};" for n in program.varyings]),
         wraps=block([wrapped(*wrap) for wrap in key.wraps]),
         sprite_coordinates=block([f"next.{name} = vec4(uv, 0.0, 1.0);" for name in sprite_coordinates], 2),
         clip_planes=program.vertex.clip_planes,

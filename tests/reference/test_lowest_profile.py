@@ -32,7 +32,8 @@ def run(*arguments):
 
 
 def test_the_caps_follow_the_driver():
-    code = "import d3d2gl; d = d3d2gl.Direct3DCreate9(); print(d.GetDeviceCaps(0, 1).MaxAnisotropy, d.GetAdapterIdentifier(0, 0).Driver)"
+    code = "import d3d2gl; d = d3d2gl.Direct3DCreate9(); "
+    code += "print(d.GetDeviceCaps(0, 1).MaxAnisotropy, d.GetAdapterIdentifier(0, 0).Driver)"
     assert run("-c", code).startswith("1 b'3.3 ")
 
 
