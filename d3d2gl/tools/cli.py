@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import d3d2gl
+from d3d2gl import tools
 from d3d2gl.observer import Observer
 from d3d2gl.tools.info import describe_driver
 from d3d2gl.tools.runner import Outcome, run_program
@@ -39,6 +40,12 @@ def output_file(text: str) -> Path:
 def _png_file(text: str) -> Path:
     if not text.lower().endswith(".png"):  # Above all, a forgotten name must not overwrite the program.
         raise argparse.ArgumentTypeError(f"{text} does not end in .png")
+    return output_file(text)
+
+
+def _html_file(text: str) -> Path:
+    if not text.lower().endswith((".html", ".htm")):
+        raise argparse.ArgumentTypeError(f"{text} does not end in .html")
     return output_file(text)
 
 
@@ -86,10 +93,13 @@ def report_missing_frames(outcome: Outcome, wanted: int | None) -> None:
 
 def _run(options: argparse.Namespace) -> int:
     screenshot = _Screenshot(options.screenshot) if options.screenshot else None
+    debug_layer = tools.enable_debug_layer() if options.debug else None
 
     def finish(outcome: Outcome) -> int:
         report_missing_frames(outcome, options.frames)
         failed = screenshot is not None and not screenshot.save()
+        if debug_layer:  # A program that failed or was stopped has had no chance to release anything.
+            debug_layer.close(report_leaks=not (outcome.exit_code or outcome.was_cut_short))
         return outcome.exit_code or int(failed)
 
     return run_program(
@@ -99,6 +109,33 @@ def _run(options: argparse.Namespace) -> int:
         frames=options.frames,
         observers=[screenshot] if screenshot else [],
         finish=finish,
+    )
+
+
+def _inspect(options: argparse.Namespace) -> int:
+    from d3d2gl.tools.inspector import Recorder, render_page
+
+    recorder = Recorder(options.frame)
+
+    def finish(outcome: Outcome) -> int:
+        report_missing_frames(outcome, options.frame)
+        recording = recorder.recording()
+        for place, mistake in recorder.warnings:
+            say(f"{place.file}:{place.line}: {mistake}")
+        if not recorder.events:
+            say(f"{options.output} was not written")
+            return outcome.exit_code or 1
+        try:
+            options.output.write_text(render_page(Path(options.program).name, recording), encoding="utf-8")
+        except OSError as error:
+            say(f"the page was not written: {error}")
+            return 1
+        say(f"wrote {options.output}")
+        return outcome.exit_code
+
+    observers = [recorder.layer, recorder]
+    return run_program(
+        options.program, options.arguments, headless=True, frames=options.frame, observers=observers, finish=finish
     )
 
 
@@ -119,10 +156,21 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--headless", action="store_true", help="open no window, and step the clock 1/60 s a frame")
     run.add_argument("--frames", type=frame_number, metavar="N", help="stop the program after N calls of Present")
     run.add_argument("--screenshot", type=_png_file, metavar="FILE.png", help="save the last frame")
+    run.add_argument("--debug", action="store_true", help="warn of mistakes, such as those that give a black screen")
     add_program_argument(run)
     arguments = run.add_argument("arguments", nargs=argparse.REMAINDER, metavar="ARGS", help="passed to the program")
     arguments.required = False
     run.set_defaults(command=_run)
+
+    inspect = commands.add_parser("inspect", help="write a page that shows a frame draw by draw", allow_abbrev=False)
+    add_program_argument(inspect)
+    inspect.add_argument("--frame", type=frame_number, default=1, metavar="N", help="counted from 1 (default: 1)")
+    inspect.add_argument(
+        "-o", "--output", type=_html_file, default="frame.html", metavar="FILE.html", help="(default: frame.html)"
+    )
+    arguments = inspect.add_argument("arguments", nargs="+", default=[], metavar="ARGS", help="the program's, after --")
+    arguments.required = False  # With "*", argparse would take none that follow an option.
+    inspect.set_defaults(command=_inspect)
 
     commands.add_parser("info", help="print the OpenGL driver and the caps").set_defaults(command=_info)
     return parser

@@ -1,0 +1,203 @@
+"""One draw call and what it reads, whichever of the four it is, found through the public API."""
+
+import functools
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api import *
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.observer import Call
+from d3d2gl.state.tables import STAGE_COUNT
+from d3d2gl.tools.debug.objects import borrowed, depth_surface
+from d3d2gl.translate import bytecode, shapes
+from d3d2gl.translate.layout import ELEMENT_TYPES, MAX_STRIDE, Element, Layout, declaration_layout
+from d3d2gl.translate.stage_glsl import BUMP_OPERATIONS, OPERATIONS, used_arguments
+
+#: What reading a draw raises if its arguments are wrong. The call itself will say so.
+BAD_CALL = D3DError, TypeError
+
+_PARAMETERS = {
+    "DrawPrimitive": ("type", "base", "count"),
+    "DrawIndexedPrimitive": ("type", "base", "least", "span", "start", "count"),
+    "DrawPrimitiveUP": ("type", "count", "vertices", "stride"),
+    "DrawIndexedPrimitiveUP": ("type", "least", "span", "count", "indices", "format", "vertices", "stride"),
+}
+DRAW_CALLS = _PARAMETERS.keys()
+_COLOR_STATES = D3DTSS_COLOROP, D3DTSS_COLORARG0, D3DTSS_COLORARG1, D3DTSS_COLORARG2
+_ALPHA_STATES = D3DTSS_ALPHAOP, D3DTSS_ALPHAARG0, D3DTSS_ALPHAARG1, D3DTSS_ALPHAARG2
+_ALWAYS_SAMPLING = {D3DTOP_BLENDTEXTUREALPHA, D3DTOP_BLENDTEXTUREALPHAPM, *BUMP_OPERATIONS}
+_MOST_SAMPLED = 3072
+_layouts: weakref.WeakKeyDictionary[Any, Layout] = weakref.WeakKeyDictionary()
+
+
+class Stream(NamedTuple):
+    buffer: Any  # None for user memory
+    offset: int
+    stride: int
+
+
+class PixelInputs(NamedTuple):
+    samplers: tuple[int, ...]
+    shows_diffuse: bool
+
+
+@functools.lru_cache(maxsize=256)
+def _shader_inputs(code: bytes) -> PixelInputs:
+    translation = bytecode.translate(bytecode.decode(code))
+    return PixelInputs(tuple(translation.samplers), "color0" in translation.inputs)
+
+
+@contextmanager
+def _bytes_of(buffer: Any, user_memory: Any) -> Iterator[NDArray[np.uint8]]:
+    data = buffer.Lock(0, 0, D3DLOCK_READONLY) if buffer else arguments.readable(user_memory, "the data")
+    try:
+        yield np.frombuffer(data, np.uint8)
+    finally:
+        if buffer:
+            buffer.Unlock()
+
+
+class Draw:
+    """Describes the device as it is before the call, so it must not be kept past it."""
+
+    def __init__(self, call: Call) -> None:
+        self.call, self.device = call, call.target
+        self.state = self.device.GetRenderState
+        self._given = dict(zip(_PARAMETERS[call.name], call.arguments, strict=True))
+        self.primitive_type, self.primitive_count = self._number("type"), self._number("count")
+        self.declaration = borrowed(self.device.GetVertexDeclaration())
+        is_counted = 0 < self.primitive_count <= shapes.MAX_PRIMITIVE_COUNT
+        if not (self.declaration and is_counted and self.primitive_type in shapes.PRIMITIVE_TYPES):
+            raise invalid_call("the call draws nothing")
+        self.topology = shapes.PRIMITIVE_TYPES[self.primitive_type][0]
+        self.is_indexed, self.is_from_memory = "Indexed" in call.name, "vertices" in self._given
+        if self.declaration not in _layouts:
+            _layouts[self.declaration] = declaration_layout(self.declaration.GetDeclaration()[0])
+        self.layout = _layouts[self.declaration]
+
+    def _number(self, name: str) -> int:
+        return arguments.integer(self._given.get(name, 0), name)
+
+    @functools.cached_property
+    def streams(self) -> dict[int, Stream]:
+        """Those that the vertex format names and that have data."""
+        if self.is_from_memory:
+            if not 0 < self._number("stride") <= MAX_STRIDE:
+                raise invalid_call("the stride is out of range")
+            return {0: Stream(None, 0, self._number("stride"))}
+        sources = {number: self.device.GetStreamSource(number) for number in sorted(self.layout.streams)}
+        return {number: Stream(*source) for number, source in sources.items() if borrowed(source[0])}
+
+    @functools.cached_property
+    def index_buffer(self) -> Any:
+        return borrowed(self.device.GetIndices()) if self.is_indexed and not self.is_from_memory else None
+
+    @functools.cached_property
+    def numbers(self) -> NDArray[np.int64]:
+        """The number of each vertex in its stream, in the order of drawing."""
+        count, base = shapes.element_count(self.primitive_type, self.primitive_count), self._number("base")
+        if abs(base) > 0xFFFFFFFF:
+            raise invalid_call("the first vertex is out of range")
+        if not self.is_indexed:
+            return np.arange(base, base + count, dtype=np.int64)
+        buffer, start = self.index_buffer, self._number("start")
+        size = shapes.INDEX_SIZES.get(buffer.GetDesc().Format if buffer else self._number("format"))
+        with _bytes_of(buffer, self._given.get("indices")) as data:
+            if not size or not 0 <= start <= len(data) // size - count:
+                raise invalid_call("the draw reads past its indices")
+            return data[start * size : (start + count) * size].view(f"<u{size}").astype(np.int64) + base
+
+    @property
+    def sample(self) -> NDArray[np.int64]:
+        """All of ``numbers``, or an even spread of a large draw's."""
+        return self.numbers[:: 1 + len(self.numbers) // _MOST_SAMPLED]
+
+    def first_triangles(self, most: int) -> NDArray[np.int64]:
+        """A row of three vertex numbers for each."""
+        order = shapes.plain_shape(self.primitive_type, min(most, self.primitive_count)).list_indices()
+        return self.numbers[order].reshape(-1, 3)
+
+    def raw(self, stream_number: int, start: int, end: int, numbers: NDArray[np.int64]) -> NDArray[np.uint8]:
+        """A row of these bytes of each vertex. Instance data is the first instance's."""
+        stream = self.streams.get(stream_number)
+        if stream is None:
+            raise invalid_call(f"stream {stream_number} is not set")
+        is_per_instance = self.device.GetStreamSourceFreq(stream_number) & D3DSTREAMSOURCE_INSTANCEDATA
+        starts = stream.offset + numbers * (0 if is_per_instance else stream.stride)
+        with _bytes_of(stream.buffer, self._given.get("vertices")) as data:
+            if starts.min() < 0 or starts.max() + end > len(data):
+                raise invalid_call("the draw reads past its vertices")
+            return np.asarray(data[starts[:, None] + np.arange(start, end)])
+
+    def values(self, element: Element, numbers: NDArray[np.int64]) -> NDArray[Any]:
+        """A row for each vertex, as stored."""
+        return self.raw(element.stream, element.offset, element.end, numbers).view(ELEMENT_TYPES[element.type].dtype)
+
+    def floats(self, semantic: str, count: int, numbers: NDArray[np.int64]) -> NDArray[np.float32] | None:
+        """None unless the element is there and holds at least so many floats."""
+        element = self.layout.by_semantic.get(semantic)
+        if element is None or not D3DDECLTYPE_FLOAT1 + count - 1 <= element.type <= D3DDECLTYPE_FLOAT4:
+            return None
+        return self.values(element, numbers)[:, :count]
+
+    def matrix(self, state: int) -> NDArray[np.float32]:
+        return np.frombuffer(self.device.GetTransform(state), np.float32).reshape(4, 4)
+
+    def texture(self, sampler: int) -> Any:
+        return borrowed(self.device.GetTexture(sampler))
+
+    @functools.cached_property
+    def vertex_shader(self) -> Any:
+        return None if self.layout.pretransformed else borrowed(self.device.GetVertexShader())
+
+    @functools.cached_property
+    def pixel_shader(self) -> Any:
+        return borrowed(self.device.GetPixelShader())
+
+    @functools.cached_property
+    def depth_surface(self) -> Any:
+        return depth_surface(self.device)
+
+    @property
+    def has_perspective(self) -> bool:
+        return bool(self.matrix(D3DTS_PROJECTION)[:3, 3].any())
+
+    @property
+    def tests_depth(self) -> bool:
+        return bool(self.state(D3DRS_ZENABLE) and self.state(D3DRS_ZFUNC) != D3DCMP_ALWAYS and self.depth_surface)
+
+    @property
+    def writes_colour(self) -> bool:
+        """False in depth and stencil passes, which older programs make by blending."""
+        blend = self.state(D3DRS_ALPHABLENDENABLE), self.state(D3DRS_SRCBLEND), self.state(D3DRS_DESTBLEND)
+        keeps_target = blend[0] and blend[1:] == (D3DBLEND_ZERO, D3DBLEND_ONE)
+        return bool(self.state(D3DRS_COLORWRITEENABLE) & 0x7) and not keeps_target
+
+    def _stage_sources(self, stage: int, states: tuple[int, ...]) -> set[int] | None:
+        """The ``D3DTA_*`` that an operation reads, or None if it is off."""
+        operation, *values = (self.device.GetTextureStageState(stage, state) for state in states)
+        if operation not in OPERATIONS:
+            return None
+        sources = {values[n] & D3DTA_SELECTMASK for n in used_arguments(operation)}
+        return sources | {D3DTA_TEXTURE} if operation in _ALWAYS_SAMPLING else sources
+
+    @functools.cached_property
+    def pixel_inputs(self) -> PixelInputs:
+        if self.pixel_shader:
+            return _shader_inputs(self.pixel_shader.GetFunction())
+        samplers, from_diffuse = [], {D3DTA_DIFFUSE, D3DTA_CURRENT}
+        for stage in range(STAGE_COUNT):
+            colour, texture = self._stage_sources(stage, _COLOR_STATES), self.texture(stage)
+            if colour is None or (D3DTA_TEXTURE in colour and not texture):
+                break
+            if texture and D3DTA_TEXTURE in colour | (self._stage_sources(stage, _ALPHA_STATES) or set()):
+                samplers.append(stage)
+            result = {self.device.GetTextureStageState(stage, D3DTSS_RESULTARG)}
+            from_diffuse = from_diffuse | result if colour & from_diffuse else from_diffuse - result
+        return PixelInputs(tuple(samplers), D3DTA_CURRENT in from_diffuse)

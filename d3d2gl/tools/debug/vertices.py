@@ -1,0 +1,118 @@
+"""Mistakes in a draw's vertices and their format."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api import *
+from d3d2gl.state.tables import STAGE_COUNT
+from d3d2gl.tools.debug.draws import Draw
+from d3d2gl.tools.debug.probes import on_screen
+from d3d2gl.tools.debug.reports import Mistake
+from d3d2gl.translate.layout import fvf_layout
+from d3d2gl.translate.shapes import POINTS, TRIANGLES
+
+HALF_PIXEL = Mistake(
+    "half-pixel",
+    "texels are mapped one to one to pixels, but the corners lie on whole coordinates. Direct3D 9 has pixel centres "
+    "there, so each pixel samples between four texels, and the picture blurs or slips",
+    "subtract 0.5 from each vertex's x and y on the screen",
+)
+_TOLERANCE = 0.01  # of a pixel or texel
+_EXAMINED_TRIANGLES = 64
+
+
+def _skips_data_on_purpose(draw: Draw) -> bool:
+    """Padding, a pass that needs only positions, or one that needs only the start of the buffer's own FVF."""
+    layout, (buffer, _, stride) = draw.layout, draw.streams[0]
+    if len(layout.elements) == 1:
+        return True
+    if buffer and (whole := fvf_layout(buffer.GetDesc().FVF)).size == stride:
+        return whole.elements[: len(layout.elements)] == layout.elements
+    return not draw.raw(0, layout.size, stride, draw.numbers[:3]).any()
+
+
+def check_stride(draw: Draw, is_fvf: bool) -> Mistake | None:
+    """A declaration may leave parts of a vertex out, while an FVF is meant to describe all of it."""
+    for number, (_, _, stride) in draw.streams.items():
+        elements = [element for element in draw.layout.elements if element.stream == number]
+        size = max((element.end for element in elements), default=0)
+        is_constant = number > 0 and stride == 0
+        if (stride < size and not is_constant) or (stride > size and is_fvf and not _skips_data_on_purpose(draw)):
+            parts = ", ".join(f"{element.semantic} {element.end - element.offset}" for element in elements)
+            return Mistake(
+                "stride",
+                f"the stride of stream {number} is {stride} bytes, but the {'FVF' if is_fvf else 'declaration'} "
+                f"describes {size} ({parts})",
+                "make the data, the format and the stride agree; fvf_dtype(fvf) and fvf_stride(fvf) give an FVF's",
+            )
+    return None
+
+
+def _passed_coordinates(draw: Draw) -> dict[int, int]:
+    """For each stage that samples a texture at coordinates from the vertices, the number of the set."""
+    if draw.vertex_shader or draw.pixel_shader or (draw.topology == POINTS and draw.state(D3DRS_POINTSPRITEENABLE)):
+        return {}
+    stages = (stage for stage in draw.pixel_inputs.samplers if stage < STAGE_COUNT)
+    indices = {stage: draw.device.GetTextureStageState(stage, D3DTSS_TEXCOORDINDEX) for stage in stages}
+    return {stage: index for stage, index in indices.items() if index <= 0xFFFF}
+
+
+def check_coordinates(draw: Draw) -> Mistake | None:
+    for stage, index in _passed_coordinates(draw).items():
+        size = draw.texture(stage).GetLevelDesc(0)
+        if f"texcoord{index}" not in draw.layout.by_semantic and size.Width * size.Height > 1:
+            return Mistake(
+                "no-coordinates",
+                f"stage {stage} samples a texture with coordinate set {index}, which the vertices lack, "
+                "so every pixel gets the same texel",
+                f"add D3DFVF_TEX{index + 1} and the coordinates, choose another set with D3DTSS_TEXCOORDINDEX, "
+                f"or call SetTexture({stage}, None)",
+            )
+    return None
+
+
+def check_rhw(draw: Draw) -> Mistake | None:
+    positions = draw.floats("position0", 4, draw.sample) if draw.layout.pretransformed else None
+    if positions is None or positions[:, 3].all():
+        return None
+    return Mistake(
+        "rhw",
+        f"vertex {draw.sample[positions[:, 3] == 0][0]} has an rhw of 0, which puts it at infinity; "
+        "some drivers draw nothing, and others cannot interpolate",
+        "set rhw, the fourth float of a D3DFVF_XYZRHW position, to 1.0",
+    )
+
+
+def _flat_positions(draw: Draw, numbers: NDArray[np.int64]) -> NDArray[Any] | None:
+    """In pixels, for drawing in 2D: pretransformed, or through an orthographic projection."""
+    positions = draw.floats("position0", 3, numbers)
+    if positions is None or draw.layout.pretransformed:
+        return positions
+    if draw.has_perspective or draw.state(D3DRS_VERTEXBLEND):
+        return None
+    matrix = draw.matrix(D3DTS_WORLD) @ draw.matrix(D3DTS_VIEW) @ draw.matrix(D3DTS_PROJECTION)
+    return on_screen(draw, positions @ matrix[:3] + matrix[3])
+
+
+def _is_whole(values: NDArray[Any]) -> bool:
+    return bool((abs(values - np.rint(values)) < _TOLERANCE).all())
+
+
+@np.errstate(all="ignore")
+def misses_half_pixel(draw: Draw) -> bool | None:
+    """None if the draw does not copy texels one to one, which is where half a pixel shows."""
+    index = _passed_coordinates(draw).get(0) if draw.topology == TRIANGLES else None
+    if index is None or draw.device.GetTextureStageState(0, D3DTSS_TEXTURETRANSFORMFLAGS):
+        return None
+    numbers, size = draw.first_triangles(_EXAMINED_TRIANGLES).ravel(), draw.texture(0).GetLevelDesc(0)
+    positions = _flat_positions(draw, numbers)
+    coordinates = None if positions is None else draw.floats(f"texcoord{index}", 2, numbers)
+    if positions is None or coordinates is None:
+        return None
+    pixels, texels = positions[:, :2].reshape(-1, 3, 2), (coordinates * (size.Width, size.Height)).reshape(-1, 3, 2)
+    pixel_steps, texel_steps = abs(np.diff(pixels, axis=1)), abs(np.diff(texels, axis=1))
+    if not (abs(pixel_steps - texel_steps) < _TOLERANCE).all() or pixel_steps.max() < 2:
+        return None
+    return _is_whole(pixels) and _is_whole(texels)

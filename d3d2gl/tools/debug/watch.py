@@ -1,0 +1,131 @@
+"""What the layer knows of one device, and the checks that each of its draws goes through."""
+
+import weakref
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from d3d2gl.api import *
+from d3d2gl.api import arguments
+from d3d2gl.observer import Call
+from d3d2gl.state.tables import ACTIVE_LIGHT_COUNT
+from d3d2gl.tools.debug import lighting, vertices
+from d3d2gl.tools.debug.depth import DepthClears
+from d3d2gl.tools.debug.draws import BAD_CALL, Draw
+from d3d2gl.tools.debug.places import Place
+from d3d2gl.tools.debug.reports import Mistake, Reports
+from d3d2gl.tools.debug.visibility import Visibility
+
+# Reading vertices and lights is slow, so a line gets that in its first frames, and then now and again.
+_FIRST_FRAMES, _THEN_EVERY = 3, 16
+_MAY_HIDE_A_DRAW = {"stride", "rhw", "depth-not-cleared", "no-material", "no-coordinates"}
+_OUTSIDE_SCENE = Mistake(
+    "outside-scene",
+    "the draw is outside a scene, which Windows may refuse",
+    "put it between BeginScene and EndScene",
+)
+
+
+class DeviceWatch:
+    """It holds nothing of the device's, so that the garbage collector works as it would unwatched."""
+
+    def __init__(self, reports: Reports, knows_past: bool) -> None:
+        self._reports = reports
+        self.frame = 0
+        self.visibility, self._depth = Visibility(reports), DepthClears(knows_past)
+        self.open_queries: weakref.WeakSet[Any] = weakref.WeakSet()
+        self.open_locks: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
+        self._declarations: weakref.WeakSet[Any] = weakref.WeakSet()
+        self._light_numbers = set() if knows_past else set(range(ACTIVE_LIGHT_COUNT))
+        self._is_outside_scene, self._is_recording, self._has_had_light = knows_past, False, False
+        self._first_frames: dict[Place, int] = {}
+        self._explained: set[Place] = set()
+
+    @property
+    def can_probe(self) -> bool:
+        """A probe would count in the program's query, or its states would go into the program's block."""
+        return not (self.open_queries or self._is_recording)
+
+    def lights(self, device: Any) -> dict[int, D3DLIGHT9]:
+        """The enabled ones."""
+        lights = {}
+        for number in sorted(self._light_numbers):
+            with suppress(D3DError):
+                if device.GetLightEnable(number):
+                    lights[number] = device.GetLight(number)
+        return lights
+
+    def after_device_call(self, call: Call) -> None:
+        match call.name, call.arguments:
+            case "BeginScene" | "EndScene", _:
+                self._is_outside_scene = call.name == "EndScene"
+            case "BeginStateBlock" | "EndStateBlock", _:
+                self._is_recording = call.name == "BeginStateBlock"
+            case "Reset", _:
+                self._is_outside_scene, self._is_recording, self._has_had_light = True, False, False
+                self._first_frames.clear()
+            case "Clear", (_, _, flags, *_):
+                self._depth.cleared(call.target, arguments.dword(flags, "Flags"), self.frame)
+            case "StretchRect", (_, _, target, *_) if target.GetDesc().Usage & D3DUSAGE_DEPTHSTENCIL:
+                self._depth.filled(target)
+            case "SetVertexDeclaration", (declaration,) if declaration:
+                self._declarations.add(declaration)
+            case "LightEnable", (number, enable):
+                self._light_numbers.add(arguments.dword(number, "LightIndex"))
+                if arguments.integer(enable, "bEnable") and not self._has_had_light:
+                    # A program that has lights may draw without them: an ambient pass, a dark room.
+                    self._has_had_light = True
+                    self._reports.drop_suspicions(lighting.NO_LIGHT)
+
+    def before_draw(self, call: Call, place: Place) -> None:
+        mistakes = []
+        with suppress(*BAD_CALL):
+            draw = Draw(call)
+            for mistake in self._mistakes(draw, place):
+                if mistake:
+                    mistakes.append(mistake)
+            if any(mistake.kind in _MAY_HIDE_A_DRAW for mistake in mistakes):
+                self._explained.add(place)
+            self.visibility.drawing(draw, place, self.frame, self.can_probe and place not in self._explained)
+        for mistake in mistakes:
+            self._reports.report(place, mistake)
+
+    def _mistakes(self, draw: Draw, place: Place) -> Iterator[Mistake | None]:
+        yield _OUTSIDE_SCENE if self._is_outside_scene else None
+        yield self._depth.check(draw, self.frame)
+        yield self._check_locks(draw) if self.open_locks else None
+        age = self.frame - self._first_frames.setdefault(place, self.frame)
+        if place.is_2d_helper or (age >= _FIRST_FRAMES and age % _THEN_EVERY):
+            return
+        if stride := vertices.check_stride(draw, is_fvf=draw.declaration not in self._declarations):
+            yield stride
+            return  # The rest would read garbage.
+        yield vertices.check_rhw(draw)
+        if draw.writes_colour and not self.open_queries:
+            yield vertices.check_coordinates(draw)
+            yield self._check_lighting(draw, place)
+            self._check_half_pixel(draw, place)
+
+    def _check_locks(self, draw: Draw) -> Mistake | None:
+        buffers = {f"the vertex buffer of stream {number}": each.buffer for number, each in draw.streams.items()}
+        for name, buffer in (buffers | {"the index buffer": draw.index_buffer}).items():
+            if buffer and buffer in self.open_locks:
+                cause = f"{name} is still locked, so on Windows the draw fails or reads old data"
+                return Mistake("locked-buffer", cause, "call Unlock, once for each Lock, before drawing")
+        return None
+
+    def _check_lighting(self, draw: Draw, place: Place) -> Mistake | None:
+        mistake = lighting.check_lighting(draw, list(self.lights(draw.device).values()))
+        if mistake is None or mistake.kind != lighting.NO_LIGHT:
+            return mistake
+        if not self._has_had_light:
+            self._reports.suspect(place, mistake)
+        return None
+
+    def _check_half_pixel(self, draw: Draw, place: Place) -> None:
+        """Among sprites that move freely, one may lie on whole coordinates by chance."""
+        misses = vertices.misses_half_pixel(draw)
+        if misses:
+            self._reports.suspect(place, vertices.HALF_PIXEL)
+        elif misses is not None:
+            self._reports.acquit(place, vertices.HALF_PIXEL.kind)

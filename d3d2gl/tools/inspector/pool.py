@@ -1,0 +1,43 @@
+"""Whatever many calls have in common is stored once, and named by its number."""
+
+import base64
+import hashlib
+import io
+import json
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+
+class Pool:
+    def __init__(self) -> None:
+        self.items: list[Any] = []
+        #: Roughly what they take in the page
+        self.picture_bytes = self.text_bytes = 0
+        self._numbers: dict[bytes, int] = {}
+
+    def add(self, item: Any) -> int:
+        """Anything that JSON can hold."""
+        text = json.dumps(item).encode()
+        digest = hashlib.sha256(text).digest()
+        if digest not in self._numbers:
+            self.text_bytes += len(text)
+            self._store(digest, item)
+        return self._numbers[digest]
+
+    def add_picture(self, pixels: NDArray[np.uint8]) -> int:
+        """Rows of RGB or RGBA, which become a data URL."""
+        digest = hashlib.sha256(repr(pixels.shape).encode() + pixels.tobytes()).digest()
+        if digest not in self._numbers:
+            png = io.BytesIO()
+            Image.fromarray(pixels).save(png, "PNG", compress_level=3)
+            url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+            self.picture_bytes += len(url)
+            self._store(digest, url)
+        return self._numbers[digest]
+
+    def _store(self, digest: bytes, item: Any) -> None:
+        self._numbers[digest] = len(self.items)
+        self.items.append(item)

@@ -1,0 +1,372 @@
+"""The debug layer says nothing about correct programs, and changes nothing in any."""
+
+import gc
+import runpy
+import subprocess
+import sys
+import warnings
+import weakref
+from pathlib import Path
+
+import numpy as np
+import pytest
+from small_programs import execute, marked_lines, program
+
+from d3d2gl import *
+from d3d2gl.observer import Observer, add_observer, observers, remove_observer
+from d3d2gl.tools import DebugWarning, enable_debug_layer
+from d3d2gl.tools.debug import state_values, visibility
+from d3d2gl.tools.inspector import Recorder
+from d3d2gl.window.desktop import virtual_desktop
+
+DEMOS = sorted((Path(__file__).parents[2] / "demos").glob("[!_]*.py"))
+
+CORRECT = {
+    "leaves the view": """
+        for x in (0, 50, 50, 50):
+            with frame():
+                draw(*wall(x=x))
+        """,
+    "slides into view": """
+        for x in (200, 100, 20):
+            with frame():
+                draw(*sprite(x=x))
+        """,
+    "never seen, among things that are": """
+        with frame():
+            draw(*wall(z=-9))
+            draw(*wall(x=50))
+            draw(*wall(corners=BACKWARDS))
+            draw(*wall())
+            draw(*wall(z=1))
+            draw(*sprite(x=-100))
+            state(D3DRS_ZFUNC, D3DCMP_GREATER)
+            draw(*wall(z=-1))  # Shows only through walls
+        """,
+    "occlusion test": """
+        query = device.CreateQuery(D3DQUERYTYPE_OCCLUSION)
+        with frame():
+            draw(*sprite(-1, -1, 70, z=0))
+            query.Issue(D3DISSUE_BEGIN)
+            draw(*wall())
+            query.Issue(D3DISSUE_END)
+        """,
+    "depth pre-pass": """
+        device.SetTexture(0, new_texture())
+        state(D3DRS_LIGHTING, True)
+        with frame():
+            state(D3DRS_COLORWRITEENABLE, 0)
+            draw(*wall())
+            state(D3DRS_COLORWRITEENABLE, 15)
+            state(D3DRS_LIGHTING, False)
+            state(D3DRS_ZFUNC, D3DCMP_EQUAL)
+            device.SetTexture(0, None)
+            draw(*wall())
+        """,
+    "shadow volume that shades nothing": """
+        with frame():
+            draw(*wall())
+            state(D3DRS_STENCILENABLE, True)
+            state(D3DRS_STENCILZFAIL, D3DSTENCILOP_INCR)
+            draw(*wall(x=50))
+            state(D3DRS_STENCILZFAIL, D3DSTENCILOP_KEEP)
+            state(D3DRS_STENCILFUNC, D3DCMP_NOTEQUAL)
+            draw(*sprite(z=0))
+        """,
+    "faded out": """
+        with frame():
+            draw(*wall())
+            for name, value in {D3DRS_ALPHABLENDENABLE: 1, D3DRS_ALPHATESTENABLE: 1, D3DRS_ALPHAFUNC: 5}.items():
+                state(name, value)
+            draw(*sprite(colour=0x00FF0000))
+        """,
+    "lit without a light": """
+        ball, _ = D3DXCreateSphere(device, 1, 8, 8)
+        state(D3DRS_LIGHTING, True)
+        with frame():
+            draw(*sprite())  # Pretransformed vertices are not lit.
+            for material in D3DMATERIAL9(Emissive=(1, 0, 0, 0)), D3DMATERIAL9((0, 0, 0, 0.5)):
+                device.SetMaterial(material)
+                ball.DrawSubset(0)
+            device.SetMaterial(WHITE)
+            state(D3DRS_AMBIENT, 0x404040)
+            draw(*wall())
+            state(D3DRS_AMBIENT, 0)
+            device.SetTextureStageState(0, D3DTSS_COLOROP, D3DTOP_SELECTARG1)
+            device.SetTextureStageState(0, D3DTSS_COLORARG1, D3DTA_TFACTOR)
+            draw(*wall())
+        """,
+    "a pass for each light": """
+        ball, _ = D3DXCreateSphere(device, 1, 8, 8)
+        state(D3DRS_LIGHTING, True)
+        device.SetMaterial(WHITE)
+        for _ in range(2):
+            with frame():
+                for is_lit in (False, True):
+                    device.LightEnable(0, is_lit)
+                    ball.DrawSubset(0)
+        """,
+    "depth without Clear": """
+        for _ in range(4):
+            with frame(D3DCLEAR_TARGET):
+                state(D3DRS_ZFUNC, D3DCMP_ALWAYS)
+                draw(*sprite(-1, -1, 70, z=1))
+                state(D3DRS_ZFUNC, D3DCMP_LESSEQUAL)
+                draw(*wall())
+        """,
+    "longer strides": """
+        with frame():
+            kind, count, data, _ = wall()
+            draw(kind, count, b"".join(data[n : n + 16] + bytes(16) for n in range(0, 64, 16)), 32)
+            new_buffer(sprite())
+            device.SetFVF(D3DFVF_XYZRHW | D3DFVF_DIFFUSE)
+            device.DrawPrimitive(kind, 0, count)
+            device.SetVertexDeclaration(device.CreateVertexDeclaration(fvf_to_declaration(device.GetFVF())))
+            draw(kind, count, struct.pack("4fI2f", 1, 1, 0, 1, 0, 1, 1) * 4, 28)
+        """,
+    "textures that need no coordinates": """
+        with frame():
+            device.SetTexture(0, new_texture(side=1))
+            draw(*wall())
+            device.SetTexture(0, new_texture())
+            state(D3DRS_POINTSPRITEENABLE, True)
+            draw(D3DPT_POINTLIST, 4, *wall()[2:])
+            device.SetTextureStageState(0, D3DTSS_TEXCOORDINDEX, D3DTSS_TCI_CAMERASPACEPOSITION)
+            draw(*wall())
+            device.SetTextureStageState(0, D3DTSS_TEXCOORDINDEX, 0)
+            device.SetTextureStageState(0, D3DTSS_COLOROP, D3DTOP_SELECTARG2)
+            device.SetTextureStageState(0, D3DTSS_ALPHAOP, D3DTOP_SELECTARG2)
+            draw(*wall())
+        """,
+    "sprites": """
+        device.SetTexture(0, new_texture())
+        with frame():
+            draw(*sprite())
+            draw(*sprite(8, 8, side=50))
+            for x in (8, 9.3):
+                draw(*sprite(x, 8))
+        """,
+    "D3DX's own draws and locks": """
+        batch, texture = D3DXCreateSprite(device), new_texture(colour=0)
+        box, _ = D3DXCreateBox(device, 1, 1, 1)
+        copy = box.CloneMeshFVF(D3DXMESH_WRITEONLY, box.GetFVF(), device)
+        copy.CloneMeshFVF(0, D3DFVF_XYZ, device)
+        with frame():
+            batch.Begin(D3DXSPRITE_ALPHABLEND)
+            batch.Draw(texture, None, None, (500, 0, 0), 0xFFFFFFFF)
+            batch.End()
+        """,
+    "unusual state values": """
+        state(D3DRS_FOGEND, 0x42C80000)
+        state(D3DRS_DEPTHBIAS, 0)
+        state(D3DRS_LIGHTING, -1)
+        state(D3DRS_ADAPTIVETESS_Y, MAKEFOURCC("A", "T", "O", "C"))
+        device.SetTextureStageState(0, D3DTSS_COLORARG1, D3DTA_TEXTURE | D3DTA_COMPLEMENT)
+        device.SetTextureStageState(0, D3DTSS_TEXTURETRANSFORMFLAGS, D3DTTFF_COUNT3 | D3DTTFF_PROJECTED)
+        """,
+}
+
+
+@pytest.fixture
+def caught():
+    with warnings.catch_warnings(record=True) as found:
+        warnings.simplefilter("always")
+        yield found
+
+
+def messages(caught):
+    return [f"{each.lineno}: {each.message}" for each in caught]
+
+
+@pytest.mark.parametrize("name", CORRECT)
+def test_silent_on_correct_programs(name, caught):
+    with enable_debug_layer():
+        execute(program(CORRECT[name]))
+    assert messages(caught) == []
+
+
+class QuitAfter(Observer):
+    def __init__(self, frames):
+        self.left = frames
+
+    def presenting(self, device, back_buffer):
+        self.left -= 1
+        if not self.left:
+            PostQuitMessage(0)
+
+
+@pytest.mark.parametrize("demo", DEMOS, ids=lambda path: path.stem)
+def test_silent_on_demos(demo, caught, monkeypatch):
+    monkeypatch.syspath_prepend(demo.parent)
+    monkeypatch.setattr(sys, "argv", [str(demo)])
+    add_observer(stop := QuitAfter(3))
+    try:
+        with virtual_desktop(), enable_debug_layer() as layer:
+            variables = runpy.run_path(str(demo), run_name="__main__")
+            layer.close(report_leaks=True)
+    finally:
+        remove_observer(stop)
+    assert variables and stop.left == 0
+    assert messages(caught) == []
+
+
+def test_every_default_is_a_valid_value(device):
+    for number, state in state_values.RENDER.items():
+        assert state.meaning.is_valid(device.GetRenderState(number)), state.name
+    for states, get in (
+        (state_values.STAGE, device.GetTextureStageState),
+        (state_values.SAMPLER, device.GetSamplerState),
+    ):
+        assert all(state.meaning.is_valid(get(0, number)) for number, state in states.items())
+
+
+EVENTFUL = """
+    query, count = device.CreateQuery(D3DQUERYTYPE_OCCLUSION), bytearray(4)
+    buffer, texture = new_buffer(wall(x=50)), new_texture()
+    device.SetTexture(0, texture)
+    texture.Release()  # It lives on while it is bound.
+    for name, value in {
+        D3DRS_ALPHABLENDENABLE: 1, D3DRS_DESTBLEND: D3DBLEND_ONE, D3DRS_ZFUNC: D3DCMP_LESS, D3DRS_STENCILENABLE: 1,
+        D3DRS_STENCILFUNC: D3DCMP_EQUAL, D3DRS_STENCILPASS: D3DSTENCILOP_INCR,
+    }.items():
+        state(name, value)
+    with frame():
+        device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)
+        stream = device.GetStreamSource(0)[1:]
+        draw(*wall(colour=0x202020))
+        query.Issue(D3DISSUE_BEGIN)
+        draw(*sprite(0, 0, 8, colour=0x101010))
+        query.Issue(D3DISSUE_END)
+        device.BeginStateBlock()
+        draw(*sprite(50, 50, 8, colour=0x303030))
+        block = device.EndStateBlock()
+        state(D3DRS_ZWRITEENABLE, False)
+        block.Apply()
+    while query.GetData(count, 4, D3DGETDATA_FLUSH) == S_FALSE:
+        pass
+    results = [
+        surface_to_array(device).tobytes(), count, stream, bytes(device.GetClipStatus()),
+        device.GetRenderState(D3DRS_ZWRITEENABLE), texture.AddRef(), buffer.AddRef(), device.AddRef(),
+    ]
+    """
+
+
+def test_watching_changes_nothing(caught):
+    expected = execute(program(EVENTFUL))["results"]
+    assert int.from_bytes(expected[1], "little") == 64
+    with enable_debug_layer():
+        assert execute(program(EVENTFUL))["results"] == expected
+    recorder = Recorder(1)
+    for observer in (recorder.layer, recorder):
+        add_observer(observer)
+    try:
+        assert execute(program(EVENTFUL))["results"] == expected
+    finally:
+        remove_observer(recorder)
+        recorder.layer.close()
+    assert recorder.is_complete
+
+
+def test_the_garbage_collector_still_frees(caught):
+    with enable_debug_layer():
+        variables = execute(program(EVENTFUL))
+        references = [weakref.ref(variables[name]) for name in ("device", "buffer", "texture", "query")]
+        del variables
+        gc.collect()
+        assert [reference() for reference in references] == [None] * 4
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "draw(99, 2, sprite()[2], 28)",
+        "draw(5, 200, sprite()[2], 28)",
+        "draw(5, 2, sprite()[2], 0)",
+        "draw(5, 2, sprite() and None, 28)",
+        "draw(5, 'two', sprite()[2], 28)",
+        "new_buffer(sprite()); device.DrawPrimitive(5, 1 << 70, 2)",
+        "new_buffer(sprite()); device.DrawPrimitive(5, -1, 2)",
+        "new_buffer(sprite()); device.DrawIndexedPrimitive(5, 0, 0, 4, 0, 2)",
+        "sprite(); device.DrawPrimitive(5, 0, 2)",
+        "device.DrawIndexedPrimitiveUP(4, 0, 4, 1, struct.pack('3H', 0, 1, 900), 101, *sprite()[2:])",
+    ],
+)
+def test_a_bad_draw_raises_what_it_would_unwatched(call, caught):
+    def error():
+        with pytest.raises((D3DError, TypeError)) as raised:
+            exec(call, variables)
+        return str(raised.value)
+
+    variables = execute(program("device.SetTexture(0, new_texture())"))
+    expected = error()
+    with enable_debug_layer():
+        assert error() == expected
+
+
+def test_a_black_screen_is_reported_while_the_program_runs(caught, monkeypatch):
+    monkeypatch.setattr(visibility, "PATIENCE", 3)
+    with enable_debug_layer():
+        variables = execute(program("def show():\n    with frame():\n        draw(*wall(x=50))"))
+        counts = [variables["show"]() or len(caught) for _ in range(5)]
+    assert counts == [0, 0, 1, 1, 1]
+
+
+def test_enabled_in_the_middle_of_a_scene(caught):
+    variables = execute(program("device.Clear(0, None, EVERYTHING, 0, 1.0, 0); device.BeginScene()"))
+    with enable_debug_layer():
+        exec("draw(*wall())", variables)
+    assert messages(caught) == []
+
+
+def test_enabling_twice_warns_once_and_closing_stops_it(device, caught):
+    with enable_debug_layer():
+        with enable_debug_layer():
+            device.SetRenderState(D3DRS_FILLMODE, 0)
+        device.SetRenderState(D3DRS_FILLMODE, 0)
+    device.SetRenderState(D3DRS_FILLMODE, 0)
+    assert len(caught) == 2 and not observers
+
+
+def test_warnings_can_be_errors_or_be_ignored_by_kind(device):
+    with warnings.catch_warnings(), enable_debug_layer():
+        warnings.simplefilter("error", DebugWarning)
+        warnings.filterwarnings("ignore", "unknown-state")
+        device.SetRenderState(47, 1)
+        with pytest.raises(DebugWarning, match="state-value"):
+            device.SetRenderState(D3DRS_FOGEND, np.int32(5))
+
+
+LEAKS = """
+    kept = new_texture(); kept.Release()
+    new_texture()  # The garbage collector takes it.
+    buffer = device.CreateIndexBuffer(64, 0, D3DFMT_INDEX16, D3DPOOL_DEFAULT)  # here
+    device.GetBackBuffer(0, 0)  # here
+    device.Release()
+    """
+ENABLE = "import d3d2gl.tools; d3d2gl.tools.enable_debug_layer()"
+
+
+@pytest.mark.parametrize(
+    ("first_line", "options", "ending", "is_reported"),
+    [
+        (ENABLE, [], "", True),
+        (ENABLE, [], "1 / 0", False),
+        ("", ["-m", "d3d2gl", "run", "--debug"], "", True),
+        ("", ["-m", "d3d2gl", "run", "--debug"], "1 / 0", False),
+    ],
+)
+def test_objects_alive_at_exit(first_line, options, ending, is_reported, tmp_path):
+    source = first_line + program(LEAKS) + ending
+    (tmp_path / "game.py").write_text(source)
+    errors = subprocess.run([sys.executable, *options, "game.py"], cwd=tmp_path, capture_output=True, text=True).stderr
+    found = [line.partition("game.py:")[2].partition(" from ")[0] for line in errors.splitlines() if "Warning" in line]
+    lines = zip(marked_lines(source), ("IndexBuffer", "Surface"), strict=True)
+    expected = [f"{line}: DebugWarning: alive-at-exit: an IDirect3D{name}9" for line, name in lines]
+    assert found == (expected if is_reported else [])
+
+
+def test_a_device_alive_at_exit(caught):
+    layer = enable_debug_layer()
+    variables = execute(program(""))
+    layer.close(report_leaks=True)
+    assert variables and "an IDirect3DDevice9 from this line is alive at exit, with 1 reference" in messages(caught)[0]

@@ -1,0 +1,231 @@
+"""Each classic mistake in a small program: it gets its one warning, at the line marked ``# here``."""
+
+import pytest
+from small_programs import execute, marked_lines, program
+
+from d3d2gl.tools import DebugWarning, enable_debug_layer
+
+LIT_BALL = """
+ball, _ = D3DXCreateSphere(device, 1, 8, 8)
+state(D3DRS_LIGHTING, True)
+{}
+with frame():
+    ball.DrawSubset(0)  # here
+"""
+ONE_DRAW = """
+{}
+for _ in range(2):
+    with frame():
+        draw({})  # here
+"""
+
+# The start of the message, words from its cause, and the program
+MISTAKES = [
+    ("no-light", "no light is enabled", ONE_DRAW.format("state(D3DRS_LIGHTING, True)", "*wall()")),
+    ("no-light", "no light is enabled", LIT_BALL.format("device.SetMaterial(WHITE)")),
+    (
+        "no-light",
+        "material has no Ambient",
+        LIT_BALL.format("device.SetMaterial(D3DMATERIAL9((1, 1, 1, 1))); state(D3DRS_AMBIENT, 0x808080)"),
+    ),
+    (
+        "no-light",
+        "no light is enabled",
+        ONE_DRAW.format("device.LightEnable(0, True); device.Reset(parameters)", "*wall()"),
+    ),
+    ("no-material", "all zeros", LIT_BALL.format("device.LightEnable(0, True)")),
+    (
+        "light-range",
+        "Range of 0",
+        LIT_BALL.format(
+            "device.SetMaterial(WHITE); device.LightEnable(70, True)\n"
+            "device.SetLight(70, D3DLIGHT9(D3DLIGHT_POINT, (1, 1, 1, 1), Attenuation0=1))"
+        ),
+    ),
+    ("no-normals", "no normals", ONE_DRAW.format("state(D3DRS_LIGHTING, 1); device.LightEnable(0, 1)", "*wall()")),
+    ("culled", "vertices clockwise", ONE_DRAW.format("", "*wall(corners=BACKWARDS)")),
+    ("culled", "vertices counter-clockwise", ONE_DRAW.format("state(D3DRS_CULLMODE, D3DCULL_CW)", "*sprite()")),
+    (
+        "culled",
+        "D3DCULL_CCW",
+        """
+        with frame():
+            draw(*sprite())
+            draw(*sprite(x=30, corners=BACKWARDS))  # here
+        """,
+    ),
+    ("off-screen", "x runs from 100 to 116", ONE_DRAW.format("", "*sprite(x=100)")),
+    ("off-screen", "the viewport is 64x64", ONE_DRAW.format("", "*wall(x=50)")),
+    ("off-screen", "beyond the far plane", ONE_DRAW.format("", "*wall(z=200, side=100)")),
+    ("off-screen", "in front of the near plane", ONE_DRAW.format("", "*wall(z=-2.5)")),
+    ("behind-camera", "w runs from -2 to -2", ONE_DRAW.format("", "*wall(z=-5)")),
+    (
+        "behind-camera",
+        "LH and RH",
+        """
+        device.SetTransform(D3DTS_PROJECTION, D3DXMatrixPerspectiveFovRH(1, 1, 1, 100))
+        box, _ = D3DXCreateBox(device, 1, 1, 1)
+        with frame():
+            box.DrawSubset(0)  # here
+            draw(*sprite())  # A display that works does not excuse the world.
+        """,
+    ),
+    ("no-pixels", "all zeros", ONE_DRAW.format("device.SetTransform(D3DTS_WORLD, D3DMATRIX())", "*wall()")),
+    ("no-pixels", "cover no pixel", ONE_DRAW.format("", "*sprite(0.1, 0.1, 0.8)")),
+    (
+        "no-pixels",
+        "vertex shader's constants",
+        ONE_DRAW.format(
+            'source = "vs_1_1 \\n dcl_position v0 \\n m4x4 oPos, v0, c0"\n'
+            "code, _ = D3DXAssembleShader(source, len(source), None, None, 0)\n"
+            "device.SetVertexShader(device.CreateVertexShader(code))",
+            "*wall()",
+        ),
+    ),
+    (
+        "clipped",
+        "scissor rectangle (40, 40, 50, 50)",
+        ONE_DRAW.format("state(D3DRS_SCISSORTESTENABLE, 1); device.SetScissorRect((40, 40, 50, 50))", "*sprite()"),
+    ),
+    (
+        "depth-not-cleared",
+        "never been cleared",
+        """
+        with frame(D3DCLEAR_TARGET):
+            draw(*wall())  # here
+            draw(*wall(x=1))
+        """,
+    ),
+    (
+        "depth-not-cleared",
+        "earlier frames",
+        """
+        device.Clear(0, None, EVERYTHING, 0, 1.0, 0)
+        for z in range(3):
+            with frame(D3DCLEAR_TARGET):
+                draw(*wall(z=z))  # here
+        """,
+    ),
+    (
+        "depth-test",
+        "Z of 1.0",
+        """
+        with frame(z=0.0):
+            state(D3DRS_ZENABLE, False)
+            draw(*wall(z=50, side=100))  # The sky
+            state(D3DRS_ZENABLE, True)
+            draw(*wall())  # here
+        """,
+    ),
+    (
+        "depth-test",
+        "D3DRS_ZFUNC is D3DCMP_LESS)",
+        """
+        with frame():
+            state(D3DRS_ZFUNC, D3DCMP_LESS)
+            state(D3DRS_COLORWRITEENABLE, 0)
+            draw(*wall())
+            state(D3DRS_COLORWRITEENABLE, 15)
+            draw(*wall())  # here
+        """,
+    ),
+    (
+        "alpha-test",
+        "D3DRS_ALPHAREF is 128",
+        ONE_DRAW.format(
+            "state(D3DRS_ALPHATESTENABLE, 1); state(D3DRS_ALPHAFUNC, D3DCMP_GREATER); state(D3DRS_ALPHAREF, 128)",
+            "*sprite(colour=0xFF0000)",
+        ),
+    ),
+    (
+        "stencil-test",
+        "D3DRS_STENCILREF is 1",
+        ONE_DRAW.format(
+            "state(D3DRS_STENCILENABLE, 1); state(D3DRS_STENCILFUNC, D3DCMP_EQUAL); state(D3DRS_STENCILREF, 1)",
+            "*sprite()",
+        ),
+    ),
+    ("stride", "is 20 bytes, but the FVF describes 28", ONE_DRAW.format("", "*sprite()[:3], 20")),
+    (
+        "stride",
+        "is 28 bytes, but the FVF describes 24 (position0 16, texcoord0 8)",
+        """
+        buffer = new_buffer(sprite())
+        device.SetFVF(D3DFVF_XYZRHW | D3DFVF_TEX1)
+        with frame():
+            device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)  # here
+        """,
+    ),
+    ("no-coordinates", "D3DFVF_TEX1", ONE_DRAW.format("device.SetTexture(0, new_texture())", "*wall()")),
+    (
+        "no-coordinates",
+        "stage 1 samples a texture with coordinate set 1",
+        ONE_DRAW.format(
+            "device.SetTexture(0, new_texture()); device.SetTexture(1, new_texture())\n"
+            "device.SetTextureStageState(1, D3DTSS_COLOROP, D3DTOP_MODULATE)",
+            "*sprite()",
+        ),
+    ),
+    ("rhw", "rhw of 0", ONE_DRAW.format("", "*sprite(rhw=0)")),
+    ("half-pixel", "subtract 0.5", ONE_DRAW.format("device.SetTexture(0, new_texture())", "*sprite(8, 8)")),
+    (
+        "half-pixel",
+        "one to one",
+        """
+        device.SetTexture(0, new_texture())
+        device.SetTransform(D3DTS_VIEW, D3DXMatrixIdentity())
+        device.SetTransform(D3DTS_PROJECTION, D3DXMatrixOrthoOffCenterLH(0, 64, 64, 0, 0, 1))
+        device.SetFVF(D3DFVF_XYZ | D3DFVF_TEX1)
+        data = b"".join(struct.pack("5f", 16 * u, 16 * v, 0, u, v) for u, v in CORNERS)
+        with frame():
+            device.DrawIndexedPrimitiveUP(4, 0, 4, 2, struct.pack("6H", 0, 1, 2, 2, 1, 3), 101, data, 20)  # here
+        """,
+    ),
+    (
+        "locked-buffer",
+        "vertex buffer of stream 0",
+        """
+        new_buffer(sprite()).Lock()
+        with frame():
+            device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)  # here
+        """,
+    ),
+    (
+        "locked-buffer",
+        "index buffer",
+        """
+        box, _ = D3DXCreateBox(device, 1, 1, 1)
+        box.LockIndexBuffer(0)
+        with frame():
+            box.DrawSubset(0)  # here
+        """,
+    ),
+    (
+        "outside-scene",
+        "BeginScene",
+        """
+        with frame():
+            pass
+        draw(*sprite())  # here
+        """,
+    ),
+    ("write-only", "D3DLOCK_READONLY", "new_buffer(sprite()).Lock(0, 0, D3DLOCK_READONLY)  # here"),
+    ("state-value", "0 is not a value of D3DRS_CULLMODE", "state(D3DRS_CULLMODE, False)  # here"),
+    ("state-value", "pass 100.0", "state(D3DRS_FOGEND, 100)  # here"),
+    ("state-value", "pass -1.0", "device.SetSamplerState(0, D3DSAMP_MIPMAPLODBIAS, -1)  # here"),
+    ("state-value", "0x3F000000", "state(D3DRS_ALPHAREF, 0.5)  # here"),
+    ("state-value", "D3DTOP_*", "device.SetTextureStageState(0, D3DTSS_COLOROP, D3DTA_DIFFUSE)  # here"),
+    ("state-value", "D3DTA_*", "device.SetTextureStageState(0, D3DTSS_COLORARG1, 7)  # here"),
+    ("unknown-state", "no state 47", "state(47, 1)  # here"),
+]
+
+
+@pytest.mark.parametrize(("kind", "words", "body"), MISTAKES, ids=[kind for kind, *_ in MISTAKES])
+def test_mistake(kind, words, body):
+    source = program(body)
+    with pytest.warns(DebugWarning) as caught, enable_debug_layer():
+        execute(source)
+    assert [(str(each.message).split(":")[0], each.filename, each.lineno) for each in caught] == [
+        (kind, "game.py", *marked_lines(source))
+    ]
+    assert words in str(caught[0].message) and ". Fix: " in str(caught[0].message)
