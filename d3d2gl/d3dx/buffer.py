@@ -8,6 +8,8 @@ from d3d2gl.d3dx.unknown import Unknown
 
 __all__ = ["D3DXCreateBuffer", "ID3DXBuffer"]
 
+MAX_BUFFER_BYTES = 1 << 30
+
 _T = TypeVar("_T")
 
 
@@ -33,6 +35,6 @@ class BufferList(Unknown, list[_T]):
 
 def D3DXCreateBuffer(NumBytes: int) -> ID3DXBuffer:
     size = arguments.unsigned(NumBytes, "NumBytes")
-    if size > 0xFFFFFFFF:
-        raise failure(E_OUTOFMEMORY, f"NumBytes is {size}; a buffer's size must fit in 32 bits")
+    if size > MAX_BUFFER_BYTES:
+        raise failure(E_OUTOFMEMORY, f"NumBytes is {size}; the limit is {MAX_BUFFER_BYTES} bytes")
     return ID3DXBuffer(size)

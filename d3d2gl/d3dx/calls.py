@@ -1,8 +1,8 @@
 """Lets D3DX's functions be plain arithmetic: unusual arguments are looked at only after a call has failed."""
 
-import ctypes
 import functools
 import inspect
+import math
 import struct
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
@@ -20,7 +20,7 @@ def explained(function: Callable[_P, _R]) -> Callable[_P, _R]:
     def call(*values: _P.args, **keywords: _P.kwargs) -> _R:
         try:
             return function(*values, **keywords)
-        except (TypeError, struct.error) as error:
+        except (TypeError, ValueError, OverflowError, struct.error) as error:
             return _retry_or_explain(function, values, keywords, error)
 
     return call
@@ -39,8 +39,10 @@ def _retry_or_explain(
         converted = {key: arguments.real(given[key], f"{name}: {key}") for key in floats}
     except TypeError as clearer:
         raise clearer from None
-    if any(isinstance(given[key], ctypes._SimpleCData) for key in floats):
-        return function(**given | converted)
-    if str(error).startswith(name):
+    if isinstance(error, ValueError):  # Python refuses the sine of an infinity, which in C is NaN.
+        converted = {key: math.nan if math.isinf(value) else value for key, value in converted.items()}
+    if any(repr(given[key]) != repr(converted[key]) for key in floats):
+        return explained(function)(**given | converted)
+    if isinstance(error, ValueError) or str(error).startswith(name):
         raise error
     raise TypeError(f"{name}: {error}") from error

@@ -7,13 +7,13 @@ import struct
 from pathlib import Path
 
 import numpy as np
+from robustness.drawing_kit import PIXEL_SHADERS, VERTEX_SHADERS, assembled, parameters
+from shaders.ctab import EVERY_KIND, shader_with
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
 from d3d2gl.formats import FORMATS
 from d3d2gl.state import tables
-from robustness.drawing_kit import PIXEL_SHADERS, VERTEX_SHADERS, assembled, parameters
-from shaders.ctab import EVERY_KIND, shader_with
 
 X_FILE = b"xof 0303txt 0032\nMesh { 3; 0;0;0;, 0;1;0;, 1;0;0;; 1; 3;0,1,2;; }"
 POSITIONS = [D3DFVF_XYZ, D3DFVF_XYZ, D3DFVF_XYZRHW, D3DFVF_XYZW, D3DFVF_XYZB2, D3DFVF_XYZB3 | D3DFVF_LASTBETA_UBYTE4]
@@ -265,7 +265,14 @@ def _strangers():
         *(np.ones(64, complex), np.ones(64, ">f4"), np.ones((16, 16), "f4").T, _released_view()),
         *(ctypes.c_int(-1), ctypes.c_uint(1), ctypes.c_float(math.nan), ctypes.c_void_p(8), ctypes.c_char_p(b"a")),
         *(ctypes.byref(ctypes.c_void_p()), ctypes.pointer(RECT()), ctypes.POINTER(RECT)(), (ctypes.c_float * 3)()),
-        *(ctypes.cast(8, ctypes.POINTER(D3DMATRIX)), D3DMATRIX(), D3DXVECTOR3(), POINT(), [RECT(), 1], [RECT(), POINT()]),
+        *(
+            ctypes.cast(8, ctypes.POINTER(D3DMATRIX)),
+            D3DMATRIX(),
+            D3DXVECTOR3(),
+            POINT(),
+            [RECT(), 1],
+            [RECT(), POINT()],
+        ),
     ]
 
 

@@ -17,15 +17,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from robustness import api_values
+from robustness.drawing_kit import *
+from shaders.ctab import EVERY_KIND, shader_with
 
 import d3d2gl
 import d3d2gl.d3dx
 from d3d2gl import *
 from d3d2gl.d3dx import *
 from d3d2gl.window import desktop
-from robustness import api_values
-from robustness.drawing_kit import *
-from shaders.ctab import EVERY_KIND, shader_with
 
 #: Waiting for as long as it is told is all that ``Sleep`` does. A program implements ``ID3DXInclude`` itself.
 LEFT_OUT = {"Sleep", "ID3DXInclude"}
@@ -64,6 +64,13 @@ def public_calls():
             is_public = (lambda n: n[0] != "_") if value is IDirect3DDevice9 else (lambda n: n[0].isupper())
             calls += [Call(value, method, function) for method, function in methods if is_public(method)]
     return calls
+
+
+def drawing_calls():
+    """The part of the API that changes what a draw does, for walks that go deeper."""
+    starts = "Set", "Draw", "Create", "Clear", "Light", "Process", "EndStateBlock", "GetSurfaceLevel", "Stretch"
+    interfaces = IDirect3DDevice9, IDirect3DTexture9
+    return [call for call in public_calls() if call.interface in interfaces and call.name.startswith(starts)]
 
 
 @functools.cache
@@ -105,6 +112,13 @@ def write_files(device):
         D3DXSaveTextureToFile(name, D3DXIFF_DDS, texture)
     Path("mesh.x").write_bytes(api_values.X_FILE)
     Path("shader.vsh").write_text(VERTEX_SHADERS[0])
+
+
+def _numpy_settings(call, values):
+    """D3DX's maths computes with floats as they come. If they are numpy's, so are the warnings for an overflow."""
+    floats = [value for (p, _), value in zip(parameters_of(call), values, strict=False) if p.annotation is float]
+    is_maths = call.function.__module__.startswith("d3d2gl.d3dx.maths")
+    return {"all": "ignore"} if is_maths and any(isinstance(v, (np.generic, np.ndarray)) for v in floats) else {}
 
 
 def _describe(value):
@@ -174,10 +188,13 @@ class Walk:
         values = self._arguments(call)
         self.history.append((call, values))
         try:
-            with warnings.catch_warnings(action="error"):
+            with warnings.catch_warnings(action="error"), np.errstate(**_numpy_settings(call, values)):
                 self._keep(function(*values))
             self.succeeded.add(call)
-        except (D3DError, TypeError):
+        except D3DError as error:
+            if error.hresult == D3DERR_DRIVERINTERNALERROR:  # Invalid GLSL is an OpenGL error too.
+                self._fault("the driver refused a shader", error.message)
+        except TypeError:
             pass
         except Exception as error:
             where = [frame for frame in traceback.extract_tb(error.__traceback__) if "d3d2gl" in frame.filename][-1]
@@ -223,12 +240,12 @@ def scratch_surroundings():
 
 
 def campaign(seeds):
-    seen, device_calls = set(), [call for call in public_calls() if "IDirect3D" in str(call)]
+    seen = set()
     for seed in seeds:
         with scratch_surroundings():
             walk = Walk(seed, wrong_share=(0.7, 0.4, 0.1)[seed % 3])
             walk.run()
-            walk.run(device_calls)
+            walk.run(drawing_calls() * 2)
             for kind in walk.faults.keys() - seen:
                 print(f"{kind}\n    {walk.faults[kind]}", flush=True)
             seen |= walk.faults.keys()

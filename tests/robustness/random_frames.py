@@ -7,10 +7,10 @@ import random
 import sys
 
 import numpy as np
+from robustness.drawing_kit import *
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
-from robustness.drawing_kit import *
 
 VERTICES, INDICES, TEXTURE_SIDE = 64, 96, 8
 LIT_FVF = D3DFVF_XYZ | D3DFVF_NORMAL | D3DFVF_TEX1
@@ -80,6 +80,8 @@ class Program:
         self.random, self.arrays = random.Random(seed), np.random.default_rng(seed)
         self.device = device = new_device()
         self.choose, self.refreshing, self.results, self.log = self.random.choice, refreshing, [], []
+        #: How many draws joined one that had another world matrix.
+        self.instanced_calls = 0
         device.set_merging(merging)
         self.fvfs = self.random.sample([LIT_FVF, COLOURED_FVF, PRETRANSFORMED_FVF], 2)
         self.primitive_types = [D3DPT_TRIANGLELIST, D3DPT_TRIANGLESTRIP, D3DPT_TRIANGLEFAN]
@@ -96,10 +98,13 @@ class Program:
         self.multisampled = device.CreateRenderTarget(SIDE, SIDE, D3DFMT_A8R8G8B8, D3DMULTISAMPLE_NONMASKABLE)
         self.depth, self.blocks, self.queries = device.GetDepthStencilSurface(), [], []
         self._set_the_scene()
+        self.first_states = device.CreateStateBlock(D3DSBT_ALL)
 
     def _set_the_scene(self):
         device = self.device
         device.SetRenderState(D3DRS_ALPHAFUNC, D3DCMP_GREATER)
+        device.SetRenderState(D3DRS_AMBIENT, COLOURS[0])
+        device.SetRenderState(D3DRS_FOGEND, 3.0)
         device.SetRenderState(D3DRS_ALPHABLENDENABLE, True)  # Blending makes the order of draws show.
         device.SetRenderState(D3DRS_SRCBLEND, D3DBLEND_SRCALPHA)
         device.SetRenderState(D3DRS_DESTBLEND, D3DBLEND_INVSRCALPHA)
@@ -215,9 +220,12 @@ class Program:
         """The same draw again and again, with one other step between: what instancing must and must not join."""
         draw = self._new_draw(self._any_kind())
         between = self.choose([self.world, self.material, self.world, self.choose(self.changes())])
-        for _ in range(self.choose([2, 3, 4, 4, 70] if between == self.world else [2, 3])):
+        count, before = self.choose([2, 3, 4, 4, 70] if between == self.world else [2, 3]), self.device.counters()
+        for _ in range(count):
             self._draw(*draw)
             self._take(between)
+        if between == self.world and self.fvf != PRETRANSFORMED_FVF and not self.device.GetVertexShader():
+            self.instanced_calls += count - (self.device.counters().gl_draws - before.gl_draws)
 
     def instanced_draws(self):
         device = self.device
@@ -409,6 +417,17 @@ class Program:
         kept[index].Release()
         kept[index] = create(index)
 
+    def look(self):
+        """And often start afresh, as states that hide every draw would otherwise pile up."""
+        device = self.device
+        self._record(device)
+        if self.choose(OFF_OR_ON):
+            self.first_states.Apply()
+            device.SetFVF(self.fvf)
+            device.SetRenderTarget(0, device.GetBackBuffer(0, 0))
+            device.SetDepthStencilSurface(self.depth)
+            clear(device, self.choose(COLOURS))
+
     def changes(self):
         return [
             *(self.world, self.material, self.transform, self.light, self.indices, self.shader_state, self.stage),
@@ -427,6 +446,8 @@ class Program:
         for _ in range(steps):
             self._take(self.choose([*self.changes(), *rare]))
             self._take(self.choose([self.draws, self.repeated_draw]))
+            if self.random.random() < 0.25:
+                self._take(self.look)
         while self.queries:
             self._finish_query()
         for surface in (self.device.GetBackBuffer(0, 0), self.multisampled, *self.textures[3:]):
@@ -451,3 +472,4 @@ if __name__ == "__main__":
         for options in ({}, {"refreshing": True}):
             if difference := first_difference(plain, Program(seed, **options).run(80)):
                 print(f"seed {seed} {options}: {difference}", flush=True)
+        print(f"seed {seed} done", file=sys.stderr, flush=True)

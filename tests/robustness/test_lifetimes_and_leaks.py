@@ -6,11 +6,11 @@ import weakref
 
 import numpy as np
 import pytest
+from robustness.drawing_kit import *
 
 from d3d2gl import *
 from d3d2gl.backend import context
 from d3d2gl.d3dx import *
-from robustness.drawing_kit import *
 
 ARGB = D3DFMT_A8R8G8B8
 #: Large enough for the C library to hand freed memory back to the system, so that touching it would crash.

@@ -4,10 +4,10 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from robustness.drawing_kit import *
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
-from robustness.drawing_kit import *
 
 STRIDE = SCREEN_VERTEX.itemsize
 both_usages = pytest.mark.parametrize("usage", [0, D3DUSAGE_DYNAMIC], ids=["static", "dynamic"])

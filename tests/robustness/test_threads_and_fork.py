@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-
-from d3d2gl import *
 from robustness.api_walk import Walk, parameters_of, public_calls, scratch_surroundings
 from robustness.drawing_kit import *
+
+from d3d2gl import *
 
 MULTITHREADED = D3DCREATE_HARDWARE_VERTEXPROCESSING | D3DCREATE_MULTITHREADED
 

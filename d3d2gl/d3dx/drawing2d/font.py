@@ -22,6 +22,7 @@ from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 MAX_FONT_SIZE = 1024
 _MOST_ATLAS_TEXELS = 1 << 25
 _MOST_REMEMBERED_GLYPHS = 1 << 16
+_MOST_PRELOADED_AT_ONCE = 1024
 _CODE_PAGES = {
     SHIFTJIS_CHARSET: "cp932", GB2312_CHARSET: "cp936", HANGEUL_CHARSET: "cp949", CHINESEBIG5_CHARSET: "cp950",
     EASTEUROPE_CHARSET: "cp1250", RUSSIAN_CHARSET: "cp1251", GREEK_CHARSET: "cp1253", TURKISH_CHARSET: "cp1254",
@@ -40,7 +41,8 @@ class _Typeset(NamedTuple):
 def _string(value: Any, count: int, charset: int, name: str) -> str:
     """A count of -1 reads up to the first NUL. Bytes are in the character set's code page."""
     value = arguments.dereference(value)
-    value = value.value if isinstance(value, (ctypes.Array, ctypes.c_char_p, ctypes.c_wchar_p)) else value
+    if isinstance(value, (ctypes.Array, ctypes.c_char_p, ctypes.c_wchar_p)):
+        value = getattr(value, "value", value)  # Only arrays of characters have one.
     if value is None:
         raise invalid_call(f"{name} is None")
     if not isinstance(value, (str, bytes, bytearray)):
@@ -112,8 +114,9 @@ class ID3DXFont(DeviceUser):
         return glyph.page, RECT(*glyph.rect), POINT(glyph.left, glyph.top)
 
     def PreloadCharacters(self, First: int, Last: int) -> int:
-        """Stops early if the atlas is full: the rest are drawn when they are needed."""
-        for code in range(arguments.dword(First, "First"), min(arguments.dword(Last, "Last"), 0xFFFF) + 1):
+        """Stops early in a long range, or if the atlas is full: the rest are drawn when they are needed."""
+        codes = range(arguments.dword(First, "First"), min(arguments.dword(Last, "Last"), 0xFFFF) + 1)
+        for code in codes[:_MOST_PRELOADED_AT_ONCE]:
             if chr(code).isprintable() and self._atlas.texels < _MOST_ATLAS_TEXELS:
                 self._glyph(chr(code))
         return D3D_OK
@@ -195,7 +198,12 @@ class ID3DXFont(DeviceUser):
 
 
 def D3DXCreateFontIndirect(pDevice: Interface, pDesc: Any) -> ID3DXFont:
-    return ID3DXFont(pDevice, D3DXFONT_DESC.from_buffer_copy(arguments.structure(D3DXFONT_DESC, pDesc, "pDesc")))
+    desc = D3DXFONT_DESC.from_buffer_copy(arguments.structure(D3DXFONT_DESC, pDesc, "pDesc"))
+    try:
+        len(desc.FaceName)
+    except ValueError:
+        raise invalid_call("pDesc.FaceName holds something that is not text") from None
+    return ID3DXFont(pDevice, desc)
 
 
 def D3DXCreateFont(
@@ -204,7 +212,7 @@ def D3DXCreateFont(
 ) -> ID3DXFont:  # fmt: skip
     numbers = Height, Width, Weight, MipLevels, Italic, CharSet, OutputPrecision, Quality, PitchAndFamily
     desc = D3DXFONT_DESC(*map(arguments.integer, numbers, (field[0] for field in D3DXFONT_DESC._fields_)))
-    desc.FaceName = _string(pFacename or "", -1, desc.CharSet, "pFacename")[: LF_FACESIZE - 1]
+    desc.FaceName = _string("" if pFacename is None else pFacename, -1, desc.CharSet, "pFacename")[: LF_FACESIZE - 1]
     return ID3DXFont(pDevice, desc)
 
 

@@ -79,12 +79,13 @@ class ID3DXSprite(DeviceUser):
             np.frombuffer(_IDENTITY if matrix is None else _matrix_bytes(matrix, name), np.float32).reshape(4, 4)
             for matrix, name in ((pWorld, "pWorld"), (pView, "pView"))
         )
-        self._world_view = world @ view
+        with np.errstate(all="ignore"):
+            self._world_view = world @ view
         return D3D_OK
 
     def SetWorldViewRH(self, pWorld: Like, pView: Like) -> int:
         self.SetWorldViewLH(pWorld, pView)
-        self._world_view[:, 2] *= -1
+        self._world_view[:, 2] = -self._world_view[:, 2]
         return D3D_OK
 
     def Begin(self, Flags: int = 0) -> int:

@@ -93,7 +93,8 @@ def D3DXQuaternionLn(pQ: Like) -> D3DXQUATERNION:
 @explained
 def D3DXQuaternionExp(pQ: Like) -> D3DXQUATERNION:
     axis = read_quaternion(pQ, "pQ")[:3]
-    angle = math.hypot(*axis)
+    length = math.hypot(*axis)
+    angle = length if length < math.inf else math.nan
     return quaternion(*algebra.scale(algebra.normalize(axis), math.sin(angle)), math.cos(angle))
 
 

@@ -55,4 +55,5 @@ def D3DXFloat32To16Array(pIn: Any, n: int) -> NDArray[np.float16]:
 def D3DXFloat16To32Array(pIn: Any, n: int) -> NDArray[np.float32]:
     """``pIn`` is a buffer of half floats."""
     data = arguments.readable(pIn, "pIn")
-    return _first(np.frombuffer(data, np.float16, len(data) // 2), n).astype(np.float32)
+    with np.errstate(invalid="ignore"):  # Some halves are signalling NaNs.
+        return _first(np.frombuffer(data, np.float16, len(data) // 2), n).astype(np.float32)

@@ -3,6 +3,7 @@
 There are no in-place operators on purpose: after ``a = b; a += c``, ``b`` is unchanged, as it is in C++.
 """
 
+import contextvars
 import ctypes
 import numbers
 import struct
@@ -181,7 +182,7 @@ class D3DXMATRIX(_Value, D3DMATRIX):
             if isinstance(other, _SCALARS):
                 return super().__mul__(other)
             other = D3DXMATRIX(other)
-        return _matrix_from_bytes(_array(_SHAPE, _FLOAT, self).dot(_array(_SHAPE, _FLOAT, other)))
+        return _matrix_from_bytes(_QUIET.copy().run(_array(_SHAPE, _FLOAT, self).dot, _array(_SHAPE, _FLOAT, other)))
 
     def __rmul__(self, other: Any) -> "D3DXMATRIX":
         return self * other if isinstance(other, _SCALARS) else D3DXMATRIX(other) * self
@@ -192,6 +193,9 @@ class D3DXMATRIX(_Value, D3DMATRIX):
 D3DXMATRIXA16 = D3DXMATRIX
 
 _array: Any = np.ndarray
+# A minimised window's projection holds infinities, which numpy would warn of. Entering errstate each time is slower.
+with np.errstate(all="ignore"):
+    _QUIET = contextvars.copy_context()
 _matrix_from_bytes, _SHAPE, _FLOAT = D3DXMATRIX.from_buffer_copy, (4, 4), np.dtype("f4")
 _V = TypeVar("_V", bound=_Value)
 

@@ -142,5 +142,6 @@ def D3DXComputeNormalMap(
 
     exact = Picture.from_floats(top.floats())
     chain = [exact, *smaller_levels(exact, target.count - 1, D3DX_FILTER_BOX)]
-    target.write(0, (picture(level, heights) for level, heights in enumerate(chain)))
+    with np.errstate(all="ignore"):  # Float heights, and the amplitude, may be infinite.
+        target.write(0, (picture(level, heights) for level, heights in enumerate(chain)))
     return D3D_OK

@@ -7,7 +7,7 @@ from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.interfaces import Interface
 from d3d2gl.d3dx.textures.from_file import Request, texture_from_file
 from d3d2gl.d3dx.textures.reading import Source
-from d3d2gl.d3dx.textures.requirements import plan_empty, read_usage
+from d3d2gl.d3dx.textures.requirements import cube_sides, plan_empty, read_usage
 from d3d2gl.d3dx.textures.transfer import create_texture
 
 
@@ -51,7 +51,7 @@ def D3DXCreateTextureFromFileInMemoryEx(
 def D3DXCreateCubeTexture(
     pDevice: Interface, Size: int, MipLevels: int, Usage: int, Format: int, Pool: int
 ) -> Interface:
-    return _empty(pDevice, D3DRTYPE_CUBETEXTURE, [Size or None, Size or None, 1], MipLevels, Usage, Format, Pool)
+    return _empty(pDevice, D3DRTYPE_CUBETEXTURE, cube_sides(Size), MipLevels, Usage, Format, Pool)
 
 
 def D3DXCreateCubeTextureFromFile(pDevice: Interface, pSrcFile: FileName) -> Interface:

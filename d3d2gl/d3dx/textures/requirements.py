@@ -119,6 +119,12 @@ def plan_empty(pDevice: Interface, kind: int, sides: list[Any], levels: Any, usa
     return plan_texture(expect("IDirect3DDevice9", pDevice, "pDevice"), kind, size, *options)
 
 
+def cube_sides(Size: Any) -> list[Any]:
+    """Unlike a flat texture's, a side of 0 means the default."""
+    side = _given(Size, "Size") or None
+    return [side, side, 1]
+
+
 def read_usage(Usage: Any) -> int:
     usage = arguments.dword(Usage, "Usage")
     return 0 if usage == D3DX_DEFAULT else usage
@@ -137,7 +143,7 @@ def D3DXCheckCubeTextureRequirements(
     pDevice: Interface, Size: int | None, MipLevels: int | None, Usage: int, Format: int | None, Pool: int
 ) -> tuple[int, int, int]:
     """Returns the corrected size, number of levels and format."""
-    sides = [Size or None, Size or None, 1]
+    sides = cube_sides(Size)
     size, levels, format = plan_empty(pDevice, D3DRTYPE_CUBETEXTURE, sides, MipLevels, Usage, Format, Pool)
     return size.width, levels, format.code
 

@@ -1,0 +1,35 @@
+"""Whatever a program passes, in whatever order, it gets a result, a D3DError or a TypeError."""
+
+import functools
+
+import pytest
+from robustness.api_walk import Walk, drawing_calls, parameters_of, public_calls, scratch_surroundings
+
+SEEDS = range(4)
+
+
+@functools.cache
+def walked(seed):
+    with scratch_surroundings():
+        walk = Walk(seed, wrong_share=0.7 if seed < 2 else 0.2)
+        walk.run()
+        walk.run(drawing_calls())
+        walk.assert_still_draws()
+    return walk.faults, walk.succeeded, {call for call, _ in walk.history}
+
+
+def test_every_parameter_has_right_values():
+    assert [f"{call}.{p.name}" for call in public_calls() for p, make in parameters_of(call) if not make] == []
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_walk_ends_in_no_other_exception_no_warning_and_no_opengl_error(seed):
+    faults, _, _ = walked(seed)
+    assert not faults, "\n".join(f"{kind}: {case}" for kind, case in faults.items())
+
+
+def test_the_walks_make_every_call_and_most_succeed():
+    succeeded, made = (set().union(*(walked(seed)[part] for seed in SEEDS)) for part in (1, 2))
+    assert made == set(public_calls())
+    assert len(succeeded) > 0.85 * len(made)
+    assert {"DrawPrimitive", "DrawIndexedPrimitive", "StretchRect", "Reset"} <= {call.name for call in succeeded}
