@@ -1,4 +1,7 @@
-"""Fences, timestamps and sample counts. No result is ever waited for: it is None until it is ready."""
+"""Fences, timestamps and sample counts. A result is None until it is ready.
+
+Only llvmpipe is waited for. Polling would take a core from it, and headless pictures would depend on timing.
+"""
 
 import ctypes
 import weakref
@@ -14,7 +17,7 @@ from d3d2gl.backend.objects import Handle
 def _result(context: Context, query: Handle) -> int | None:
     value = (ctypes.c_uint64 * 1)()
     context.gl.GetQueryObjectui64v(query, GL_QUERY_RESULT_AVAILABLE, value)
-    if not value[0]:
+    if not value[0] and not context.driver.is_software:
         context.gl.Flush()  # Polling must end even if the program never asks for a flush.
         return None
     context.gl.GetQueryObjectui64v(query, GL_QUERY_RESULT, value)
@@ -30,7 +33,8 @@ class Fence:
 
     def result(self) -> int | None:
         self._context.sync("query")
-        status = self._context.gl.ClientWaitSync(self._fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0)
+        patience = GL_TIMEOUT_IGNORED if self._context.driver.is_software else 0
+        status = self._context.gl.ClientWaitSync(self._fence, GL_SYNC_FLUSH_COMMANDS_BIT, patience)
         return None if status == GL_TIMEOUT_EXPIRED else 1
 
 
@@ -80,7 +84,7 @@ class SampleCounter:
         if self._segment:
             context.gl.EndQuery(GL_SAMPLES_PASSED)
             for count in self._open:
-                if count.segments:
+                if len(count.segments) > 16:
                     count.result()  # Adds up the finished segments, so that a query left open holds few.
                 count.segments.append(self._segment)
         yield

@@ -9,9 +9,10 @@ from d3d2gl.backend.transfers import Color, scissor
 from d3d2gl.formats import Kind
 
 
-def _fits(depth: Image, color: Image) -> bool:
-    large_enough = depth.texels.width >= color.texels.width and depth.texels.height >= color.texels.height
-    return large_enough and depth.texture.samples == color.texture.samples
+def fits(image: Image, first_target: Image) -> bool:
+    """Whether an image can be drawn to together with the first target."""
+    large_enough = image.texels.width >= first_target.texels.width and image.texels.height >= first_target.texels.height
+    return large_enough and image.texture.samples == first_target.texture.samples
 
 
 class Targets:
@@ -32,8 +33,8 @@ class Targets:
         first = next(filter(None, colors), None)
         if first:
             # What does not match the first target is left out, so that the draw still reaches that one.
-            colors = [image if image and _fits(image, first) else None for image in colors]
-            depth = depth if depth and _fits(depth, first) else None
+            colors = [image if image and fits(image, first) else None for image in colors]
+            depth = depth if depth and fits(depth, first) else None
         elif not depth:
             colors[0] = images[0]  # OpenGL needs an attachment, even if it is D3DFMT_NULL.
         attached = [image for image in (*colors, depth) if image]

@@ -53,12 +53,13 @@ def _fixed_key(state: DeviceState, layout: Layout, varyings: set[str], sizes_poi
     if "position0" not in layout.by_semantic:
         raise invalid_call("the vertex format has no position, which drawing without a vertex shader needs")
     texcoords = tuple(_texcoord_key(state, layout, n) for n in range(STAGE_COUNT) if f"texcoord{n}" in varyings)
+    fogs = render[D3DRS_FOGENABLE] and "fog0" in varyings
     if layout.pretransformed:
-        return FixedVertexKey(True, texcoords=texcoords, fog=D3DFOG_NONE if "fog0" in varyings else None)
+        return FixedVertexKey(True, texcoords=texcoords, fog=D3DFOG_NONE if fogs else None)
     blend, fog = render[D3DRS_VERTEXBLEND], None
     weights = blend if blend <= D3DVBF_3WEIGHTS else 0
     indexed = render[D3DRS_INDEXEDVERTEXBLENDENABLE] and (weights or blend == D3DVBF_0WEIGHTS)
-    if "fog0" in varyings:
+    if fogs:
         fog = render[D3DRS_FOGVERTEXMODE] if render[D3DRS_FOGVERTEXMODE] <= D3DFOG_LINEAR else D3DFOG_NONE
     lighting = _lighting_key(state, layout, varyings) if render[D3DRS_LIGHTING] else None
     uses_normal = lighting is not None or any(key.generation in _GENERATED_FROM_NORMAL for key in texcoords)

@@ -69,6 +69,8 @@ def _assemble(file: SourceFile, defines: Defines, handler: ID3DXInclude | None, 
 
 
 def _macros(defines: Defines) -> Iterator[tuple[str, str]]:
+    if defines is not None and not isinstance(defines, (list, tuple)):
+        raise wrong_type("pDefines", "a list of D3DXMACRO, or None", defines)
     for macro in defines or ():
         if not isinstance(macro, (tuple, list)) or len(macro) != 2:
             raise wrong_type("each of pDefines", "a D3DXMACRO or a (name, definition) pair", macro)

@@ -6,6 +6,7 @@ from typing import Any
 from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.shaders.compiled import find_comment, read_shader
 from d3d2gl.d3dx.shaders.names import D3DXSEMANTIC
 from d3d2gl.d3dx.shaders.variables import read_table
@@ -73,12 +74,16 @@ def D3DXGetShaderOutputSemantics(pFunction: Any) -> tuple[list[D3DXSEMANTIC], in
 @explained
 def D3DXGetVertexShaderProfile(pDevice: Any) -> str | None:
     """The highest profile that the device runs."""
-    return None if pDevice is None else _PROFILE_NAMES.get(pDevice.GetDeviceCaps().VertexShaderVersion)
+    return None if pDevice is None else _PROFILE_NAMES.get(_caps(pDevice).VertexShaderVersion)
 
 
 @explained
 def D3DXGetPixelShaderProfile(pDevice: Any) -> str | None:
-    return None if pDevice is None else _PROFILE_NAMES.get(pDevice.GetDeviceCaps().PixelShaderVersion)
+    return None if pDevice is None else _PROFILE_NAMES.get(_caps(pDevice).PixelShaderVersion)
+
+
+def _caps(pDevice: Any) -> Any:
+    return expect("IDirect3DDevice9", pDevice, "pDevice").GetDeviceCaps()
 
 
 def _named(name: str) -> Semantic:

@@ -10,8 +10,9 @@ from typing import Any
 from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.arguments import state_value
-from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.groups import ConstantGroup
+from d3d2gl.backend.targets import fits
 from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below, referenced
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.frontend.state_block import IDirect3DStateBlock9
@@ -145,7 +146,12 @@ class States(DeviceBase):
         return referenced(self._state.textures[_sampler_number(Stage, "Stage")])
 
     def ValidateDevice(self) -> int:
-        """Returns the number of passes. Every combination of states takes one."""
+        """Returns the number of passes, which is one for every combination of states."""
+        state = self._state
+        uses_depth = any(state.render[s] for s in (D3DRS_ZENABLE, D3DRS_ZWRITEENABLE, D3DRS_STENCILENABLE))
+        if uses_depth and state.depth_stencil and not fits(state.depth_stencil._storage, state.targets[0]._storage):
+            cause = "the depth surface must be as large as the render target, and have its multisample type"
+            raise failure(D3DERR_CONFLICTINGRENDERSTATE, cause)
         return 1
 
     def SetPaletteEntries(self, PaletteNumber: int, pEntries: Any) -> int:
