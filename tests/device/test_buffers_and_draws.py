@@ -207,3 +207,17 @@ def test_processed_vertices_draw_and_update_the_clip_status(device):
     assert colors(device) == {BLACK}
     draw_quad(device, output, 1)
     assert covered(device, GREEN) == area(*RIGHT)
+
+
+def test_process_vertices_runs_a_shader_into_a_declaration(device):
+    # vs_2_0: dcl_position v0; mov oPos, v0; mov oT0, c0
+    tokens = 0x0200001F, 0x80000000, 0x900F0000, 0x02000001, 0xC00F0000, 0x90E40000, 0x02000001, 0xE00F0000, 0xA0E40000
+    device.SetVertexShader(device.CreateVertexShader(pack(0xFFFE0200, tokens, 0xFFFF)))
+    device.SetVertexShaderConstantF(0, (3, 4, 5, 6), 1)
+    device.SetFVF(D3DFVF_XYZ)
+    device.SetStreamSource(0, vertex_buffer(device, [floats(0.5, 0.5, 0.25)]), 0, 12)
+    output = device.CreateVertexBuffer(24, 0, 0, D3DPOOL_SYSTEMMEM)
+    device.ProcessVertices(0, 0, 1, output, device.CreateVertexDeclaration(fvf_to_declaration(TEXTURED)), 0)
+    assert np.frombuffer(output.Lock(), "f4").tolist() == [12, 4, 0.25, 1, 3, 4]
+    with refused("ProcessVertices", "VertexCount 2"):
+        device.ProcessVertices(0, 0, 2, output, device.CreateVertexDeclaration(fvf_to_declaration(TEXTURED)), 0)

@@ -8,16 +8,17 @@ import d3d2gl
 ONE, ALL = 0x3F800000, 0xFFFFFFFF
 #: By value. Every state that is not listed starts as 0.
 RENDER_DEFAULTS = {
-    1: "ZENABLE ZWRITEENABLE LASTPIXEL CLIPPING LIGHTING COLORVERTEX LOCALVIEWER MULTISAMPLEANTIALIAS BLENDOP BLENDOPALPHA "
+    1: "ZENABLE ZWRITEENABLE LASTPIXEL CLIPPING LIGHTING COLORVERTEX LOCALVIEWER MULTISAMPLEANTIALIAS BLENDOP "
     "DESTBLEND DESTBLENDALPHA STENCILFAIL STENCILZFAIL STENCILPASS CCW_STENCILFAIL CCW_STENCILZFAIL CCW_STENCILPASS "
-    "DIFFUSEMATERIALSOURCE NORMALDEGREE",
+    "BLENDOPALPHA DIFFUSEMATERIALSOURCE NORMALDEGREE",
     2: "SHADEMODE SRCBLEND SRCBLENDALPHA SPECULARMATERIALSOURCE",
     3: "FILLMODE CULLMODE POSITIONDEGREE",
     D3DCMP_LESSEQUAL: "ZFUNC",
     D3DCMP_ALWAYS: "ALPHAFUNC STENCILFUNC CCW_STENCILFUNC",
     0xF: "COLORWRITEENABLE COLORWRITEENABLE1 COLORWRITEENABLE2 COLORWRITEENABLE3",
     ALL: "STENCILMASK STENCILWRITEMASK TEXTUREFACTOR MULTISAMPLEMASK BLENDFACTOR",
-    ONE: "FOGEND FOGDENSITY POINTSIZE POINTSIZE_MIN POINTSCALE_A MINTESSELLATIONLEVEL MAXTESSELLATIONLEVEL ADAPTIVETESS_Z",
+    ONE: "FOGEND FOGDENSITY POINTSIZE POINTSIZE_MIN POINTSCALE_A MINTESSELLATIONLEVEL MAXTESSELLATIONLEVEL "
+    "ADAPTIVETESS_Z",
 }
 
 
@@ -81,6 +82,7 @@ def test_every_state_gives_back_what_was_set(device):
 def test_obsolete_states_are_ignored(device):
     zbias, address_u = 47, 13  # Of Direct3D 8
     assert device.SetRenderState(zbias, 8) == device.SetTextureStageState(0, address_u, 3) == D3D_OK
+    assert device.GetRenderState(zbias) in (0, 8)
 
 
 def test_multiply_transform_puts_the_new_matrix_first(device):
@@ -211,3 +213,17 @@ def test_blocks_cannot_be_used_while_recording(device):
         with refused("EndStateBlock"):
             call()
     assert device.EndStateBlock().Apply() == D3D_OK
+
+
+@pytest.mark.parametrize("undo", ["Apply", "Reset"])
+def test_a_state_can_be_set_again_after_it_was_undone(device, undo):
+    block = device.CreateStateBlock(D3DSBT_ALL)
+    set_everything(device, 2)
+    wanted = snapshot(device)
+    block.Apply() if undo == "Apply" else device.Reset(parameters())
+    set_everything(device, 2)
+    assert [name for name, value in snapshot(device).items() if value != wanted[name]] == [
+        "texture",
+        "stream",
+        "indices",
+    ]

@@ -270,3 +270,67 @@ def test_a_surface_as_an_array_and_as_a_png(device, tmp_path):
     assert surface_to_array(device)[1:3, 3].tolist() == [[0x11, 0x22, 0x33, 0x44], [0, 0, 0, 255]]
     with PIL.Image.open(tmp_path / "frame.png") as picture:
         assert (picture.size, picture.getpixel((3, 1))) == ((SIZE, SIZE), (0x11, 0x22, 0x33))
+
+
+def test_a_mip_chain_is_drawn_level_by_level_from_itself(device):
+    texture = target_texture(device, levels=3)
+    device.SetRenderTarget(0, texture.GetSurfaceLevel(0))
+    clear(device, RED)
+    fill(device, GREEN, (0, 0, 8, 16))
+    for level in (1, 2):
+        device.SetRenderTarget(0, texture.GetSurfaceLevel(level))
+        sampler_states(device, MIPFILTER=D3DTEXF_POINT, MIPMAPLODBIAS=-9.0, MAXMIPLEVEL=level - 1)
+        show(device, texture, rect=(0, 0, SIZE >> level, SIZE >> level))
+    assert read(device)[0].tolist() == [GREEN, GREEN, RED, RED]
+
+
+def test_update_texture_copies_cubes_and_volumes(device):
+    cubes = [device.CreateCubeTexture(1, 1, 0, ARGB, pool) for pool in (SYSTEM, DEFAULT)]
+    volumes = [device.CreateVolumeTexture(1, 1, 2, 1, 0, ARGB, pool) for pool in (SYSTEM, DEFAULT)]
+    for color in (RED, GREEN):
+        write_rows(cubes[0].LockRect(D3DCUBEMAP_FACE_POSITIVE_Z, 0, None, 0), [[color]])
+        cubes[0].UnlockRect(D3DCUBEMAP_FACE_POSITIVE_Z, 0)
+        volumes[0].LockBox(0, (0, 0, 1, 1, 1, 2), 0).pBits[:4] = pack(color)
+        volumes[0].UnlockBox(0)
+        for source, target in (cubes, volumes):
+            device.UpdateTexture(source, target)
+            assert sample(device, target, 0, 0, 0.75) == color
+
+
+@pytest.mark.parametrize("filter_type", [D3DTEXF_POINT, D3DTEXF_LINEAR])
+def test_update_texture_renews_automatic_levels_with_their_filter(device, filter_type):
+    target = device.CreateTexture(2, 2, 0, D3DUSAGE_AUTOGENMIPMAP, ARGB, DEFAULT)
+    target.SetAutoGenFilterType(filter_type)
+    device.UpdateTexture(new_texture(device, FOUR, SYSTEM), target)
+    sampler_states(device, MIPFILTER=D3DTEXF_POINT, MAXMIPLEVEL=1)
+    expected = [near(rgba(0.5, 0.5, 0.25))] if filter_type == D3DTEXF_LINEAR else [RED, GREEN, BLUE, YELLOW]
+    assert sample(device, target, 0.5, 0.5, 0) in expected
+
+
+def test_a_multisampled_depth_surface_is_resolved_by_stretch_rect(multisampled):
+    fill(multisampled, RED, (0, 0, 8, 16), z=0.25)
+    depth = multisampled.CreateDepthStencilSurface(SIZE, SIZE, D3DFMT_D24S8, 0, 0, False)
+    multisampled.StretchRect(multisampled.GetDepthStencilSurface(), None, depth, None, D3DTEXF_NONE)
+    multisampled.SetRenderTarget(0, new_target(multisampled))
+    multisampled.SetDepthStencilSurface(depth)
+    fill(multisampled, GREEN)
+    assert covered(multisampled, GREEN) == area(8, 0, 16, 16)
+
+
+@pytest.mark.parametrize(("size", "samples"), [(8, 0), (SIZE, 4)])
+def test_a_depth_surface_that_does_not_fit_the_target_is_left_out(device, size, samples):
+    device.SetDepthStencilSurface(device.CreateDepthStencilSurface(size, size, D3DFMT_D24S8, samples, 0, False))
+    clear(device, z=0.0)
+    fill(device, GREEN)
+    assert colors(device) == {GREEN}
+
+
+def test_drawing_to_a_target_and_sampling_it_in_turn(device):
+    texture, back = target_texture(device), device.GetRenderTarget(0)
+    for left, color in ((0, RED), (8, GREEN)):
+        device.SetTexture(0, None)
+        device.SetRenderTarget(0, texture.GetSurfaceLevel(0))
+        fill(device, color, (0, 0, 16, 8))
+        device.SetRenderTarget(0, back)
+        show(device, texture, rect=(left, 0, left + 8, 16))
+    assert quarters(device)[:2] == [RED, GREEN]

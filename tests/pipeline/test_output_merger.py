@@ -223,3 +223,11 @@ def test_srgb_writes_encode_colour_but_not_alpha(device):
     render_states(device, SRGBWRITEENABLE=True)
     fill(device, 0x80800200)
     assert pixel(device) == near(0x80BC1600)  # 1.055 * x ** (1 / 2.4) - 0.055
+
+
+def test_depth_bias_leaves_points_and_lines_alone(device):
+    clear(device, z=0.5)
+    render_states(device, DEPTHBIAS=0.25, LASTPIXEL=False)
+    draw(device, COLORED, [(at(3, 3, 0.4), WHITE)], D3DPT_POINTLIST)
+    draw(device, COLORED, [(at(3, 5, 0.4), WHITE), (at(6, 5, 0.4), WHITE)], D3DPT_LINELIST)
+    assert covered(device) == {(3, 3)} | area(3, 5, 6, 6)

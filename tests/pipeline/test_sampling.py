@@ -267,3 +267,15 @@ def test_all_eight_stages_sample(device):
         stage_states(device, stage, COLOROP=D3DTOP_ADD if stage else D3DTOP_SELECTARG1)
     draw(device, D3DFVF_XYZRHW | D3DFVF_TEX8, [(corner, [0.75] * 10, 0.25, 0.25, [0.75] * 4) for corner in quad()])
     assert pixel(device) == BLACK | 0b11011111
+
+
+def test_anisotropy_keeps_detail_across_a_squeezed_texture(device):
+    if device.GetDeviceCaps().MaxAnisotropy < 8:
+        pytest.skip("the driver has no anisotropic filtering")
+    texture = mip_chain(device)
+    sampler_states(device, MINFILTER=D3DTEXF_ANISOTROPIC, MAGFILTER=D3DTEXF_LINEAR, MIPFILTER=D3DTEXF_LINEAR)
+    show(device, texture, (0, 0, 1, 8))
+    assert pixel(device) == near(LEVEL_COLORS[3], 8)
+    sampler_states(device, MAXANISOTROPY=8)
+    show(device, texture, (0, 0, 1, 8))
+    assert pixel(device) == near(LEVEL_COLORS[0], 8)

@@ -159,7 +159,7 @@ def test_packed_yuv_is_converted_by_stretch_rect(device, name, data):
 
 TARGET_FORMATS = (
     "A8R8G8B8 X8R8G8B8 A8B8G8R8 X8B8G8R8 R5G6B5 X1R5G5B5 A1R5G5B5 A4R4G4B4 X4R4G4B4 A2B10G10R10 A2R10G10B10 G16R16 "
-    "A16B16G16R16 R16F G16R16F A16B16G16R16F R32F G32R32F A32B32G32R32F"
+    "A16B16G16R16 R16F G16R16F A16B16G16R16F R32F G32R32F A32B32G32R32F A8 L8 L16"
 ).split()
 
 
@@ -212,3 +212,39 @@ def test_a_filtered_shadow_map_mixes_the_comparisons(device):
 def test_vendor_depth_formats_read_as_depth(device, name):
     show(device, depth_texture(device, name))
     assert [channels(color)[1] for color in quarters(device)] == [64, 191, 191, 191]
+
+
+@pytest.mark.parametrize("name", [name for name in TARGET_FORMATS if name[0] != "X" and name[-1] != "F"])
+def test_a_target_is_read_back_in_its_own_format(device, name):
+    source = device.CreateTexture(1, 1, 1, 0, code(name), D3DPOOL_MANAGED)
+    paint(source, [TEXELS[name][0]])
+    device.SetRenderTarget(0, new_target(device, pixel_format=code(name)))
+    show(device, source)
+    assert read(device, dtype="u1").tobytes() == TEXELS[name][0] * SIZE**2
+
+
+@pytest.mark.parametrize("name", TARGET_FORMATS)
+@pytest.mark.parametrize("samples", [0, 4])
+def test_stretch_rect_reads_a_target_as_a_sampler_does(device, name, samples):
+    color, source = TEXELS[name][1], new_target(device, 4, code(name), samples)
+    device.ColorFill(source, None, color)
+    device.StretchRect(source, None, device.GetRenderTarget(0), None, D3DTEXF_POINT)
+    assert pixel(device) == near(color)
+
+
+@pytest.mark.parametrize(("name", "data"), [("ATI1", RAMP), ("ATI2", RAMP + RAMP)])
+def test_one_and_two_channel_compression(device, name, data):
+    texture = device.CreateTexture(4, 4, 1, 0, code(name), D3DPOOL_MANAGED)
+    texture.LockRect(0).pBits[: len(data)] = data
+    texture.UnlockRect(0)
+    assert channels(sample(device, texture, 0.5, 0.5, 0))[1 : 1 + len(data) // 8] == (190,) * (len(data) // 8)
+
+
+@pytest.mark.parametrize("name", ["YV12", "NV12"])
+def test_planar_yuv_is_converted_by_stretch_rect(device, name):
+    surface = device.CreateOffscreenPlainSurface(8, 2, code(name), D3DPOOL_DEFAULT)
+    chroma = [240] * 4 + [90] * 4 if name == "YV12" else [90, 240] * 4
+    write_rows(surface.LockRect(None, 0), [bytes([81] * 8)] * 2 + [bytes(chroma)])
+    surface.UnlockRect()
+    device.StretchRect(surface, None, device.GetRenderTarget(0), None, D3DTEXF_POINT)
+    assert quarters(device) == [near(RED, 2)] * 4

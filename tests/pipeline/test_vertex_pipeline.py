@@ -238,3 +238,15 @@ def test_without_a_formula_fog_comes_from_specular_alpha_and_leaves_alpha_alone(
     render_states(foggy, FOGCOLOR=0xFF0000FF)
     cover(foggy, D3DFVF_XYZ | D3DFVF_DIFFUSE | D3DFVF_SPECULAR, 0x80FF0000, 0x40000000)
     assert pixel(foggy) == near(0x804000BF)
+
+
+def test_fixed_function_ignores_the_w_of_a_position(device):
+    assert point_lands_at(device, D3DFVF_XYZW, floats(0.5, 0.25, 0.5, 2)) == [(4, 2)]
+
+
+def test_blended_normals_are_lit(device):
+    light_up(device)
+    device.SetTransform(D3DTS_WORLDMATRIX(1), np.diag([-1, 1, -1, 1]) @ translation(z=1))
+    render_states(device, VERTEXBLEND=D3DVBF_1WEIGHTS)
+    draw(device, D3DFVF_XYZB1 | D3DFVF_NORMAL, [floats(0, 0, 0.5, 0.8, 0, 0, -1)], D3DPT_POINTLIST)
+    assert pixel(device) == near(grey(0.8 - 0.2))
