@@ -59,9 +59,9 @@ def public_calls():
             continue
         if inspect.isfunction(value):
             calls.append(Call(None, name, value))
-        elif inspect.isclass(value) and name.startswith(("IUnknown", "IDirect3D", "ID3DX")):
+        elif inspect.isclass(value) and name.startswith(("IUnknown", "IDirect3D", "ID3DX", "Window")):
             methods = inspect.getmembers(value, inspect.isfunction)
-            is_public = (lambda n: n[0] != "_") if value is IDirect3DDevice9 else (lambda n: n[0].isupper())
+            is_public = (lambda n: n[0] != "_") if value in (IDirect3DDevice9, Window) else (lambda n: n[0].isupper())
             calls += [Call(value, method, function) for method, function in methods if is_public(method)]
     return calls
 

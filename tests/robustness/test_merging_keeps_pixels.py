@@ -9,8 +9,15 @@ from robustness.random_frames import LIT_FVF, STRIDE, Program, first_difference
 
 from d3d2gl import *
 
-STEPS = 60
-each_seed = pytest.mark.parametrize("seed", range(4))
+SEEDS, STEPS = range(4), 60
+each_seed = pytest.mark.parametrize("seed", SEEDS)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _drop_the_devices():
+    yield
+    merged.cache_clear()
+    unmerged.cache_clear()
 
 
 @functools.cache
@@ -18,15 +25,25 @@ def unmerged(seed):
     return Program(seed, merging=False).run(STEPS)
 
 
+@functools.cache
+def merged(seed):
+    return Program(seed).run(STEPS)
+
+
 @each_seed
 def test_merging_changes_nothing(seed):
-    merged, plain = Program(seed).run(STEPS), unmerged(seed)
-    assert first_difference(merged, plain) is None
-    counters, plain_counters = merged.device.counters(), plain.device.counters()
-    assert counters.draw_calls == plain_counters.draw_calls == plain_counters.gl_draws
-    assert counters.gl_draws < counters.draw_calls - merged.instanced_calls
-    assert merged.instanced_calls > 0 == plain.instanced_calls
-    assert len({data for _, kind, data in merged.results if kind == "pixels"}) > 4  # It drew something.
+    assert first_difference(merged(seed), unmerged(seed)) is None
+    assert len({data for _, kind, data in merged(seed).results if kind == "pixels"}) > 10  # It drew something.
+
+
+def test_those_programs_did_merge_and_instance():
+    def totals(programs):
+        counted = [(program.device.counters(), program.instanced_calls) for program in programs]
+        return np.sum([(each.draw_calls, each.gl_draws, instanced) for each, instanced in counted], axis=0).tolist()
+
+    calls, gl_draws, instanced = totals(map(merged, SEEDS))
+    assert totals(map(unmerged, SEEDS)) == [calls, calls, 0]
+    assert instanced > 100 and calls - gl_draws - instanced > 100
 
 
 @each_seed

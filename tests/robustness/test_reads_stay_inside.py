@@ -44,10 +44,10 @@ def shows_quad(device):
 
 
 @both_usages
-@pytest.mark.parametrize("index, dtype", [(4, "u2"), (0xFFFF, "u2"), (1 << 31, "u4"), (0xFFFFFFFF, "u4")])
+@pytest.mark.parametrize("index, dtype", [(4, "u2"), (0xFFFF, "u2"), (0xFFFFFF, "u4"), (0xFFFFFFFF, "u4")])
 def test_an_index_past_the_vertices_is_refused_whatever_the_hints_say(device, usage, index, dtype):
     bind_quad(device, usage, (0, 1, 2, index), dtype)
-    assert_refused(device, lambda: draw_strip(device), "vertex buffers hold 4")
+    assert_refused(device, lambda: draw_strip(device), "vertex buffers hold 4|MaxVertexIndex")
 
 
 @both_usages
@@ -60,13 +60,13 @@ def test_the_base_vertex_counts_without_wrapping(device, usage):
 
 
 @both_usages
-def test_huge_indices_that_a_base_brings_back_inside_are_safe(device, usage):
+def test_a_base_brings_indices_back_inside_only_up_to_their_limit(device, usage):
     bind_quad(device, usage, np.arange(4) + 2**32 - 8, "u4")
+    assert_refused(device, lambda: draw_strip(device, 8 - 2**32), "MaxVertexIndex")
+    first = device.GetDeviceCaps().MaxVertexIndex - 3
+    bind_quad(device, usage, np.arange(4) + first, "u4")
     for _ in range(2):  # The second joins the first.
-        try:
-            draw_strip(device, 8 - 2**32)
-        except D3DError:
-            return
+        draw_strip(device, -first)
     assert shows_quad(device) and gl_error(device) == 0
 
 
@@ -117,7 +117,7 @@ def test_indices_written_through_a_stale_view_never_get_past_the_check(device, u
     view = np.frombuffer(indices.Lock(0, 0, flags), "u4")
     indices.Unlock()
     draw_strip(device)
-    view[:] = 0x7FFFFFF0
+    view[:] = 0xFFFFF0
     indices.PreLoad()
     clear(device)
     draw_strip(device)
@@ -131,7 +131,7 @@ def test_user_data_must_hold_all_that_the_draw_reads(device):
     vertices, strip = quad(GREEN), D3DPT_TRIANGLESTRIP
     assert_refused(device, lambda: device.DrawPrimitiveUP(strip, 3, vertices, STRIDE), "holds 80 bytes")
     assert_refused(device, lambda: device.DrawPrimitiveUP(strip, 2, vertices, STRIDE + 4), "holds 80 bytes")
-    for indices, words in (([0, 1, 2], "pIndexData"), ([0, 1, 2, 4], "80 bytes"), ([0, 1, 2, 2**32 - 1], "80 bytes")):
+    for indices, words in (([0, 1, 2], "pIndexData"), ([0, 1, 2, 4], "80 bytes"), ([0, 1, 2, 2**24 - 1], "80 bytes")):
         arguments = strip, 0, 4, 2, np.array(indices, "u4"), D3DFMT_INDEX32, vertices, STRIDE
         assert_refused(device, lambda arguments=arguments: device.DrawIndexedPrimitiveUP(*arguments), words)
 

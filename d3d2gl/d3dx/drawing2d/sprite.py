@@ -134,7 +134,10 @@ class ID3DXSprite(DeviceUser):
         self, pTexture: Interface, pSrcRect: Any = None, pCenter: Like = None, pPosition: Like = None,
         Color: int = 0xFFFFFFFF,
     ) -> int:  # fmt: skip
-        index, rect = self._textures.get(pTexture) or self._admit(pTexture)
+        try:
+            index, rect = self._textures[pTexture]
+        except (KeyError, TypeError, ValueError):  # What cannot be hashed is no texture, as _admit will say.
+            index, rect = self._admit(pTexture)
         colour = Color & 0xFFFFFFFF if type(Color) is int else arguments.dword(Color, "Color")
         self._records += (
             (rect if pSrcRect is None else _rect_bytes(pSrcRect))
