@@ -39,12 +39,12 @@ def count(unknown):
 
 
 @pytest.mark.parametrize("kind", MAKERS)
-def test_a_child_holds_its_device_once(device, kind):
-    before = count(device)
+def test_a_child_holds_its_device_once(kind):
+    device = new_device()
     child = MAKERS[kind](device)
-    assert (child.AddRef(), count(device)) == (2, before + 1)
+    assert (child.AddRef(), count(device)) == (2, 2)
     assert child.GetDevice() is device
-    assert (device.Release(), child.Release(), child.Release(), count(device)) == (before + 1, 1, 0, before)
+    assert (device.Release(), child.Release(), child.Release(), count(device)) == (2, 1, 0, 1)
 
 
 @pytest.mark.parametrize("kind", SLOTS)

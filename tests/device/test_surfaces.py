@@ -334,3 +334,23 @@ def test_drawing_to_a_target_and_sampling_it_in_turn(device):
         device.SetRenderTarget(0, back)
         show(device, texture, rect=(left, 0, left + 8, 16))
     assert quarters(device)[:2] == [RED, GREEN]
+
+
+def test_preloading_and_generating_levels_ahead_change_no_picture(device):
+    texture = new_texture(device, FOUR, usage=D3DUSAGE_AUTOGENMIPMAP)
+    texture.PreLoad()
+    paint(texture, [[BLACK]])
+    texture.GenerateMipSubLevels()
+    sampler_states(device, MIPFILTER=D3DTEXF_POINT, MAXMIPLEVEL=1)
+    assert texture.GetAutoGenFilterType() == D3DTEXF_LINEAR
+    assert sample(device, texture, 0.5, 0.5, 0) == near(rgba(0.25, 0.5, 0.25))
+
+
+def test_a_volume_is_written_through_its_level_and_declared_dirty(device):
+    texture = device.CreateVolumeTexture(1, 1, 2, 1, 0, ARGB, MANAGED)
+    show(device, texture)
+    volume = texture.GetVolumeLevel(0)
+    volume.LockBox((0, 0, 1, 1, 1, 2), D3DLOCK_NO_DIRTY_UPDATE).pBits[:4] = pack(GREEN)
+    volume.UnlockBox()
+    texture.AddDirtyBox((0, 0, 1, 1, 1, 2))
+    assert sample(device, texture, 0, 0, 0.75) == GREEN

@@ -169,3 +169,15 @@ def test_the_caps_offer_the_whole_pipeline_and_no_patches(device):
     assert not caps.DevCaps & (D3DDEVCAPS_RTPATCHES | D3DDEVCAPS_NPATCHES)
     widest = new_texture(device, [[RED] * (caps.MaxTextureWidth - 1) + [GREEN]])
     assert sample(device, widest, 1 - 0.5 / caps.MaxTextureWidth, 0, 0) == GREEN
+
+
+def test_the_one_adapter_describes_itself(device):
+    direct3d, screen = device.GetDirect3D(), D3DFMT_X8R8G8B8
+    modes = [direct3d.EnumAdapterModes(0, screen, n) for n in range(direct3d.GetAdapterModeCount(0, screen))]
+    assert direct3d.GetAdapterDisplayMode(0) == device.GetDisplayMode(0)
+    assert direct3d.GetAdapterDisplayMode(0) in modes
+    assert direct3d.GetAdapterIdentifier(0, 0).Description
+    assert (direct3d.GetAdapterCount(), direct3d.GetAdapterMonitor(1)) == (1, None)
+    with refused("EnumAdapterModes", "GetAdapterModeCount"):
+        direct3d.EnumAdapterModes(0, screen, len(modes))
+    assert (device.ValidateDevice(), device.SetDialogBoxMode(True), device.GetNPatchMode()) == (1, D3D_OK, 0)
