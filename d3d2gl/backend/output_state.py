@@ -131,10 +131,12 @@ def depth_stencil(values: tuple[int, ...], has_depth: bool, has_stencil: bool) -
 def raster(values: tuple[int, ...], topology: int, multisampled: bool, depth_unit: float) -> list[Setting]:
     """``depth_unit`` is what one unit of OpenGL's polygon offset adds to depth."""
     render = dict(zip(_RASTER_STATES, values, strict=True))
-    # Points become triangles in a geometry shader, and those must be neither culled nor outlined.
+    # Points become triangles in a geometry shader, and those must not be culled, outlined or biased.
     culled = _CULLED_FACES.get(render[D3DRS_CULLMODE]) if topology == TRIANGLES else None
     fill_mode = _FILL_MODES.get(render[D3DRS_FILLMODE], GL_FILL) if topology == TRIANGLES else GL_FILL
     slope, bias = bits_to_float(render[D3DRS_SLOPESCALEDEPTHBIAS]), bits_to_float(render[D3DRS_DEPTHBIAS])
+    if topology != TRIANGLES:
+        slope = bias = 0.0
     offset_modes = GL_POLYGON_OFFSET_FILL, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT
     settings = [
         switch(GL_CULL_FACE, culled),

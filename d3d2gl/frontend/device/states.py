@@ -67,7 +67,8 @@ class States(DeviceBase):
         return D3D_OK
 
     def GetRenderState(self, State: int) -> int:
-        return self._state.render[_state_number(State, D3DRENDERSTATETYPE, _RENDER_DIRTY, "State")]
+        number = _state_number(State, D3DRENDERSTATETYPE, _RENDER_DIRTY, "State", _RENDER_STATE_LIMIT)
+        return self._state.render.get(number, 0)
 
     @checks_gate
     def SetTextureStageState(self, Stage: int, Type: int, Value: int | float) -> int:
@@ -90,7 +91,7 @@ class States(DeviceBase):
 
     def GetTextureStageState(self, Stage: int, Type: int) -> int:
         stage = self._state.stages[index_below(Stage, tables.STAGE_COUNT, "Stage")]
-        return stage[_state_number(Type, D3DTEXTURESTAGESTATETYPE, _STAGE_DIRTY, "Type")]
+        return stage.get(_state_number(Type, D3DTEXTURESTAGESTATETYPE, _STAGE_DIRTY, "Type", _STAGE_STATE_LIMIT), 0)
 
     @checks_gate
     def SetSamplerState(self, Sampler: int, Type: int, Value: int | float) -> int:
