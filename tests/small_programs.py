@@ -1,6 +1,10 @@
 """The start of the small programs that the debug layer and the inspector are tested on."""
 
 import textwrap
+from contextlib import contextmanager
+
+from d3d2gl.observer import add_observer, remove_observer
+from d3d2gl.tools.inspector import Recorder
 
 #: A 64x64 device with lighting off, and a camera at z = -3 that looks at the origin.
 PRELUDE = '''
@@ -82,3 +86,16 @@ def execute(source, name="game.py"):
     variables = {"__name__": "game"}
     exec(compile(source, name, "exec"), variables)
     return variables
+
+
+@contextmanager
+def recording_frame():
+    """The inspector's recorder, watching the first frame."""
+    recorder = Recorder(1)
+    add_observer(recorder.layer)
+    add_observer(recorder)
+    try:
+        yield recorder
+    finally:
+        remove_observer(recorder)
+        recorder.layer.close()

@@ -1,6 +1,7 @@
 """The debug layer says nothing about correct programs, and changes nothing in any."""
 
 import gc
+import re
 import runpy
 import subprocess
 import sys
@@ -10,16 +11,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from small_programs import execute, marked_lines, program
+from small_programs import execute, marked_lines, program, recording_frame
 
 from d3d2gl import *
 from d3d2gl.observer import Observer, add_observer, observers, remove_observer
 from d3d2gl.tools import DebugWarning, enable_debug_layer
 from d3d2gl.tools.debug import state_values, visibility
-from d3d2gl.tools.inspector import Recorder
 from d3d2gl.window.desktop import virtual_desktop
 
-DEMOS = sorted((Path(__file__).parents[2] / "demos").glob("[!_]*.py"))
+ROOT = Path(__file__).parents[2]
+DEMOS = sorted((ROOT / "demos").glob("[!_]*.py"))
 
 CORRECT = {
     "leaves the view": """
@@ -40,6 +41,7 @@ CORRECT = {
             draw(*wall())
             draw(*wall(z=1))
             draw(*sprite(x=-100))
+            draw(*sprite(30, 30, 4, z=0.99))  # A flare behind the wall
             state(D3DRS_ZFUNC, D3DCMP_GREATER)
             draw(*wall(z=-1))  # Shows only through walls
         """,
@@ -113,6 +115,13 @@ CORRECT = {
                 draw(*sprite(-1, -1, 70, z=1))
                 state(D3DRS_ZFUNC, D3DCMP_LESSEQUAL)
                 draw(*wall())
+        """,
+    "depth cleared at the end of the frame": """
+        device.Clear(0, None, EVERYTHING, 0, 1.0, 0)
+        for _ in range(4):
+            with frame(D3DCLEAR_TARGET):
+                draw(*wall())
+                device.Clear(0, None, D3DCLEAR_ZBUFFER, 0, 1.0, 0)
         """,
     "longer strides": """
         with frame():
@@ -256,14 +265,8 @@ def test_watching_changes_nothing(caught):
     assert int.from_bytes(expected[1], "little") == 64
     with enable_debug_layer():
         assert execute(program(EVENTFUL))["results"] == expected
-    recorder = Recorder(1)
-    for observer in (recorder.layer, recorder):
-        add_observer(observer)
-    try:
+    with recording_frame() as recorder:
         assert execute(program(EVENTFUL))["results"] == expected
-    finally:
-        remove_observer(recorder)
-        recorder.layer.close()
     assert recorder.is_complete
 
 
@@ -370,3 +373,10 @@ def test_a_device_alive_at_exit(caught):
     variables = execute(program(""))
     layer.close(report_leaks=True)
     assert variables and "an IDirect3DDevice9 from this line is alive at exit, with 1 reference" in messages(caught)[0]
+
+
+def test_the_manual_lists_every_kind():
+    manual = (ROOT / "docs/debugging.md").read_text(encoding="utf-8")
+    sources = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "d3d2gl/tools/debug").glob("*.py"))
+    kinds = set(re.findall(r'Mistake\(\s*"([a-z-]+)"', sources))
+    assert len(kinds) > 20 and {kind for kind in kinds if f"`{kind}`" not in manual} == set()

@@ -70,10 +70,10 @@ MISTAKES = [
             draw(*sprite())  # A display that works does not excuse the world.
         """,
     ),
-    ("no-pixels", "all zeros", ONE_DRAW.format("device.SetTransform(D3DTS_WORLD, D3DMATRIX())", "*wall()")),
+    ("zero-matrix", "all zeros", ONE_DRAW.format("device.SetTransform(D3DTS_WORLD, D3DMATRIX())", "*wall()")),
     ("no-pixels", "cover no pixel", ONE_DRAW.format("", "*sprite(0.1, 0.1, 0.8)")),
     (
-        "no-pixels",
+        "zero-matrix",
         "vertex shader's constants",
         ONE_DRAW.format(
             'source = "vs_1_1 \\n dcl_position v0 \\n m4x4 oPos, v0, c0"\n'
@@ -210,6 +210,11 @@ MISTAKES = [
         """,
     ),
     ("write-only", "D3DLOCK_READONLY", "new_buffer(sprite()).Lock(0, 0, D3DLOCK_READONLY)  # here"),
+    (
+        "write-only",
+        "D3DUSAGE_WRITEONLY",
+        "D3DXCreateMeshFVF(1, 3, D3DXMESH_WRITEONLY, D3DFVF_XYZ, device).LockVertexBuffer(D3DLOCK_READONLY)  # here",
+    ),
     ("state-value", "0 is not a value of D3DRS_CULLMODE", "state(D3DRS_CULLMODE, False)  # here"),
     ("state-value", "pass 100.0", "state(D3DRS_FOGEND, 100)  # here"),
     ("state-value", "pass -1.0", "device.SetSamplerState(0, D3DSAMP_MIPMAPLODBIAS, -1)  # here"),

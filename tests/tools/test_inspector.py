@@ -5,11 +5,11 @@ import sys
 
 import pytest
 from browser import chromium
-from small_programs import execute, marked_lines, program
+from robustness.api_walk import Walk, drawing_calls, scratch_surroundings
+from small_programs import execute, marked_lines, program, recording_frame
 
-from d3d2gl.observer import add_observer, remove_observer
 from d3d2gl.tools.cli import main
-from d3d2gl.tools.inspector import Recorder, render_page, targets
+from d3d2gl.tools.inspector import render_page, targets
 
 MARKUP = "</script><!--<script><img src=x onerror=\"document.title='ran'\">$data &amp; é"
 NAME = "<b>game & co.py"
@@ -45,14 +45,8 @@ def inspect(folder, source, *options):
 
 
 def record(body):
-    recorder = Recorder(1)
-    add_observer(recorder.layer)
-    add_observer(recorder)
-    try:
+    with recording_frame() as recorder:
         execute(program(body))
-    finally:
-        remove_observer(recorder)
-        recorder.layer.close()
     return recorder.recording()
 
 
@@ -213,7 +207,7 @@ def test_5000_draws(show, browser, tmp_path):
     page = show(CROWD.format(5000))
     assert (tmp_path / "page.html").stat().st_size < 1000 * 5000
     assert len(browser.texts(".row")) < 60
-    assert browser.evaluate("decoded.size") <= 251
+    assert browser.evaluate("decoded.size") <= 601
     browser.evaluate("select(3000)")
     assert [page.colour(x, 50) for x in (50, 60)] == [(*divmod(n, 256), 0) for n in (2999, 3000)]
     assert page.history(0, 0)[1:] == [(n + 2, f"0xFF{n + 1:04X}00") for n in range(0, 5000, 64)]
@@ -256,3 +250,21 @@ def test_the_output_cannot_be_the_program(capsys):
     with pytest.raises(SystemExit):
         main(["inspect", __file__, "-o", "game.py"])
     assert "does not end in .html" in capsys.readouterr().err
+
+
+def test_no_call_trips_the_tools():
+    """Right and wrong calls from all over the API give the same faults, if any, as they do unwatched."""
+
+    def faults():
+        with scratch_surroundings():
+            walk = Walk(2, wrong_share=0.4)
+            walk.run()
+            walk.run(drawing_calls())
+            walk.assert_still_draws()
+        return set(walk.faults)
+
+    with recording_frame() as recorder:
+        recorder.presenting = lambda *_: None  # The frame never ends.
+        watched = faults()
+    assert sum("samples" in event for event in recorder.events) > 3
+    assert not watched or watched <= faults()

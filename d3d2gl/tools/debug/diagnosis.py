@@ -80,7 +80,7 @@ _TESTS: dict[int, tuple[int, Callable[[Draw], Mistake]]] = {
     D3DRS_ZFUNC: (D3DCMP_ALWAYS, _fails_depth),
 }
 #: The kinds, by how far the draw gets.
-PROGRESS = "behind-camera", "off-screen", "no-pixels", "clipped", "culled", "alpha-test", "stencil-test", "depth-test"
+PROGRESS = "zero-matrix behind-camera off-screen no-pixels clipped culled alpha-test stencil-test depth-test".split()
 
 
 def _span(values: NDArray[Any]) -> str:
@@ -111,7 +111,7 @@ def _misplaced(draw: Draw) -> Mistake:
         source = "the vertex shader's constants (matrices go in transposed)" if draw.vertex_shader else _CAMERA
         fix, clip = f"check {source}", clip_positions(draw, draw.sample)
         if not clip.any():
-            return Mistake("no-pixels", "every position becomes (0, 0, 0, 0), so a matrix is all zeros", fix)
+            return Mistake("zero-matrix", "every position becomes (0, 0, 0, 0), so a matrix is all zeros", fix)
         if (clip[:, 3] <= 0).all():
             cause = f"everything is behind the camera: w runs from {_span(clip[:, 3])}, and must be above 0"
             return Mistake("behind-camera", cause, f"{fix}. Do not mix LH and RH ones: an LH camera looks along +z")

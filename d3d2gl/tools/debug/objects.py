@@ -41,7 +41,16 @@ class SurfaceKey(NamedTuple):
     level: int = 0
 
 
+_keys: weakref.WeakKeyDictionary[Any, SurfaceKey] = weakref.WeakKeyDictionary()
+
+
 def surface_key(surface: Any) -> SurfaceKey:
+    if surface not in _keys:
+        _keys[surface] = _find_key(surface)
+    return _keys[surface]
+
+
+def _find_key(surface: Any) -> SurfaceKey:
     texture = container(surface, IDirect3DBaseTexture9)
     if texture is None:
         return SurfaceKey(weakref.ref(surface))

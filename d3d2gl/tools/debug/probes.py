@@ -1,5 +1,6 @@
 """Experiments on a draw that is about to be made. They write nothing, and leave every state as it was."""
 
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -58,7 +59,7 @@ def samples_passing(draw: Draw, states: dict[int, int] | None = None) -> int:
         getattr(device, draw.call.name)(*draw.call.arguments)
         query.Issue(D3DISSUE_END)
         while query.GetData(answer, 4, D3DGETDATA_FLUSH) == S_FALSE:
-            pass
+            time.sleep(0)  # A software driver needs the processor.
     return int.from_bytes(answer, "little")
 
 

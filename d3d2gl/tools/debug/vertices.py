@@ -38,7 +38,7 @@ def check_stride(draw: Draw, is_fvf: bool) -> Mistake | None:
     for number, (_, _, stride) in draw.streams.items():
         elements = [element for element in draw.layout.elements if element.stream == number]
         size = max((element.end for element in elements), default=0)
-        is_constant = number > 0 and stride == 0
+        is_constant = stride == 0 and all(element.semantic != "position0" for element in elements)
         if (stride < size and not is_constant) or (stride > size and is_fvf and not _skips_data_on_purpose(draw)):
             parts = ", ".join(f"{element.semantic} {element.end - element.offset}" for element in elements)
             return Mistake(

@@ -28,16 +28,16 @@ def _writes_stencil(draw: Draw, states: tuple[int, ...]) -> bool:
 
 
 def _space(draw: Draw) -> str:
-    if draw.layout.pretransformed:
-        return "screen"
-    return "shader" if draw.vertex_shader else "perspective" if draw.has_perspective else "orthographic"
+    is_3d = not draw.layout.pretransformed and (draw.vertex_shader or draw.has_perspective)
+    return "3D" if is_3d else "2D"
 
 
 def _traits(draw: Draw) -> frozenset[str]:
     """What the draw proves sound if it shows."""
     space = _space(draw)
-    tests = {"depth": draw.tests_depth, "alpha": draw.state(D3DRS_ALPHATESTENABLE)}
-    return frozenset({_ANY_DRAW, space, *(f"{space} {test}" for test, is_on in tests.items() if is_on)})
+    depth = ("depth", f"{space} depth") if draw.tests_depth else ()
+    alpha = (f"{space} alpha",) if draw.state(D3DRS_ALPHATESTENABLE) else ()
+    return frozenset({_ANY_DRAW, space, *depth, *alpha})
 
 
 def _is_flat(draw: Draw) -> bool:
@@ -48,15 +48,15 @@ def _is_flat(draw: Draw) -> bool:
 def _alibi(draw: Draw, kind: str) -> str:
     """The trait of another draw that would make this failure ordinary."""
     space = _space(draw)
-    if kind == "culled" and _is_flat(draw):
-        return _NOTHING  # No camera will ever see it from the other side.
+    if kind == "zero-matrix" or (kind == "culled" and _is_flat(draw)):
+        return _NOTHING  # No camera will ever see it.
     if kind == "stencil-test":
         return _ANY_STENCIL_WRITE
-    if kind == "depth-test":
-        return f"{space} depth"
+    if kind == "depth-test":  # The world may hide a flare, but a display at z = 0 passes whatever is wrong.
+        return "3D depth" if space == "3D" else "depth"
     if kind == "alpha-test":  # With blending, it may be faded out.
         return _ANY_DRAW if draw.state(D3DRS_ALPHABLENDENABLE) else f"{space} alpha"
-    return _ANY_DRAW if space in ("screen", "orthographic") or kind == "clipped" else space
+    return _ANY_DRAW if space == "2D" or kind == "clipped" else space
 
 
 @dataclass

@@ -18,7 +18,7 @@ from d3d2gl.tools.debug.visibility import Visibility
 
 # Reading vertices and lights is slow, so a line gets that in its first frames, and then now and again.
 _FIRST_FRAMES, _THEN_EVERY = 3, 16
-_MAY_HIDE_A_DRAW = {"stride", "rhw", "depth-not-cleared", "no-material", "no-coordinates"}
+_MAY_HIDE_A_DRAW = {"stride", "rhw", "depth-not-cleared"}
 _OUTSIDE_SCENE = Mistake(
     "outside-scene",
     "the draw is outside a scene, which Windows may refuse",

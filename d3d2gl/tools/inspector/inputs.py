@@ -81,8 +81,7 @@ class TextureReader:
         self._known: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
 
     def changed(self, texture: Any) -> None:
-        if texture is not None:
-            self._known.pop(texture, None)
+        self._known.pop(texture, None)
 
     def forget(self) -> None:
         self._known.clear()
@@ -107,7 +106,7 @@ class TextureReader:
             is_cube = texture.GetType() == D3DRTYPE_CUBETEXTURE
             faces = [borrowed(texture.GetCubeMapSurface(face, 0)) for face in range(6)] if is_cube else [texture]
             pixels = np.hstack([_shrunk(surface_to_array(face)) for face in faces])
-            layers = [pixels[..., :3]] if (pixels[..., 3] == 255).all() else [pixels[..., :3], pixels[..., [3, 3, 3]]]
+            layers = [pixels[..., :3]] if (pixels[..., 3] == 255).all() else [pixels[..., :3], pixels[..., 3]]
             sides = "×".join(str(getattr(size, side)) for side in ("Width", "Height", "Depth") if hasattr(size, side))
             facts = sides + " cube" * is_cube, D3DFMT.name_of(size.Format), f"{levels} level{'s' * (levels > 1)}"
             pictures = list(map(self._pool.add_picture, layers))

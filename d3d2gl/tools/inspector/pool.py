@@ -28,7 +28,7 @@ class Pool:
         return self._numbers[digest]
 
     def add_picture(self, pixels: NDArray[np.uint8]) -> int:
-        """Rows of RGB or RGBA, which become a data URL."""
+        """Rows of grey or RGB, with or without alpha, which become a data URL."""
         digest = hashlib.sha256(repr(pixels.shape).encode() + pixels.tobytes()).digest()
         if digest not in self._numbers:
             png = io.BytesIO()

@@ -10,7 +10,14 @@ import weakref
 from contextlib import suppress
 from typing import Any
 
-from d3d2gl import IDirect3DBaseTexture9, IDirect3DSurface9, IDirect3DSwapChain9, IDirect3DTexture9, IUnknown
+from d3d2gl import (
+    IDirect3DBaseTexture9,
+    IDirect3DSurface9,
+    IDirect3DSwapChain9,
+    IDirect3DTexture9,
+    IDirect3DVolume9,
+    IUnknown,
+)
 from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.observer import Call, Observer
@@ -125,8 +132,9 @@ class Recorder(Observer):
             self.is_complete = True
 
     def _note_writing(self, written: Any) -> None:
-        is_texture = isinstance(written, IDirect3DBaseTexture9)
-        self._textures.changed(written if is_texture else container(written, IDirect3DBaseTexture9))
+        if isinstance(written, IDirect3DVolume9):
+            written = container(written, IDirect3DBaseTexture9)
+        self._textures.changed(surface_key(written).owner() if isinstance(written, IDirect3DSurface9) else written)
 
     def _place(self, place: Place) -> int:
         text = linecache.getline(place.file, place.line).strip()[:_LONGEST_LINE]

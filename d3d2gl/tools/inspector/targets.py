@@ -11,9 +11,9 @@ from d3d2gl.formats import FORMATS
 from d3d2gl.tools.inspector.pool import Pool
 
 #: Past this, a change keeps its exact outline but only its mean colour, so that a browser can still load the page.
-PICTURE_BUDGET = 48 << 20
+PICTURE_BUDGET = 128 << 20
 # To show any moment, the page replays at most so many changes, of at most so many times the target's area.
-_CHANGES_BETWEEN_WHOLE_PICTURES, _AREAS_BETWEEN_WHOLE_PICTURES = 250, 32
+_CHANGES_BETWEEN_WHOLE_PICTURES, _AREAS_BETWEEN_WHOLE_PICTURES = 600, 32
 
 
 def _as_bytes(pixels: NDArray[Any]) -> NDArray[np.uint8]:
@@ -40,7 +40,7 @@ class TargetHistory:
     def _pictures(self, pixels: NDArray[Any], mask: NDArray[np.bool_] | None = None) -> list[int]:
         """The colours, and then the alpha as grey. Their own alpha is the mask, which a canvas keeps exactly."""
         rgba = _as_bytes(pixels)
-        layers = [rgba[..., :3], rgba[..., [3, 3, 3]]] if self._has_alpha else [rgba[..., :3]]
+        layers = [rgba[..., :3], rgba[..., 3]] if self._has_alpha else [rgba[..., :3]]
         if mask is not None and not mask.all():
             layers = [np.dstack([layer, np.full(mask.shape, 255, np.uint8)]) * mask[..., None] for layer in layers]
         return [self._pool.add_picture(layer) for layer in layers]
