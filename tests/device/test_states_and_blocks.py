@@ -227,3 +227,11 @@ def test_a_state_can_be_set_again_after_it_was_undone(device, undo):
         "stream",
         "indices",
     ]
+
+
+def test_stages_that_do_not_exist_may_be_switched_off(device):
+    for stage in range(32):
+        assert device.SetTexture(stage, None) == D3D_OK
+        assert device.SetTextureStageState(stage, D3DTSS_COLOROP, D3DTOP_DISABLE) == D3D_OK
+    fill(device, RED)
+    assert pixel(device) == RED

@@ -27,6 +27,9 @@ _SAMPLER_DIRTY = tables.dirty_flags(tables.SAMPLER_STATES)
 _TEXTURE_AND_PROGRAM = dirty.TEXTURES | dirty.PROGRAM
 # Ports still set states of Direct3D 7 and 8, such as ZBIAS, which Windows ignores. Their numbers lie below these.
 _RENDER_STATE_LIMIT, _STAGE_STATE_LIMIT = 256, 33
+# They also switch off "the next stage" after the last, or all stages in a loop that runs too far.
+_SWITCH_OFF_LIMIT = 32
+_OPERATION_STATES = D3DTSS_COLOROP, D3DTSS_ALPHAOP
 _PALETTE_LIMIT = 65536
 
 
@@ -81,6 +84,9 @@ class States(DeviceBase):
             if state.stages[Stage][Type] == Value:
                 return D3D_OK
         except NOT_FOUND:
+            switches_off = Value == D3DTOP_DISABLE and arguments.integer(Type, "Type") in _OPERATION_STATES
+            if switches_off and tables.STAGE_COUNT <= arguments.integer(Stage, "Stage") < _SWITCH_OFF_LIMIT:
+                return D3D_OK
             Stage = index_below(Stage, tables.STAGE_COUNT, "Stage")
             Type = _state_number(Type, D3DTEXTURESTAGESTATETYPE, _STAGE_DIRTY, "Type", _STAGE_STATE_LIMIT)
             if Type not in _STAGE_DIRTY:
@@ -127,6 +133,8 @@ class States(DeviceBase):
             if old is pTexture:
                 return D3D_OK
         except NOT_FOUND:
+            if pTexture is None and len(tables.PIXEL_SAMPLERS) <= arguments.integer(Stage, "Stage") < _SWITCH_OFF_LIMIT:
+                return D3D_OK
             Stage = _sampler_number(Stage, "Stage")
             old = state.textures.get(Stage)
         if pTexture is not None:
