@@ -30,6 +30,28 @@ class Drawable(NativeContext, Protocol):
         """Shows the frame, after this many vertical blanks. The context must be current."""
 
 
+class Tracked:
+    """A context that knows whether it is current, which is quicker to ask than the thread."""
+
+    def __init__(self, native: NativeContext) -> None:
+        self._native = native
+        self.is_current = False
+
+    def make_current(self) -> None:
+        self._native.make_current()
+        self.is_current = True
+
+    def release(self) -> None:
+        self.is_current = False
+        self._native.release()
+
+    def load(self, name: str) -> int:
+        return self._native.load(name)
+
+    def destroy(self) -> None:
+        self._native.destroy()
+
+
 class _ThreadEnd:
     """Releases the context of a thread that ends, as no other thread could enter it afterwards."""
 

@@ -1,15 +1,1 @@
-"""Direct3D 9's names: constants, enumerations, structures, macros and errors."""
-
-from typing import TYPE_CHECKING
-
-from d3d2gl.api.constants import *
-from d3d2gl.api.enums import *
-from d3d2gl.api.errors import D3DError as D3DError
-from d3d2gl.api.groups import *
-from d3d2gl.api.iids import *
-from d3d2gl.api.macros import *
-from d3d2gl.api.structs import *
-
-if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
-    __all__ = [name for name in dir() if name.startswith(("D3D", "IID_")) or name.isupper() and name != "TYPE_CHECKING"]
-    __all__.append("memcpy")
+"""Direct3D 9's constants, enumerations, structures, macros and errors, and how arguments are read."""

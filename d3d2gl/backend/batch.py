@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.backend.buffers import IndexBuffer, Stream
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.gl_enums import *
@@ -40,6 +40,7 @@ _BATCH_ELEMENTS = 2048
 #: one this often, and long lists in slices. On a GPU, flushing would only cost.
 _ELEMENTS_BETWEEN_GL_FLUSHES = 2048
 _SLICE_ELEMENTS = 3 * 8192
+_NO_MATERIAL = bytes(D3DMATERIAL9())
 _OBJECT_PADDING = bytes(12)  # after the material's power
 
 
@@ -55,7 +56,7 @@ class Batch:
     layout: Layout
 
     def __init__(self, context: Context) -> None:
-        self._context, self._gl = context, context.gl
+        self._context, self._gl, self._state = context, context.gl, context.state
         self._vertex_stream, self._index_stream = Stream(context), Stream(context)
         self.merges = True
         #: The world matrix and material for the next draw; empty if the program takes neither.
@@ -74,7 +75,12 @@ class Batch:
     def pending_draws(self) -> int:
         return len(self._draws) * len(self._objects)
 
-    def set_object(self, record: bytes) -> None:
+    def take_object(self) -> None:
+        """Reads the world matrix and the material, as far as the program uses them."""
+        state, program, record = self._state, self.program, b""
+        if program.objects_location >= 0:
+            material = state.values["material"] if program.uses_material else _NO_MATERIAL
+            record = state.transforms[D3DTS_WORLD] + material
         if record != self._object:
             self._object, self._joinable = record, 0
 
@@ -125,22 +131,22 @@ class Batch:
         context, source = self._context, self._source
         draws, vertices, objects = self._draws, self._vertices, self._objects
         context.pending, self._joinable, self._draws, self._vertices = None, 0, [], []
-        counters = context.counters
-        counters.draw_calls += len(draws) * len(objects)
+        counters, instances = context.counters, len(objects)
+        counters.draw_calls += len(draws) * instances
         counters.gl_draws += 1
-        counters.batch_breaks[reason] += 1
+        counters.batch_breaks[reason] = counters.batch_breaks.get(reason, 0) + 1
         if objects[0]:
             self._upload_objects(objects)
         if isinstance(source, int):
-            elements = self._send_streamed(draws, b"".join(vertices), source, len(objects))
+            self._unflushed += instances * self._send_streamed(draws, b"".join(vertices), source, instances)
         else:
-            elements = self._send_resident(draws, source, len(objects))
-        self._pace(elements * len(objects))
+            self._unflushed += instances * self._send_resident(draws, source, instances)
+        if self._unflushed >= _ELEMENTS_BETWEEN_GL_FLUSHES:
+            self._start_pixels()
 
-    def _pace(self, elements: int) -> None:
-        self._unflushed += elements
-        if self._unflushed >= _ELEMENTS_BETWEEN_GL_FLUSHES and self._context.driver.is_software:
-            self._unflushed = 0
+    def _start_pixels(self) -> None:
+        self._unflushed = 0
+        if self._context.driver.is_software:
             self._gl.Flush()
 
     def prepare_capture(self, feeds: tuple[Feed, ...]) -> None:
@@ -155,14 +161,6 @@ class Batch:
             program.objects = data
             self._gl.Uniform4fv(program.objects_location, len(data) >> 4, data)
 
-    def _point_at_stream(self, vertices: bytes, stride: int) -> int:
-        """Uploads vertices, and returns the number of the first."""
-        program, stream = self.program, self._vertex_stream
-        if program.pointers != (self.layout, stride):
-            program.pointers = self.layout, stride
-            point_attributes(self._gl, program, self.layout, {0: (stream.handle, 0, stride, 0)})
-        return stream.append(vertices, len(vertices), stride) // stride
-
     def _point_at_buffers(self, feeds: tuple[Feed, ...]) -> None:
         streams = {f.stream: (f.buffer.handle, f.offset, f.stride, f.divisor) for f in feeds if f.buffer.handle}
         pointers = self.layout, [(stream, handle.serial, *rest) for stream, (handle, *rest) in streams.items()]
@@ -176,13 +174,21 @@ class Batch:
             self._gl.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffer)
 
     def _send_streamed(self, shapes: list[Shape], vertices: bytes, stride: int, instances: int) -> int:
-        first, shape, stream = self._point_at_stream(vertices, stride), shapes[0], self._index_stream
-        mode, copies = _TOPOLOGY_MODES[shape.topology], len(shapes)
+        program, shape, copies = self.program, shapes[0], len(shapes)
+        if program.pointers != (self.layout, stride):
+            program.pointers = self.layout, stride
+            point_attributes(self._gl, program, self.layout, {0: (self._vertex_stream.handle, 0, stride, 0)})
+        first = self._vertex_stream.append(vertices, len(vertices), stride) // stride
+        # A lone strip or fan needs no indices, unless a geometry shader would see its corners in another order.
+        if copies == 1 and not shape.is_indexed and not program.sources.geometry:
+            self._gl.DrawArraysInstanced(_PRIMITIVE_MODES[shape.primitive_type], first, shape.vertex_count, instances)
+            return shape.vertex_count
+        mode, stream = _TOPOLOGY_MODES[shape.topology], self._index_stream
         if shapes.count(shape) != copies:
             indices = merged_indices(shapes)
             offset, count = stream.append(indices, indices.nbytes, 4), len(indices)
-        elif shape.is_sequential:
-            self.program.vertex_array.render(mode, copies * shape.vertex_count, first, instances)
+        elif shape.is_list and not shape.is_indexed:
+            program.vertex_array.render(mode, copies * shape.vertex_count, first, instances)
             return copies * shape.vertex_count
         else:
             # Runs of one shape, such as quads, are so common that their indices are kept.
@@ -209,7 +215,7 @@ class Batch:
             if count > _SLICE_ELEMENTS and instances == 1 and mode == GL_TRIANGLES and self._context.driver.is_software:
                 while count > _SLICE_ELEMENTS:
                     self._draw_span(mode, indices, _SLICE_ELEMENTS, first, base, 1)
-                    self._pace(_SLICE_ELEMENTS)
+                    self._start_pixels()
                     self._context.counters.gl_draws += 1
                     count, first = count - _SLICE_ELEMENTS, first + _SLICE_ELEMENTS
             self._draw_span(mode, indices, count, first, base, instances)

@@ -33,7 +33,7 @@ class Stream:
         self.contents: dict[Any, Any] = {}
 
     def append(self, data: Any, size: int, alignment: int) -> int:
-        offset = -(-self._end // alignment) * alignment
+        offset = self._end + -self._end % alignment
         if offset + size > self._size:
             self._size, offset = max(size, _STREAM_SIZE), 0
             self._buffer.orphan(self._size)
@@ -95,7 +95,7 @@ class Buffer:
         if not self.handle:
             self._buffer, self.handle = create_buffer(context, self.size, self.dynamic)
             self.tracks_writes = True
-            context.check_memory(f"a buffer of {self.size} bytes")
+            context.check_memory(self.size, f"a buffer of {self.size} bytes")
         elif self._discarded:
             self._buffer.orphan()  # Draws in flight keep the old memory, so nothing waits for them.
         self._discarded = False

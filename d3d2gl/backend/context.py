@@ -7,11 +7,10 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api.errors import failure
+from d3d2gl.api.names import *
 from d3d2gl.backend import native
 from d3d2gl.backend.counters import Counters
-from d3d2gl.backend.gl import GL
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Ledger
 from d3d2gl.current_context import NativeContext, current, make_current
@@ -24,6 +23,7 @@ Setting = tuple[object, str, tuple[Any, ...]]
 # Texture units 0 to 15 are the pixel samplers.
 FIRST_VERTEX_UNIT, TABLE_UNIT, SCRATCH_UNIT = 16, 20, 21
 
+_LARGE_ALLOCATION = 1 << 20
 _CONTEXTS_BEFORE_COLLECTING = 8
 _open_contexts: weakref.WeakSet["Context"] = weakref.WeakSet()
 #: Contexts of devices that were never released. The collector may run at any moment, so it only leaves them here.
@@ -37,6 +37,10 @@ def switch(capability: int, on: object) -> Setting:
 def setting(function: str, *arguments: Any) -> Setting:
     """For state that only this function sets."""
     return function, function, arguments
+
+
+def color_mask(target: int, *channels: int) -> Setting:
+    return ("ColorMaski", target), "ColorMaski", (target, *channels)
 
 
 def bind_framebuffer(target: int, framebuffer: object) -> Setting:
@@ -64,11 +68,13 @@ class Context:
         if len(_open_contexts) >= _CONTEXTS_BEFORE_COLLECTING:
             gc.collect()  # A dropped device is a small cycle that holds much memory, which Python cannot see.
         destroy_abandoned()
-        self.native, self.mgl, self.driver = native.open_context(windowed)
+        self.native, self.mgl, gl, self.driver = native.open_context(windowed)
         self.windowed = windowed
         self.state = state
-        self.gl = gl = GL(self.native.load)
+        self.gl = gl
         self.objects = Ledger(gl)
+        self._dropped = self.objects.dropped
+        self._active_unit = -1
         self.counters = Counters()
         #: Sends the pending draws, given the reason. None while there are none.
         self.pending: Callable[[str], None] | None = None
@@ -83,11 +89,11 @@ class Context:
 
     def sync(self, reason: str) -> None:
         """Precedes every OpenGL call: whatever could observe a pending draw, or change what it reads, comes after."""
-        if current.context is not self.native:
+        if not self.native.is_current:
             make_current(self.native)
         if self.pending:
             self.pending(reason)
-        if self.objects.dropped:
+        if self._dropped:
             self.objects.delete_dropped()
 
     def apply(self, settings: Iterable[Setting], reason: str) -> None:
@@ -105,8 +111,16 @@ class Context:
         self.apply(settings, reason)
         self.state.dirty |= dirty.OUTPUT
 
-    def check_memory(self, what: str) -> None:
-        if self.gl.GetError() == GL_OUT_OF_MEMORY:
+    def bind_texture(self, unit: int, target: int, texture: object, reason: str) -> None:
+        self.sync(reason)
+        if unit != self._active_unit:
+            self._active_unit = unit
+            self.gl.ActiveTexture(GL_TEXTURE0 + unit)
+        self.gl.BindTexture(target, texture)
+
+    def check_memory(self, size: int, what: str) -> None:
+        """Asking waits for the driver's thread, so small allocations are trusted."""
+        if size >= _LARGE_ALLOCATION and self.gl.GetError() == GL_OUT_OF_MEMORY:
             raise failure(D3DERR_OUTOFVIDEOMEMORY, f"the driver has no memory left for {what}")
 
     def destroy(self) -> None:
@@ -123,7 +137,8 @@ def _forget_parents_contexts() -> None:
     for context in _open_contexts:
         context._is_open = False
     _abandoned.clear()
-    current.context = None
+    current.context = current.at_end.context = None
+    native.skip_drivers_exit()
 
 
 if hasattr(os, "register_at_fork"):

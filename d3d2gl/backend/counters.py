@@ -1,6 +1,5 @@
 """What a device has done, for users who want to know where the time goes."""
 
-import collections
 from dataclasses import dataclass, field
 
 
@@ -10,7 +9,7 @@ class Counters:
     """The program's ``Draw*`` calls that drew at least one primitive."""
     gl_draws: int = 0
     """The OpenGL draws that they were merged into."""
-    batch_breaks: collections.Counter[str] = field(default_factory=collections.Counter)
+    batch_breaks: dict[str, int] = field(default_factory=dict)
     """For each reason, how many batches it ended."""
     programs_compiled: int = 0
     bytes_uploaded: int = 0

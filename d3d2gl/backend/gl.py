@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 _TYPES: dict[str, Any] = {
     "i": ctypes.c_int,
@@ -12,6 +12,21 @@ _TYPES: dict[str, Any] = {
     "q": ctypes.c_uint64,
 }
 _FunctionType = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
+
+#: All are in OpenGL 3.3 core.
+FUNCTIONS = """
+ActiveTexture BeginQuery BindBuffer BindFramebuffer BindRenderbuffer BindSampler BindTexture BindVertexArray BlendColor
+BlendEquationSeparate BlendFuncSeparate BlitFramebuffer ClearBufferfi ClearBufferfv ClearBufferiv ClientWaitSync
+ColorMaski CompressedTexImage2D CompressedTexSubImage2D CullFace DeleteFramebuffers DeleteQueries DeleteRenderbuffers
+DeleteSamplers DeleteSync DeleteTextures DepthFunc DepthMask DepthRange Disable DisableVertexAttribArray
+DrawArraysInstanced DrawBuffer DrawBuffers DrawElementsInstancedBaseVertex Enable EnableVertexAttribArray EndQuery
+FenceSync Flush FramebufferRenderbuffer FramebufferTexture2D GenFramebuffers GenQueries GenRenderbuffers GenSamplers
+GenTextures GenerateMipmap GetError GetFloatv GetQueryObjectui64v GetTexImage GetUniformLocation MultiDrawArrays
+MultiDrawElementsBaseVertex PixelStorei PolygonMode PolygonOffset ProvokingVertex QueryCounter ReadBuffer
+RenderbufferStorageMultisample SampleMaski SamplerParameterf SamplerParameterfv SamplerParameteri Scissor
+StencilFuncSeparate StencilMask StencilOpSeparate TexBuffer TexImage2D TexImage3D TexParameteri TexParameteriv
+TexSubImage2D TexSubImage3D Uniform1i Uniform4fv UseProgram VertexAttribDivisor VertexAttribPointer Viewport WaitSync
+""".split()
 
 #: Only functions that take floats or bare addresses are listed. ctypes passes ints, bytes and its own arrays
 #: correctly unaided, and twice as fast.
@@ -38,19 +53,18 @@ _RESULTS = {"ClientWaitSync": "i", "FenceSync": "p", "GetError": "i", "GetUnifor
 
 
 class GL:
-    """``gl.BindTexture`` is ``glBindTexture``. Each function is loaded on first use."""
+    """``gl.BindTexture`` is ``glBindTexture``."""
 
     def __init__(self, load: Callable[[str], int]) -> None:
-        self._load = load
+        for name in FUNCTIONS:
+            result = _TYPES[_RESULTS[name]] if name in _RESULTS else None
+            function = _FunctionType(result)(load("gl" + name))
+            function.argtypes = [_TYPES[code] for code in _PARAMETERS[name]] if name in _PARAMETERS else None
+            setattr(self, name, function)
 
-    def __getattr__(self, name: str) -> Any:
-        if not name[0].isupper():
-            raise AttributeError(name)
-        result = _TYPES[_RESULTS[name]] if name in _RESULTS else None
-        function = _FunctionType(result)(self._load("gl" + name))
-        function.argtypes = [_TYPES[code] for code in _PARAMETERS[name]] if name in _PARAMETERS else None
-        setattr(self, name, function)
-        return function
+    if TYPE_CHECKING:  # At run time, it would slow every look-up down.
+
+        def __getattr__(self, name: str) -> Any: ...
 
 
 def floats(*values: float) -> ctypes.Array[ctypes.c_float]:

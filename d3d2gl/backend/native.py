@@ -1,14 +1,18 @@
 """Opens the OpenGL context that a device draws with, and learns the driver's limits."""
 
+import atexit
+import ctypes
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from d3d2gl.api import *
 from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend.gl import GL, floats
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.current_context import NativeContext, make_current, release_current
+from d3d2gl.current_context import NativeContext, Tracked, make_current, release_current
 from d3d2gl.window.contexts import may_have_display, open_shared_context
 
 _ANISOTROPY_EXTENSIONS = {"GL_EXT_texture_filter_anisotropic", "GL_ARB_texture_filter_anisotropic"}
@@ -28,6 +32,22 @@ class Driver(NamedTuple):
     is_software: bool
 
 
+@contextmanager
+def _mesa_worker_thread() -> Iterator[None]:
+    """Asks Mesa to run the new context's calls on a thread of its own, while Python prepares the next ones.
+
+    The environment is the only way to ask. The option changed its name in Mesa 23, and is announced unless silenced.
+    """
+    wishes = {"mesa_glthread": "true", "mesa_glthread_app_profile": "1", "MESA_DEBUG": "silent"}
+    added = {} if wishes.keys() & os.environ.keys() else wishes  # The user's own settings come first.
+    os.environ.update(added)
+    try:
+        yield
+    finally:
+        for name in added:
+            os.environ.pop(name, None)
+
+
 class _HeadlessContext:
     def __init__(self) -> None:
         import glcontext
@@ -38,7 +58,8 @@ class _HeadlessContext:
             else:
                 # Naming the libraries saves two runs of ldconfig. EGL loads every function, so libGL is not needed.
                 create = glcontext.get_backend_by_name("egl")
-                self._context = create(mode="standalone", glversion=330, libgl="libEGL.so.1", libegl="libEGL.so.1")
+                with _mesa_worker_thread():
+                    self._context = create(mode="standalone", glversion=330, libgl="libEGL.so.1", libegl="libEGL.so.1")
         except Exception as error:  # glcontext raises nothing more specific.
             raise failure(
                 D3DERR_NOTAVAILABLE,
@@ -72,10 +93,12 @@ class _Loader:
 
 _first_user: int | None = None
 _driver: Driver | None = None
+# Releasing waits for the driver's thread, which must not be at work while its libraries are unloaded.
+atexit.register(release_current)
 
 
-def open_context(windowed: bool) -> tuple[NativeContext, Any, Driver]:
-    """A new context, made current, with its moderngl context."""
+def open_context(windowed: bool) -> tuple[Tracked, Any, GL, Driver]:
+    """A new context, made current, with its moderngl context and its raw functions."""
     global _first_user, _driver
     import moderngl
 
@@ -85,13 +108,21 @@ def open_context(windowed: bool) -> tuple[NativeContext, Any, Driver]:
             'Start it with multiprocessing\'s "spawn" method, or fork before the first Direct3D call'
         )
     release_current()
-    native = open_shared_context() if windowed else _HeadlessContext()
+    native = Tracked(open_shared_context() if windowed else _HeadlessContext())
     _first_user = os.getpid()
     make_current(native)
     loader: Any = _Loader(native)
     mgl = moderngl.create_context(require=330, standalone=True, context=loader)
-    _driver = _describe(mgl, GL(native.load))
-    return native, mgl, _driver
+    gl = GL(native.load)
+    _driver = _describe(mgl, gl)
+    return native, mgl, gl, _driver
+
+
+def skip_drivers_exit() -> None:
+    """For a forked child. Mesa's exit handler joins its threads, which the child lacks, and can crash."""
+    libc = ctypes.CDLL(None)
+    if _first_user is not None and hasattr(libc, "on_exit"):
+        libc.on_exit(libc._exit, None)  # It runs after Python's own clean-up, and before older handlers.
 
 
 def _describe(mgl: Any, gl: GL) -> Driver:
@@ -120,11 +151,11 @@ def driver() -> Driver:
     if _driver is not None:
         return _driver
     try:
-        native, mgl, found = open_context(windowed=False)
+        native, mgl, _, found = open_context(windowed=False)
     except D3DError:
         if not may_have_display():
             raise
-        native, mgl, found = open_context(windowed=True)
+        native, mgl, _, found = open_context(windowed=True)
     mgl.release()
     native.destroy()
     return found

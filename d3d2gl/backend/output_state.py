@@ -7,9 +7,9 @@ values get the default's behaviour.
 from functools import lru_cache
 from operator import itemgetter
 
-from d3d2gl.api import *
 from d3d2gl.api.arguments import bits_to_float
-from d3d2gl.backend.context import Setting, setting, switch
+from d3d2gl.api.names import *
+from d3d2gl.backend.context import Setting, color_mask, setting, switch
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.texels import Box
 from d3d2gl.backend.transfers import scissor
@@ -67,7 +67,6 @@ _STENCIL_OPERATIONS = {
 # Rows are flipped, so Direct3D's clockwise triangles are OpenGL's counter-clockwise front faces.
 _CULLED_FACES = {D3DCULL_CW: GL_FRONT, D3DCULL_CCW: GL_BACK}
 _FILL_MODES = {D3DFILL_POINT: GL_POINT, D3DFILL_WIREFRAME: GL_LINE}
-_WRITE_MASKS = D3DRS_COLORWRITEENABLE, D3DRS_COLORWRITEENABLE1, D3DRS_COLORWRITEENABLE2, D3DRS_COLORWRITEENABLE3
 _CLOCKWISE_STENCIL = D3DRS_STENCILFUNC, D3DRS_STENCILFAIL, D3DRS_STENCILZFAIL, D3DRS_STENCILPASS
 _COUNTER_CLOCKWISE_STENCIL = D3DRS_CCW_STENCILFUNC, D3DRS_CCW_STENCILFAIL, D3DRS_CCW_STENCILZFAIL, D3DRS_CCW_STENCILPASS
 
@@ -79,6 +78,7 @@ def _states(flag: int) -> tuple[int, ...]:
 # The functions below are cached by the values that these read.
 _BLEND_STATES, _DEPTH_STATES, _RASTER_STATES = map(_states, (dirty.BLEND, dirty.DEPTH_STENCIL, dirty.RASTER))
 read_blend, read_depth_stencil, read_raster = (itemgetter(*s) for s in (_BLEND_STATES, _DEPTH_STATES, _RASTER_STATES))
+read_write_masks = itemgetter(*_states(dirty.WRITE_MASKS))
 
 
 def _factors(source: int, destination: int) -> tuple[int, int]:
@@ -86,16 +86,19 @@ def _factors(source: int, destination: int) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=256)
-def blend(values: tuple[int, ...], written: tuple[bool, ...], topology: int) -> list[Setting]:
+def write_masks(masks: tuple[int, ...], written: tuple[bool, ...]) -> list[Setting]:
     """``written`` says, up to the last bound target, which of them the program writes."""
+    kept = [mask * is_written for mask, is_written in zip(masks, written, strict=False)]
+    return [color_mask(index, *(mask >> bit & 1 for bit in range(4))) for index, mask in enumerate(kept)]
+
+
+@lru_cache(maxsize=256)
+def blend(values: tuple[int, ...], topology: int) -> list[Setting]:
     render = dict(zip(_BLEND_STATES, values, strict=True))
     blends = render[D3DRS_ALPHABLENDENABLE]
     settings = [switch(GL_BLEND, blends)]
-    for index, is_written in enumerate(written):
-        mask = render[_WRITE_MASKS[index]] if is_written else 0
-        settings.append((("ColorMaski", index), "ColorMaski", (index, *(mask >> bit & 1 for bit in range(4)))))
-    # Coverage goes into alpha, so without blending it would only widen the line.
-    settings.append(switch(GL_LINE_SMOOTH, topology == LINES and blends and render[D3DRS_ANTIALIASEDLINEENABLE]))
+    if topology == LINES:  # Coverage goes into alpha, so without blending it would only widen the line.
+        settings.append(switch(GL_LINE_SMOOTH, blends and render[D3DRS_ANTIALIASEDLINEENABLE]))
     if blends:
         color = alpha = render[D3DRS_BLENDOP], render[D3DRS_SRCBLEND], render[D3DRS_DESTBLEND]
         if render[D3DRS_SEPARATEALPHABLENDENABLE]:
@@ -146,6 +149,8 @@ def raster(values: tuple[int, ...], topology: int, multisampled: bool, depth_uni
         switch(GL_SAMPLE_MASK, multisampled),
         *(switch(mode, slope or bias) for mode in offset_modes),
     ]
+    if topology != LINES:
+        settings.append(switch(GL_LINE_SMOOTH, False))  # It would reach wireframes.
     if culled:
         settings.append(setting("CullFace", culled))
     if slope or bias:

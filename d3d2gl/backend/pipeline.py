@@ -1,7 +1,7 @@
 """Brings OpenGL in line with the device's state before a draw. Only real differences end the pending batch."""
 
-from d3d2gl.api import *
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend import output_state, transfers
 from d3d2gl.backend.batch import Batch
 from d3d2gl.backend.buffers import create_buffer
@@ -16,9 +16,9 @@ from d3d2gl.backend.textures import Texture
 from d3d2gl.state.dirty import *
 from d3d2gl.translate.layout import Layout
 
-_NO_MATERIAL = bytes(D3DMATERIAL9())
 #: What must be looked at again when the program changes.
 _WITH_PROGRAM = EVERYTHING & ~(TARGETS | DEPTH_STENCIL)
+_OUTPUT_BUT_BLEND = OUTPUT & ~BLEND
 _SELECTION = TARGETS | PROGRAM | STAGES
 
 
@@ -30,7 +30,6 @@ class Pipeline:
         self.topology = 0
         self._program: Program | None = None
         self._layout: Layout | None = None
-        self._written_targets: tuple[bool, ...] = ()
         self._samplers = Samplers(context)
         self._bound_textures: dict[int, Handle | None] = {}
         self._bound_samplers: dict[int, Handle] = {}
@@ -46,19 +45,16 @@ class Pipeline:
         program = self._batch.program
         samples_target = state.dirty & TEXTURES and self._bind_textures(program)
         flags = state.dirty
-        if flags & OUTPUT:
-            self._apply_output(flags, program)
+        if flags & _OUTPUT_BUT_BLEND:
+            flags = self._apply_output(flags, program)
+        if flags & BLEND:
+            self._context.apply(output_state.blend(output_state.read_blend(state.render), topology), "blending")
         if flags & program.uniform_flags:
             self._upload_uniforms(flags, program)
         if flags & OBJECT:
-            self.update_object()
+            self._batch.take_object()
         state.dirty = TEXTURES | TARGETS if samples_target else 0
         return flags
-
-    def update_object(self) -> None:
-        state, program = self._state, self._batch.program
-        material = state.values["material"] if program.uses_material else _NO_MATERIAL
-        self._batch.set_object(state.transforms[D3DTS_WORLD] + material if program.objects_location >= 0 else b"")
 
     def layout(self) -> Layout:
         declaration = self._state.objects["declaration"]
@@ -83,9 +79,6 @@ class Pipeline:
             self.topology = topology
             context.apply(program.settings, "shader")
             state.dirty |= _WITH_PROGRAM
-        if state.dirty & BLEND:
-            bound = max((index + 1 for index, image in enumerate(self.targets.colors) if image), default=0)
-            self._written_targets = tuple([index in program.color_outputs for index in range(bound)])
 
     def _bind_textures(self, program: Program) -> bool:
         """Returns whether the draw samples what it draws to."""
@@ -97,9 +90,7 @@ class Pipeline:
             if texture.is_target and self._is_drawn_to(texture):
                 texture, samples_target = transfers.snapshot(texture), True
             if self._bound_textures.get(unit) is not texture.handle:
-                context.sync("texture")
-                context.gl.ActiveTexture(GL_TEXTURE0 + unit)
-                context.gl.BindTexture(texture.target, texture.handle)
+                context.bind_texture(unit, texture.target, texture.handle, "texture")
                 self._bound_textures[unit] = texture.handle
             sampler = self._samplers.find(state.samplers[sampler_number], texture)
             if self._bound_samplers.get(unit) is not sampler:
@@ -112,7 +103,8 @@ class Pipeline:
         depth = self.targets.depth if self._state.render[D3DRS_ZWRITEENABLE] else None
         return any(image and image.texture is texture for image in (*self.targets.colors, depth))
 
-    def _apply_output(self, flags: int, program: Program) -> None:
+    def _apply_output(self, flags: int, program: Program) -> int:
+        """Returns the flags, with any that it raised itself."""
         render, apply, targets = self._state.render, self._context.apply, self.targets
         if flags & RASTER:
             # Measuring draws something, so it comes first and everything is set after it.
@@ -122,8 +114,10 @@ class Pipeline:
             apply(program.settings, "shader")
             raster = output_state.raster(output_state.read_raster(render), self.topology, targets.samples > 0, unit)
             apply(raster, "rasteriser state")
-        if flags & BLEND:
-            apply(output_state.blend(output_state.read_blend(render), self._written_targets, self.topology), "blending")
+        if flags & WRITE_MASKS:
+            bound = max((index + 1 for index, image in enumerate(targets.colors) if image), default=0)
+            written = tuple([index in program.color_outputs for index in range(bound)])
+            apply(output_state.write_masks(output_state.read_write_masks(render), written), "write mask")
         if flags & DEPTH_STENCIL:
             depth, values = targets.depth, output_state.read_depth_stencil(render)
             has_stencil = bool(depth and depth.texture.format.stencil_bits)
@@ -132,6 +126,7 @@ class Pipeline:
             area = output_state.drawn_area(self._state).intersection(targets.bounds)
             settings = output_state.viewport(self._state.values["viewport"], area, self._batch.layout.pretransformed)
             apply([targets.binding, *settings], "viewport or scissor")
+        return flags
 
     def _upload_uniforms(self, flags: int, program: Program) -> None:
         state, context = self._state, self._context
@@ -162,6 +157,5 @@ class _Table:
             self._data, gl = data, self._context.gl
             self._buffer.orphan(len(data))
             self._buffer.write(data)
-            gl.ActiveTexture(GL_TEXTURE0 + TABLE_UNIT)
-            gl.BindTexture(GL_TEXTURE_BUFFER, self._texture)
+            self._context.bind_texture(TABLE_UNIT, GL_TEXTURE_BUFFER, self._texture, "uniform")
             gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, self._buffer_handle)

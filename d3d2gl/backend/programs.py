@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api.errors import failure
+from d3d2gl.api.names import *
 from d3d2gl.backend.context import FIRST_VERTEX_UNIT, TABLE_UNIT, Context, setting, switch
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.state import dirty

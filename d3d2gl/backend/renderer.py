@@ -5,8 +5,8 @@ import dataclasses
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend.batch import Batch
 from d3d2gl.backend.buffers import IndexBuffer, create_buffer
 from d3d2gl.backend.context import Context
@@ -22,7 +22,7 @@ from d3d2gl.translate.shapes import POINTS, Shape
 
 #: Up to this many vertices of a dynamic buffer are copied into the batch, where they merge across locks.
 _MOST_COPIED_VERTICES = 1024
-_ONLY_OBJECT = ~(dirty.OBJECT | dirty.BLEND_MATRICES)
+_BEYOND_WORLD_AND_MATERIAL = dirty.EVERYTHING & ~(dirty.OBJECT | dirty.BLEND_MATRICES)
 
 
 class Renderer:
@@ -33,19 +33,18 @@ class Renderer:
         self.passes = Passes(context, self.sample_counter)
         self.pipeline = Pipeline(context, self.batch, self.passes)
         self._input: VertexInput | None = None
+        #: The dirty flags that need more than a new instance of the current program.
+        self._beyond_object = dirty.EVERYTHING
 
     def _update(self, topology: int) -> None:
-        state, pipeline = self._state, self.pipeline
-        if (
-            state.dirty & _ONLY_OBJECT
-            or topology != pipeline.topology
-            or self.batch.program.uniform_flags & state.dirty
-        ):
-            if pipeline.update(topology) & dirty.STREAMS:
+        state = self._state
+        if state.dirty & self._beyond_object or topology != self.pipeline.topology:
+            if self.pipeline.update(topology) & dirty.STREAMS:
                 self._input = None
+            self._beyond_object = _BEYOND_WORLD_AND_MATERIAL | self.batch.program.uniform_flags
         else:
             state.dirty = 0
-            pipeline.update_object()
+            self.batch.take_object()
 
     def draw_vertices(self, shape: Shape, vertices: bytes, stride: int) -> None:
         """Draws from exactly the vertices that the shape uses."""

@@ -2,8 +2,8 @@
 
 from operator import itemgetter
 
-from d3d2gl.api import *
 from d3d2gl.api.arguments import bits_to_float
+from d3d2gl.api.names import *
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.gl import floats
 from d3d2gl.backend.gl_enums import *
@@ -37,7 +37,7 @@ class Samplers:
         self._known: dict[object, Handle] = {}
 
     def find(self, states: dict[int, int], texture: Texture) -> Handle:
-        key = _read(states), texture.kind, texture.lod, texture.storage.swizzle
+        key = _read(states), texture.sampling, texture.lod
         sampler = self._known.get(key)
         if sampler is None:
             if len(self._known) >= _CACHED_SAMPLERS:

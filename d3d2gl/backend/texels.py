@@ -1,7 +1,5 @@
 """One level or face of a texture, as it lies in ordinary memory."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
@@ -31,22 +29,22 @@ class Box(NamedTuple):
     def is_empty(self) -> bool:
         return self.left >= self.right or self.top >= self.bottom or self.front >= self.back
 
-    def union(self, other: Box) -> Box:
+    def union(self, other: "Box") -> "Box":
         return Box(*(pick(a, b) for pick, a, b in zip((min, min, max, max, min, max), self, other, strict=True)))
 
-    def intersection(self, other: Box) -> Box:
+    def intersection(self, other: "Box") -> "Box":
         left, top, right, bottom, front, back = other
         return Box(
             max(self.left, left), max(self.top, top), min(self.right, right), min(self.bottom, bottom),
             max(self.front, front), min(self.back, back),
         )  # fmt: skip
 
-    def reduced(self, levels: int) -> Box:
+    def reduced(self, levels: int) -> "Box":
         """What it touches, this many mip levels down."""
         starts = True, True, False, False, True, False
         return Box(*(edge >> levels if start else -(-edge >> levels) for edge, start in zip(self, starts, strict=True)))
 
-    def fitted(self, whole: Box) -> Box:
+    def fitted(self, whole: "Box") -> "Box":
         """Cut to an image, but never to nothing: an odd size loses its last texel in the next level."""
         cut = self.intersection(whole)
         return cut._replace(

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.native import Driver
 from d3d2gl.formats import Kind, PixelFormat

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.backend import texture_formats
-from d3d2gl.backend.context import SCRATCH_UNIT, Context, bind_framebuffer, setting, switch
+from d3d2gl.backend.context import SCRATCH_UNIT, Context, bind_framebuffer, color_mask, setting, switch
 from d3d2gl.backend.gl import floats, ints
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
@@ -22,7 +22,7 @@ _TARGETS = {FLAT: GL_TEXTURE_2D, CUBE: GL_TEXTURE_CUBE_MAP, VOLUME: GL_TEXTURE_3
 _NO_PALETTE = bytes((0, 0, 0, 255)) * 256
 #: Clears obey these, and Direct3D's do not.
 UNMASKED = (
-    *((("ColorMaski", n), "ColorMaski", (n, 1, 1, 1, 1)) for n in range(D3D_MAX_SIMULTANEOUS_RENDERTARGETS)),
+    *(color_mask(n, 1, 1, 1, 1) for n in range(D3D_MAX_SIMULTANEOUS_RENDERTARGETS)),
     setting("DepthMask", 1),
     setting("StencilMask", 0xFF),
     switch(GL_DITHER, False),
@@ -60,6 +60,8 @@ class Texture:
         self.reads_srgb = self.writes_srgb = texture_formats.has_srgb(pixel_format)
         #: All that shader keys take from a texture.
         self.traits = self.kind, self.reads_srgb
+        #: All that samplers take from it, beside ``lod``.
+        self.sampling = self.kind + self.storage.swizzle
         self.lod = 0
         self.mip_filter = D3DTEXF_LINEAR
         self.handle: Handle | None = None
@@ -97,9 +99,7 @@ class Texture:
         return sum(texels.slice_pitch * texels.depth for texels in self.images) * max(self.samples, 1)
 
     def bind_for_editing(self, reason: str) -> None:
-        self.context.sync(reason)
-        self.context.gl.ActiveTexture(GL_TEXTURE0 + SCRATCH_UNIT)
-        self.context.gl.BindTexture(self.target, self.handle)
+        self.context.bind_texture(SCRATCH_UNIT, self.target, self.handle, reason)
 
     def face_target(self, texels: Texels) -> int:
         return GL_TEXTURE_CUBE_MAP_POSITIVE_X + texels.face if self.shape == CUBE else self.target
@@ -151,7 +151,7 @@ class Texture:
             for texels in self.images:
                 self._allocate_image(texels)
         try:
-            context.check_memory(f"a {self.size[0]}x{self.size[1]} {self.format.name} surface")
+            context.check_memory(self.byte_count, f"a {self.size[0]}x{self.size[1]} {self.format.name} surface")
         except D3DError:
             self.handle = None
             raise

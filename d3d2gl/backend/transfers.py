@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
-from d3d2gl.backend.context import setting, switch
+from d3d2gl.api.names import *
+from d3d2gl.backend.context import color_mask, setting, switch
 from d3d2gl.backend.gl import floats
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.texels import Box, Texels
@@ -134,7 +134,7 @@ def fill(image: Image, box: Box, color: Color, channels: list[int] | None = None
         return
     image.will_draw()
     image.bind(GL_DRAW_FRAMEBUFFER, "fill")
-    mask = [(("ColorMaski", 0), "ColorMaski", (0, *channels))] if channels else []
+    mask = [color_mask(0, *channels)] if channels else []
     texture.context.borrow((*scissor(box), *UNMASKED, *mask), "fill")
     texture.context.gl.ClearBufferfv(GL_COLOR, 0, floats(*color))
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from d3d2gl.api import *
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend.buffers import Buffer
 from d3d2gl.backend.gl import GL
 from d3d2gl.backend.gl_enums import *

@@ -2,8 +2,9 @@
 
 from typing import Self, TypeVar
 
-from d3d2gl.api import E_OUTOFMEMORY, arguments
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure
+from d3d2gl.api.names import E_OUTOFMEMORY
 from d3d2gl.d3dx.unknown import Unknown
 
 __all__ = ["D3DXCreateBuffer", "ID3DXBuffer"]

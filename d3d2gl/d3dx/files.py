@@ -4,8 +4,8 @@ import os
 import unicodedata
 from pathlib import Path
 
-from d3d2gl.api import D3DERR_INVALIDCALL
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.api.names import D3DERR_INVALIDCALL
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 
 FileName = str | os.PathLike[str]

@@ -5,9 +5,9 @@ from __future__ import annotations
 from threading import get_ident
 from typing import TYPE_CHECKING, Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend.buffers import Buffer, IndexBuffer
 from d3d2gl.frontend.gate import c_style_call, checks_gate
 from d3d2gl.frontend.resource import IDirect3DResource9

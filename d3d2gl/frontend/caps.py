@@ -1,7 +1,7 @@
 """``D3DCAPS9``: what d3d2gl does, within the driver's limits."""
 
-from d3d2gl.api import *
 from d3d2gl.api import constants
+from d3d2gl.api.names import *
 from d3d2gl.backend.native import Driver
 from d3d2gl.state import device_state, tables
 from d3d2gl.translate.layout import MAX_STREAMS, MAX_STRIDE

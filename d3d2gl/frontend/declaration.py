@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.frontend.unknown import DeviceChild
 from d3d2gl.translate.layout import Layout
 

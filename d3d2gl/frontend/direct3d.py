@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from d3d2gl import observer
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend.native import driver
 from d3d2gl.backend.texture_formats import DEPTH, RENDERABLE
 from d3d2gl.frontend import format_support

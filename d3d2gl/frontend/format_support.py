@@ -1,6 +1,6 @@
 """Which formats can do what. The ``Check*`` calls and the ``Create*`` calls both ask here."""
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.backend.texture_formats import DEPTH, RENDERABLE, has_srgb
 from d3d2gl.formats import FORMATS, Kind
 

@@ -15,8 +15,8 @@ from threading import RLock, get_ident
 from typing import Any, TypeVar
 
 from d3d2gl import observer
-from d3d2gl.api import D3DERR_INVALIDCALL, D3DError
 from d3d2gl.api.arguments import is_c_pointer
+from d3d2gl.api.names import D3DERR_INVALIDCALL, D3DError
 from d3d2gl.current_context import release_current
 
 _F = TypeVar("_F", bound=Callable[..., Any])

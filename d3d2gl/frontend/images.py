@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend.textures import Texture, full_level_count
 from d3d2gl.formats import FORMATS
 from d3d2gl.frontend import format_support

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.api.names import *
 from d3d2gl.backend import transfers
 from d3d2gl.backend.textures import Image
 from d3d2gl.frontend.device import IDirect3DDevice9

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.api.names import *
 from d3d2gl.backend.texture_formats import DEPTH
 from d3d2gl.frontend.format_support import BACK_BUFFER_FORMATS
 from d3d2gl.window import Window

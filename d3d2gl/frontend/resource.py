@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.api.names import *
 from d3d2gl.frontend.unknown import DeviceChild, IUnknown, guid_bytes
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """State blocks."""
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.frontend.unknown import DeviceChild
 from d3d2gl.state import blocks
 from d3d2gl.state.device_state import DeviceState

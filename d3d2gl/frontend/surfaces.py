@@ -5,8 +5,8 @@ from __future__ import annotations
 import weakref
 from typing import TYPE_CHECKING, Any
 
-from d3d2gl.api import *
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.frontend.resource import HasPrivateData, IDirect3DResource9
 from d3d2gl.frontend.subresource import LockedBox, LockedRect, Subresource
 from d3d2gl.frontend.unknown import DeviceChild, IUnknown

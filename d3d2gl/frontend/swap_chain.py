@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from d3d2gl import observer
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend import presenter, transfers
 from d3d2gl.backend.context import destroy_abandoned
 from d3d2gl.backend.texels import Box

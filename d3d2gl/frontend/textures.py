@@ -5,9 +5,9 @@ from __future__ import annotations
 import weakref
 from typing import TYPE_CHECKING, Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend.texels import Box
 from d3d2gl.backend.textures import Texture
 from d3d2gl.frontend.resource import IDirect3DResource9

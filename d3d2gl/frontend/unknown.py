@@ -5,9 +5,9 @@ from __future__ import annotations
 import types
 from typing import TYPE_CHECKING, Any, Self, cast
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments, iids
 from d3d2gl.api.errors import failure
+from d3d2gl.api.names import *
 from d3d2gl.frontend.gate import Gate, closed_gate, guarded
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.state import dirty, tables
 from d3d2gl.state.device_state import DEFAULT_LIGHT, DeviceState, rebind
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, TypedDict
 
 import numpy as np
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.state import dirty, tables
 
 IDENTITY = np.eye(4, dtype="f4").tobytes()

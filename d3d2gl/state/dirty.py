@@ -13,6 +13,7 @@ BLEND: Final = 1 << 5
 DEPTH_STENCIL: Final = 1 << 6
 RASTER: Final = 1 << 7
 VIEWPORT: Final = 1 << 8
+WRITE_MASKS: Final = 1 << 24
 
 # Uniforms
 OBJECT: Final = 1 << 9  # the world matrix and the material, which may differ within a batch
@@ -31,5 +32,5 @@ STAGE_NUMBERS: Final = 1 << 21
 VERTEX_CONSTANTS: Final = 1 << 22
 PIXEL_CONSTANTS: Final = 1 << 23
 
-OUTPUT: Final = BLEND | DEPTH_STENCIL | RASTER | VIEWPORT
-EVERYTHING: Final = (1 << 24) - 1
+OUTPUT: Final = BLEND | DEPTH_STENCIL | RASTER | VIEWPORT | WRITE_MASKS
+EVERYTHING: Final = (1 << 25) - 1

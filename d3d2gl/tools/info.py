@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import d3d2gl
-from d3d2gl import api
+from d3d2gl.api import names
 
 _NAME_COLUMN = 36
 #: The prefix of the constants that a field's bits stand for.
@@ -34,7 +34,7 @@ def _fields(struct: ctypes.Structure, prefix: str = "") -> Iterator[tuple[str, A
 
 
 def _flag_names(bits: int, prefix: str) -> str:
-    flags = {name.removeprefix(prefix): flag for name, flag in vars(api).items() if name.startswith(prefix)}
+    flags = {name.removeprefix(prefix): flag for name, flag in vars(names).items() if name.startswith(prefix)}
     return " ".join(name for name, flag in flags.items() if flag and bits & flag == flag)
 
 
@@ -49,10 +49,10 @@ def _describe(field: str, value: Any) -> str:
 
 
 def describe_driver() -> str:
-    d3d = d3d2gl.Direct3DCreate9(api.D3D_SDK_VERSION)
-    adapter = d3d.GetAdapterIdentifier(api.D3DADAPTER_DEFAULT, 0)
-    mode = d3d.GetAdapterDisplayMode(api.D3DADAPTER_DEFAULT)
-    caps = d3d.GetDeviceCaps(api.D3DADAPTER_DEFAULT, api.D3DDEVTYPE_HAL)
+    d3d = d3d2gl.Direct3DCreate9(names.D3D_SDK_VERSION)
+    adapter = d3d.GetAdapterIdentifier(names.D3DADAPTER_DEFAULT, 0)
+    mode = d3d.GetAdapterDisplayMode(names.D3DADAPTER_DEFAULT)
+    caps = d3d.GetDeviceCaps(names.D3DADAPTER_DEFAULT, names.D3DDEVTYPE_HAL)
     rows = {
         "Renderer": adapter.Description.decode(errors="replace"),
         "OpenGL": adapter.Driver.decode(errors="replace"),

@@ -1,6 +1,6 @@
 """Fixed-function vertex processing as GLSL."""
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.translate.keys import FixedVertexKey, LightingKey, TexcoordKey, VertexKey
 from d3d2gl.translate.templates import block, render
 

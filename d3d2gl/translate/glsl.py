@@ -4,12 +4,10 @@ Each stage is a frame around a ``run_shader()`` that is either fixed function or
 reads ``in_<semantic>`` and writes ``out_<semantic>``; the frame does what Direct3D does around any shader.
 """
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.translate.fixed_vertex_glsl import OBJECT_SIZE, fixed_vertex_glsl, fog_glsl
 from d3d2gl.translate.keys import FLAT, SHADOW, GeometryKey, PixelKey, ProgramKey, SamplerKey
 from d3d2gl.translate.shapes import LINES, POINTS

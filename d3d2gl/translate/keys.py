@@ -1,7 +1,5 @@
 """Shader keys: what a program must do, and nothing else. Numbers stay out of them, in uniforms."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -32,7 +30,7 @@ class StageKey(NamedTuple):
 
 
 class PixelKey(NamedTuple):
-    shader: Translation | None
+    shader: "Translation | None"
     stages: tuple[StageKey, ...]
     adds_specular: bool
     samplers: tuple[SamplerKey, ...]
@@ -74,7 +72,7 @@ class FixedVertexKey(NamedTuple):
 
 
 class VertexKey(NamedTuple):
-    shader: Translation | None
+    shader: "Translation | None"
     fixed: FixedVertexKey | None
     attributes: tuple[tuple[str, int], ...]  # semantic and D3DDECLTYPE, in the order of their locations
     samplers: tuple[SamplerKey, ...]

@@ -2,7 +2,7 @@
 
 import struct
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.state.device_state import DeviceState
 from d3d2gl.state.tables import STAGE_COUNT
 from d3d2gl.translate.keys import CUBE, Operation, PixelKey, SamplerKey, StageKey

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.state.device_state import DeviceState, Viewport
 from d3d2gl.state.tables import STAGE_COUNT
 from d3d2gl.translate.layout import ELEMENT_TYPES, Element, Layout

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from operator import itemgetter
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.state import dirty, tables
 from d3d2gl.state.device_state import DeviceState, light_type
 from d3d2gl.translate.keys import GeometryKey, ProgramKey

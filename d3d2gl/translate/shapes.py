@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 
 #: A topology is the number of vertices in one primitive.
 POINTS, LINES, TRIANGLES = 1, 2, 3
@@ -50,7 +50,7 @@ class Shape:
     """The primitives of one draw, which use ``vertex_count`` vertices from ``first_vertex`` on."""
 
     __slots__ = (
-        "_indices", "_list", "element_count", "first_vertex", "is_list", "is_sequential", "primitive_count",
+        "_indices", "_list", "element_count", "first_vertex", "is_indexed", "is_list", "primitive_count",
         "primitive_type", "topology", "vertex_count", "weight",
     )  # fmt: skip
 
@@ -60,7 +60,7 @@ class Shape:
         self.topology, step = PRIMITIVE_TYPES[primitive_type]
         self.element_count = element_count(primitive_type, primitive_count)
         self.is_list = step == self.topology
-        self.is_sequential = self.is_list and indices is None
+        self.is_indexed = indices is not None
         self.first_vertex = 0 if indices is None else int(indices.min())
         self.vertex_count = self.element_count if indices is None else int(indices.max()) + 1 - self.first_vertex
         if self.first_vertex + self.vertex_count - 1 > MAX_VERTEX_INDEX:

@@ -1,6 +1,6 @@
 """The texture stage cascade as GLSL."""
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.translate.keys import Operation, PixelKey
 from d3d2gl.translate.templates import block, render
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
 from d3d2gl.api.arguments import bits_to_float
+from d3d2gl.api.names import *
 from d3d2gl.state import dirty
 from d3d2gl.state.device_state import DeviceState
 from d3d2gl.state.tables import MAX_POINT_SIZE
@@ -37,7 +37,8 @@ def color_values(color: int) -> tuple[float, float, float, float]:
 
 
 def _color(render_state: int, state: DeviceState) -> bytes:
-    return _vec4(*color_values(state.render[render_state]))
+    blue, green, red, alpha = state.render[render_state].to_bytes(4, "little")
+    return _vec4(_LEVELS[red], _LEVELS[green], _LEVELS[blue], _LEVELS[alpha])
 
 
 def _matrices(first: int, count: int) -> Callable[[DeviceState], bytes]:

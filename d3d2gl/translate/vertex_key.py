@@ -1,7 +1,7 @@
 """From the device's state to the key of the vertex stage."""
 
-from d3d2gl.api import *
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.state.device_state import HARDWARE_VERTEX_CONSTANTS, SOFTWARE_VERTEX_CONSTANTS, DeviceState, light_type
 from d3d2gl.state.tables import CLIP_PLANE_COUNT, STAGE_COUNT
 from d3d2gl.translate.keys import FixedVertexKey, LightingKey, TexcoordKey, VertexKey

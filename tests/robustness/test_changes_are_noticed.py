@@ -22,6 +22,7 @@ def derived(state):
     return {
         **{name: (uniform.dirty, uniform.read(state)) for name, uniform in slots.items()},
         "blend": (dirty.BLEND, output_state.read_blend(state.render)),
+        "masks": (dirty.WRITE_MASKS, output_state.read_write_masks(state.render)),
         "raster": (dirty.RASTER, output_state.read_raster(state.render)),
         "depth": (dirty.DEPTH_STENCIL, output_state.read_depth_stencil(state.render)),
         "program": (dirty.PROGRAM | dirty.STAGES, keys),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.interfaces import Interface
 from d3d2gl.d3dx.textures.requirements import power_of_two
 from d3d2gl.formats.arrays import Bytes

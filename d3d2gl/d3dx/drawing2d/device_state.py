@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.unknown import Unknown
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.drawing2d import quads
 from d3d2gl.d3dx.drawing2d.atlas import Atlas, Glyph
 from d3d2gl.d3dx.drawing2d.device_state import DeviceUser

@@ -6,9 +6,9 @@ import struct
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.drawing2d.device_state import DeviceUser, StateLoan, set_inputs, set_pipeline
 from d3d2gl.d3dx.interfaces import Interface
 from d3d2gl.d3dx.maths import algebra

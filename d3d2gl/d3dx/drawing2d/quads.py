@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import D3DFVF_DIFFUSE, D3DFVF_TEX1, D3DFVF_XYZ
+from d3d2gl.api.names import D3DFVF_DIFFUSE, D3DFVF_TEX1, D3DFVF_XYZ
 from d3d2gl.d3dx.drawing2d.names import *
 from d3d2gl.formats.arrays import Floats
 

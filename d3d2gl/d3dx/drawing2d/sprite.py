@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.drawing2d import quads
 from d3d2gl.d3dx.drawing2d.device_state import DeviceUser, StateLoan, set_inputs, set_pipeline
 from d3d2gl.d3dx.drawing2d.names import *

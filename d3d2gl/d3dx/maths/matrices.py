@@ -4,8 +4,9 @@ import ctypes
 import math
 from typing import Any
 
-from d3d2gl.api import D3DMATRIX, arguments, memcpy
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import D3DMATRIX, memcpy
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths import algebra
 from d3d2gl.d3dx.maths.algebra import IDENTITY

@@ -1,6 +1,6 @@
 """``ID3DXMatrixStack``."""
 
-from d3d2gl.api import D3D_OK
+from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths import matrices
 from d3d2gl.d3dx.maths.values import D3DXMATRIX, Like

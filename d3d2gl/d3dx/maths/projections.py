@@ -2,7 +2,8 @@
 
 import math
 
-from d3d2gl.api import D3DVIEWPORT9, arguments
+from d3d2gl.api import arguments
+from d3d2gl.api.names import D3DVIEWPORT9
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths import algebra
 from d3d2gl.d3dx.maths.algebra import Floats, divide

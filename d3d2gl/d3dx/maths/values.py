@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
-from d3d2gl.api import D3DCOLORVALUE, D3DMATRIX, D3DVECTOR, arguments
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import D3DCOLORVALUE, D3DMATRIX, D3DVECTOR
 from d3d2gl.api.struct_base import Float, Struct, c_layout
 from d3d2gl.d3dx.maths import algebra
 from d3d2gl.d3dx.maths.algebra import Floats

@@ -4,8 +4,9 @@ import itertools
 from typing import Any
 
 from d3d2gl import fvf_stride, fvf_to_declaration
-from d3d2gl.api import D3DDECL_END, D3DVERTEXELEMENT9, arguments
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import D3DDECL_END, D3DVERTEXELEMENT9
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.meshes.vertices import TYPE_SIZES
 from d3d2gl.translate.layout import declaration_to_fvf

@@ -4,7 +4,7 @@ import ctypes
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, Final
 
-from d3d2gl.api import D3DMATERIAL9
+from d3d2gl.api.names import D3DMATERIAL9
 from d3d2gl.api.struct_base import Dword, Float, Struct, c_layout
 
 MAX_FVF_DECL_SIZE: Final = 65

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.meshes.declarations import Elements, vertex_size
 from d3d2gl.d3dx.meshes.definitions import D3DXATTRIBUTERANGE
 from d3d2gl.d3dx.meshes.vertices import NORMAL, POSITION, TYPE_SIZES, Channel, Semantic, decode, encode, widen

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.buffer import BufferList
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths.values import Like, read_vector3

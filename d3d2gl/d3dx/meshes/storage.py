@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from d3d2gl.api import *
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.meshes.declarations import Elements, matching_fvf, vertex_size
 from d3d2gl.d3dx.meshes.definitions import *
 

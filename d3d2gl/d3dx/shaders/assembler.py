@@ -7,8 +7,9 @@ import struct
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from d3d2gl.api import D3DSIO_END, arguments
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, wrong_type
+from d3d2gl.api.names import D3DSIO_END
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import D3D_OK, arguments
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.compiled import find_comment, read_shader

@@ -4,8 +4,8 @@ import html
 from collections.abc import Iterator
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.shaders.compiled import find_comment, read_shader

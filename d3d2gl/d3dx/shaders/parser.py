@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.shaders.expressions import integer_literal, product
 from d3d2gl.d3dx.shaders.lexer import Place, Token, TokenStream
 from d3d2gl.translate.bytecode import listing

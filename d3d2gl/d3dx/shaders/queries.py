@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.shaders.compiled import find_comment, read_shader

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from d3d2gl.api import D3DError, arguments
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure
+from d3d2gl.api.names import D3DError
 from d3d2gl.d3dx.files import FileName, find_file, read_file
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.lexer import Place, SourceError

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from d3d2gl.api import D3D_OK, arguments
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.maths.values import read_vector4, vector2, vector3
 from d3d2gl.d3dx.textures.conversion import convert, smaller_levels

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from d3d2gl.api import D3DRTYPE_CUBETEXTURE, D3DRTYPE_TEXTURE, D3DRTYPE_VOLUMETEXTURE
+from d3d2gl.api.names import D3DRTYPE_CUBETEXTURE, D3DRTYPE_TEXTURE, D3DRTYPE_VOLUMETEXTURE
 from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.interfaces import Interface
 from d3d2gl.d3dx.textures.from_file import Request, texture_from_file

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.textures.image_file import BadImage, Faces, ImageFile, check_length, check_size
 from d3d2gl.d3dx.textures.names import D3DXIFF_DDS
 from d3d2gl.d3dx.textures.picture import Picture, Size

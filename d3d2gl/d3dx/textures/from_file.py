@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.textures.conversion import convert, smaller_levels

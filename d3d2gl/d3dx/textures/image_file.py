@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from d3d2gl.api import D3DRTYPE_TEXTURE
+from d3d2gl.api.names import D3DRTYPE_TEXTURE
 from d3d2gl.d3dx.textures.names import D3DXIMAGE_INFO
 from d3d2gl.d3dx.textures.picture import Picture, Size
 from d3d2gl.formats import PixelFormat

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
-from d3d2gl.api import D3D_OK, D3DBOX, RECT, arguments
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import D3D_OK, D3DBOX, RECT
 from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.textures.filters import read_filter

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import D3DFMT_A16B16G16R16, D3DFMT_A32B32G32R32F, D3DFMT_DXT2, D3DFMT_DXT4
+from d3d2gl.api.names import D3DFMT_A16B16G16R16, D3DFMT_A32B32G32R32F, D3DFMT_DXT2, D3DFMT_DXT4
 from d3d2gl.formats import FORMATS, PixelFormat, decode, encode
 from d3d2gl.formats.arrays import Bytes, Floats
 

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import BmpImagePlugin, Image, JpegImagePlugin, PngImagePlugin, PpmImagePlugin, TgaImagePlugin
 from PIL import ImageFile as PillowFile
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.textures.conversion import convert
 from d3d2gl.d3dx.textures.image_file import BadImage, Faces, ImageFile, check_length, check_size
 from d3d2gl.d3dx.textures.names import *

@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.interfaces import Interface, expect, released
 from d3d2gl.d3dx.textures.names import *
 from d3d2gl.d3dx.textures.picture import Size

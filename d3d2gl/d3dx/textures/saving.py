@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, Any
 
-from d3d2gl.api import D3D_OK, D3DBOX, D3DRTYPE_TEXTURE, D3DRTYPE_VOLUMETEXTURE, RECT, arguments
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import D3D_OK, D3DBOX, D3DRTYPE_TEXTURE, D3DRTYPE_VOLUMETEXTURE, RECT
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.files import FileName, write_file
 from d3d2gl.d3dx.interfaces import Interface, expect

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.interfaces import Interface, released
 from d3d2gl.d3dx.textures.conversion import convert
 from d3d2gl.d3dx.textures.picture import WIDE_RGBA, Box, Picture, Size, copy_picture, repitch, strided_rows

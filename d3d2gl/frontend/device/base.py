@@ -5,9 +5,9 @@ from __future__ import annotations
 import weakref
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.api.names import *
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.renderer import Renderer
 from d3d2gl.backend.textures import Texture

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend import transfers
 from d3d2gl.backend.texels import Box
 from d3d2gl.backend.texture_formats import RENDERABLE

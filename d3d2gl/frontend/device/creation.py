@@ -2,9 +2,9 @@
 
 from typing import Any, TypeVar
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.frontend import images
 from d3d2gl.frontend.buffers import IDirect3DIndexBuffer9, IDirect3DVertexBuffer9
 from d3d2gl.frontend.device.base import DeviceBase

@@ -5,10 +5,10 @@ from typing import Any
 
 from numpy import ndarray
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.arguments import leading_bytes
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend.buffers import IndexBuffer
 from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase
 from d3d2gl.frontend.gate import checks_gate

@@ -1,8 +1,8 @@
 """What a d3d2gl device has beyond Direct3D's methods. These names are in ``snake_case``."""
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend.counters import Counters
 from d3d2gl.frontend.device.base import DeviceBase
 from d3d2gl.frontend.gate import guarded

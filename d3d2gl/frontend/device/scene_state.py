@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.state import dirty

@@ -4,9 +4,9 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.frontend.device.base import DeviceBase, referenced
 from d3d2gl.frontend.shaders import IDirect3DPixelShader9, IDirect3DVertexShader9
 from d3d2gl.state.device_state import Registers

@@ -7,11 +7,11 @@ import ctypes
 from threading import get_ident
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.arguments import state_value
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.groups import ConstantGroup
+from d3d2gl.api.names import *
 from d3d2gl.backend.targets import fits
 from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below, referenced
 from d3d2gl.frontend.gate import checks_gate
@@ -20,7 +20,6 @@ from d3d2gl.frontend.textures import IDirect3DBaseTexture9
 from d3d2gl.state import blocks, dirty, tables
 
 _WHOLE = {int, bool}
-_IMMUTABLE = {int, bool, float}
 _RENDER_DIRTY = tables.dirty_flags(tables.RENDER_STATES)
 _STAGE_DIRTY = tables.dirty_flags(tables.STAGE_STATES)
 _SAMPLER_DIRTY = tables.dirty_flags(tables.SAMPLER_STATES)
@@ -64,8 +63,11 @@ class States(DeviceBase):
             State = _state_number(State, D3DRENDERSTATETYPE, _RENDER_DIRTY, "State", _RENDER_STATE_LIMIT)
             if State not in _RENDER_DIRTY:
                 return D3D_OK
-        bits = Value & 0xFFFFFFFF if type(Value) in _WHOLE else state_value(Value, "Value")  # type: ignore[operator]
-        state.render[State], state.render_as_given[State] = bits, Value if type(Value) in _IMMUTABLE else bits
+        if type(Value) in _WHOLE:
+            state.render[State], state.render_as_given[State] = Value & 0xFFFFFFFF, Value  # type: ignore[operator]
+        else:
+            bits = state.render[State] = state_value(Value, "Value")
+            state.render_as_given[State] = Value if type(Value) is float else bits  # Other types can change later.
         state.dirty |= _RENDER_DIRTY[State]
         return D3D_OK
 

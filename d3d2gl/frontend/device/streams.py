@@ -3,9 +3,9 @@
 from threading import get_ident
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.frontend.buffers import IDirect3DIndexBuffer9, IDirect3DVertexBuffer9
 from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
 from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below, referenced

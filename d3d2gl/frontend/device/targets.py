@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.backend.output_state import drawn_area
 from d3d2gl.backend.texels import Box
 from d3d2gl.frontend.device.base import TARGET_CHANGE, DeviceBase, index_below

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.frontend.buffers import IDirect3DVertexBuffer9
 from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
 from d3d2gl.frontend.device.base import DeviceBase

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.tools.debug.draws import Draw
 from d3d2gl.tools.debug.objects import SurfaceKey, depth_surface, surface_key
 from d3d2gl.tools.debug.reports import Mistake

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.tools.debug.draws import Draw
 from d3d2gl.tools.debug.probes import clip_positions, on_screen, samples_passing
 from d3d2gl.tools.debug.reports import Mistake

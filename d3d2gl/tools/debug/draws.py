@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import *
 from d3d2gl.observer import Call
 from d3d2gl.state.tables import STAGE_COUNT
 from d3d2gl.tools.debug.objects import borrowed, depth_surface

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from d3d2gl import IDirect3DDevice9
-from d3d2gl.api import *
 from d3d2gl.api import arguments
+from d3d2gl.api.names import *
 from d3d2gl.observer import Call, Observer, add_observer, observers, remove_observer
 from d3d2gl.tools.debug.draws import DRAW_CALLS
 from d3d2gl.tools.debug.lifetimes import Lifetimes

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from d3d2gl import IDirect3DDevice9, IUnknown
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.observer import Call
 from d3d2gl.tools.debug.places import Place, current_place
 from d3d2gl.tools.debug.reports import Mistake

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.tools.debug.draws import Draw
 from d3d2gl.tools.debug.reports import Mistake
 from d3d2gl.translate.shapes import TRIANGLES

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from d3d2gl import IDirect3DBaseTexture9
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 
 
 def borrowed(interface: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.tools.debug.draws import Draw
 
 _WRITING_NOTHING = dict.fromkeys(

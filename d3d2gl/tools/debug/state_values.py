@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
 from d3d2gl.api.groups import ConstantGroup
+from d3d2gl.api.names import *
 from d3d2gl.state import tables
 from d3d2gl.tools.debug.reports import Mistake
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.tools.debug.diagnosis import PROGRESS, diagnose
 from d3d2gl.tools.debug.draws import Draw
 from d3d2gl.tools.debug.places import Place

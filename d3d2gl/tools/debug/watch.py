@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
+from d3d2gl.api.names import *
 from d3d2gl.observer import Call
 from d3d2gl.state.tables import ACTIVE_LIGHT_COUNT
 from d3d2gl.tools.debug import lighting, vertices

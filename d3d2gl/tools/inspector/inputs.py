@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from d3d2gl import surface_to_array
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.d3dx import D3DXDisassembleShader
 from d3d2gl.state.tables import PIXEL_SAMPLERS, VERTEX_SAMPLERS
 from d3d2gl.tools.debug.draws import Draw

@@ -18,8 +18,8 @@ from d3d2gl import (
     IDirect3DVolume9,
     IUnknown,
 )
-from d3d2gl.api import *
 from d3d2gl.api import arguments
+from d3d2gl.api.names import *
 from d3d2gl.observer import Call, Observer
 from d3d2gl.tools.debug import DebugLayer
 from d3d2gl.tools.debug.diagnosis import diagnose

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from d3d2gl.api import *
 from d3d2gl.api import arguments
+from d3d2gl.api.names import *
 from d3d2gl.observer import Call
 from d3d2gl.state import tables
 from d3d2gl.state.device_state import HARDWARE_VERTEX_CONSTANTS, INTEGER_CONSTANTS, PIXEL_CONSTANTS

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl import surface_to_array
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.formats import FORMATS
 from d3d2gl.tools.inspector.pool import Pool
 

@@ -1,6 +1,6 @@
 """Reads tokens into the typed form."""
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.translate.bytecode import tokens
 from d3d2gl.translate.bytecode.flow import check_flow
 from d3d2gl.translate.bytecode.form import (

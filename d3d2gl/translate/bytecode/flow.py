@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.translate.bytecode.form import Bank, BytecodeError, Instruction, Register, Shader
 from d3d2gl.translate.bytecode.opcodes import VALUE_COUNTS
 

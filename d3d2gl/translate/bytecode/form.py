@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 
 Version = tuple[int, int]
 """Major and minor, as in the first token. The minor is 1 for ``2_x`` and 255 for ``_sw``."""

@@ -7,7 +7,7 @@ In a template, ``{a}`` to ``{d}`` are the sources. ``{a:x}`` is one component of
 from enum import Enum, auto
 from typing import NamedTuple
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.translate.bytecode.form import XYZW
 
 

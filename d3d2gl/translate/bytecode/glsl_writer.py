@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.translate.bytecode import glsl_tables as tables
 from d3d2gl.translate.bytecode.flow import Routine, split_routines
 from d3d2gl.translate.bytecode.form import XYZW, Bank, Destination, Instruction, Register, Shader, Source

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.translate.bytecode.form import Bank, Opcode, Profile, Version
 
 _OUTPUTS = {Bank.RASTER_OUT, Bank.ATTRIBUTE_OUT, Bank.TEXCOORD_OUT, Bank.OUTPUT, Bank.COLOR_OUT, Bank.DEPTH_OUT}

@@ -1,6 +1,6 @@
 """Facts of the token format that Direct3D's headers give no name."""
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 
 PARAMETER = 1 << 31
 """Set in every token that follows an instruction token, except literal values."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.translate.bytecode.form import (
     Bank,
     BytecodeError,

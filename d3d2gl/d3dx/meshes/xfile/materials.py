@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from d3d2gl.api import D3DCOLORVALUE, D3DMATERIAL9
+from d3d2gl.api.names import D3DCOLORVALUE, D3DMATERIAL9
 from d3d2gl.d3dx.meshes.definitions import *
 from d3d2gl.d3dx.meshes.xfile.fields import Fields
 from d3d2gl.d3dx.meshes.xfile.tree import BadFile, Node

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api import *
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.meshes.definitions import D3DXEFFECTINSTANCE, D3DXMATERIAL
 from d3d2gl.d3dx.meshes.geometry import Geometry, smooth_normals, unit
 from d3d2gl.d3dx.meshes.vertices import DIFFUSE, NORMAL, POSITION, TYPE_SIZES, Channel, Semantic, widen
