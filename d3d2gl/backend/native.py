@@ -36,7 +36,7 @@ class Driver(NamedTuple):
 def _mesa_worker_thread() -> Iterator[None]:
     """Asks Mesa to run the new context's calls on a thread of its own, while Python prepares the next ones.
 
-    The environment is the only way to ask. The option changed its name in Mesa 23, and is announced unless silenced.
+    The environment is the only way to ask. The other two variables keep Mesa from announcing it on stderr.
     """
     wishes = {"mesa_glthread": "true", "mesa_glthread_app_profile": "1", "MESA_DEBUG": "silent"}
     added = {} if wishes.keys() & os.environ.keys() else wishes  # The user's own settings come first.
