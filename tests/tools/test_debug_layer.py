@@ -35,15 +35,38 @@ CORRECT = {
         """,
     "never seen, among things that are": """
         with frame():
-            draw(*wall(z=-9))
-            draw(*wall(x=50))
-            draw(*wall(corners=BACKWARDS))
-            draw(*wall())
+            for place in dict(z=-9), dict(x=50), dict(corners=BACKWARDS), dict():
+                draw(*wall(**place))
             draw(*wall(z=1))
-            draw(*sprite(x=-100))
-            draw(*sprite(30, 30, 4, z=0.99))  # A flare behind the wall
-            state(D3DRS_ZFUNC, D3DCMP_GREATER)
-            draw(*wall(z=-1))  # Shows only through walls
+            for x, z in (-100, 0), (30, 0.99), (0, 0):
+                draw(*sprite(x, 30, 4, z=z))
+        """,
+    "a box with a line for each side": """
+        box, _ = D3DXCreateBox(device, 1, 1, 1)
+        points, corners = bytes(box.LockVertexBuffer(0)), bytes(box.LockIndexBuffer(0))
+        device.SetFVF(box.GetFVF())
+        sides = [(4, 0, 24, 2, corners[n : n + 12], D3DFMT_INDEX16, points, 24) for n in range(0, 72, 12)]
+        with frame():
+            device.DrawIndexedPrimitiveUP(*sides[0])
+            device.DrawIndexedPrimitiveUP(*sides[1])
+            device.DrawIndexedPrimitiveUP(*sides[2])
+            device.DrawIndexedPrimitiveUP(*sides[3])
+            device.DrawIndexedPrimitiveUP(*sides[4])
+            device.DrawIndexedPrimitiveUP(*sides[5])
+        """,
+    "parts of one buffer": """
+        new_buffer((0, 0, wall()[2] + wall(x=50)[2], 16))
+        with frame():
+            device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)
+            device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 4, 2)
+        """,
+    "a shadow from positions alone": """
+        device.SetTextureStageState(0, D3DTSS_COLOROP, D3DTOP_SELECTARG1)
+        device.SetTextureStageState(0, D3DTSS_COLORARG1, D3DTA_TFACTOR)
+        arguments = wall()
+        device.SetFVF(D3DFVF_XYZ)
+        with frame():
+            draw(*arguments)
         """,
     "occlusion test": """
         query = device.CreateQuery(D3DQUERYTYPE_OCCLUSION)
@@ -131,7 +154,7 @@ CORRECT = {
             device.SetFVF(D3DFVF_XYZRHW | D3DFVF_DIFFUSE)
             device.DrawPrimitive(kind, 0, count)
             device.SetVertexDeclaration(device.CreateVertexDeclaration(fvf_to_declaration(device.GetFVF())))
-            draw(kind, count, struct.pack("4fI2f", 1, 1, 0, 1, 0, 1, 1) * 4, 28)
+            draw(kind, count, b"".join(struct.pack("4fI2f", 9 * u, 9 * v, 0, 1, 0, 1, 1) for u, v in CORNERS), 28)
         """,
     "textures that need no coordinates": """
         with frame():
@@ -312,6 +335,21 @@ def test_a_black_screen_is_reported_while_the_program_runs(caught, monkeypatch):
         variables = execute(program("def show():\n    with frame():\n        draw(*wall(x=50))"))
         counts = [variables["show"]() or len(caught) for _ in range(5)]
     assert counts == [0, 0, 1, 1, 1]
+
+
+def test_in_a_scene_that_shows_a_line_has_until_the_end(caught, monkeypatch):
+    monkeypatch.setattr(visibility, "PATIENCE", 2)
+    source = program("""
+        for x in (50, 50, 50, 50, 1):
+            with frame():
+                draw(*wall())
+                draw(*wall(x=x))
+                draw(*wall(x=-50))  # here
+        """)
+    with enable_debug_layer():
+        execute(source)
+        assert not caught
+    assert [each.lineno for each in caught] == marked_lines(source)
 
 
 def test_enabled_in_the_middle_of_a_scene(caught):

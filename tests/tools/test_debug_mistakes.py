@@ -18,6 +18,13 @@ for _ in range(2):
     with frame():
         draw({})  # here
 """
+AMONG_OTHERS = """
+with frame():
+    draw(*wall())
+    draw(*sprite(-0.5, -0.5, 4, z=0))
+    {}
+    draw({})  # here
+"""
 
 # The start of the message, words from its cause, and the program
 MISTAKES = [
@@ -33,6 +40,7 @@ MISTAKES = [
         "no light is enabled",
         ONE_DRAW.format("device.LightEnable(0, True); device.Reset(parameters)", "*wall()"),
     ),
+    ("no-light", "no light", LIT_BALL.format("device.LightEnable(0, True); device.LightEnable(0, False)")),
     ("no-material", "all zeros", LIT_BALL.format("device.LightEnable(0, True)")),
     (
         "light-range",
@@ -98,6 +106,16 @@ MISTAKES = [
     ),
     (
         "depth-not-cleared",
+        "never been cleared",
+        """
+        for _ in range(5):
+            with frame(D3DCLEAR_TARGET):
+                draw(*wall())  # here
+                draw(*wall(x=1))
+        """,
+    ),
+    (
+        "depth-not-cleared",
         "earlier frames",
         """
         device.Clear(0, None, EVERYTHING, 0, 1.0, 0)
@@ -145,6 +163,41 @@ MISTAKES = [
             "*sprite()",
         ),
     ),
+    ("culled", "faces away", AMONG_OTHERS.format("", "*wall(corners=BACKWARDS)")),
+    (
+        "culled",
+        "faces away",
+        """
+        with frame():
+            draw(*wall())
+            new_buffer(wall(corners=BACKWARDS))
+            device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)  # here
+        """,
+    ),
+    ("off-screen", "viewport", AMONG_OTHERS.format("", "*wall(x=50)")),
+    ("off-screen", "viewport", AMONG_OTHERS.format("", "*sprite(x=-100)")),
+    ("behind-camera", "w runs", AMONG_OTHERS.format("", "*wall(z=-9)")),
+    ("depth-test", "lies in front", AMONG_OTHERS.format("", "*sprite(30, 30, 4, z=0.99)")),
+    ("depth-test", "GREATER", AMONG_OTHERS.format("state(D3DRS_ZFUNC, D3DCMP_GREATER)", "*wall(z=-1)")),
+    (
+        "alpha-test",
+        "0xFFRRGGBB",
+        AMONG_OTHERS.format(
+            "state(D3DRS_ALPHABLENDENABLE, 1); state(D3DRS_ALPHATESTENABLE, 1); "
+            "state(D3DRS_ALPHAFUNC, D3DCMP_GREATER); state(D3DRS_ALPHAREF, 8)",
+            "*sprite(x=40, colour=0xFF0000)",
+        ),
+    ),
+    (
+        "stencil-test",
+        "D3DCMP_NOTEQUAL",
+        AMONG_OTHERS.format(
+            "state(D3DRS_STENCILENABLE, 1); state(D3DRS_STENCILFUNC, D3DCMP_NOTEQUAL); "
+            "state(D3DRS_STENCILPASS, D3DSTENCILOP_INCR)",
+            "*sprite(x=40)",
+        ),
+    ),
+    ("stride", "FVF describes 12", ONE_DRAW.format("data = wall(); device.SetFVF(D3DFVF_XYZ)", "*data")),
     ("stride", "is 20 bytes, but the FVF describes 28", ONE_DRAW.format("", "*sprite()[:3], 20")),
     (
         "stride",

@@ -19,6 +19,7 @@ class _SinceCleared:
     frames: set[int] = field(default_factory=set)
     colour_cleared_in: int | None = None
     comparisons: set[int] = field(default_factory=set)
+    is_reported: bool = False
 
 
 class DepthClears:
@@ -55,9 +56,11 @@ class DepthClears:
             return None
         history = self._history(draw.depth_surface)
         if history is None:
-            self.filled(draw.depth_surface)  # One warning is enough.
+            self._surfaces[surface_key(draw.depth_surface)] = _SinceCleared(is_reported=True)
             cause = "the depth test is on, but the depth surface has never been cleared, so what passes is undefined"
             return Mistake("depth-not-cleared", cause, _FIX)
+        if history.is_reported:  # One warning is enough.
+            return None
         if writes and history.colour_cleared_in == frame and len(history.frames) < _STALE_FRAMES:
             history.frames.add(frame)
             history.comparisons.add(draw.state(D3DRS_ZFUNC))

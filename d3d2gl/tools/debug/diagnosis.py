@@ -66,7 +66,8 @@ def _fails_depth(draw: Draw) -> Mistake:
     return Mistake(
         "depth-test",
         f"every pixel fails the depth test ({_settings(draw, D3DRS_ZFUNC)})",
-        "clear with D3DCLEAR_ZBUFFER and a Z of 1.0, test with D3DCMP_LESSEQUAL, and keep the near plane above 0",
+        "clear with D3DCLEAR_ZBUFFER and a Z of 1.0, test with D3DCMP_LESSEQUAL, keep the near plane above 0, "
+        "and check that no earlier draw lies in front",
     )
 
 

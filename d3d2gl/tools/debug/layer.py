@@ -86,7 +86,7 @@ class DebugLayer(Observer):
         watch = self.watch(device)
         watch.frame += 1
         self._reports.end_frame()
-        watch.visibility.judge(watch.frame - 1)
+        watch.visibility.end_frame(watch.frame - 1)
 
     def close(self, *, report_leaks: bool = False) -> None:
         """Stops watching, and reports the draws that have shown nothing. Only ``report_leaks`` calls a device."""
@@ -96,7 +96,7 @@ class DebugLayer(Observer):
         remove_observer(self)
         self._reports.end_frame()
         for watch in self._watches:
-            watch.visibility.judge()
+            watch.visibility.end_program()
         for place, mistake in self.lifetimes.leaks() if report_leaks else ():
             self._reports.report(place, mistake)
 

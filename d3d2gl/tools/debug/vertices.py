@@ -23,10 +23,16 @@ _TOLERANCE = 0.01  # of a pixel or texel
 _EXAMINED_TRIANGLES = 64
 
 
+def _is_plain_white(draw: Draw) -> bool:
+    """For bare positions. It is how they look when the FVF forgets the rest of the vertex."""
+    is_shaded = draw.vertex_shader or (draw.state(D3DRS_LIGHTING) and not draw.layout.pretransformed)
+    return draw.writes_colour and draw.pixel_inputs.shows_diffuse and not is_shaded
+
+
 def _skips_data_on_purpose(draw: Draw) -> bool:
     """Padding, a pass that needs only positions, or one that needs only the start of the buffer's own FVF."""
     layout, (buffer, _, stride) = draw.layout, draw.streams[0]
-    if len(layout.elements) == 1:
+    if len(layout.elements) == 1 and not _is_plain_white(draw):
         return True
     if buffer and (whole := fvf_layout(buffer.GetDesc().FVF)).size == stride:
         return whole.elements[: len(layout.elements)] == layout.elements

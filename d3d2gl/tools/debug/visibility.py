@@ -1,10 +1,12 @@
 """Decides which draws that write no pixel are mistakes.
 
 Most are not: things lie behind walls, face away, or are out of view. So a line is only reported if nothing that it
-drew has ever shown, and if no draw like it has shown since it began, which would prove the camera or the test sound.
+drew has ever shown. If a draw like it has shown, the camera and the tests are sound and it may yet come into view,
+so the verdict waits for the end of the program.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +21,12 @@ from d3d2gl.tools.debug.reports import Mistake, Reports
 PATIENCE = 180
 
 _ANY_DRAW, _ANY_STENCIL_WRITE, _NOTHING = "any draw", "any stencil write", "nothing"
+_OUT_OF_SIGHT = {"behind-camera", "off-screen", "no-pixels", "culled"}
 _ON_FAILURE = D3DRS_STENCILFAIL, D3DRS_STENCILZFAIL, D3DRS_CCW_STENCILFAIL, D3DRS_CCW_STENCILZFAIL
 _ON_SUCCESS = D3DRS_STENCILPASS, D3DRS_CCW_STENCILPASS
+
+#: A place, and the traits of its draws
+_Line = tuple[Place, frozenset[str]]
 
 
 def _writes_stencil(draw: Draw, states: tuple[int, ...]) -> bool:
@@ -45,6 +51,11 @@ def _is_flat(draw: Draw) -> bool:
     return positions is not None and not np.ptp(positions[:, 2:], axis=0).any()
 
 
+def _may_be_faded_out(draw: Draw) -> bool:
+    """The alpha test then only spares blending the pixels that would not show."""
+    return bool(draw.state(D3DRS_ALPHABLENDENABLE)) and draw.state(D3DRS_ALPHAREF) <= 1
+
+
 def _alibi(draw: Draw, kind: str) -> str:
     """The trait of another draw that would make this failure ordinary."""
     space = _space(draw)
@@ -54,18 +65,47 @@ def _alibi(draw: Draw, kind: str) -> str:
         return _ANY_STENCIL_WRITE
     if kind == "depth-test":  # The world may hide a flare, but a display at z = 0 passes whatever is wrong.
         return "3D depth" if space == "3D" else "depth"
-    if kind == "alpha-test":  # With blending, it may be faded out.
-        return _ANY_DRAW if draw.state(D3DRS_ALPHABLENDENABLE) else f"{space} alpha"
+    if kind == "alpha-test":
+        return _ANY_DRAW if _may_be_faded_out(draw) else f"{space} alpha"
     return _ANY_DRAW if space == "2D" or kind == "clipped" else space
+
+
+def _is_idiom(draw: Draw, kind: str) -> bool:
+    """Correct programs draw what stands behind a wall, what has faded out, and through masks that are empty."""
+    if kind == "depth-test":
+        return _space(draw) == "3D" and draw.state(D3DRS_ZFUNC) in (D3DCMP_LESS, D3DCMP_LESSEQUAL)
+    return kind == "stencil-test" or (kind == "alpha-test" and _may_be_faded_out(draw))
+
+
+class _Outline(NamedTuple):
+    """Where a 3D draw's vertices lie, as hashes."""
+
+    corners: frozenset[int] = frozenset()
+    buffers: frozenset[int] = frozenset()
+
+    def adjoins(self, other: "_Outline") -> bool:
+        """As the sides of a box or the subsets of a mesh do. A copy does not."""
+        return self.corners != other.corners and bool(self.corners & other.corners or self.buffers & other.buffers)
+
+
+def _outline(draw: Draw) -> _Outline:
+    positions = draw.floats("position0", 3, draw.sample) if _space(draw) == "3D" else None
+    if positions is None:
+        return _Outline()
+    world = draw.matrix(D3DTS_WORLD).tobytes()
+    return _Outline(
+        frozenset(hash((world, *position)) for position in positions.tolist()),
+        frozenset(hash((world, id(stream.buffer))) for stream in draw.streams.values() if stream.buffer),
+    )
 
 
 @dataclass
 class _Suspect:
-    place: Place
     first_frame: int
     diagnosed_in: int
     mistake: Mistake
     alibi: str
+    is_idiom: bool
 
 
 class Visibility:
@@ -73,40 +113,48 @@ class Visibility:
 
     def __init__(self, reports: Reports) -> None:
         self._reports = reports
-        self._suspects: dict[tuple[Place, frozenset[str]], _Suspect] = {}
+        self._suspects: dict[_Line, _Suspect] = {}
         #: Lines that need no more probing, and whether they have shown.
-        self._settled: dict[tuple[Place, frozenset[str]], bool] = {}
+        self._settled: dict[_Line, bool] = {}
+        self._outlines: dict[_Line, _Outline] = {}
         self._last_seen: dict[str, int] = {}
+        #: Another warning has said why draws fail the depth test.
+        self.is_depth_explained = False
 
     def drawing(self, draw: Draw, place: Place, frame: int, can_probe: bool) -> None:
         is_stencil_pass = _writes_stencil(draw, _ON_FAILURE)
-        if is_stencil_pass or _writes_stencil(draw, _ON_SUCCESS):
+        line = place, frozenset({_ANY_DRAW}) if place.is_2d_helper else _traits(draw)
+        if draw.writes_colour and not is_stencil_pass:
+            # What cannot be probed, or is not the program's to get wrong, is taken to show.
+            if not can_probe or place.is_2d_helper or self._shows(draw, line, frame):
+                self._last_seen.update(dict.fromkeys(line[1], frame))
+        suspect = self._suspects.get(line)
+        fails_stencil = suspect and suspect.mistake.kind == "stencil-test"
+        if is_stencil_pass or (_writes_stencil(draw, _ON_SUCCESS) and not fails_stencil):
             self._last_seen[_ANY_STENCIL_WRITE] = frame
-        if is_stencil_pass or not draw.writes_colour:
-            return
-        traits = frozenset({_ANY_DRAW}) if place.is_2d_helper else _traits(draw)
-        key = place, traits
-        # What cannot be probed, or is not the program's to get wrong, is taken to show.
-        shows = self._settled.get(key) if can_probe and not place.is_2d_helper else True
-        if shows is None and samples_passing(draw):
-            shows = self._settled[key] = True
-            self._suspects.pop(key, None)
-        if shows:
-            self._last_seen.update(dict.fromkeys(traits, frame))
-        elif shows is None:
-            self._note_failure(draw, key, frame)
 
-    def _note_failure(self, draw: Draw, key: tuple[Place, frozenset[str]], frame: int) -> None:
-        suspect = self._suspects.get(key)
-        if suspect and suspect.diagnosed_in == frame:
+    def _shows(self, draw: Draw, line: _Line, frame: int) -> bool:
+        if line in self._settled:
+            return self._settled[line]
+        if line not in self._outlines:
+            self._outlines[line] = _outline(draw)
+        if not samples_passing(draw):
+            self._note_failure(draw, line, frame)
+            return False
+        self._settled[line] = True
+        self._suspects.pop(line, None)
+        return True
+
+    def _note_failure(self, draw: Draw, line: _Line, frame: int) -> None:
+        suspect = self._suspects.get(line)
+        if suspect and (suspect.diagnosed_in == frame or frame - suspect.first_frame >= PATIENCE):
             return
         mistake = diagnose(draw)
-        if suspect is None:
-            self._suspects[key] = _Suspect(key[0], frame, frame, mistake, _alibi(draw, mistake.kind))
-            return
-        suspect.diagnosed_in = frame
-        if PROGRESS.index(mistake.kind) > PROGRESS.index(suspect.mistake.kind):
-            suspect.mistake, suspect.alibi = mistake, _alibi(draw, mistake.kind)
+        if suspect is None or PROGRESS.index(mistake.kind) > PROGRESS.index(suspect.mistake.kind):
+            first_frame, kind = suspect.first_frame if suspect else frame, mistake.kind
+            self._suspects[line] = _Suspect(first_frame, frame, mistake, _alibi(draw, kind), _is_idiom(draw, kind))
+        else:
+            suspect.diagnosed_in = frame
 
     def _has_alibi(self, suspect: _Suspect) -> bool:
         def seen(trait: str) -> bool:
@@ -116,12 +164,32 @@ class Visibility:
             return _ANY_STENCIL_WRITE in self._last_seen and seen(_ANY_DRAW)
         return seen(suspect.alibi)
 
-    def judge(self, frame: int | None = None) -> None:
-        """At the end of a frame, or with None at the end of the program."""
-        for key, suspect in list(self._suspects.items()):
-            is_excused = self._has_alibi(suspect)
-            if is_excused or frame is None or frame - suspect.first_frame + 1 >= PATIENCE:
-                del self._suspects[key]
-                self._settled[key] = False
-                if not is_excused:
-                    self._reports.report(suspect.place, suspect.mistake)
+    def _parts_of_visible_objects(self) -> set[_Line]:
+        """The lines that are joined, directly or through others, to one that has shown."""
+        parts = {line for line, has_shown in self._settled.items() if has_shown}
+        pending = list(parts)
+        while pending:
+            outline = self._outlines[pending.pop()]
+            for line in self._suspects.keys() - parts:
+                if self._outlines[line].adjoins(outline):
+                    parts.add(line)
+                    pending.append(line)
+        return parts
+
+    def _convict(self, line: _Line) -> None:
+        self._settled[line] = False
+        mistake = self._suspects.pop(line).mistake
+        if not (mistake.kind == "depth-test" and self.is_depth_explained):
+            self._reports.report(line[0], mistake)
+
+    def end_frame(self, frame: int) -> None:
+        for line, suspect in list(self._suspects.items()):
+            if frame - suspect.first_frame + 1 >= PATIENCE and not self._has_alibi(suspect):
+                self._convict(line)
+
+    def end_program(self) -> None:
+        parts = self._parts_of_visible_objects()
+        for line, suspect in list(self._suspects.items()):
+            is_far_side = line in parts and suspect.mistake.kind in _OUT_OF_SIGHT
+            if not (self._has_alibi(suspect) and (suspect.is_idiom or is_far_side)):
+                self._convict(line)

@@ -18,7 +18,7 @@ from d3d2gl.tools.debug.visibility import Visibility
 
 # Reading vertices and lights is slow, so a line gets that in its first frames, and then now and again.
 _FIRST_FRAMES, _THEN_EVERY = 3, 16
-_MAY_HIDE_A_DRAW = {"stride", "rhw", "depth-not-cleared"}
+_MAY_HIDE_A_DRAW = {"stride", "rhw"}
 _OUTSIDE_SCENE = Mistake(
     "outside-scene",
     "the draw is outside a scene, which Windows may refuse",
@@ -38,6 +38,7 @@ class DeviceWatch:
         self._declarations: weakref.WeakSet[Any] = weakref.WeakSet()
         self._light_numbers = set() if knows_past else set(range(ACTIVE_LIGHT_COUNT))
         self._is_outside_scene, self._is_recording, self._has_had_light = knows_past, False, False
+        self._may_have_light = False
         self._first_frames: dict[Place, int] = {}
         self._explained: set[Place] = set()
 
@@ -72,10 +73,7 @@ class DeviceWatch:
                 self._declarations.add(declaration)
             case "LightEnable", (number, enable):
                 self._light_numbers.add(arguments.dword(number, "LightIndex"))
-                if arguments.integer(enable, "bEnable") and not self._has_had_light:
-                    # A program that has lights may draw without them: an ambient pass, a dark room.
-                    self._has_had_light = True
-                    self._reports.drop_suspicions(lighting.NO_LIGHT)
+                self._may_have_light |= bool(arguments.integer(enable, "bEnable"))
 
     def before_draw(self, call: Call, place: Place) -> None:
         mistakes = []
@@ -91,8 +89,11 @@ class DeviceWatch:
             self._reports.report(place, mistake)
 
     def _mistakes(self, draw: Draw, place: Place) -> Iterator[Mistake | None]:
+        self._note_lights(draw.device)
         yield _OUTSIDE_SCENE if self._is_outside_scene else None
-        yield self._depth.check(draw, self.frame)
+        if stale_depth := self._depth.check(draw, self.frame):
+            self.visibility.is_depth_explained = True
+            yield stale_depth
         yield self._check_locks(draw) if self.open_locks else None
         age = self.frame - self._first_frames.setdefault(place, self.frame)
         if place.is_2d_helper or (age >= _FIRST_FRAMES and age % _THEN_EVERY):
@@ -105,6 +106,12 @@ class DeviceWatch:
             yield vertices.check_coordinates(draw)
             yield self._check_lighting(draw, place)
             self._check_half_pixel(draw, place)
+
+    def _note_lights(self, device: Any) -> None:
+        """A program that draws with lights may draw without them too: an ambient pass, a dark room."""
+        if self._may_have_light and not self._has_had_light and self.lights(device):
+            self._has_had_light = True
+            self._reports.drop_suspicions(lighting.NO_LIGHT)
 
     def _check_locks(self, draw: Draw) -> Mistake | None:
         buffers = {f"the vertex buffer of stream {number}": each.buffer for number, each in draw.streams.items()}
