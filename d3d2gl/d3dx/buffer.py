@@ -5,6 +5,7 @@ from typing import Self, TypeVar
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import E_OUTOFMEMORY
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.unknown import Unknown
 
 __all__ = ["D3DXCreateBuffer", "ID3DXBuffer"]
@@ -34,6 +35,7 @@ class BufferList(Unknown, list[_T]):
         return self
 
 
+@explained
 def D3DXCreateBuffer(NumBytes: int) -> ID3DXBuffer:
     size = arguments.unsigned(NumBytes, "NumBytes")
     if size > MAX_BUFFER_BYTES:

@@ -77,3 +77,10 @@ def test_bad_calls_are_refused(line):
         line.SetWidth(0)
     with pytest.raises(D3DError, match="not begun"):
         line.End()
+
+
+def test_perspective_does_not_squeeze_the_pattern(device, line):
+    line.SetPattern(0x0F0F0F0F)
+    points, projection = [(-2, 0, 2), (20, 0, 20)], D3DXMatrixPerspectiveLH(2, 2, 1, 100)
+    lit = drawn(device, lambda: line.DrawTransform(points, 2, projection, WHITE))[32, :, 0] // 255
+    assert lit.tolist() == [1, 1, 1, 1, 0, 0, 0, 0] * 8

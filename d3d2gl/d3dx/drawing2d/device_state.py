@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from d3d2gl.api.names import *
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.unknown import Unknown
 
@@ -110,6 +111,7 @@ class DeviceUser(Unknown):
         self._device = expect("IDirect3DDevice9", pDevice, "pDevice")
         self._device.AddRef()
 
+    @explained
     def GetDevice(self) -> Interface:
         self._device.AddRef()
         return self._device

@@ -9,6 +9,7 @@ import numpy as np
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import *
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.drawing2d import quads
 from d3d2gl.d3dx.drawing2d.atlas import Atlas, Glyph
 from d3d2gl.d3dx.drawing2d.device_state import DeviceUser
@@ -89,9 +90,11 @@ class ID3DXFont(DeviceUser):
         self._remembered: dict[tuple[str, int, int, int], _Typeset] = {}
         self._remembered_glyphs = 0
 
+    @explained
     def GetDesc(self) -> D3DXFONT_DESC:
         return D3DXFONT_DESC.from_buffer_copy(self._desc)
 
+    @explained
     def GetTextMetrics(self) -> TEXTMETRIC:
         return self._rasteriser.metrics()
 
@@ -103,6 +106,7 @@ class ID3DXFont(DeviceUser):
             self._glyphs[cluster] = self._atlas.add(self._rasteriser.draw(cluster))
         return self._glyphs[cluster]
 
+    @explained
     def GetGlyphData(self, Glyph: int) -> tuple[Interface, RECT, POINT]:
         """The texture (None for a blank), the glyph's place in it, and its offset from the pen.
 
@@ -197,6 +201,7 @@ class ID3DXFont(DeviceUser):
         self._own_sprite.Release()
 
 
+@explained
 def D3DXCreateFontIndirect(pDevice: Interface, pDesc: Any) -> ID3DXFont:
     desc = D3DXFONT_DESC.from_buffer_copy(arguments.structure(D3DXFONT_DESC, pDesc, "pDesc"))
     try:
@@ -206,6 +211,7 @@ def D3DXCreateFontIndirect(pDevice: Interface, pDesc: Any) -> ID3DXFont:
     return ID3DXFont(pDevice, desc)
 
 
+@explained
 def D3DXCreateFont(
     pDevice: Interface, Height: int, Width: int, Weight: int, MipLevels: int, Italic: bool, CharSet: int,
     OutputPrecision: int, Quality: int, PitchAndFamily: int, pFacename: str | None,

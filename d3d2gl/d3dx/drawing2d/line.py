@@ -9,6 +9,7 @@ from typing import Any
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.drawing2d.device_state import DeviceUser, StateLoan, set_inputs, set_pipeline
 from d3d2gl.d3dx.interfaces import Interface
 from d3d2gl.d3dx.maths import algebra
@@ -18,10 +19,10 @@ __all__ = ["D3DXCreateLine", "ID3DXLine"]
 
 Point = Sequence[float]
 Segment = tuple[Point, Point]
-"""Two of (x, y, z, 1/w), in the target's pixels."""
+"""Two of (x, y, z), in the target's pixels."""
 
 _FVF = D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_TEX1
-_VERTEX = struct.Struct("4fI2f")
+_VERTEX = struct.Struct("4fI2f")  # With an RHW of 1, so that perspective does not squeeze the pattern
 _PATTERN_BITS = 32
 _MOST_IN_ONE_DRAW = 0xFFFF
 _FARTHEST = 1e9  # In pixels. A point beyond it, or one that is not a number, draws nothing.
@@ -59,7 +60,6 @@ def _on_screen(point: Point, viewport: D3DVIEWPORT9) -> Point:
         viewport.X + (1 + x / w) * viewport.Width / 2,
         viewport.Y + (1 - y / w) * viewport.Height / 2,
         viewport.MinZ + z / w * (viewport.MaxZ - viewport.MinZ),
-        1 / w,
     )
 
 
@@ -147,7 +147,7 @@ class ID3DXLine(DeviceUser):
         """Points are pixels from the viewport's corner."""
         viewport = self._device.GetViewport()
         left, top, near = viewport.X, viewport.Y, viewport.MinZ
-        points = [(x + left, y + top, near, 1.0) for x, y in _points(pVertexList, dwVertexListCount, 2)]
+        points = [(x + left, y + top, near) for x, y in _points(pVertexList, dwVertexListCount, 2)]
         return self._draw(itertools.pairwise(points), Color)
 
     def DrawTransform(self, pVertexList: Any, dwVertexListCount: int, pTransform: Like, Color: int) -> int:
@@ -168,7 +168,7 @@ class ID3DXLine(DeviceUser):
 
     def _triangles(self, segments: Iterable[Segment], colour: int) -> Iterator[bytes]:
         pack, section, u0 = _VERTEX.pack, self._cross_section(colour), 0.0
-        for (x0, y0, z0, w0), (x1, y1, z1, w1) in segments:
+        for (x0, y0, z0), (x1, y1, z1) in segments:
             length = math.hypot(x1 - x0, y1 - y0)
             if not 0 < length < _FARTHEST:
                 continue
@@ -181,8 +181,8 @@ class ID3DXLine(DeviceUser):
             u1 = u0 + length / (_PATTERN_BITS * self._pattern_scale)
             edges = [
                 (
-                    pack(x0 + across_x * side, y0 + across_y * side, z0, w0, shade, u0, 0.5),
-                    pack(x1 + across_x * side, y1 + across_y * side, z1, w1, shade, u1, 0.5),
+                    pack(x0 + across_x * side, y0 + across_y * side, z0, 1.0, shade, u0, 0.5),
+                    pack(x1 + across_x * side, y1 + across_y * side, z1, 1.0, shade, u1, 0.5),
                 )
                 for side, shade in section
             ]
@@ -217,5 +217,6 @@ class ID3DXLine(DeviceUser):
         super()._free()
 
 
+@explained
 def D3DXCreateLine(pDevice: Interface) -> ID3DXLine:
     return ID3DXLine(pDevice)

@@ -8,6 +8,7 @@ import numpy as np
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import *
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.drawing2d import quads
 from d3d2gl.d3dx.drawing2d.device_state import DeviceUser, StateLoan, set_inputs, set_pipeline
 from d3d2gl.d3dx.drawing2d.names import *
@@ -63,6 +64,7 @@ class ID3DXSprite(DeviceUser):
         self._transforms = [transform]
         self._textures: dict[Interface, tuple[int, bytes]] = {}  # The index and the whole rectangle of each
 
+    @explained
     def GetTransform(self) -> D3DXMATRIX:
         return D3DXMATRIX.from_buffer_copy(self._transforms[-1])
 
@@ -201,5 +203,6 @@ class ID3DXSprite(DeviceUser):
             self._loans.popitem()[1].release()
 
 
+@explained
 def D3DXCreateSprite(pDevice: Interface) -> ID3DXSprite:
     return ID3DXSprite(pDevice)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api.names import D3DRTYPE_CUBETEXTURE, D3DRTYPE_TEXTURE, D3DRTYPE_VOLUMETEXTURE
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.interfaces import Interface
 from d3d2gl.d3dx.textures.from_file import Request, texture_from_file
@@ -16,20 +17,24 @@ def _empty(device: Interface, kind: int, sides: list[Any], levels: int, usage: i
     return create_texture(device, kind, plan.size, plan.levels, read_usage(usage), plan.format.code, pool)
 
 
+@explained
 def D3DXCreateTexture(
     pDevice: Interface, Width: int, Height: int, MipLevels: int, Usage: int, Format: int, Pool: int
 ) -> Interface:
     return _empty(pDevice, D3DRTYPE_TEXTURE, [Width, Height, 1], MipLevels, Usage, Format, Pool)
 
 
+@explained
 def D3DXCreateTextureFromFile(pDevice: Interface, pSrcFile: FileName) -> Interface:
     return texture_from_file(pDevice, D3DRTYPE_TEXTURE, Source.from_path(pSrcFile))
 
 
+@explained
 def D3DXCreateTextureFromFileInMemory(pDevice: Interface, pSrcData: Any, SrcDataSize: int | None = None) -> Interface:
     return texture_from_file(pDevice, D3DRTYPE_TEXTURE, Source.from_memory(pSrcData, SrcDataSize))
 
 
+@explained
 def D3DXCreateTextureFromFileEx(
     pDevice: Interface, pSrcFile: FileName, Width: int, Height: int, MipLevels: int, Usage: int, Format: int, Pool: int,
     Filter: int, MipFilter: int, ColorKey: int = 0, pSrcInfo: Any = None, pPalette: Any = None,
@@ -39,6 +44,7 @@ def D3DXCreateTextureFromFileEx(
     return texture_from_file(pDevice, D3DRTYPE_TEXTURE, Source.from_path(pSrcFile), request)
 
 
+@explained
 def D3DXCreateTextureFromFileInMemoryEx(
     pDevice: Interface, pSrcData: Any, SrcDataSize: int, Width: int, Height: int, MipLevels: int, Usage: int,
     Format: int, Pool: int, Filter: int, MipFilter: int, ColorKey: int = 0, pSrcInfo: Any = None, pPalette: Any = None,
@@ -48,22 +54,26 @@ def D3DXCreateTextureFromFileInMemoryEx(
     return texture_from_file(pDevice, D3DRTYPE_TEXTURE, Source.from_memory(pSrcData, SrcDataSize), request)
 
 
+@explained
 def D3DXCreateCubeTexture(
     pDevice: Interface, Size: int, MipLevels: int, Usage: int, Format: int, Pool: int
 ) -> Interface:
     return _empty(pDevice, D3DRTYPE_CUBETEXTURE, cube_sides(Size), MipLevels, Usage, Format, Pool)
 
 
+@explained
 def D3DXCreateCubeTextureFromFile(pDevice: Interface, pSrcFile: FileName) -> Interface:
     return texture_from_file(pDevice, D3DRTYPE_CUBETEXTURE, Source.from_path(pSrcFile))
 
 
+@explained
 def D3DXCreateCubeTextureFromFileInMemory(
     pDevice: Interface, pSrcData: Any, SrcDataSize: int | None = None
 ) -> Interface:
     return texture_from_file(pDevice, D3DRTYPE_CUBETEXTURE, Source.from_memory(pSrcData, SrcDataSize))
 
 
+@explained
 def D3DXCreateCubeTextureFromFileEx(
     pDevice: Interface, pSrcFile: FileName, Size: int, MipLevels: int, Usage: int, Format: int, Pool: int, Filter: int,
     MipFilter: int, ColorKey: int = 0, pSrcInfo: Any = None, pPalette: Any = None,
@@ -73,6 +83,7 @@ def D3DXCreateCubeTextureFromFileEx(
     return texture_from_file(pDevice, D3DRTYPE_CUBETEXTURE, Source.from_path(pSrcFile), request)
 
 
+@explained
 def D3DXCreateCubeTextureFromFileInMemoryEx(
     pDevice: Interface, pSrcData: Any, SrcDataSize: int, Size: int, MipLevels: int, Usage: int, Format: int, Pool: int,
     Filter: int, MipFilter: int, ColorKey: int = 0, pSrcInfo: Any = None, pPalette: Any = None,
@@ -82,22 +93,26 @@ def D3DXCreateCubeTextureFromFileInMemoryEx(
     return texture_from_file(pDevice, D3DRTYPE_CUBETEXTURE, Source.from_memory(pSrcData, SrcDataSize), request)
 
 
+@explained
 def D3DXCreateVolumeTexture(
     pDevice: Interface, Width: int, Height: int, Depth: int, MipLevels: int, Usage: int, Format: int, Pool: int
 ) -> Interface:
     return _empty(pDevice, D3DRTYPE_VOLUMETEXTURE, [Width, Height, Depth], MipLevels, Usage, Format, Pool)
 
 
+@explained
 def D3DXCreateVolumeTextureFromFile(pDevice: Interface, pSrcFile: FileName) -> Interface:
     return texture_from_file(pDevice, D3DRTYPE_VOLUMETEXTURE, Source.from_path(pSrcFile))
 
 
+@explained
 def D3DXCreateVolumeTextureFromFileInMemory(
     pDevice: Interface, pSrcData: Any, SrcDataSize: int | None = None
 ) -> Interface:
     return texture_from_file(pDevice, D3DRTYPE_VOLUMETEXTURE, Source.from_memory(pSrcData, SrcDataSize))
 
 
+@explained
 def D3DXCreateVolumeTextureFromFileEx(
     pDevice: Interface, pSrcFile: FileName, Width: int, Height: int, Depth: int, MipLevels: int, Usage: int,
     Format: int, Pool: int, Filter: int, MipFilter: int, ColorKey: int = 0, pSrcInfo: Any = None, pPalette: Any = None,
@@ -107,6 +122,7 @@ def D3DXCreateVolumeTextureFromFileEx(
     return texture_from_file(pDevice, D3DRTYPE_VOLUMETEXTURE, Source.from_path(pSrcFile), request)
 
 
+@explained
 def D3DXCreateVolumeTextureFromFileInMemoryEx(
     pDevice: Interface, pSrcData: Any, SrcDataSize: int, Width: int, Height: int, Depth: int, MipLevels: int,
     Usage: int, Format: int, Pool: int, Filter: int, MipFilter: int, ColorKey: int = 0, pSrcInfo: Any = None,

@@ -1,13 +1,13 @@
 """Tells what kind of image a file holds, by its contents, and reports what is wrong with it under its name."""
 
 import ctypes
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName, file_name, read_file
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.textures.dds import open_dds
@@ -21,6 +21,8 @@ __all__ = [
     "D3DXGetImageInfoFromFileInMemory",
     "D3DXGetImageInfoFromFileW",
 ]
+
+_T = TypeVar("_T")
 
 _OWN_READERS = {b"DDS ": open_dds, b"#?": open_hdr, b"PF": open_pfm, b"Pf": open_pfm}
 _SIGNATURES = {
@@ -53,10 +55,9 @@ def _open(data: memoryview) -> ImageFile:
     return open_with_pillow(data, _pillow_format(start))
 
 
-@contextmanager
-def _blaming(name: str) -> Iterator[None]:
+def _blaming(name: str, step: Callable[[], _T]) -> _T:
     try:
-        yield
+        return step()
     except BadImage as error:
         raise failure(D3DXERR_INVALIDDATA, f"{name}: {error}") from None
 
@@ -70,8 +71,7 @@ class Source:
 
     @classmethod
     def from_bytes(cls, name: str, data: memoryview) -> "Source":
-        with _blaming(name):
-            return cls(name, _open(data))
+        return cls(name, _blaming(name, lambda: _open(data)))
 
     @classmethod
     def from_path(cls, path: FileName) -> "Source":
@@ -86,8 +86,7 @@ class Source:
         return cls.from_bytes("the file in memory", data[:length])
 
     def faces(self) -> Faces:
-        with _blaming(self.name):
-            return self.file.read()
+        return _blaming(self.name, self.file.read)
 
 
 def fill_info(pSrcInfo: Any, info: D3DXIMAGE_INFO) -> None:
@@ -98,10 +97,12 @@ def fill_info(pSrcInfo: Any, info: D3DXIMAGE_INFO) -> None:
         target[:] = bytes(info)
 
 
+@explained
 def D3DXGetImageInfoFromFile(pSrcFile: FileName) -> D3DXIMAGE_INFO:
     return Source.from_path(pSrcFile).file.info()
 
 
+@explained
 def D3DXGetImageInfoFromFileInMemory(pSrcData: Any, SrcDataSize: int | None = None) -> D3DXIMAGE_INFO:
     return Source.from_memory(pSrcData, SrcDataSize).file.info()
 

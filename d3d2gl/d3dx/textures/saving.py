@@ -6,6 +6,7 @@ from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK, D3DBOX, D3DRTYPE_TEXTURE, D3DRTYPE_VOLUMETEXTURE, RECT
 from d3d2gl.d3dx.buffer import ID3DXBuffer
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName, write_file
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.textures.conversion import convert
@@ -42,6 +43,7 @@ def _level_file(level: Level, box: Box, palette: Any, resource_type: int, file_f
     return _file([[convert(picture, level.format)]], resource_type, file_format)
 
 
+@explained
 def D3DXSaveSurfaceToFileInMemory(
     DestFormat: int, pSrcSurface: Interface, pSrcPalette: Any = None, pSrcRect: Any = None
 ) -> ID3DXBuffer:
@@ -50,6 +52,7 @@ def D3DXSaveSurfaceToFileInMemory(
     return _level_file(level, box, pSrcPalette, D3DRTYPE_TEXTURE, _file_format(DestFormat))
 
 
+@explained
 def D3DXSaveVolumeToFileInMemory(
     DestFormat: int, pSrcVolume: Interface, pSrcPalette: Any = None, pSrcBox: Any = None
 ) -> ID3DXBuffer:
@@ -58,6 +61,7 @@ def D3DXSaveVolumeToFileInMemory(
     return _level_file(level, box, pSrcPalette, D3DRTYPE_VOLUMETEXTURE, _file_format(DestFormat))
 
 
+@explained
 def D3DXSaveTextureToFileInMemory(DestFormat: int, pSrcTexture: Interface, pSrcPalette: Any = None) -> ID3DXBuffer:
     levels = Levels(expect("IDirect3DBaseTexture9", pSrcTexture, "pSrcTexture"))
     file_format, palette = _file_format(DestFormat), read_palette(pSrcPalette, "pSrcPalette")
