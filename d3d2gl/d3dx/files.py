@@ -12,6 +12,8 @@ FileName = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 1 << 31
 
+_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932", "cp936", "cp949", "cp950")
+
 
 def file_name(path: object) -> str:
     """The path as the program wrote it."""
@@ -23,29 +25,35 @@ def file_name(path: object) -> str:
 
 
 def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
+    """Windows drops the spaces and dots at a name's end."""
+    return unicodedata.normalize("NFC", name).casefold().rstrip(" .")
 
 
-def _entries_like(folder: Path, name: str) -> list[Path]:
+def _entries_like(folder: Path, name: str, code_pages: tuple[str, ...]) -> list[Path]:
     if os.path.exists(folder / name):
         return [folder / name]
     try:
-        return sorted(entry for entry in folder.iterdir() if _folded(entry.name) == _folded(name))
+        entries, data = sorted(folder.iterdir()), name.encode("utf-8", "surrogateescape")
     except (OSError, ValueError):
         return []
+    # A name from a .x file may be bytes in its author's code page. The files on disk tell which that was.
+    for spellings in ({_folded(name)}, {_folded(data.decode(page, "replace")) for page in code_pages}):
+        if matches := [entry for entry in entries if _folded(entry.name) in spellings]:
+            return matches
+    return []
 
 
-def _as_windows_would_find(name: str, hresult: int) -> Path:
+def _as_windows_would_find(name: str, hresult: int, code_pages: tuple[str, ...] = ()) -> Path:
     """The path with every part that exists spelled as it is on disk."""
     if os.path.exists(name):
         return Path(name)
     wanted = Path(os.path.normpath(name.replace("\\", "/")))
     found = Path(wanted.anchor)
     for part in wanted.relative_to(wanted.anchor).parts:
-        matches = _entries_like(found, part)
+        matches = _entries_like(found, part, code_pages)
         if len(matches) > 1:
             choices = " or ".join(match.name for match in matches)
-            raise failure(hresult, f"{name}: '{part}' could be {choices}, which differ only in letter case")
+            raise failure(hresult, f"{name}: '{part}' could be {choices}; spell it as one of them")
         found = matches[0] if matches else found / part
     return found
 
@@ -53,7 +61,9 @@ def _as_windows_would_find(name: str, hresult: int) -> Path:
 def find_file(path: FileName, hresult: int = D3DXERR_INVALIDDATA) -> Path:
     """The file that this name means. If there is none, the error has the code ``hresult``."""
     name = file_name(path)
-    found = _as_windows_would_find(name, hresult)
+    if not name:
+        raise failure(hresult, "the file name is empty")
+    found = _as_windows_would_find(name, hresult, _CODE_PAGES)
     if os.path.isfile(found):
         return found
     if os.path.exists(found):

@@ -4,6 +4,7 @@ import io
 import random
 import struct
 import tracemalloc
+import zlib
 
 import numpy as np
 import pytest
@@ -220,3 +221,14 @@ def test_a_damaged_file_is_read_or_refused(seed):
         except D3DError as error:
             outcomes.add(error.hresult)
     assert outcomes == {D3D_OK, D3DXERR_INVALIDDATA}
+
+
+@pytest.mark.parametrize("before", [b"IDAT", b"IEND"])
+@pytest.mark.parametrize("kind, damage", [(b"iCCP", 0), (b"zTXt", 0), (b"tEXt", 1)])
+def test_large_or_damaged_metadata_does_not_stop_a_png(before, kind, damage):
+    stream, body = io.BytesIO(), b"name\0\0" + zlib.compress(bytes(3_000_000))
+    Image.fromarray(RGBA).save(stream, "PNG")
+    clean, chunk = stream.getvalue(), struct.pack(">I4s", len(body), kind) + body
+    place = clean.index(before) - 4
+    data = clean[:place] + chunk + struct.pack(">I", zlib.crc32(chunk[4:]) ^ damage) + clean[place:]
+    assert np.array_equal(texels(data), RGBA)

@@ -18,7 +18,28 @@ def test_a_windows_name_finds_its_file(media, name):
     assert read_file(name) == read_file(f"{media.parent}\\{name}") == b"picture"
 
 
-@pytest.mark.parametrize("name, cause", [("media\\no.bmp", "not found"), ("media", "folder"), ("a\0b", "not found")])
+def test_spaces_and_dots_at_the_end_do_not_count(media):
+    assert read_file("media.\\café.bmp ") == b"picture"
+
+
+@pytest.mark.parametrize(
+    "name, code_page", [("Tür", "cp1252"), ("стена", "cp1251"), ("木目", "cp932"), ("砖墙", "cp936")]
+)
+def test_a_name_in_a_windows_code_page_finds_its_file(media, name, code_page):
+    (media / f"{name}.bmp").write_bytes(b"texture")
+    assert read_file(f"media\\{name}.BMP".encode(code_page).decode("utf-8", "surrogateescape")) == b"texture"
+
+
+def test_a_name_that_fits_in_two_code_pages_is_not_guessed_at(media):
+    for name in ("é.bmp", "й.bmp"):
+        (media / name).write_bytes(b"")
+    with pytest.raises(D3DError, match="é.bmp or й.bmp"):
+        read_file("media\\\udce9.bmp")
+
+
+@pytest.mark.parametrize(
+    "name, cause", [("media\\no.bmp", "not found"), ("media", "folder"), ("a\0b", "not found"), ("", "empty")]
+)
 def test_a_bad_name_is_reported_with_its_cause(media, name, cause):
     with pytest.raises(D3DError, match=cause) as caught:
         read_file(name)
@@ -45,3 +66,9 @@ def test_writing_into_a_missing_folder_says_so(media):
     with pytest.raises(D3DError, match="shots.*No such file") as caught:
         write_file("shots\\1.png", b"")
     assert caught.value.hresult == D3DERR_INVALIDCALL
+
+
+def test_writing_never_replaces_a_file_by_a_guess_at_the_code_page(media):
+    (media / "Ã©.png").write_bytes(b"old")
+    write_file("media\\é.png", b"new")
+    assert (read_file("media\\Ã©.PNG"), read_file("media\\É.PNG")) == (b"old", b"new")

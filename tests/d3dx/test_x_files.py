@@ -115,6 +115,8 @@ SPELLINGS = {
     "letter case": lambda text: text.replace("TextureFilename", "TextureFileName").replace("Frame ", "FRAME "),
     "doubled backslashes": lambda text: text.replace("\\", "\\\\"),
     "odd names": lambda text: text.replace("Red", "01_-_Röt.材质").replace("Inner", "3DS Box-1").replace("Tent", "2"),
+    "names from 3ds Max": lambda text: text.replace("Red", "Material_#25").replace("Inner", "Box#1"),
+    "comments that touch": lambda text: text.replace("Inner {", "Inner# }\n{").replace(";;\n", ";;#1 }\n"),
     "one name for all": lambda text: re.sub("Outer|Inner|Tent", "Red", text),
     "reference by GUID": lambda text: text.replace("Red {", "{ <AB-12>").replace("{ Red }", "{ <ab-12> }"),
     "forward reference": lambda text: re.sub(r"(?s)(Material Red.*?\n)(.*)", r"\2\1", text),
@@ -133,6 +135,17 @@ def test_names_keep_their_bytes_in_any_encoding(device):
     assert load(device, text.encode())[1][0].pTextureFilename == "maps\\Tür.bmp"
     name = load(device, text.encode("cp1252"))[1][0].pTextureFilename
     assert name.encode("utf-8", "surrogateescape") == b"maps\\T\xfcr.bmp"
+
+
+def test_names_in_shift_jis_may_hold_the_bytes_of_braces(device):
+    data = (HEADER + SCENE.replace("Red", "マテリアル").replace("Inner", "ボーン")).encode("cp932")
+    assert contents(device, data) == contents(device, SCENE)
+
+
+@pytest.mark.parametrize("heading", ["Frame Left,Arm {", "Frame Box #1 {", "/* arm */ Frame Arm {"])
+def test_a_frame_that_cannot_be_read_is_not_passed_over(device, heading):
+    with pytest.raises(D3DError, match="Frame '.*' holds data outside any object"):
+        load(device, f"Mesh {{ {TRIANGLE} }}" + SCENE.replace("Frame Inner {", heading))
 
 
 def test_windows_paths(device, tmp_path, monkeypatch):

@@ -48,6 +48,7 @@ _MODES = {
 _BITMAPS = (D3DXIFF_BMP, D3DXIFF_DIB)
 _TGA_TYPE, _TGA_DEPTH, _TGA_DESCRIPTOR = 2, 16, 17
 _TGA_HAS_RUNS = 8
+_PNG_SIGNATURE_BYTES, _PNG_CHUNK = 8, struct.Struct(">I4s")
 
 
 @contextmanager
@@ -128,11 +129,27 @@ def _loaded(image: PillowFile.ImageFile, file_format: int, data: memoryview) -> 
     return image
 
 
+def _png_without_metadata(data: memoryview) -> memoryview:
+    """D3DX reads none of it, and Pillow refuses a picture whose metadata is large or has a wrong checksum."""
+    kept, offset = bytearray(data[:_PNG_SIGNATURE_BYTES]), _PNG_SIGNATURE_BYTES
+    while offset + _PNG_CHUNK.size <= len(data):
+        length, kind = _PNG_CHUNK.unpack_from(data, offset)
+        end = offset + _PNG_CHUNK.size + length + 4
+        if kind == b"IEND" or not kind.isalpha():
+            break
+        if kind[:1].isupper() or kind == b"tRNS":
+            kept += data[offset:end]
+        offset = end
+    return memoryview(kept + data[offset:])
+
+
 def open_with_pillow(data: memoryview, file_format: int) -> ImageFile:
     codec = _CODECS[file_format]
     if file_format == D3DXIFF_TGA and data[_TGA_DEPTH] == 15:  # The same bytes as 16, which Pillow knows.
         data = memoryview(bytearray(data))
         data[_TGA_DEPTH] = 16
+    elif file_format == D3DXIFF_PNG:
+        data = _png_without_metadata(data)
     with _damage_reported(codec):
         image = codec.reader(io.BytesIO(data))
     size = Size(*image.size)

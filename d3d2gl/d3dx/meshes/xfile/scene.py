@@ -32,6 +32,8 @@ def _check_limit(amount: int, limit: int, what: str) -> None:
 
 
 def _frame_contents(frame: Node) -> tuple[Matrix, list[Node]]:
+    if frame.kind == "frame" and any(map(len, frame.data)):  # Going on would lose or misplace a mesh.
+        raise BadFile(f"{frame} holds data outside any object; a name in it may have a comma, a # or a brace")
     matrix = _IDENTITY
     for node in frame.find("frametransformmatrix")[-1:]:
         fields = Fields(node)

@@ -4,10 +4,12 @@ import re
 
 from d3d2gl.d3dx.meshes.xfile.tree import BadFile, Node, TreeBuilder, check_object_count, decode
 
-# Strings are matched so that a comment sign in one is left alone. In "1.#QNAN" the sign starts no comment either.
-_COMMENT = re.compile(rb'("[^"]*")|//[^\r\n]*|#(?<!1\.#)[^\r\n]*')
+# Strings are matched so that a comment sign in one is left alone. Nor does one count in "1.#QNAN" or "Material_#25".
+_COMMENT = re.compile(rb'("[^"]*")|//[^\r\n]*|#(?!(?<=1\.#)|(?<=[A-Za-z_\x80-\xff]#)\d)[^\r\n]*')
+# In Shift JIS, a letter's second byte may be a brace's. No template's name starts outside ASCII, so this one is not.
+_BRACE_IN_NAME = rb"(?<=[\x80-\xff])[{}](?=[\x80-\xff])"
 # Everything up to the next brace, string or GUID, and then that.
-_STEP = re.compile(rb'([^{}"<]*+)(?:([{}])|"([^"]*)"|<([^<>{}]*)>|("|<)|\Z)')
+_STEP = re.compile(rb'((?:[^{}"<]++|%s)*+)(?:([{}])|"([^"]*)"|<([^<>{}]*)>|("|<)|\Z)' % _BRACE_IN_NAME)
 _WORD_START = re.compile(rb"(?<!\S)[A-Za-z_\x80-\xff]")
 _PADDING = b" \t\r\n,;\0\x1a"
 
