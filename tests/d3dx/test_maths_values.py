@@ -111,3 +111,18 @@ def test_a_star_import_gives_only_public_names():
     assert {"D3DXVECTOR3", "D3DX_PI", "ID3DXMesh", "D3DXERR_INVALIDDATA"} <= set(d3dx.__all__)
     assert all(name[0].isupper() for name in d3dx.__all__)
     assert {"Like", "Final", "Unknown", "TYPE_CHECKING"}.isdisjoint(d3dx.__all__)
+
+
+def test_a_constructor_takes_the_first_floats_of_a_longer_value():
+    assert D3DXVECTOR3(D3DXVECTOR4(1, 2, 3, 4)) == D3DXVECTOR3(D3DXPLANE(1, 2, 3, 4)) == (1, 2, 3)
+    assert D3DXVECTOR3(D3DXMatrixTranslation(4, 5, 6).m[3]) == (4, 5, 6)
+    with pytest.raises(D3DError, match="holds 4 numbers"):
+        D3DXVECTOR3([1, 2, 3, 4])
+    with pytest.raises(D3DError, match="the left operand holds 3 numbers; a D3DXMATRIX has 16"):
+        D3DXVECTOR3(1, 2, 3) * D3DXMatrixIdentity()
+
+
+def test_a_slice_of_a_vector_fills_a_numpy_vertex():
+    vertices = np.zeros(1, fvf_dtype(D3DFVF_XYZ | D3DFVF_DIFFUSE))
+    vertices[0] = D3DXVECTOR3(1, 2, 3)[:], D3DXCOLOR(1, 0, 0, 1)
+    assert (vertices["position"].tolist(), vertices["diffuse"].tolist()) == ([[1, 2, 3]], [0xFFFF0000])

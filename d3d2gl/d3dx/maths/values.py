@@ -46,7 +46,10 @@ class _Value(_Mixin):
 
     def __init__(self, *values: Any, **fields: float) -> None:
         if len(values) == 1 and not fields:
-            values = tuple(type(self)._read(values[0], f"{type(self).__name__}'s argument"))
+            source = values[0]
+            if isinstance(source, (_Value, ctypes.Array)) and len(source) > self._size:
+                source = source[: self._size]  # C++ makes a value from the first floats of a longer one.
+            values = tuple(type(self)._read(source, f"{type(self).__name__}'s argument"))
         elif values and len(values) + len(fields) != self._size:
             raise TypeError(f"{type(self).__name__} takes {self._size} numbers, not {len(values)}")
         _set_fields(self, *values, **fields)
@@ -90,7 +93,8 @@ class _Value(_Mixin):
         return kind._make(*algebra.subtract(self._floats(), kind._read(other, "the other operand")))
 
     def __rsub__(self, other: Like) -> Self:
-        return type(self)(other) - self
+        kind = type(self)
+        return kind._make(*algebra.subtract(kind._read(other, "the other operand"), self._floats()))
 
     def __mul__(self, factor: Any) -> Self:
         if not isinstance(factor, _SCALARS):
@@ -182,11 +186,11 @@ class D3DXMATRIX(_Value, D3DMATRIX):
         if not isinstance(other, D3DMATRIX):
             if isinstance(other, _SCALARS):
                 return super().__mul__(other)
-            other = D3DXMATRIX(other)
+            other = matrix(*read_matrix(other, "the right operand"))
         return _matrix_from_bytes(_QUIET.copy().run(_array(_SHAPE, _FLOAT, self).dot, _array(_SHAPE, _FLOAT, other)))
 
     def __rmul__(self, other: Any) -> "D3DXMATRIX":
-        return self * other if isinstance(other, _SCALARS) else D3DXMATRIX(other) * self
+        return self * other if isinstance(other, _SCALARS) else matrix(*read_matrix(other, "the left operand")) * self
 
     __matmul__, __rmatmul__ = __mul__, __rmul__
 
