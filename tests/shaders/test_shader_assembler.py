@@ -86,6 +86,7 @@ def test_the_length_is_obeyed():
         ("vs_1_1\nmov r0.yx, c0", 2, "in order"),
         ("vs_1_1\nmov r0, c0.q", 2, "xyzw or rgba"),
         ("vs_1_1\nmov t0.x, c0", 2, "vs_1_1 has no register t0"),
+        ("vs_1_1\nmov oPos, c[a0.x - 1]", 2, "vs_1_1 has no register c-1"),
         ("vs_1_1\nmov r0, c[a0.y]", 2, "only by a0.x"),
         ("vs_1_1\nmov r0, c[WVP]", 2, "whole number"),
         ("vs_1_1\nmov r0, c[1/0]", 2, "division by zero"),

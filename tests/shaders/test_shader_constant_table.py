@@ -51,6 +51,7 @@ def padded(*rows):
         ("SetFloatArray", "directions", [NUMBERS, 5], 24, padded([1, 2, 3])),
         ("SetVectorArray", "directions", [NUMBERS, 2], 24, padded([1, 2, 3], [5, 6, 7])),
         ("SetVector", "lights[1].direction", [D3DXVECTOR4(1, 2, 3, 4)], 33, padded([1, 2, 3])),
+        ("SetVector", "lights[1].direction", [D3DXVECTOR3(1, 2, 3)], 33, padded([1, 2, 3])),
         ("SetValue", "lights[1]", [struct.pack("3f2i", 1, 2, 3, -4, 9), 20], 33, padded([1, 2, 3], [-4], [1])),
         # Wine puts the last structure that is given into the first element, and sets no other.
         ("SetFloatArray", "lights", [NUMBERS, 10], 30, padded([1, 2, 3], [4], [1], [6, 7, 8], [9], [1])),
@@ -161,3 +162,13 @@ def test_semantics(source, inputs, outputs):
 
 def test_profiles(device):
     assert (D3DXGetVertexShaderProfile(device), D3DXGetPixelShaderProfile(device)) == ("vs_3_0", "ps_3_0")
+
+
+def test_a_vector_that_is_too_short_for_its_constant_is_refused(device, table):
+    with pytest.raises(D3DError, match="pVector holds 3 numbers; 4 are needed"):
+        table.SetVector(device, "colours", D3DXVECTOR3(1, 2, 3))
+
+
+def test_bytecode_may_be_a_list_of_dwords_as_it_may_for_the_device():
+    tokens = np.frombuffer(shader_with(EVERY_KIND), "u4").tolist()
+    assert D3DXGetShaderConstantTable(tokens).GetDesc().Constants == len(EVERY_KIND)

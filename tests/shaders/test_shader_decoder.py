@@ -162,3 +162,16 @@ def test_recorded_shaders_decode_as_on_windows():
                 decode(code)
         else:
             assert decode(code).code == code
+
+
+@pytest.mark.parametrize(
+    "data, cause",
+    [
+        (b"\x01\x09\xff\xfe" + bytes(40), "a compiled effect"),
+        (b"float4 main() : COLOR { return 1; }", "this is text"),
+        (b"\xef\xbb\xbfps_2_0\r\nmov oC0, c0", "this is text"),
+    ],
+)
+def test_the_wrong_kind_of_shader_file_is_named(data, cause):
+    with pytest.raises(BytecodeError, match=cause):
+        decode(data)

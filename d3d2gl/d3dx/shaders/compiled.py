@@ -12,6 +12,8 @@ from d3d2gl.translate.bytecode.decoder import parse
 
 def read_shader(function: Any, reader: Callable[[memoryview], Shader] = parse) -> Shader:
     """By default a shader need not be valid, only well formed, so that a faulty one can be looked at."""
+    if isinstance(function, (list, tuple)):
+        function = arguments.number_array(function, "u4", "the bytecode")
     try:
         return reader(arguments.readable(function, "the bytecode"))
     except BytecodeError as error:

@@ -158,7 +158,12 @@ class ID3DXConstantTable(Unknown):
         return self._set_floats(pDevice, hConstant, pf, Count, Given.PACKED, "pf")
 
     def SetVector(self, pDevice: Any, hConstant: Handle, pVector: Any) -> int:
-        return self._set_floats(pDevice, hConstant, pVector, 1, Given.VECTORS, "pVector")
+        """C++ programs cast a ``D3DXVECTOR3`` for a ``float3``, so a shorter vector does if it fills the constant."""
+        numbers, constant = arguments.number_array(pVector, "f4", "pVector"), self._require(hConstant)
+        kind = constant.variables[0].type
+        if kind.kind == D3DXPC_VECTOR and kind.columns <= len(numbers) < 4:
+            return self._set(pDevice, constant, numbers[: kind.columns], Given.PACKED)
+        return self._set_floats(pDevice, constant, numbers, 1, Given.VECTORS, "pVector")
 
     def SetVectorArray(self, pDevice: Any, hConstant: Handle, pVector: Any, Count: int) -> int:
         return self._set_floats(pDevice, hConstant, pVector, Count, Given.VECTORS, "pVector")

@@ -1,5 +1,7 @@
 """Reads tokens into the typed form."""
 
+import re
+
 from d3d2gl.api.names import *
 from d3d2gl.translate.bytecode import tokens
 from d3d2gl.translate.bytecode.flow import check_flow
@@ -24,6 +26,7 @@ from d3d2gl.translate.bytecode.validation import check_instructions
 # Declarations and definitions take no instruction slot, so there is room for them on top of the largest shader.
 MAX_STATEMENTS = 2 * D3DMAX30SHADERINSTRUCTIONS
 
+_EFFECT_TOKEN = 0xFEFF0901
 _PROFILES = {profile.token: profile for profile in PROFILES}
 _SWIZZLES = ["".join(XYZW[bits >> shift & 3] for shift in (0, 2, 4, 6)) for bits in range(256)]
 _MASKS = ["".join(letter for n, letter in enumerate(XYZW) if bits >> n & 1) for bits in range(16)]
@@ -84,6 +87,10 @@ class _Reader:
         token = self._token()
         if token == int.from_bytes(b"DXBC", "little"):
             raise self._error("this is a shader for Direct3D 10 or later; compile it for vs_3_0, ps_3_0 or below")
+        if token == _EFFECT_TOKEN:
+            raise self._error("this is a compiled effect; compile each of its shaders with fxc's /T and /E")
+        if token not in _PROFILES and re.fullmatch(rb"(\xef\xbb\xbf)?[\s -~]+", self._data[:8]):
+            raise self._error("this is text; compile HLSL with fxc, or give assembly to D3DXAssembleShader")
         if token not in _PROFILES:
             raise self._error(f"0x{token:08X} is not the version token of a shader from model 1 to 3")
         return _PROFILES[token]

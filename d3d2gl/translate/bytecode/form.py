@@ -62,7 +62,7 @@ class Register(NamedTuple):
     number: int
 
     def __str__(self) -> str:
-        if self.number < len(self.bank.names):
+        if 0 <= self.number < len(self.bank.names):
             return self.bank.names[self.number]
         return f"{self.bank.prefix or self.bank.names[0]}{self.number}"
 
