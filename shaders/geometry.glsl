@@ -23,16 +23,6 @@ out Varyings {
 } next;
 #endif
 
-#if clip_planes
-in gl_PerVertex {
-    vec4 gl_Position;
-    float gl_PointSize;
-    float gl_ClipDistance[$clip_planes];
-} gl_in[];
-
-out float gl_ClipDistance[$clip_planes];
-#endif
-
 invariant gl_Position;
 
 void copy_corner(int corner, vec2 pixels_moved) {
@@ -43,9 +33,10 @@ void copy_corner(int corner, vec2 pixels_moved) {
     // D3DRS_WRAPn: take the shorter way round from the first corner.
     $wraps
 #endif
-#if clip_planes
-    for (int i = 0; i < $clip_planes; i++) gl_ClipDistance[i] = gl_in[corner].gl_ClipDistance[i];
+#if fills_points
+    gl_PointSize = gl_in[corner].gl_PointSize;
 #endif
+    $clip_distances
 }
 
 #if points

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from d3d2gl.api.errors import D3DError
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.objects import Handle
 from d3d2gl.translate import shapes
@@ -85,6 +86,9 @@ class Buffer:
             self._discarded, start, end = True, 0, self.size
         self.stale.add(start, end)
 
+    def preload(self) -> None:
+        self.upload(0, self.size)
+
     def upload(self, start: int, end: int) -> None:
         """Brings at least these bytes up to date in OpenGL."""
         ranges = self.stale.take(start, end) if self.dynamic else self.stale.take(0, self.size)
@@ -93,9 +97,7 @@ class Buffer:
         context = self._context
         context.sync("buffer upload")
         if not self.handle:
-            self._buffer, self.handle = create_buffer(context, self.size, self.dynamic)
-            self.tracks_writes = True
-            context.check_memory(self.size, f"a buffer of {self.size} bytes")
+            self._allocate()
         elif self._discarded:
             self._buffer.orphan()  # Draws in flight keep the old memory, so nothing waits for them.
         self._discarded = False
@@ -104,6 +106,15 @@ class Buffer:
             context.counters.bytes_uploaded += high - low
             if self.open_locks:  # Programs do draw from a buffer that they go on writing.
                 self.stale.add(low, high)
+
+    def _allocate(self) -> None:
+        buffer, handle = create_buffer(self._context, self.size, self.dynamic)
+        try:
+            self._context.check_memory(self.size, f"a buffer of {self.size} bytes")
+        except D3DError:
+            self.stale.add(0, self.size)  # So that the next draw tries again.
+            raise
+        self._buffer, self.handle, self.tracks_writes = buffer, handle, True
 
 
 class IndexBuffer(Buffer):
@@ -122,15 +133,22 @@ class IndexBuffer(Buffer):
         self._unchecked.add(start, end)
         self.shapes.clear()
 
+    def preload(self) -> None:
+        self._copy_writes()
+        super().preload()
+
     def shape(self, plain: Shape, start_index: int) -> Shape:
+        if self._unchecked:
+            self._copy_writes()
+        start = start_index * self.index_size
+        data = self._uploads_from[start : start + plain.element_count * self.index_size]
+        shape = shapes.indexed_shape(plain, data, self.index_size)
+        return shape if self.open_locks else shapes.remember(self.shapes, (plain, start_index), shape)
+
+    def _copy_writes(self) -> None:
         for low, high in self._unchecked:
             self._uploads_from[low:high] = self.memory[low:high]
             if self.open_locks:
                 self.stale.add(low, high)
-        start = start_index * self.index_size
-        data = self._uploads_from[start : start + plain.element_count * self.index_size]
-        shape = shapes.indexed_shape(plain, data, self.index_size)
-        if self.open_locks:
-            return shape
-        self._unchecked.clear()
-        return shapes.remember(self.shapes, (plain, start_index), shape)
+        if not self.open_locks:
+            self._unchecked.clear()

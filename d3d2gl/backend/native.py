@@ -66,6 +66,10 @@ class _HeadlessContext:
                 f"there is no OpenGL 3.3 driver for headless drawing: {error}. Install the graphics card's driver, or "
                 "Mesa (on Debian and Ubuntu: apt install libegl1 libegl-mesa0 libgl1-mesa-dri)",
             ) from None
+        if sys.platform == "win32":
+            # The new context is current, and glcontext's exit restores whatever was current at its enter. So the
+            # thread would never let go of it, and no other could enter it.
+            ctypes.WinDLL("opengl32").wglMakeCurrent(None, None)
 
     def make_current(self) -> None:
         self._context.__enter__()

@@ -106,7 +106,7 @@ class Renderer:
             state.dirty |= dirty.PROGRAM
             self.pipeline.update(POINTS, program)
             source = self._read_streams()
-            if first + count > min(f.capacity(f.extent) for f in source.feeds if not f.divisor) if source.feeds else 0:
+            if any(first + count > feed.capacity(feed.extent) for feed in source.feeds if not feed.divisor):
                 raise source.range_error(first, count)
             for feed in source.feeds:
                 feed.upload(first, count, 1)

@@ -57,9 +57,9 @@ class Texture:
         self.target = _TARGETS[shape]
         self.is_depth = pixel_format.kind is Kind.DEPTH
         self.kind = SHADOW if self.is_depth and pixel_format.code not in texture_formats.READABLE_DEPTH else shape
-        self.reads_srgb = self.writes_srgb = texture_formats.has_srgb(pixel_format)
+        self.has_srgb = texture_formats.has_srgb(pixel_format)
         #: All that shader keys take from a texture.
-        self.traits = self.kind, self.reads_srgb
+        self.traits = self.kind, self.has_srgb
         #: All that samplers take from it, beside ``lod``.
         self.sampling = self.kind + self.storage.swizzle
         self.lod = 0

@@ -66,11 +66,11 @@ class VertexInput:
                 extents[element.stream] = max(extents.get(element.stream, 0), element.end)
             elif semantic == "position0":
                 raise invalid_call(f"stream {element.stream} has no vertex buffer; set one with SetStreamSource")
-        frequency = state.frequencies[0]
-        self.instances = max(frequency & _COUNT_BITS, 1) if frequency & D3DSTREAMSOURCE_INDEXEDDATA else 1
         self.feeds = tuple(_feed(state, stream, extent) for stream, extent in extents.items())
-        if not any(feed.divisor for feed in self.feeds):
-            self.instances = 1  # Windows draws once when no stream has instance data.
+        frequency, has_instance_data = state.frequencies[0], any(feed.divisor for feed in self.feeds)
+        # Windows draws once when no stream has instance data.
+        is_instanced = has_instance_data and frequency & D3DSTREAMSOURCE_INDEXEDDATA
+        self.instances = max(frequency & _COUNT_BITS, 1) if is_instanced else 1
 
         only = self.feeds[0] if len(self.feeds) == 1 and layout.streams == {0} and not self.feeds[0].divisor else None
         #: The stream, if its stride is shorter than its vertex. That reads past the data, where only a copy has zeros.
@@ -81,9 +81,8 @@ class VertexInput:
             self.copied = only.buffer.padded, only.offset, only.stride
         limits = [f.capacity(f.stride if self.overlapping else f.extent) for f in self.feeds if not f.divisor]
         self.vertex_limit = min(limits, default=_UNLIMITED)
-        for feed in self.feeds:
-            if not feed.capacity(feed.extent) and feed.divisor:
-                self.check_instances(1)
+        if has_instance_data:
+            self.check_instances(1)
 
     def check_instances(self, instances: int) -> None:
         for feed in self.feeds:
@@ -104,7 +103,9 @@ def _feed(state: DeviceState, stream: int, extent: int) -> Feed:
     (offset, stride), frequency = state.stream_layouts[stream], state.frequencies[stream]
     divisor = 0
     if frequency & D3DSTREAMSOURCE_INSTANCEDATA or not stride:
-        divisor = (stride and frequency & _COUNT_BITS) or _NEVER_ADVANCES
+        # Unless the program asks for instances, the only ones are the batch's, and those share their data.
+        advances = stride and state.frequencies[0] & D3DSTREAMSOURCE_INDEXEDDATA
+        divisor = (advances and frequency & _COUNT_BITS) or _NEVER_ADVANCES
     return Feed(stream, state.stream_buffers[stream]._storage, offset, stride, divisor, extent)
 
 

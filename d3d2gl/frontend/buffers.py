@@ -54,7 +54,7 @@ class _Buffer(IDirect3DResource9):
         return offset, size or length - offset, arguments.dword(flags, "Flags")
 
     def _upload(self) -> None:
-        self._storage.upload(0, self._storage.size)
+        self._storage.preload()
 
 
 def _is_dynamic(usage: int, pool: int) -> bool:

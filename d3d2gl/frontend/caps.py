@@ -4,7 +4,7 @@ from d3d2gl.api import constants
 from d3d2gl.api.names import *
 from d3d2gl.backend.native import Driver
 from d3d2gl.state import device_state, tables
-from d3d2gl.translate.layout import MAX_STREAMS, MAX_STRIDE
+from d3d2gl.translate.layout import MAX_STRIDE
 from d3d2gl.translate.shapes import MAX_PRIMITIVE_COUNT, MAX_VERTEX_INDEX
 
 
@@ -13,9 +13,8 @@ def _flags(prefix: str, names: str) -> int:
 
 
 def _all_flags(prefix: str, but: str = "") -> int:
-    return sum({value for name, value in vars(constants).items() if name.startswith(prefix + "_")}) - _flags(
-        prefix, but
-    )
+    every = sum({value for name, value in vars(constants).items() if name.startswith(prefix + "_")})
+    return int(every) - _flags(prefix, but)
 
 
 def device_caps(device_type: int, driver: Driver) -> D3DCAPS9:
@@ -77,7 +76,7 @@ def device_caps(device_type: int, driver: Driver) -> D3DCAPS9:
         MaxPointSize=tables.MAX_POINT_SIZE,
         MaxPrimitiveCount=MAX_PRIMITIVE_COUNT,
         MaxVertexIndex=MAX_VERTEX_INDEX,
-        MaxStreams=MAX_STREAMS,
+        MaxStreams=tables.STREAM_COUNT,
         MaxStreamStride=MAX_STRIDE,
         VertexShaderVersion=D3DVS_VERSION(3, 0),
         MaxVertexShaderConst=device_state.HARDWARE_VERTEX_CONSTANTS,

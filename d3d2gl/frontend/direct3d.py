@@ -80,15 +80,11 @@ class IDirect3D9(IUnknown):
     def CheckDeviceType(
         self, Adapter: int, DevType: int, AdapterFormat: int, BackBufferFormat: int, bWindowed: int
     ) -> int:
-        screen, back = (
-            arguments.dword(AdapterFormat, "AdapterFormat"),
-            arguments.dword(BackBufferFormat, "BackBufferFormat"),
-        )
+        screen = arguments.dword(AdapterFormat, "AdapterFormat")
+        back = arguments.dword(BackBufferFormat, "BackBufferFormat")
         if arguments.integer(bWindowed, "bWindowed"):
-            fits = screen in format_support.DISPLAY_FORMATS and back in (
-                D3DFMT_UNKNOWN,
-                *format_support.BACK_BUFFER_FORMATS,
-            )
+            can_convert = back in (D3DFMT_UNKNOWN, *format_support.BACK_BUFFER_FORMATS)
+            fits = screen in format_support.DISPLAY_FORMATS and can_convert
         else:
             fits = screen in _MODE_FORMATS and WITHOUT_ALPHA.get(back, back) == screen
         return _verdict(Adapter, DevType, fits)
@@ -117,10 +113,8 @@ class IDirect3D9(IUnknown):
         MultiSampleType: int,
         pQualityLevels: Any = None,
     ) -> int:
-        code, kind = (
-            arguments.dword(SurfaceFormat, "SurfaceFormat"),
-            arguments.dword(MultiSampleType, "MultiSampleType"),
-        )
+        code = arguments.dword(SurfaceFormat, "SurfaceFormat")
+        kind = arguments.dword(MultiSampleType, "MultiSampleType")
         if kind > D3DMULTISAMPLE_16_SAMPLES or code == D3DFMT_UNKNOWN:
             return D3DERR_INVALIDCALL
         can_sample = code in RENDERABLE | DEPTH and code not in format_support.LOCKABLE_DEPTH_FORMATS

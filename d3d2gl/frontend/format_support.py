@@ -8,7 +8,7 @@ DISPLAY_FORMATS = D3DFMT_X8R8G8B8, D3DFMT_R5G6B5, D3DFMT_X1R5G5B5, D3DFMT_A2R10G
 BACK_BUFFER_FORMATS = (*DISPLAY_FORMATS, D3DFMT_A8R8G8B8, D3DFMT_A1R5G5B5)
 LOCKABLE_DEPTH_FORMATS = D3DFMT_D16_LOCKABLE, D3DFMT_D32F_LOCKABLE
 _IMAGE_TYPES = D3DRTYPE_SURFACE, D3DRTYPE_TEXTURE, D3DRTYPE_CUBETEXTURE, D3DRTYPE_VOLUME, D3DRTYPE_VOLUMETEXTURE
-_TARGET_USAGES = D3DUSAGE_RENDERTARGET | D3DUSAGE_DEPTHSTENCIL
+TARGET_USAGES = D3DUSAGE_RENDERTARGET | D3DUSAGE_DEPTHSTENCIL
 
 
 def refusal(code: int, resource_type: int, usage: int) -> str | None:
@@ -28,7 +28,7 @@ def refusal(code: int, resource_type: int, usage: int) -> str | None:
         "can only be a render target": is_null and not usage & D3DUSAGE_RENDERTARGET,
         "can only be an offscreen plain surface": pixel_format.is_planar and resource_type != D3DRTYPE_SURFACE,
         "cannot be a target, or have generated levels, in a volume": is_volume
-        and usage & (_TARGET_USAGES | D3DUSAGE_AUTOGENMIPMAP),
+        and usage & (TARGET_USAGES | D3DUSAGE_AUTOGENMIPMAP),
         "has no sRGB form": usage & (D3DUSAGE_QUERY_SRGBREAD | D3DUSAGE_QUERY_SRGBWRITE) and not has_srgb(pixel_format),
         "cannot be written as sRGB": usage & D3DUSAGE_QUERY_SRGBWRITE and code not in RENDERABLE,
         "is not a bump format": usage & D3DUSAGE_QUERY_LEGACYBUMPMAP and pixel_format.kind is not Kind.SIGNED,

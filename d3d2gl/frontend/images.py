@@ -10,6 +10,7 @@ from d3d2gl.api.names import *
 from d3d2gl.backend.textures import Texture, full_level_count
 from d3d2gl.formats import FORMATS
 from d3d2gl.frontend import format_support
+from d3d2gl.frontend.format_support import TARGET_USAGES
 from d3d2gl.frontend.subresource import Subresource
 from d3d2gl.translate.keys import CUBE, FLAT, VOLUME
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
 
 MAX_IMAGE_BYTES = 2 << 30
-TARGET_USAGES = D3DUSAGE_RENDERTARGET | D3DUSAGE_DEPTHSTENCIL
 _SHAPES = {D3DRTYPE_CUBETEXTURE: CUBE, D3DRTYPE_VOLUMETEXTURE: VOLUME}
 
 

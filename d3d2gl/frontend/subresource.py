@@ -36,12 +36,14 @@ def _within(box: Box, texels: Texels, name: str) -> Box:
     return box
 
 
+def rectangle(pRect: Any, name: str) -> Box:
+    rect = arguments.structure(RECT, pRect, name)
+    return Box(rect.left, rect.top, rect.right, rect.bottom)
+
+
 def rectangle_in(texels: Texels, pRect: Any, name: str) -> Box:
     """None stands for the whole image."""
-    if pRect is None:
-        return texels.whole
-    rect = arguments.structure(RECT, pRect, name)
-    return _within(Box(rect.left, rect.top, rect.right, rect.bottom), texels, name)
+    return texels.whole if pRect is None else _within(rectangle(pRect, name), texels, name)
 
 
 def box_in(texels: Texels, pBox: Any, name: str) -> Box:
@@ -54,11 +56,8 @@ def box_in(texels: Texels, pBox: Any, name: str) -> Box:
 def require_whole_blocks(texels: Texels, box: Box, name: str) -> None:
     if texels.in_blocks(box) != box:
         pixel_format = texels.format
-        unit = (
-            "the whole surface"
-            if pixel_format.is_planar
-            else f"whole {pixel_format.block_width}x{pixel_format.block_height} blocks"
-        )
+        blocks = f"whole {pixel_format.block_width}x{pixel_format.block_height} blocks"
+        unit = "the whole surface" if pixel_format.is_planar else blocks
         raise invalid_call(f"{name} is {box[:4]}; in format {pixel_format.name} it must cover {unit}")
 
 

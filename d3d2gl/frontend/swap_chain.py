@@ -17,7 +17,7 @@ from d3d2gl.backend.texels import Box
 from d3d2gl.backend.textures import Image, Texture
 from d3d2gl.formats import FORMATS
 from d3d2gl.frontend import images, present_parameters
-from d3d2gl.frontend.subresource import Subresource, rectangle_in
+from d3d2gl.frontend.subresource import Subresource, rectangle
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
 from d3d2gl.frontend.unknown import DeviceChild
 from d3d2gl.state import dirty
@@ -36,14 +36,10 @@ def back_buffer_size(parameters: D3DPRESENT_PARAMETERS) -> dict[str, int]:
 
 def new_back_buffers(device: DeviceBase, p: D3DPRESENT_PARAMETERS) -> list[Subresource]:
     device._require_can_show(p.hDeviceWindow)
-    lockable, multisampling = (
-        bool(p.Flags & D3DPRESENTFLAG_LOCKABLE_BACKBUFFER),
-        (p.MultiSampleType, p.MultiSampleQuality),
-    )
+    size, multisampling = back_buffer_size(p), (p.MultiSampleType, p.MultiSampleQuality)
+    lockable = bool(p.Flags & D3DPRESENTFLAG_LOCKABLE_BACKBUFFER)
     return [
-        images.new_target(
-            device, back_buffer_size(p), p.BackBufferFormat, D3DUSAGE_RENDERTARGET, *multisampling, lockable
-        )
+        images.new_target(device, size, p.BackBufferFormat, D3DUSAGE_RENDERTARGET, *multisampling, lockable)
         for _ in range(p.BackBufferCount)
     ]
 
@@ -84,18 +80,17 @@ class IDirect3DSwapChain9(DeviceChild):
         dwFlags: int = 0,
     ) -> int:
         device, back = self._device, self._back_buffers[0]
-        window = (
-            present_parameters.window_argument(hDestWindowOverride, "hDestWindowOverride")
-            or self._parameters.hDeviceWindow
-        )
+        override = present_parameters.window_argument(hDestWindowOverride, "hDestWindowOverride")
+        window = override or self._parameters.hDeviceWindow
         device._require_can_show(window)
-        source = rectangle_in(back._storage.texels, pSourceRect, "pSourceRect")
-        rect = None if pDestRect is None else arguments.structure(RECT, pDestRect, "pDestRect")
+        source = back._storage.texels.whole
+        if pSourceRect is not None:
+            source = source.intersection(rectangle(pSourceRect, "pSourceRect"))
+        target = None if pDestRect is None else rectangle(pDestRect, "pDestRect")
         for each in list(observer.observers):
             each.presenting(device, back)
         front = self._flip()
-        if window and window.drawable:
-            target = Box(rect.left, rect.top, rect.right, rect.bottom) if rect else None
+        if window and window.drawable and not source.is_empty:
             interval = present_parameters.SWAP_INTERVALS[self._parameters.PresentationInterval]
             presenter.show(device._context, self._as_on_screen(front), source, window.drawable, target, interval)
         else:
@@ -145,9 +140,8 @@ class IDirect3DSwapChain9(DeviceChild):
         seen = Box(left, top, left + frame.width, top + frame.height).intersection(texels.whole)
         texels.memory[...] = np.tile(np.array([0, 0, 0, 255], np.uint8), texels.width)
         if not seen.is_empty:
-            rgba = transfers.read_rgba(self._front)[
-                0, seen.top - top : seen.bottom - top, seen.left - left : seen.right - left
-            ]
+            rows, columns = slice(seen.top - top, seen.bottom - top), slice(seen.left - left, seen.right - left)
+            rgba = transfers.read_rgba(self._front)[0, rows, columns]
             rgba[..., 3] = 1
             transfers.write_rgba(target.image, seen, rgba)
         target.written(texels.whole)

@@ -64,6 +64,8 @@ def _copy(source: DeviceState, target: DeviceState, block: DeviceState) -> None:
 
 def capture(block: DeviceState, device: DeviceState) -> None:
     _copy(device, block, block)
+    for index in block.light_enabled:  # A light that was never switched has no entry to copy, and is off.
+        block.light_enabled[index] = index in device.lit
 
 
 def apply(block: DeviceState, device: DeviceState) -> None:

@@ -13,7 +13,6 @@ from d3d2gl.state import dirty, tables
 IDENTITY = np.eye(4, dtype="f4").tobytes()
 #: What ``LightEnable`` gives to an index that was never set.
 DEFAULT_LIGHT = bytes(D3DLIGHT9(D3DLIGHT_DIRECTIONAL, D3DCOLORVALUE(1, 1, 1, 0), Direction=D3DVECTOR(0, 0, 1)))
-STREAM_COUNT = 16
 HARDWARE_VERTEX_CONSTANTS = 256
 SOFTWARE_VERTEX_CONSTANTS = 8192
 PIXEL_CONSTANTS = 224
@@ -144,11 +143,11 @@ class DeviceState:
         for light_table in (self.lights, self.light_enabled, self.lit):
             light_table.clear()
         self.clip_planes.update(dict.fromkeys(range(D3DMAXUSERCLIPPLANES), bytes(16)))
-        self.stream_layouts.update(dict.fromkeys(range(STREAM_COUNT), (0, 0)))
-        self.frequencies.update(dict.fromkeys(range(STREAM_COUNT), 1))
+        self.stream_layouts.update(dict.fromkeys(range(tables.STREAM_COUNT), (0, 0)))
+        self.frequencies.update(dict.fromkeys(range(tables.STREAM_COUNT), 1))
         self.values.update({"material": bytes(D3DMATERIAL9()), "palette": 0, "npatch_segments": 0.0})
         self.textures.update(dict.fromkeys(tables.SAMPLERS))
-        self.stream_buffers.update(dict.fromkeys(range(STREAM_COUNT)))
+        self.stream_buffers.update(dict.fromkeys(range(tables.STREAM_COUNT)))
         self.objects.update(dict.fromkeys(OBJECT_SLOTS))
         for bank in self.constants.values():
             bank.data[:], bank.held[:] = bytes(len(bank.data)), b"\1" * bank.count

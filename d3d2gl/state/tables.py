@@ -7,6 +7,7 @@ from d3d2gl.api.names import *
 from d3d2gl.state.dirty import *
 
 STAGE_COUNT = 8
+STREAM_COUNT = 16
 CLIP_PLANE_COUNT = 6
 ACTIVE_LIGHT_COUNT = 8
 MAX_POINT_SIZE = 8192.0

@@ -19,7 +19,7 @@ _BLEND_INDICES = {
     D3DDECLTYPE_D3DCOLOR: "ivec4(in_blendindices0.bgra * 255.0 + 0.5)",
     D3DDECLTYPE_UBYTE4N: "ivec4(in_blendindices0 * 255.0 + 0.5)",
     # The last beta of an FVF without a D3DFVF_LASTBETA flag: four bytes in a float's place.
-    D3DDECLTYPE_FLOAT1: "floatBitsToInt(in_blendindices0.x) >> ivec4(0, 8, 16, 24)",
+    D3DDECLTYPE_FLOAT1: "ivec4(floatBitsToInt(in_blendindices0.x)) >> ivec4(0, 8, 16, 24)",
 }
 
 

@@ -140,6 +140,7 @@ def _geometry(program: ProgramKey, key: GeometryKey) -> str:
         axes = "".join(axis for bit, axis in enumerate("xyzw") if flags >> bit & 1)
         return f"next.{name}.{axes} -= round(corners[corner].{name}.{axes} - corners[0].{name}.{axes});"
 
+    planes = range(program.vertex.clip_planes)
     sprite_coordinates = [name for name in program.varyings if key.point_sprites and name.startswith("texcoord")]
     return render(
         "geometry.glsl",
@@ -150,7 +151,9 @@ def _geometry(program: ProgramKey, key: GeometryKey) -> str:
         copies=block([f"next.{n} = corners[{0 if _is_flat(program, n) else 'corner'}].{n};" for n in program.varyings]),
         wraps=block([wrapped(*wrap) for wrap in key.wraps]),
         sprite_coordinates=block([f"next.{name} = vec4(uv, 0.0, 1.0);" for name in sprite_coordinates], 2),
-        clip_planes=program.vertex.clip_planes,
+        fills_points=key.topology != POINTS and program.vertex.sizes_points,
+        # A loop would need the size of gl_in's array, which GLSL 3.30 has no way to declare.
+        clip_distances=block([f"gl_ClipDistance[{n}] = gl_in[corner].gl_ClipDistance[{n}];" for n in planes]),
     )
 
 

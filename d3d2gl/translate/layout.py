@@ -9,8 +9,8 @@ import numpy as np
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
+from d3d2gl.state.tables import STREAM_COUNT
 
-MAX_STREAMS = 16
 MAX_STRIDE = 2048
 
 
@@ -109,8 +109,8 @@ def _elements_before_end(declaration: Iterable[D3DVERTEXELEMENT9]) -> tuple[Elem
 
 
 def _element_fault(element: Element) -> str | None:
-    if element.stream >= MAX_STREAMS:
-        return f"Stream is {element.stream}; it must be below {MAX_STREAMS}"
+    if element.stream >= STREAM_COUNT:
+        return f"Stream is {element.stream}; it must be below {STREAM_COUNT}"
     if element.type not in ELEMENT_TYPES:
         return f"Type is {element.type}; it must be a D3DDECLTYPE other than UNUSED"
     if element.usage not in _USAGE_NAMES or element.usage_index > MAXD3DDECLUSAGEINDEX:

@@ -22,7 +22,7 @@ def sampler_key(state: DeviceState, register: int, first_sampler: int = 0) -> Sa
         return SamplerKey(register, None)
     kind = texture._storage.kind
     mirror_once = "".join(axis for axis, address in _AXES.items() if states[address] == D3DTADDRESS_MIRRORONCE)
-    srgb = bool(states[D3DSAMP_SRGBTEXTURE] & 1) and texture._storage.reads_srgb  # Only the low bit counts.
+    srgb = bool(states[D3DSAMP_SRGBTEXTURE] & 1) and texture._storage.has_srgb  # Only the low bit counts.
     return SamplerKey(register, kind, srgb, "" if kind == CUBE else mirror_once)
 
 
@@ -71,7 +71,7 @@ def has_perspective(state: DeviceState) -> bool:
 
 
 def writes_srgb(state: DeviceState) -> bool:
-    return bool(state.render[D3DRS_SRGBWRITEENABLE]) and state.targets[0]._storage.texture.writes_srgb
+    return bool(state.render[D3DRS_SRGBWRITEENABLE]) and state.targets[0]._storage.texture.has_srgb
 
 
 def pixel_key(state: DeviceState) -> PixelKey:

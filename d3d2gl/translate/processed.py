@@ -68,9 +68,8 @@ def _packed(values: Vectors, element_type: int) -> Any:
     if element_type == D3DDECLTYPE_D3DCOLOR:
         return whole[:, [2, 1, 0, 3]].clip(0, 255).astype("u1")
     if kind.items == 1:  # Three fields of ten bits
-        fields = (
-            whole[:, :3].clip(*((-511, 511) if element_type == D3DDECLTYPE_DEC3N else (0, 1023))).astype("i4") & 1023
-        )
+        least, most = (-511, 511) if element_type == D3DDECLTYPE_DEC3N else (0, 1023)
+        fields = whole[:, :3].clip(least, most).astype("i4") & 1023
         return (fields << (0, 10, 20)).sum(axis=1, keepdims=True).astype("u4")
     return whole[:, : kind.items].clip(np.iinfo(kind.dtype).min, np.iinfo(kind.dtype).max).astype(kind.dtype)
 

@@ -115,7 +115,7 @@ def _stage_constants(state: DeviceState) -> bytes:
     return b"".join(_vec4(*color_values(stage[D3DTSS_CONSTANT])) for stage in state.stages.values())
 
 
-def float_constants(bank: str, count: int, state: DeviceState) -> bytes:
+def _float_constants(bank: str, count: int, state: DeviceState) -> bytes:
     return bytes(state.constants[bank].data[: 16 * count])
 
 
@@ -160,7 +160,7 @@ def sized_uniforms(vertex_constants: int, pixel_constants: int) -> dict[str, Uni
     """``UNIFORMS``, with the float constants of a program that reads this many."""
     return UNIFORMS | {
         "u_vertex_float": Uniform(
-            dirty.VERTEX_CONSTANTS, partial(float_constants, "vertex_float", vertex_constants or 1)
+            dirty.VERTEX_CONSTANTS, partial(_float_constants, "vertex_float", vertex_constants or 1)
         ),
-        "u_pixel_float": Uniform(dirty.PIXEL_CONSTANTS, partial(float_constants, "pixel_float", pixel_constants or 1)),
+        "u_pixel_float": Uniform(dirty.PIXEL_CONSTANTS, partial(_float_constants, "pixel_float", pixel_constants or 1)),
     }

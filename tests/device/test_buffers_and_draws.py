@@ -221,3 +221,50 @@ def test_process_vertices_runs_a_shader_into_a_declaration(device):
     assert np.frombuffer(output.Lock(), "f4").tolist() == [12, 4, 0.25, 1, 3, 4]
     with refused("ProcessVertices", "VertexCount 2"):
         device.ProcessVertices(0, 0, 2, output, device.CreateVertexDeclaration(fvf_to_declaration(TEXTURED)), 0)
+
+
+def test_preloaded_buffers_draw_what_was_written(device):
+    vertices = vertex_buffer(device, colored_quad(RED, LEFT) + colored_quad(GREEN, RIGHT), pool=D3DPOOL_MANAGED)
+    indices = device.CreateIndexBuffer(8, 0, D3DFMT_INDEX16, D3DPOOL_MANAGED)
+    device.SetFVF(COLORED)
+    device.SetStreamSource(0, vertices, 0, 20)
+    device.SetIndices(indices)
+    for first, expected in ((0, [RED, BLACK] * 2), (4, [RED, GREEN] * 2)):
+        rewrite(indices, np.arange(first, first + 4, dtype="u2").tobytes())
+        vertices.PreLoad()
+        indices.PreLoad()
+        device.DrawIndexedPrimitive(D3DPT_TRIANGLESTRIP, 0, 0, 8, 0, 2)
+        assert quarters(device) == expected
+
+
+def test_a_buffer_that_found_no_video_memory_is_uploaded_by_the_next_draw(device, monkeypatch):
+    buffer = vertex_buffer(device, colored_quad(RED) * 20_000)
+    with monkeypatch.context() as patch, refused("no memory", code=D3DERR_OUTOFVIDEOMEMORY):
+        patch.setattr(device._context.gl, "GetError", lambda: 0x0505)
+        draw_quad(device, buffer)
+    draw_quad(device, buffer)
+    assert colors(device) == {RED}
+
+
+def test_instance_data_does_not_advance_without_instancing(device):
+    declare(
+        device,
+        (0, 0, D3DDECLTYPE_FLOAT3, D3DDECLUSAGE_POSITION, 0),
+        (1, 0, D3DDECLTYPE_D3DCOLOR, D3DDECLUSAGE_COLOR, 0),
+    )
+    device.SetRenderState(D3DRS_LIGHTING, False)
+    device.SetStreamSource(0, vertex_buffer(device, [floats(x - 1.5, y, 0.5) for x, y in CORNERS]), 0, 12)
+    device.SetStreamSource(1, vertex_buffer(device, [RED, GREEN]), 0, 4)
+    device.SetStreamSourceFreq(1, D3DSTREAMSOURCE_INSTANCEDATA | 1)
+    for x in (0, 3):  # These two are merged as instances.
+        device.SetTransform(D3DTS_WORLD, translation(x))
+        device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)
+    assert quarters(device) == [RED] * 4
+
+
+def test_processing_a_stream_of_stride_0_repeats_its_vertex(device):
+    device.SetFVF(D3DFVF_XYZ)
+    device.SetStreamSource(0, vertex_buffer(device, floats(0.5, 0.5, 0.25)), 0, 0)
+    result = device.CreateVertexBuffer(32, 0, D3DFVF_XYZRHW, D3DPOOL_SYSTEMMEM)
+    device.ProcessVertices(0, 0, 2, result)
+    assert bytes(result.Lock()) == pack(at(12, 4, 0.25)) * 2

@@ -235,3 +235,14 @@ def test_stages_that_do_not_exist_may_be_switched_off(device):
         assert device.SetTextureStageState(stage, D3DTSS_COLOROP, D3DTOP_DISABLE) == D3D_OK
     fill(device, RED)
     assert pixel(device) == RED
+
+
+def test_capture_sees_that_a_light_was_never_enabled(device):
+    device.BeginStateBlock()
+    device.LightEnable(3, True)
+    saved = device.EndStateBlock()
+    device.SetLight(3, D3DLIGHT9(D3DLIGHT_DIRECTIONAL))
+    saved.Capture()
+    device.LightEnable(3, True)
+    saved.Apply()
+    assert not device.GetLightEnable(3)

@@ -181,3 +181,11 @@ def test_the_one_adapter_describes_itself(device):
     with refused("EnumAdapterModes", "GetAdapterModeCount"):
         direct3d.EnumAdapterModes(0, screen, len(modes))
     assert (device.ValidateDevice(), device.SetDialogBoxMode(True), device.GetNPatchMode()) == (1, D3D_OK, 0)
+
+
+@pytest.mark.parametrize("source", [(0, 0, 64, 64), (-4, -4, 8, 8), (0, 0, 0, 0)])
+def test_present_clips_its_source_rectangle(source):
+    device = new_device(SwapEffect=D3DSWAPEFFECT_COPY)
+    clear(device, GREEN)
+    device.Present(source, None)
+    assert front_colors(device.GetSwapChain(0)) == {GREEN}

@@ -209,3 +209,18 @@ def test_clip_planes_cut_lines_and_points(device):
     draw(device, D3DFVF_XYZ, [floats(-0.5, 0.5, 0.5), floats(0.5, 0.5, 0.5)], D3DPT_POINTLIST)
     draw(device, D3DFVF_XYZ, [floats(-0.75, 0, 0.5), floats(2, 0, 0.5)], D3DPT_LINELIST)
     assert covered(device) - {(7, 8)} == {(12, 4)} | area(8, 8, 16, 9)  # The cut lies on pixel 7's edge.
+
+
+def test_point_fill_keeps_its_size_with_wrapping(device):
+    render_states(device, FILLMODE=D3DFILL_POINT, POINTSIZE=3.0, WRAP0=D3DWRAP_U)
+    device.SetTexture(0, new_texture(device, [[WHITE]]))
+    draw(device, TEXTURED, [(at(x, y), floats(0, 0)) for x, y in ((2, 2), (12, 2), (2, 12))])
+    assert covered(device) == area(1, 1, 4, 4) | area(11, 1, 14, 4) | area(1, 11, 4, 14)
+
+
+def test_clip_planes_need_no_block_that_glsl_330_cannot_declare(device):
+    render_states(device, CLIPPLANEENABLE=3)
+    device.SetFVF(D3DFVF_XYZ)
+    geometry = device.glsl(D3DPT_POINTLIST).geometry
+    assert "gl_ClipDistance[1]" in geometry
+    assert "gl_PerVertex" not in geometry  # Mesa accepts it, but it came with GLSL 4.10.

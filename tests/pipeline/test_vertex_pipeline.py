@@ -250,3 +250,11 @@ def test_blended_normals_are_lit(device):
     render_states(device, VERTEXBLEND=D3DVBF_1WEIGHTS)
     draw(device, D3DFVF_XYZB1 | D3DFVF_NORMAL, [floats(0, 0, 0.5, 0.8, 0, 0, -1)], D3DPT_POINTLIST)
     assert pixel(device) == near(grey(0.8 - 0.2))
+
+
+def test_a_fifth_beta_holds_the_indices_without_a_flag(device):
+    device.SetTransform(D3DTS_WORLDMATRIX(7), translation(0.5, 0))
+    device.SetTransform(D3DTS_WORLDMATRIX(60), translation(0, 1))
+    render_states(device, VERTEXBLEND=D3DVBF_3WEIGHTS, INDEXEDVERTEXBLENDENABLE=True)
+    betas = floats(0.5, 0, 0, 0), bytes([7, 1, 2, 60])
+    assert point_lands_at(device, D3DFVF_XYZB5, floats(0, 0, 0.5), betas) == [(2, 4)]

@@ -11,7 +11,6 @@ from d3d2gl.backend.texture_formats import RENDERABLE
 from d3d2gl.formats import Kind
 from d3d2gl.frontend import format_support
 from d3d2gl.frontend.device.base import DeviceBase
-from d3d2gl.frontend.images import TARGET_USAGES
 from d3d2gl.frontend.subresource import Subresource, rectangle_in, require_whole_blocks
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
 from d3d2gl.frontend.textures import IDirect3DBaseTexture9
@@ -37,7 +36,7 @@ def _require_plain_pixels(subresource: Subresource, name: str) -> None:
 
 
 def _is_offscreen_plain(surface: IDirect3DSurface9) -> bool:
-    return not surface._texture and not surface._usage & TARGET_USAGES
+    return not surface._texture and not surface._usage & format_support.TARGET_USAGES
 
 
 class Copying(DeviceBase):

@@ -8,6 +8,7 @@ from d3d2gl.api.names import *
 from d3d2gl.frontend import images
 from d3d2gl.frontend.buffers import IDirect3DIndexBuffer9, IDirect3DVertexBuffer9
 from d3d2gl.frontend.device.base import DeviceBase
+from d3d2gl.frontend.format_support import TARGET_USAGES
 from d3d2gl.frontend.query import DATA_SIZES, IDirect3DQuery9
 from d3d2gl.frontend.subresource import Subresource
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
@@ -35,7 +36,7 @@ def _buffer_arguments(Length: Any, Usage: Any, Pool: Any) -> tuple[int, int, int
     length, (usage, pool) = arguments.unsigned(Length, "Length"), images.usage_and_pool(Usage, Pool)
     if pool == D3DPOOL_SCRATCH:
         raise invalid_call("Pool is D3DPOOL_SCRATCH, which holds no buffers; use D3DPOOL_SYSTEMMEM")
-    if usage & (images.TARGET_USAGES | D3DUSAGE_AUTOGENMIPMAP):
+    if usage & (TARGET_USAGES | D3DUSAGE_AUTOGENMIPMAP):
         raise invalid_call(f"Usage is {usage:#x}; a buffer is neither a target nor mipmapped")
     if not length:
         raise invalid_call("Length is 0; it must be the buffer's size in bytes")

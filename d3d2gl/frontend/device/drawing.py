@@ -151,10 +151,8 @@ class Drawing(DeviceBase):
         VertexStreamZeroStride: int,
     ) -> int:
         """Copies the data, and leaves stream 0 and the indices unset."""
-        stride, index_size = (
-            _stride(VertexStreamZeroStride),
-            INDEX_SIZES.get(arguments.dword(IndexDataFormat, "IndexDataFormat")),
-        )
+        stride = _stride(VertexStreamZeroStride)
+        index_size = INDEX_SIZES.get(arguments.dword(IndexDataFormat, "IndexDataFormat"))
         if not index_size:
             raise invalid_call(f"IndexDataFormat is {IndexDataFormat}; it must be D3DFMT_INDEX16 or D3DFMT_INDEX32")
         if plain := self._new_shape(PrimitiveType, PrimitiveCount):

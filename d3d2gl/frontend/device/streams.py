@@ -12,7 +12,8 @@ from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below, refe
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.state import dirty
 from d3d2gl.state.device_state import rebind
-from d3d2gl.translate.layout import MAX_STREAMS, MAX_STRIDE, declaration_layout, declaration_to_fvf, fvf_layout
+from d3d2gl.state.tables import STREAM_COUNT
+from d3d2gl.translate.layout import MAX_STRIDE, declaration_layout, declaration_to_fvf, fvf_layout
 
 _KEPT_FVF_DECLARATIONS = 256
 
@@ -57,7 +58,7 @@ class Streams(DeviceBase):
     def SetStreamSource(
         self, StreamNumber: int, pStreamData: IDirect3DVertexBuffer9 | None, OffsetInBytes: int, Stride: int
     ) -> int:
-        stream, state = index_below(StreamNumber, MAX_STREAMS, "StreamNumber"), self._written
+        stream, state = index_below(StreamNumber, STREAM_COUNT, "StreamNumber"), self._written
         buffer = self._own_or_none(pStreamData, IDirect3DVertexBuffer9, "pStreamData")
         layout = arguments.unsigned(OffsetInBytes, "OffsetInBytes"), index_below(Stride, MAX_STRIDE + 1, "Stride")
         old = state.stream_buffers.setdefault(stream, None)
@@ -69,11 +70,11 @@ class Streams(DeviceBase):
 
     def GetStreamSource(self, StreamNumber: int) -> tuple[IDirect3DVertexBuffer9 | None, int, int]:
         """The buffer, the offset and the stride."""
-        stream = index_below(StreamNumber, MAX_STREAMS, "StreamNumber")
+        stream = index_below(StreamNumber, STREAM_COUNT, "StreamNumber")
         return referenced(self._state.stream_buffers[stream]), *self._state.stream_layouts[stream]
 
     def SetStreamSourceFreq(self, StreamNumber: int, Setting: int) -> int:
-        stream, setting = index_below(StreamNumber, MAX_STREAMS, "StreamNumber"), arguments.dword(Setting, "Setting")
+        stream, setting = index_below(StreamNumber, STREAM_COUNT, "StreamNumber"), arguments.dword(Setting, "Setting")
         if not setting:
             raise invalid_call("Setting is 0; 1 turns instancing off")
         if setting & D3DSTREAMSOURCE_INSTANCEDATA and (stream == 0 or setting & D3DSTREAMSOURCE_INDEXEDDATA):
@@ -83,7 +84,7 @@ class Streams(DeviceBase):
         return D3D_OK
 
     def GetStreamSourceFreq(self, StreamNumber: int) -> int:
-        return self._state.frequencies[index_below(StreamNumber, MAX_STREAMS, "StreamNumber")]
+        return self._state.frequencies[index_below(StreamNumber, STREAM_COUNT, "StreamNumber")]
 
     def SetIndices(self, pIndexData: IDirect3DIndexBuffer9 | None) -> int:
         return self._set_object("indices", self._own_or_none(pIndexData, IDirect3DIndexBuffer9, "pIndexData"))

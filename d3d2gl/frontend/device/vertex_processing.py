@@ -61,10 +61,8 @@ class VertexProcessing(DeviceBase):
         pVertexDecl: IDirect3DVertexDeclaration9 | None = None,
         Flags: int = 0,
     ) -> int:
-        first, count = (
-            arguments.unsigned(SrcStartIndex, "SrcStartIndex"),
-            arguments.unsigned(VertexCount, "VertexCount"),
-        )
+        first = arguments.unsigned(SrcStartIndex, "SrcStartIndex")
+        count = arguments.unsigned(VertexCount, "VertexCount")
         buffer = self._own(pDestBuffer, IDirect3DVertexBuffer9, "pDestBuffer")
         layout = self._destination_layout(buffer, pVertexDecl)
         start, size = arguments.unsigned(DestIndex, "DestIndex") * layout.size, count * layout.size
