@@ -54,6 +54,17 @@ CORRECT = {
             device.DrawIndexedPrimitiveUP(*sides[4])
             device.DrawIndexedPrimitiveUP(*sides[5])
         """,
+    "one scene, drawn earlier and from another camera": """
+        def scene(x):
+            draw(*wall(x=x))
+
+        with frame():
+            scene(50)
+        with frame():
+            scene(0)
+            device.SetTransform(D3DTS_VIEW, D3DXMatrixLookAtLH((0, 0, -3), (0, 0, -9), (0, 1, 0)))
+            scene(0)
+        """,
     "parts of one buffer": """
         new_buffer((0, 0, wall()[2] + wall(x=50)[2], 16))
         with frame():

@@ -174,6 +174,18 @@ MISTAKES = [
             device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)  # here
         """,
     ),
+    (
+        "off-screen",
+        "viewport",
+        """
+        def show(x):
+            draw(*wall(x=x))
+
+        with frame():
+            show(0)
+            show(50)  # here
+        """,
+    ),
     ("off-screen", "viewport", AMONG_OTHERS.format("", "*wall(x=50)")),
     ("off-screen", "viewport", AMONG_OTHERS.format("", "*sprite(x=-100)")),
     ("behind-camera", "w runs", AMONG_OTHERS.format("", "*wall(z=-9)")),

@@ -13,7 +13,7 @@ from d3d2gl.observer import Call, Observer, add_observer, observers, remove_obse
 from d3d2gl.tools.debug.draws import DRAW_CALLS
 from d3d2gl.tools.debug.lifetimes import Lifetimes
 from d3d2gl.tools.debug.objects import borrowed
-from d3d2gl.tools.debug.places import Place, current_place
+from d3d2gl.tools.debug.places import Place, current_place, current_place_and_caller
 from d3d2gl.tools.debug.reports import Mistake, Reports, warn
 from d3d2gl.tools.debug.state_values import SETTERS, check_state
 from d3d2gl.tools.debug.watch import DeviceWatch
@@ -49,7 +49,7 @@ class DebugLayer(Observer):
 
     def before_call(self, call: Call) -> None:
         if call.name in DRAW_CALLS:
-            self.watch(call.target).before_draw(call, current_place())
+            self.watch(call.target).before_draw(call, *current_place_and_caller())
 
     def after_call(self, call: Call, result: Any) -> None:
         self.lifetimes.after_call(call, result)

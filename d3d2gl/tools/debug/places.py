@@ -18,6 +18,10 @@ class Place(NamedTuple):
     is_2d_helper: bool = False
 
 
+#: A thread whose target is a Direct3D method has no frame of the program's.
+_UNKNOWN = Place("<unknown>", 0, "")
+
+
 def callers() -> Iterator[Place]:
     """The program's own frames on the stack, innermost first."""
     through, is_2d_helper = "", False
@@ -36,5 +40,9 @@ def callers() -> Iterator[Place]:
 
 
 def current_place() -> Place:
-    """A thread whose target is a Direct3D method has no frame of the program's."""
-    return next(callers(), Place("<unknown>", 0, ""))
+    return next(callers(), _UNKNOWN)
+
+
+def current_place_and_caller() -> tuple[Place, Place | None]:
+    places = callers()
+    return next(places, _UNKNOWN), next(places, None)

@@ -25,8 +25,14 @@ _OUT_OF_SIGHT = {"behind-camera", "off-screen", "no-pixels", "culled"}
 _ON_FAILURE = D3DRS_STENCILFAIL, D3DRS_STENCILZFAIL, D3DRS_CCW_STENCILFAIL, D3DRS_CCW_STENCILZFAIL
 _ON_SUCCESS = D3DRS_STENCILPASS, D3DRS_CCW_STENCILPASS
 
-#: A place, and the traits of its draws
-_Line = tuple[Place, frozenset[str]]
+
+class _Line(NamedTuple):
+    """Draws that are judged together."""
+
+    place: Place
+    #: Programs often draw everything through one function of their own.
+    caller: Place | None
+    traits: frozenset[str]
 
 
 def _writes_stencil(draw: Draw, states: tuple[int, ...]) -> bool:
@@ -117,17 +123,19 @@ class Visibility:
         #: Lines that need no more probing, and whether they have shown.
         self._settled: dict[_Line, bool] = {}
         self._outlines: dict[_Line, _Outline] = {}
+        #: The frame and the view matrix of each line's first draw
+        self._shots: dict[_Line, tuple[int, bytes]] = {}
         self._last_seen: dict[str, int] = {}
         #: Another warning has said why draws fail the depth test.
         self.is_depth_explained = False
 
-    def drawing(self, draw: Draw, place: Place, frame: int, can_probe: bool) -> None:
+    def drawing(self, draw: Draw, place: Place, caller: Place | None, frame: int, can_probe: bool) -> None:
         is_stencil_pass = _writes_stencil(draw, _ON_FAILURE)
-        line = place, frozenset({_ANY_DRAW}) if place.is_2d_helper else _traits(draw)
+        line = _Line(place, caller, frozenset({_ANY_DRAW}) if place.is_2d_helper else _traits(draw))
         if draw.writes_colour and not is_stencil_pass:
             # What cannot be probed, or is not the program's to get wrong, is taken to show.
             if not can_probe or place.is_2d_helper or self._shows(draw, line, frame):
-                self._last_seen.update(dict.fromkeys(line[1], frame))
+                self._last_seen.update(dict.fromkeys(line.traits, frame))
         suspect = self._suspects.get(line)
         fails_stencil = suspect and suspect.mistake.kind == "stencil-test"
         if is_stencil_pass or (_writes_stencil(draw, _ON_SUCCESS) and not fails_stencil):
@@ -138,6 +146,7 @@ class Visibility:
             return self._settled[line]
         if line not in self._outlines:
             self._outlines[line] = _outline(draw)
+            self._shots[line] = frame, draw.matrix(D3DTS_VIEW).tobytes()
         if not samples_passing(draw):
             self._note_failure(draw, line, frame)
             return False
@@ -176,11 +185,19 @@ class Visibility:
                     pending.append(line)
         return parts
 
+    def _place_to_blame(self, line: _Line) -> Place | None:
+        """A function that shows for other callers is sound. At another time or from another camera, so is this call."""
+        shown = (other for other, has_shown in self._settled.items() if has_shown)
+        shots = [self._shots[other] for other in shown if other._replace(caller=line.caller) == line]
+        if not shots:
+            return line.place
+        return line.caller if self._shots[line] in shots else None
+
     def _convict(self, line: _Line) -> None:
         self._settled[line] = False
-        mistake = self._suspects.pop(line).mistake
-        if not (mistake.kind == "depth-test" and self.is_depth_explained):
-            self._reports.report(line[0], mistake)
+        place, mistake = self._place_to_blame(line), self._suspects.pop(line).mistake
+        if place and not (mistake.kind == "depth-test" and self.is_depth_explained):
+            self._reports.report(place, mistake)
 
     def end_frame(self, frame: int) -> None:
         for line, suspect in list(self._suspects.items()):

@@ -75,7 +75,7 @@ class DeviceWatch:
                 self._light_numbers.add(arguments.dword(number, "LightIndex"))
                 self._may_have_light |= bool(arguments.integer(enable, "bEnable"))
 
-    def before_draw(self, call: Call, place: Place) -> None:
+    def before_draw(self, call: Call, place: Place, caller: Place | None) -> None:
         mistakes = []
         with suppress(*BAD_CALL):
             draw = Draw(call)
@@ -84,7 +84,7 @@ class DeviceWatch:
                     mistakes.append(mistake)
             if any(mistake.kind in _MAY_HIDE_A_DRAW for mistake in mistakes):
                 self._explained.add(place)
-            self.visibility.drawing(draw, place, self.frame, self.can_probe and place not in self._explained)
+            self.visibility.drawing(draw, place, caller, self.frame, self.can_probe and place not in self._explained)
         for mistake in mistakes:
             self._reports.report(place, mistake)
 
