@@ -1,10 +1,12 @@
-"""Measures the figures in docs/debugging.md: PYTHONPATH=tests python tests/tools/measure_tools.py"""
+"""What the debug layer and the frame inspector cost. It needs pytest, Chromium and ChromeDriver."""
 
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
 
 from browser import chromium
 from small_programs import program
