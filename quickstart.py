@@ -10,6 +10,7 @@ Python packages go into .venv. Missing system packages are installed with apt-ge
 from __future__ import annotations
 
 import ctypes
+import importlib.util
 import os
 import shutil
 import subprocess
@@ -75,23 +76,22 @@ def create_environment() -> None:
     if PYTHON.exists() and succeeds(PYTHON, "-m", "pip", "--version", quiet=True):
         return
     say(f"creating {VENV}")
-    if succeeds(sys.executable, "-m", "venv", VENV):
-        return
-    # Debian's Python comes without ensurepip.
-    package = f"{DEBIAN_PYTHON}-venv"
-    if not (sys.platform == "linux" and apt_install([package]) and succeeds(sys.executable, "-m", "venv", VENV)):
+    if sys.platform == "linux" and not importlib.util.find_spec("ensurepip"):  # Debian's Python comes without it.
+        apt_install([f"{DEBIAN_PYTHON}-venv"])
+    if not succeeds(sys.executable, "-m", "venv", VENV):
         sys.exit("quickstart: the virtual environment could not be created")
 
 
-def install_compiler() -> bool:
-    """pip compiles moderngl and glcontext where they have no wheel. False if that cannot be what failed."""
+def install_compiler() -> None:
+    """pip compiles moderngl and glcontext where they have no wheel, as on ARM."""
     present = {
         "g++": shutil.which("g++"),
         f"{DEBIAN_PYTHON}-dev": Path(sysconfig.get_path("include"), "Python.h").exists(),
         "libx11-dev": Path("/usr/include/X11/Xlib.h").exists(),
     }
     missing = [package for package, is_present in present.items() if not is_present]
-    return sys.platform == "linux" and bool(missing) and apt_install(missing)
+    if sys.platform == "linux" and missing:
+        apt_install(missing)
 
 
 def install_project(extras: str) -> None:
@@ -101,8 +101,10 @@ def install_project(extras: str) -> None:
         return
     say("installing d3d2gl and its dependencies")
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f"{ROOT}{extras}"]
-    if not (succeeds(*pip) or (install_compiler() and succeeds(*pip))):
-        sys.exit("quickstart: pip could not install the project")
+    if not succeeds(*pip, "--only-binary=moderngl,glcontext", quiet=True):
+        install_compiler()
+        if not succeeds(*pip):
+            sys.exit("quickstart: pip could not install the project")
     stamp.write_bytes(project)
 
 

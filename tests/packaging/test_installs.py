@@ -20,6 +20,11 @@ def run(*command, **options):
     return result.stdout
 
 
+def data_files(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix not in (".py", ".pyc"))
+    return {path.relative_to(folder) for path in files}
+
+
 def built_wheel(folder):
     """By way of the source distribution, so that it is tested too."""
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT)
@@ -39,6 +44,9 @@ def test_install_runs_the_triangle(source, tmp_path):
     options = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile", "--target", target]
     run(sys.executable, "-m", "pip", "install", *options, source(tmp_path))
     assert {path.name.partition("-")[0] for path in target.iterdir()} == {"d3d2gl", "pytest_d3d2gl.py"}
+    expected = data_files(ROOT / "d3d2gl") | {Path("shaders", path) for path in data_files(ROOT / "shaders")}
+    assert data_files(target / "d3d2gl") == expected
+    assert {".ttf", ".js", ".css", ".html", ".glsl"} <= {path.suffix for path in expected}
 
     # -S skips the .pth file through which an editable install would reach the checkout.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(target), *site.getsitepackages()])}

@@ -37,3 +37,19 @@ def test_without_apt_it_names_the_missing_packages(quickstart, monkeypatch, caps
     monkeypatch.setenv("PATH", "")
     quickstart.install_system_packages({"Xvfb": "xvfb"})
     assert "apt-get install libegl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri xvfb\n" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("has_wheels", [True, False])
+def test_a_compiler_is_installed_only_where_there_are_no_wheels(quickstart, tmp_path, monkeypatch, has_wheels):
+    installed = []
+
+    def pip_succeeds(*command, quiet=False):
+        needs_wheels = any(str(word).startswith("--only-binary") for word in command)
+        works = has_wheels or ("g++" in installed and not needs_wheels)
+        assert works or quiet, "a failure that the script goes on to mend must not be shown"
+        return works
+
+    quickstart.VENV, quickstart.succeeds, quickstart.apt_install = tmp_path, pip_succeeds, installed.extend
+    monkeypatch.setenv("PATH", "")
+    quickstart.install_project("")
+    assert ("g++" in installed) != has_wheels
