@@ -83,6 +83,8 @@ def d3d_assert_picture(request: pytest.FixtureRequest) -> Callable[..., None]:
         __tracebackhide__ = True
         if not 0 <= outliers < 1:
             raise ValueError(f"outliers is {outliers}; it is a fraction of the pixels, such as 0.01")
+        if shrink < 1:
+            raise ValueError(f"shrink is {shrink}; it is the side of the squares to average, from 1 up")
         stem = next(stems)
         stored = test_file.parent / (path or f"pictures/{test_file.stem}/{stem}.png")
         actual = pictures.shrunk(pictures.pixels_of(source), shrink)

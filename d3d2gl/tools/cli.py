@@ -96,7 +96,8 @@ def _run(options: argparse.Namespace) -> int:
     debug_layer = tools.enable_debug_layer() if options.debug else None
 
     def finish(outcome: Outcome) -> int:
-        report_missing_frames(outcome, options.frames)
+        if options.frames or screenshot:  # A program that only reads pixels back need not present.
+            report_missing_frames(outcome, options.frames)
         failed = screenshot is not None and not screenshot.save()
         if debug_layer:  # A program that failed or was stopped has had no chance to release anything.
             debug_layer.close(report_leaks=not (outcome.exit_code or outcome.was_cut_short))

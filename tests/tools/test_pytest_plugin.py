@@ -86,6 +86,12 @@ def test_tests_with_awkward_names_get_files_of_their_own():
     assert len(stems) == 4 and not set("/:") & set("".join(stems))
 
 
+def test_a_device_gives_its_back_buffer_whatever_its_target(d3d_device):
+    d3d_device.Clear(0, None, D3DCLEAR_TARGET, 0xFF336699, 1.0, 0)
+    d3d_device.SetRenderTarget(0, d3d_device.CreateRenderTarget(4, 4, D3DFMT_A8R8G8B8, 0, 0, False))
+    assert (pictures.pixels_of(d3d_device) == (0x33, 0x66, 0x99, 255)).all()
+
+
 def test_device_takes_present_parameters(d3d_create_device):
     description = d3d_create_device(32, 16, BackBufferFormat=D3DFMT_R5G6B5).GetRenderTarget(0).GetDesc()
     assert (description.Width, description.Height, description.Format) == (32, 16, D3DFMT_R5G6B5)
@@ -97,3 +103,9 @@ def test_program_that_fails_fails_the_test(d3d_run, tmp_path):
     (tmp_path / "program.py").write_text("import sys; raise ValueError(sys.argv[1])")
     with pytest.raises(pytest.fail.Exception, match="ValueError: hello"):
         d3d_run(tmp_path / "program.py", "hello")
+
+
+@pytest.mark.parametrize("argument", [{"shrink": 0}, {"outliers": 5}])
+def test_a_bad_argument_is_named(d3d_assert_picture, argument):
+    with pytest.raises(ValueError, match=f"^{next(iter(argument))} is"):
+        d3d_assert_picture(grey(0), **argument)

@@ -83,6 +83,11 @@ def test_early_end_keeps_the_last_frame_and_the_exit_code(run_frames):
     assert "ended after 3 of 10 frames" in result.stderr
 
 
+def test_a_program_need_not_present_if_no_frame_is_asked_for(python):
+    result = python(PRELUDE, *RUN, "game/main.py")
+    assert (result.returncode, result.stderr) == (0, "")
+
+
 def test_screenshot_without_a_frame_fails(python, tmp_path):
     result = python("", *RUN, "--screenshot=a.png", "game/main.py")
     assert result.returncode == 1 and "presented no frame" in result.stderr
@@ -102,7 +107,7 @@ def test_program_sees_and_shows_what_it_does_under_plain_python(python, source):
     command = ["game/main.py", "--frames", "two words", "-h"]
     plain, ours = python(source, *command), python(source, *RUN, *command)
     assert (ours.returncode, ours.stdout) == (plain.returncode, plain.stdout)
-    assert ours.stderr.partition("d3d2gl: ")[0] == plain.stderr
+    assert ours.stderr == plain.stderr
 
 
 @pytest.mark.parametrize(

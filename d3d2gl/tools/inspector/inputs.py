@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from d3d2gl import surface_to_array
 from d3d2gl.api.names import *
@@ -19,6 +18,7 @@ from d3d2gl.tools.debug.probes import clip_positions, on_screen
 from d3d2gl.tools.debug.state_values import names_in
 from d3d2gl.tools.inspector.pool import Pool
 from d3d2gl.tools.inspector.states import sampler_name, vector_text
+from d3d2gl.tools.pictures import shrunk
 from d3d2gl.translate.layout import Element
 
 #: A draw shows its first vertices, and fewer once the page holds much text.
@@ -69,10 +69,8 @@ def shader_texts(draw: Draw, pool: Pool) -> int:
     return pool.add([[title, pool.add(text)] for title, text in texts.items() if text])
 
 
-def _shrunk(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """Channel by channel, since Pillow would weight the colours by alpha."""
-    factor = -(-max(pixels.shape[:2]) // _THUMBNAIL_SIDE)
-    return np.dstack([np.asarray(band.reduce(factor)) for band in Image.fromarray(pixels).split()])
+def _thumbnail(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    return shrunk(pixels, -(-max(pixels.shape[:2]) // _THUMBNAIL_SIDE))
 
 
 class TextureReader:
@@ -105,7 +103,7 @@ class TextureReader:
             size, levels = texture.GetLevelDesc(0), texture.GetLevelCount()
             is_cube = texture.GetType() == D3DRTYPE_CUBETEXTURE
             faces = [borrowed(texture.GetCubeMapSurface(face, 0)) for face in range(6)] if is_cube else [texture]
-            pixels = np.hstack([_shrunk(surface_to_array(face)) for face in faces])
+            pixels = np.hstack([_thumbnail(surface_to_array(face)) for face in faces])
             layers = [pixels[..., :3]] if (pixels[..., 3] == 255).all() else [pixels[..., :3], pixels[..., 3]]
             sides = "×".join(str(getattr(size, side)) for side in ("Width", "Height", "Depth") if hasattr(size, side))
             facts = sides + " cube" * is_cube, D3DFMT.name_of(size.Format), f"{levels} level{'s' * (levels > 1)}"
