@@ -9,7 +9,7 @@ vec4 position = vec4(0.0);
 vec3 normal = vec3(0.0);
 vec3 to_viewer = vec3(0.0, 0.0, -1.0);
 #if clips
-#define clip_point position
+vec4 clip_point;
 #endif
 
 #if tweens
@@ -74,6 +74,10 @@ void run_shader() {
     add_transform(MATRIX(u_objects, object), 1.0);
 #endif
     out_position0 = MATRIX(u_projection, 0) * position;
+#if clips
+    clip_point = position;
+#endif
+    position /= position.w;  // A planar shadow's world matrix leaves a w other than 1.
 #if normalizes
     normal = unit(normal);
 #endif

@@ -24,7 +24,7 @@ $body
 // Direct3D's row 0 is OpenGL's row 0, and its pixel centres lie on whole numbers. Stopping just short of
 // half a pixel keeps the top-left rule on edges that pass exactly through centres.
 vec4 to_opengl(vec4 position) {
-    vec2 half_pixel = (0.5 - 1.0 / 1024.0) * 2.0 / u_viewport.zw;
+    vec2 half_pixel = (0.5 - $edge_margin) * 2.0 / u_viewport.zw;
 #if ignores_depth
     position.z = 0.0;  // Without a depth test, a pretransformed z never clips.
 #endif

@@ -26,7 +26,7 @@ class Pipeline:
     def __init__(self, context: Context, batch: Batch, passes: Passes) -> None:
         self._context, self._state, self._batch, self._passes = context, context.state, batch, passes
         self.targets = Targets(context)
-        self.programs = Programs(context)
+        self.programs = Programs(context, passes.edge_margin())
         self.topology = 0
         self._program: Program | None = None
         self._layout: Layout | None = None

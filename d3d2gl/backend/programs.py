@@ -55,8 +55,8 @@ class UniformSlot:
 
 
 class Program(Linked):
-    def __init__(self, context: Context, key: ProgramKey) -> None:
-        self.sources = glsl.program_sources(key, context.driver.uniform_room)
+    def __init__(self, context: Context, key: ProgramKey, edge_margin: float) -> None:
+        self.sources = glsl.program_sources(key, context.driver.uniform_room, edge_margin)
         super().__init__(context, self.sources, () if key.pixel else [f"Varyings.{name}" for name in key.varyings])
         vertex, pixel = key.vertex, key.pixel
         self.attributes = [semantic for semantic, _ in vertex.attributes]
@@ -97,8 +97,8 @@ class Program(Linked):
 
 
 class Programs:
-    def __init__(self, context: Context) -> None:
-        self._context = context
+    def __init__(self, context: Context, edge_margin: float) -> None:
+        self._context, self._edge_margin = context, edge_margin
         self._by_key: dict[ProgramKey, Program] = {}
         self._by_fingerprint: dict[Hashable, Program] = {}
         self._stages: Hashable = None
@@ -118,7 +118,7 @@ class Programs:
         return program
 
     def for_key(self, key: ProgramKey) -> Program:
-        program = self._by_key.pop(key, None) or Program(self._context, key)
+        program = self._by_key.pop(key, None) or Program(self._context, key, self._edge_margin)
         self._by_key[key] = program  # The latest last, so that the first is the one to drop.
         if len(self._by_key) > _CACHED_PROGRAMS:
             del self._by_key[next(iter(self._by_key))]

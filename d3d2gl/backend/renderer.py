@@ -32,6 +32,7 @@ class Renderer:
         self.sample_counter = SampleCounter(context)
         self.passes = Passes(context, self.sample_counter)
         self.pipeline = Pipeline(context, self.batch, self.passes)
+        context.counters = Counters()  # Measuring the driver is not the program's work.
         self._input: VertexInput | None = None
         #: The dirty flags that need more than a new instance of the current program.
         self._beyond_object = dirty.EVERYTHING

@@ -104,7 +104,7 @@ def _attribute(location: int, semantic: str, element_type: int) -> str:
     )
 
 
-def _vertex(program: ProgramKey, uniform_room: int) -> str:
+def _vertex(program: ProgramKey, uniform_room: int, edge_margin: float) -> str:
     key, varyings = program.vertex, program.varyings
     body = key.shader.glsl if key.shader else fixed_vertex_glsl(key, varyings, object_capacity(uniform_room))
     written = key.shader.outputs if key.shader else ("color0", "color1", "fog0")
@@ -132,6 +132,7 @@ def _vertex(program: ProgramKey, uniform_room: int) -> str:
         clip_point="clip_point" if key.fixed else "out_position0",
         clip_plane_space="eye" if key.fixed else "clip",
         ignores_depth=key.ignores_depth,
+        edge_margin=edge_margin,
     )  # fmt: skip
 
 
@@ -191,9 +192,10 @@ def _pixel(program: ProgramKey, key: PixelKey) -> str:
     )
 
 
-def program_sources(key: ProgramKey, uniform_room: int) -> Sources:
+def program_sources(key: ProgramKey, uniform_room: int, edge_margin: float) -> Sources:
+    """``edge_margin`` is how far short of half a pixel vertices are moved."""
     return Sources(
-        _vertex(key, uniform_room),
+        _vertex(key, uniform_room, edge_margin),
         _geometry(key, key.geometry) if key.geometry else None,
         _pixel(key, key.pixel) if key.pixel else None,
     )

@@ -258,3 +258,10 @@ def test_a_fifth_beta_holds_the_indices_without_a_flag(device):
     render_states(device, VERTEXBLEND=D3DVBF_3WEIGHTS, INDEXEDVERTEXBLENDENABLE=True)
     betas = floats(0.5, 0, 0, 0), bytes([7, 1, 2, 60])
     assert point_lands_at(device, D3DFVF_XYZB5, floats(0, 0, 0.5), betas) == [(2, 4)]
+
+
+def test_fog_sees_the_true_distance_under_a_world_matrix_that_scales_w(device):
+    render_states(device, LIGHTING=False, FOGENABLE=True, FOGVERTEXMODE=D3DFOG_LINEAR, FOGEND=2.0)
+    device.SetTransform(D3DTS_WORLD, 2 * np.eye(4))
+    cover(device, D3DFVF_XYZ, z=0.5)
+    assert pixel(device) == near(grey(0.75))
