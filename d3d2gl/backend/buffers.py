@@ -11,6 +11,9 @@ from d3d2gl.translate.shapes import Shape
 
 _STREAM_SIZE = 2 << 20
 _MOST_RANGES = 64
+#: One index buffer's cached shapes are bounded by their indices, not their number: a level may draw thousands of short
+#: ranges from it. A shape's own memory counts as the least, and long shapes copy nothing.
+_CACHED_INDICES, _LEAST_PER_SHAPE = 1 << 22, 128
 
 
 def create_buffer(context: Context, size: int, dynamic: bool) -> tuple[Any, Handle]:
@@ -127,6 +130,7 @@ class IndexBuffer(Buffer):
         self._unchecked = Ranges()
         #: By plain shape and start index.
         self.shapes: dict[tuple[Shape, int], Shape] = {}
+        self._room = 0
 
     def written(self, start: int, end: int, discard: bool) -> None:
         super().written(start, end, discard)
@@ -143,7 +147,14 @@ class IndexBuffer(Buffer):
         start = start_index * self.index_size
         data = self._uploads_from[start : start + plain.element_count * self.index_size]
         shape = shapes.indexed_shape(plain, data, self.index_size)
-        return shape if self.open_locks else shapes.remember(self.shapes, (plain, start_index), shape)
+        if not self.open_locks:
+            if self._room <= 0:
+                self.shapes.clear()
+                self._room = _CACHED_INDICES
+            count = plain.element_count
+            self._room -= count if _LEAST_PER_SHAPE < count <= shapes.LARGEST_CACHED_LIST else _LEAST_PER_SHAPE
+            self.shapes[plain, start_index] = shape
+        return shape
 
     def _copy_writes(self) -> None:
         for low, high in self._unchecked:

@@ -25,7 +25,7 @@ PRIMITIVE_TYPES = {
 INDEX_SIZES = {D3DFMT_INDEX16: 2, D3DFMT_INDEX32: 4}
 
 _CACHED_SHAPES = 1024
-_LARGEST_CACHED_LIST = 3072
+LARGEST_CACHED_LIST = 3072
 
 
 def element_count(primitive_type: int, primitive_count: int) -> int:
@@ -81,12 +81,12 @@ class Shape:
             indices = self._indices.astype(np.uint32) - np.uint32(self.first_vertex)
         if not self.is_list:
             indices = indices[_list_order(self.primitive_type, self.primitive_count)]
-        if len(indices) <= _LARGEST_CACHED_LIST:
+        if len(indices) <= LARGEST_CACHED_LIST:
             self._list = indices
         return indices
 
 
-def remember(cache: dict[Any, Shape], key: object, shape: Shape) -> Shape:
+def _remember(cache: dict[Any, Shape], key: object, shape: Shape) -> Shape:
     if len(cache) >= _CACHED_SHAPES:
         cache.clear()
     cache[key] = shape
@@ -100,18 +100,18 @@ _indexed_shapes: dict[tuple[int, int, bytes], Shape] = {}
 
 def plain_shape(primitive_type: int, primitive_count: int) -> Shape:
     known = plain_shapes[primitive_type]
-    return known.get(primitive_count) or remember(known, primitive_count, Shape(primitive_type, primitive_count))
+    return known.get(primitive_count) or _remember(known, primitive_count, Shape(primitive_type, primitive_count))
 
 
 def indexed_shape(plain: Shape, index_data: bytes | memoryview, index_size: int) -> Shape:
     """The shape that these indices give to a draw. Long index data is not copied, so it must not change."""
-    if plain.element_count > _LARGEST_CACHED_LIST:
+    if plain.element_count > LARGEST_CACHED_LIST:
         return Shape(plain.primitive_type, plain.primitive_count, np.frombuffer(index_data, f"<u{index_size}"))
     key = plain.primitive_type, index_size, bytes(index_data)
     if shape := _indexed_shapes.get(key):
         return shape
     shape = Shape(plain.primitive_type, plain.primitive_count, np.frombuffer(key[2], f"<u{index_size}"))
-    return remember(_indexed_shapes, key, shape)
+    return _remember(_indexed_shapes, key, shape)
 
 
 def merged_indices(shapes: list[Shape]) -> NDArray[np.uint32]:

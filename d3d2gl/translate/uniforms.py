@@ -52,7 +52,7 @@ def _matrix(data: bytes) -> NDArray[np.float64]:
     return np.frombuffer(data, "f4").reshape(4, 4).astype(float)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 @np.errstate(all="ignore")
 def _light(data: bytes, view_data: bytes) -> bytes:
     """One light in camera space, as ``lighting.glsl`` reads it."""

@@ -5,6 +5,7 @@ import pytest
 from drawing import *
 
 from d3d2gl import *
+from d3d2gl.translate import shapes
 
 QUAD = pack(colored_quad(RED, (0, 0, 4, 4)))
 STRIDE = 20
@@ -227,3 +228,16 @@ def test_a_list_long_enough_to_be_sent_in_slices_loses_no_triangle(device):
     while query.GetData(samples, 4, D3DGETDATA_FLUSH) == S_FALSE:
         pass
     assert samples[0] == 16_000
+
+
+def test_thousands_of_index_ranges_are_each_checked_once(device, monkeypatch):
+    ranges, checked = 3000, []
+    device.SetFVF(COLORED)
+    device.SetStreamSource(0, vertex_buffer(device, [QUAD]), 0, STRIDE)
+    device.SetIndices(index_buffer(device, [0, 1, 2] * ranges))
+    check = shapes.indexed_shape
+    monkeypatch.setattr(shapes, "indexed_shape", lambda *draw: checked.append(draw) or check(*draw))
+    for _ in range(2):
+        for start in range(0, 3 * ranges, 3):
+            device.DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 0, 0, 4, start, 1)
+    assert len(checked) == ranges
