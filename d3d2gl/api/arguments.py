@@ -138,7 +138,9 @@ def structure(kind: type[_S], value: Any, name: str) -> _S:
         try:
             return kind(*value)
         except (TypeError, ValueError, RuntimeError, OverflowError):
-            pass
+            for (field, field_type, *_), item in zip(kind._fields_, value, strict=True):
+                if isinstance(item, float) and field_type in (ctypes.c_int32, ctypes.c_uint32):
+                    raise wrong_type(f"{name}.{field}", "an integer", item) from None
     raise wrong_type(name, f"a {kind.__name__} or a tuple of its {len(kind._fields_)} fields", value)
 
 

@@ -35,7 +35,7 @@ def _name_the_call(cause: str) -> str:
     """Reads the call's name off the stack, so that checks need not be told it and cost nothing until they fail."""
     call = ""
     frame: FrameType | None = sys._getframe(1)
-    while frame and frame.f_globals.get("__name__", "").startswith("d3d2gl."):
+    while frame and frame.f_globals.get("__name__", "").startswith(("d3d2gl.", "contextlib")):
         if frame.f_code.co_name[0].isupper():
             call = frame.f_code.co_name
         frame = frame.f_back

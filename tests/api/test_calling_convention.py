@@ -197,3 +197,8 @@ def test_a_wrong_type_names_the_call_and_the_argument(device, method, arguments,
 
 def test_success_without_outputs_is_d3d_ok(device):
     assert [device.BeginScene(), device.SetFVF(COLORED), device.EndScene(), device.Present()] == [D3D_OK] * 4
+
+
+def test_a_float_in_a_tuple_of_whole_numbers_is_named(device):
+    with pytest.raises(TypeError, match="pRect.right must be an integer, not float"):
+        device.SetScissorRect((0, 0, 640 / 2, 20))

@@ -177,4 +177,6 @@ class Registers:
         if register.bank is Bank.INT:
             return f"const ivec4 {register} = ivec4({', '.join(str(signed(bits)) for bits in values)});"
         value = f"vec4({', '.join(map(_float_literal, values))})"
-        return f"const vec4 {register} = {f'clamp({value}, -1.0, 1.0)' if self._profile.is_ps_1 else value};"
+        value = f"clamp({value}, -1.0, 1.0)" if self._profile.is_ps_1 else value
+        # Strict compilers do not take NaN or infinity, which are made from bits, for constant expressions.
+        return f"#define {register} {value}" if "BitsToFloat" in value else f"const vec4 {register} = {value};"

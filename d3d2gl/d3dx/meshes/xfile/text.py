@@ -9,7 +9,7 @@ _COMMENT = re.compile(rb'("[^"]*")|//[^\r\n]*|#(?!(?<=1\.#)|(?<=[A-Za-z_\x80-\xf
 # In Shift JIS, a letter's second byte may be a brace's. No template's name starts outside ASCII, so this one is not.
 _BRACE_IN_NAME = rb"(?<=[\x80-\xff])[{}](?=[\x80-\xff])"
 # Everything up to the next brace, string or GUID, and then that.
-_STEP = re.compile(rb'((?:[^{}"<]++|%s)*+)(?:([{}])|"([^"]*)"|<([^<>{}]*)>|("|<)|\Z)' % _BRACE_IN_NAME)
+_STEP = re.compile(rb'((?:[^{}"<]+|%s)*)(?:([{}])|"([^"]*)"|<([^<>{}]*)>|("|<)|\Z)' % _BRACE_IN_NAME)
 _WORD_START = re.compile(rb"(?<!\S)[A-Za-z_\x80-\xff]")
 _PADDING = b" \t\r\n,;\0\x1a"
 
