@@ -5,6 +5,7 @@ floor for any translation layer on the same driver. Each side runs in its own pr
 """
 
 import multiprocessing
+import os
 import sys
 
 import numpy as np
@@ -179,6 +180,7 @@ def moderngl_spheres(context, name):
 def with_moderngl(name):
     import moderngl
 
+    os.environ.update(mesa_glthread="true", mesa_glthread_app_profile="1", MESA_DEBUG="silent")  # as d3d2gl does
     context = moderngl.create_context(standalone=True, **({"backend": "egl"} if sys.platform == "linux" else {}))
     target = context.framebuffer(context.texture((WIDTH, HEIGHT), 4), context.depth_texture((WIDTH, HEIGHT)))
     target.use()
