@@ -17,7 +17,7 @@ from d3d2gl.state.dirty import *
 from d3d2gl.translate.layout import Layout
 
 #: What must be looked at again when the program changes.
-_WITH_PROGRAM = EVERYTHING & ~(TARGETS | DEPTH_STENCIL)
+_WITH_PROGRAM = EVERYTHING & ~(TARGETS | OUTPUT) | WRITE_MASKS
 _OUTPUT_BUT_BLEND = OUTPUT & ~BLEND
 _SELECTION = TARGETS | PROGRAM | STAGES
 
@@ -74,6 +74,8 @@ class Pipeline:
             context.sync(
                 "shader" if not is_same else "vertex format" if topology == self.topology else "primitive type"
             )
+            if not self._layout or layout.pretransformed != self._layout.pretransformed:
+                state.dirty |= VIEWPORT  # for its depth range
             self._batch.program = self._program = program
             self._batch.layout = self._layout = layout
             self.topology = topology

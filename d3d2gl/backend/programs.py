@@ -88,6 +88,7 @@ class Program(Linked):
         # What the program and its vertex array were last given
         self.objects = b""
         self.pointers: object = None
+        self.divisors: list[int | None] = [None] * len(self.attributes)  # None while an attribute is disabled
         self.index_buffer = -1
 
     def _assign_unit(self, sampler: str, unit: int) -> bool:

@@ -113,13 +113,15 @@ def point_attributes(
     gl: GL, program: Program, layout: Layout, streams: dict[int, tuple[Handle, int, int, int]]
 ) -> None:
     """``streams`` has each one's buffer, offset, stride and divisor. The program's vertex array must be bound."""
+    bound = None
     for location, semantic in enumerate(program.attributes):
-        element = layout.by_semantic[semantic]
-        if element.stream not in streams:
-            gl.DisableVertexAttribArray(location)
-            continue
-        buffer, offset, stride, divisor = streams[element.stream]
-        gl.BindBuffer(GL_ARRAY_BUFFER, buffer)
-        gl.VertexAttribPointer(location, *_FORMATS[element.type], stride, offset + element.offset)
-        gl.VertexAttribDivisor(location, divisor)
-        gl.EnableVertexAttribArray(location)
+        element, divisor = layout.by_semantic[semantic], None
+        if element.stream in streams:
+            buffer, offset, stride, divisor = streams[element.stream]
+            if buffer is not bound:
+                gl.BindBuffer(GL_ARRAY_BUFFER, bound := buffer)
+            gl.VertexAttribPointer(location, *_FORMATS[element.type], stride, offset + element.offset)
+        if divisor != program.divisors[location]:
+            program.divisors[location] = divisor
+            gl.VertexAttribDivisor(location, divisor or 0)
+            (gl.DisableVertexAttribArray if divisor is None else gl.EnableVertexAttribArray)(location)

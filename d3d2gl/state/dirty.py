@@ -31,6 +31,7 @@ ALPHA_REFERENCE: Final = 1 << 21
 STAGE_NUMBERS: Final = 1 << 22
 VERTEX_CONSTANTS: Final = 1 << 23
 PIXEL_CONSTANTS: Final = 1 << 24
+VIEWPORT_SIZE: Final = 1 << 25  # only the uniform; VIEWPORT covers it too
 
 OUTPUT: Final = BLEND | DEPTH_STENCIL | RASTER | VIEWPORT | WRITE_MASKS
-EVERYTHING: Final = (1 << 25) - 1
+EVERYTHING: Final = (1 << 26) - 1

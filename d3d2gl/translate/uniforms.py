@@ -124,7 +124,7 @@ def _whole_constants(bank: str, state: DeviceState) -> bytes:
 
 
 UNIFORMS = {
-    "u_viewport": Uniform(dirty.VIEWPORT, lambda state: _vec4(*state.values["viewport"][:4])),
+    "u_viewport": Uniform(dirty.VIEWPORT | dirty.VIEWPORT_SIZE, lambda state: _vec4(*state.values["viewport"][:4])),
     "u_view": Uniform(dirty.VIEW, _matrices(D3DTS_VIEW, 1)),
     "u_projection": Uniform(dirty.PROJECTION, _matrices(D3DTS_PROJECTION, 1)),
     "u_blend_matrices": Uniform(dirty.BLEND_MATRICES, _matrices(D3DTS_WORLD, 4)),

@@ -241,3 +241,14 @@ def test_thousands_of_index_ranges_are_each_checked_once(device, monkeypatch):
         for start in range(0, 3 * ranges, 3):
             device.DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 0, 0, 4, start, 1)
     assert len(checked) == ranges
+
+
+def test_the_depth_range_follows_a_change_between_pretransformed_and_other_vertices(device):
+    device.SetViewport((0, 0, SIZE, SIZE, 0.5, 1))
+    render_states(device, LIGHTING=False, ZFUNC=D3DCMP_ALWAYS)
+    depth = device.GetDepthStencilSurface()
+    for _ in range(2):  # The second time, both programs exist.
+        fill(device, RED, z=0.25)
+        assert surface_to_array(depth, floats=True)[8, 8, 0] == pytest.approx(0.25, abs=1e-4)
+        draw(device, D3DFVF_XYZ, [floats(x, y, 0.25) for x, y in CORNERS])
+        assert surface_to_array(depth, floats=True)[8, 8, 0] == pytest.approx(0.625, abs=1e-4)

@@ -117,9 +117,11 @@ class DeviceBase(IUnknown):
         state = self._written
         old = state.objects.setdefault(slot, None)
         if old is not value:
+            # Each mesh has its own declaration, and most share one layout.
+            if not (old and value and old._storage is value._storage):
+                state.dirty |= OBJECT_SLOTS[slot]
             rebind(old, value)
             state.objects[slot] = value
-            state.dirty |= OBJECT_SLOTS[slot]
         return D3D_OK
 
     def _own(self, value: Any, interface: type[_Child], name: str) -> _Child:
