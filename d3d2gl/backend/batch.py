@@ -54,6 +54,7 @@ class Batch:
     # What the next draw uses. ``Pipeline`` sets them, once the draws that used others are sent.
     program: Program
     layout: Layout
+    _run_shape: Shape
 
     def __init__(self, context: Context) -> None:
         self._context, self._gl, self._state = context, context.gl, context.state
@@ -65,6 +66,9 @@ class Batch:
         self._source: int | Resident = 0
         #: The same, while a draw can join with no further check.
         self._joinable: int | Resident = 0
+        #: The arguments of a pending draw, while the same call again needs no checks. None after any change of state.
+        self.run: tuple[object, ...] | None = None
+        self.run_size = 0
         self._draws: list[Any] = []  # shapes or spans
         self._vertices: list[bytes | bytearray] = []
         self._objects: list[bytes] = []
@@ -96,9 +100,22 @@ class Batch:
             self._context.sync("batch full")
         return None
 
+    def start_run(self, shape: Shape, stride: int) -> None:
+        """Follows the ``add_streamed`` of a draw that others may repeat."""
+        if stride == self._joinable:
+            self.run, self.run_size = (shape.primitive_type, shape.primitive_count, stride), shape.vertex_count * stride
+            self._run_shape = shape
+
+    def extend_run(self, vertices: bytes) -> None:
+        self._draws.append(self._run_shape)
+        self._vertices.append(vertices)
+        self._room -= self._run_shape.weight
+        if self._room <= 0:
+            self._context.sync("batch full")
+
     def add_resident(self, source: Resident, span: Span) -> None:
         if source != self._joinable:
-            if self._draws == [span] and source == self._source and self._object:
+            if len(self._draws) == 1 and span == self._draws[0] and source == self._source and self._object:
                 return self._add_instance()
             self._join(source)
         self._draws.append(span)
@@ -106,6 +123,20 @@ class Batch:
         if self._room <= 0 or source[3] > 1:  # A multi-draw has no instances.
             self._context.sync("batch full")
         return None
+
+    def start_instance_run(self, arguments: tuple[object, ...]) -> None:
+        """Follows the ``add_resident`` of a batch's first draw, which other objects may repeat."""
+        if self._object:
+            self.run = arguments
+
+    def extend_instance_run(self) -> bool:
+        """Fails if another draw has joined since."""
+        if len(self._draws) > 1:
+            return False
+        self.take_object()
+        self._state.dirty = self._joinable = 0
+        self._add_instance()
+        return True
 
     def _add_instance(self) -> None:
         self._objects.append(self._object)
@@ -130,7 +161,8 @@ class Batch:
     def _send(self, reason: str) -> None:
         context, source = self._context, self._source
         draws, vertices, objects = self._draws, self._vertices, self._objects
-        context.pending, self._joinable, self._draws, self._vertices = None, 0, [], []
+        context.pending = self.run = None
+        self._joinable, self._draws, self._vertices = 0, [], []
         counters, instances = context.counters, len(objects)
         counters.draw_calls += len(draws) * instances
         counters.gl_draws += 1

@@ -5,6 +5,7 @@ from typing import Any
 from d3d2gl.api.errors import D3DError
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.objects import Handle
+from d3d2gl.state import dirty
 from d3d2gl.translate import shapes
 from d3d2gl.translate.layout import MAX_STRIDE
 from d3d2gl.translate.shapes import Shape
@@ -88,6 +89,8 @@ class Buffer:
         if discard and self.dynamic:
             self._discarded, start, end = True, 0, self.size
         self.stale.add(start, end)
+        if self.handle:
+            self._context.state.dirty |= dirty.BUFFER_CONTENTS
 
     def preload(self) -> None:
         self.upload(0, self.size)

@@ -35,14 +35,14 @@ class Renderer:
         context.counters = Counters()  # Measuring the driver is not the program's work.
         self._input: VertexInput | None = None
         #: The dirty flags that need more than a new instance of the current program.
-        self._beyond_object = dirty.EVERYTHING
+        self.beyond_object = dirty.EVERYTHING
 
     def _update(self, topology: int) -> None:
-        state = self._state
-        if state.dirty & self._beyond_object or topology != self.pipeline.topology:
+        state, self.batch.run = self._state, None
+        if state.dirty & self.beyond_object or topology != self.pipeline.topology:
             if self.pipeline.update(topology) & dirty.STREAMS:
                 self._input = None
-            self._beyond_object = _BEYOND_WORLD_AND_MATERIAL | self.batch.program.uniform_flags
+            self.beyond_object = _BEYOND_WORLD_AND_MATERIAL | self.batch.program.uniform_flags
         else:
             state.dirty = 0
             self.batch.take_object()
@@ -93,6 +93,11 @@ class Renderer:
                 indices.upload(start * indices.index_size, (start + shape.element_count) * indices.index_size)
             span = (shape.element_count, start, base_vertex) if indices else (count, first, 0)
             self.batch.add_resident((source.feeds, shape.primitive_type, indices, instances), span)
+            if indices and self.batch.pending_draws == 1:
+                # A buffer that is still locked can change with no call to tell of it.
+                if not (indices.open_locks or any(feed.buffer.open_locks for feed in source.feeds)):
+                    arguments = shape.primitive_type, shape.primitive_count, base_vertex, start, indices
+                    self.batch.start_instance_run(arguments)
 
     def _read_streams(self) -> VertexInput:
         self._input = VertexInput(self._state, self.batch.program, self.batch.layout)

@@ -26,15 +26,13 @@ class _Buffer(IDirect3DResource9):
         if self._gate.thread != get_ident():
             return self._gate.enter(_Buffer.Lock, self, OffsetToLock, SizeToLock, Flags, *c_style)
         storage, start, size = self._storage, OffsetToLock, SizeToLock
-        if (
-            not (type(start) is type(size) is type(Flags) is int and start >= 0 < size <= storage.size - start)
-            or c_style
-        ):
-            start, size, Flags = self._checked_lock(start, size, Flags, c_style)
+        is_plain = type(start) is int and type(size) is int and type(Flags) is int and not c_style
+        if not (is_plain and start >= 0 and size > 0 and (end := start + size) <= storage.size):
+            start, end, Flags = self._checked_lock(start, size, Flags, c_style)
         storage.open_locks += 1
         if storage.tracks_writes and not Flags & D3DLOCK_READONLY:
-            storage.written(start, start + size, bool(Flags & D3DLOCK_DISCARD))
-        return storage.memory[start : start + size]
+            storage.written(start, end, bool(Flags & D3DLOCK_DISCARD))
+        return storage.memory[start:end]
 
     @checks_gate
     def Unlock(self) -> int:
@@ -51,7 +49,7 @@ class _Buffer(IDirect3DResource9):
         length = self._storage.size
         if offset + size > length:
             raise invalid_call(f"OffsetToLock {offset} and SizeToLock {size} reach past the buffer's {length} bytes")
-        return offset, size or length - offset, arguments.dword(flags, "Flags")
+        return offset, offset + size if size else length, arguments.dword(flags, "Flags")
 
     def _upload(self) -> None:
         self._storage.preload()

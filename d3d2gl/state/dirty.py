@@ -33,5 +33,8 @@ VERTEX_CONSTANTS: Final = 1 << 23
 PIXEL_CONSTANTS: Final = 1 << 24
 VIEWPORT_SIZE: Final = 1 << 25  # only the uniform; VIEWPORT covers it too
 
+#: Only ends a run of repeated draws. Each buffer knows what to upload.
+BUFFER_CONTENTS: Final = 1 << 26
+
 OUTPUT: Final = BLEND | DEPTH_STENCIL | RASTER | VIEWPORT | WRITE_MASKS
-EVERYTHING: Final = (1 << 26) - 1
+EVERYTHING: Final = (1 << 27) - 1

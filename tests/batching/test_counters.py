@@ -252,3 +252,44 @@ def test_the_depth_range_follows_a_change_between_pretransformed_and_other_verti
         assert surface_to_array(depth, floats=True)[8, 8, 0] == pytest.approx(0.25, abs=1e-4)
         draw(device, D3DFVF_XYZ, [floats(x, y, 0.25) for x, y in CORNERS])
         assert surface_to_array(depth, floats=True)[8, 8, 0] == pytest.approx(0.625, abs=1e-4)
+
+
+def test_a_repeated_user_draw_still_unsets_a_stream_that_was_drawn_from_in_between(device):
+    device.SetFVF(COLORED)
+    buffer = vertex_buffer(device, [QUAD], D3DUSAGE_DYNAMIC)
+    for _ in range(3):
+        draw_quad(device)
+    device.SetStreamSource(0, buffer, 0, STRIDE)
+    device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)
+    draw_quad(device)
+    assert device.GetStreamSource(0) == (None, 0, 0)
+
+
+def test_a_repeated_user_draw_is_still_checked(device):
+    device.SetFVF(COLORED)
+    for _ in range(3):
+        draw_quad(device)
+    with refused("holds 79 bytes"):
+        device.DrawPrimitiveUP(D3DPT_TRIANGLESTRIP, 2, QUAD[:-1], STRIDE)
+    with pytest.raises(TypeError, match="VertexStreamZeroStride"):
+        device.DrawPrimitiveUP(D3DPT_TRIANGLESTRIP, 2, QUAD, np.array([STRIDE, STRIDE]))
+
+
+@pytest.mark.parametrize("rewritten", ["vertices", "indices"])
+def test_a_repeated_indexed_draw_sees_what_was_written_in_between(device, rewritten):
+    def square(color):
+        return [(floats(x, y, 0.5), color) for y in (1, -1) for x in (-1, -0.5)]
+
+    vertices, indices = vertex_buffer(device, square(RED) + square(GREEN)), index_buffer(device, [0, 1, 2, 3])
+    render_states(device, LIGHTING=False)
+    device.SetFVF(D3DFVF_XYZ | D3DFVF_DIFFUSE)
+    device.SetStreamSource(0, vertices, 0, 16)
+    device.SetIndices(indices)
+    for n in range(4):
+        if n == 2 and rewritten == "vertices":
+            rewrite(vertices, pack(square(GREEN)))
+        elif n == 2:
+            rewrite(indices, np.arange(4, 8, dtype="u2").tobytes())
+        device.SetTransform(D3DTS_WORLD, translation(n / 2))
+        device.DrawIndexedPrimitive(D3DPT_TRIANGLESTRIP, 0, 0, 8, 0, 2)
+    assert read(device)[8, 2::4].tolist() == [RED, RED, GREEN, GREEN]

@@ -53,6 +53,7 @@ class DeviceBase(IUnknown):
         window: Window | None = parameters.hDeviceWindow
         self._context = Context(self._state, windowed=bool(window and not window.is_virtual))
         self._renderer = Renderer(self._context)
+        self._batch = self._renderer.batch
         self._in_scene = False
         self._clip_status = D3DCLIPSTATUS9(0, 0xFFFFFFFF)
         self._cursor_visible: bool | None = None  # None until there is a cursor
@@ -167,7 +168,7 @@ class DeviceBase(IUnknown):
         self._swap_chain._unbind()
         self._context.destroy()
         self._gate.close("the device was destroyed by its last Release")
-        del self._renderer, self._automatic_depth
+        del self._renderer, self._batch, self._automatic_depth
         if self._direct3d._count:
             self._direct3d._drop_reference()
 

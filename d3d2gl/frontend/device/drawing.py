@@ -102,6 +102,13 @@ class Drawing(DeviceBase):
         if bound is None:
             raise invalid_call("no index buffer is set; call SetIndices first")
         indices: IndexBuffer = bound._storage
+        renderer, batch = self._renderer, self._batch
+        try:
+            is_repeat = (PrimitiveType, PrimitiveCount, BaseVertexIndex, StartIndex, indices) == batch.run
+        except NOT_FOUND:
+            is_repeat = False
+        if is_repeat and not self._state.dirty & renderer.beyond_object and batch.extend_instance_run():
+            return D3D_OK
         try:
             shape = indices.shapes[plain_shapes[PrimitiveType][PrimitiveCount], StartIndex]
         except NOT_FOUND:
@@ -109,7 +116,7 @@ class Drawing(DeviceBase):
             if not plain:
                 return D3D_OK
             shape = _buffer_shape(indices, plain, StartIndex)
-        self._renderer.draw_buffers(shape, BaseVertexIndex, indices, StartIndex)
+        renderer.draw_buffers(shape, BaseVertexIndex, indices, StartIndex)
         return D3D_OK
 
     @checks_gate
@@ -120,6 +127,14 @@ class Drawing(DeviceBase):
         data, stride = pVertexStreamZeroData, VertexStreamZeroStride
         if self._gate.thread != get_ident():
             return self._gate.enter(Drawing.DrawPrimitiveUP, self, PrimitiveType, PrimitiveCount, data, stride)
+        batch = self._batch
+        try:
+            is_repeat = (PrimitiveType, PrimitiveCount, stride) == batch.run and not self._state.dirty
+        except NOT_FOUND:
+            is_repeat = False
+        if is_repeat and type(data) is bytes and len(data) == batch.run_size:
+            batch.extend_run(data)
+            return D3D_OK
         if type(stride) is not int or not 0 < stride <= MAX_STRIDE:
             stride = _stride(stride)
         try:
@@ -134,7 +149,11 @@ class Drawing(DeviceBase):
                 data = leading_bytes(data, size, "pVertexStreamZeroData")
                 if len(data) < size:
                     raise _too_short(data, shape.vertex_count, stride, "pVertexStreamZeroData", "vertices")
+            if is_repeat:
+                batch.extend_run(data)
+                return D3D_OK
             self._renderer.draw_vertices(shape, data, stride)
+            batch.start_run(shape, stride)
         if self._state.stream_layouts[0] is not _NO_STREAM:
             self._unset_stream_zero()
         return D3D_OK
