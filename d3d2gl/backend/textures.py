@@ -14,7 +14,7 @@ from d3d2gl.backend.gl import floats, ints
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
 from d3d2gl.backend.texels import Box, Texels
-from d3d2gl.formats import Kind, PixelFormat, decode
+from d3d2gl.formats import Kind, PixelFormat, decode, to_bytes
 from d3d2gl.state import dirty
 from d3d2gl.translate.keys import CUBE, FLAT, SHADOW, VOLUME
 
@@ -177,7 +177,7 @@ class Texture:
         gl, storage = self.context.gl, self.storage
         data: NDArray[Any] = self.decode(texels, box) if storage.converted else np.ascontiguousarray(texels.rows(box))
         if storage.converted and storage.type == GL_UNSIGNED_BYTE:
-            data = (data * 255 + 0.5).astype(np.uint8)
+            data = to_bytes(data)
         self.bind_for_editing("texture upload")
         head, tail = (self.face_target(texels), texels.level, box.left, box.top), (storage.layout, storage.type)
         if storage.compressed:

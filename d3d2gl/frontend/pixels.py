@@ -3,7 +3,6 @@
 import os
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
@@ -11,6 +10,7 @@ from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.backend import transfers
 from d3d2gl.backend.textures import Image
+from d3d2gl.formats import to_bytes
 from d3d2gl.frontend.device import IDirect3DDevice9
 from d3d2gl.frontend.surfaces import IDirect3DSurface9, IDirect3DVolume9
 from d3d2gl.frontend.textures import IDirect3DBaseTexture9
@@ -29,7 +29,7 @@ def _read(image: Image, floats: bool) -> NDArray[Any]:
     texels = image.texels
     if floats or texels.format.code not in (D3DFMT_A8R8G8B8, D3DFMT_X8R8G8B8):
         rgba = transfers.read_rgba(image).reshape(-1, texels.width, 4)
-        return rgba if floats else (np.nan_to_num(rgba).clip(0, 1) * 255 + 0.5).astype(np.uint8)
+        return rgba if floats else to_bytes(rgba)
     transfers.fetch(image)
     bgra = texels.memory.reshape(-1, texels.width, 4)
     pixels = bgra.copy()

@@ -6,6 +6,7 @@ from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend import transfers
+from d3d2gl.formats import to_bytes
 from d3d2gl.frontend import present_parameters
 from d3d2gl.frontend.device.base import DeviceBase
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
@@ -83,7 +84,7 @@ class Presentation(DeviceBase):
             raise invalid_call(f"the hot spot is ({x}, {y}); it must lie within the {width}x{height} cursor")
         self._cursor_visible = bool(self._cursor_visible)
         if self._window:
-            self._window.set_cursor_image((transfers.read_rgba(image)[0] * 255 + 0.5).astype("u1"), x, y)
+            self._window.set_cursor_image(to_bytes(transfers.read_rgba(image)[0]), x, y)
         return D3D_OK
 
     def SetCursorPosition(self, X: int, Y: int, Flags: int = 0) -> None:

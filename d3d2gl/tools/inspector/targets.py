@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from d3d2gl import surface_to_array
 from d3d2gl.api.names import *
-from d3d2gl.formats import FORMATS
+from d3d2gl.formats import FORMATS, to_bytes
 from d3d2gl.tools.inspector.pool import Pool
 
 #: Past this, a change keeps its exact outline but only its mean colour, so that a browser can still load the page.
@@ -17,7 +17,7 @@ _CHANGES_BETWEEN_WHOLE_PICTURES, _AREAS_BETWEEN_WHOLE_PICTURES = 600, 32
 
 
 def _as_bytes(pixels: NDArray[Any]) -> NDArray[np.uint8]:
-    return pixels if pixels.dtype == np.uint8 else (np.nan_to_num(pixels).clip(0, 1) * 255 + 0.5).astype(np.uint8)
+    return pixels if pixels.dtype == np.uint8 else to_bytes(pixels)
 
 
 class TargetHistory:
