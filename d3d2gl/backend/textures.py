@@ -231,8 +231,8 @@ class Image(NamedTuple):
             face = texture.face_target(self.texels)
             gl.FramebufferTexture2D(framebuffer_target, attachment, face, texture.handle, self.texels.level)
 
-    def bind(self, framebuffer_target: int, reason: str) -> None:
-        """Binds a framebuffer that has just this image."""
+    def framebuffer(self, reason: str) -> Handle:
+        """A framebuffer that has just this image. Making it takes both bindings."""
         context, texels = self.texture.context, self.texels
         if not texels.framebuffer:
             context.sync(reason)
@@ -244,7 +244,10 @@ class Image(NamedTuple):
             if self.texture.is_depth:
                 context.gl.DrawBuffer(GL_NONE)
                 context.gl.ReadBuffer(GL_NONE)
-        context.borrow([bind_framebuffer(framebuffer_target, texels.framebuffer)], reason)
+        return texels.framebuffer
+
+    def bind(self, framebuffer_target: int, reason: str) -> None:
+        self.texture.context.borrow([bind_framebuffer(framebuffer_target, self.framebuffer(reason))], reason)
 
 
 def blit(source: Image, source_box: Box, target: Image, target_box: Box, smooth: bool = False) -> None:
@@ -252,9 +255,9 @@ def blit(source: Image, source_box: Box, target: Image, target_box: Box, smooth:
     context, pixel_format = source.texture.context, source.texture.format
     source.texture.upload()
     target.will_draw()
-    for image, binding in ((source, GL_READ_FRAMEBUFFER), (target, GL_DRAW_FRAMEBUFFER), (source, GL_READ_FRAMEBUFFER)):
-        image.bind(binding, "copy")  # Thrice, as making the target's framebuffer takes both bindings.
-    context.borrow([UNCLIPPED], "copy")
+    reading = bind_framebuffer(GL_READ_FRAMEBUFFER, source.framebuffer("copy"))
+    drawing = bind_framebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer("copy"))
+    context.borrow([reading, drawing, UNCLIPPED], "copy")
     mask = GL_DEPTH_BUFFER_BIT if source.texture.is_depth else GL_COLOR_BUFFER_BIT
     mask |= GL_STENCIL_BUFFER_BIT if pixel_format.stencil_bits else 0
     context.gl.BlitFramebuffer(*source_box[:4], *target_box[:4], mask, GL_LINEAR if smooth else GL_NEAREST)
