@@ -30,6 +30,9 @@ class Observer:
     def presenting(self, device: Any, back_buffer: Any) -> None:
         """The back buffer holds a finished frame and is about to be shown."""
 
+    def tolerated(self, kind: str, message: str) -> None:
+        """The current call is wrong by the documentation, and succeeds because it does on Windows."""
+
 
 observers: list[Observer] = []
 #: Called when ``observers`` changes, so that devices can leave or regain their fast paths.
@@ -45,6 +48,12 @@ def add_observer(observer: Observer) -> None:
 def remove_observer(observer: Observer) -> None:
     observers.remove(observer)
     _notify()
+
+
+def tolerate(kind: str, message: str) -> None:
+    """Reports a sloppy call that Windows accepts. The message names the call, the fault and what happens instead."""
+    for observer in observers:
+        observer.tolerated(kind, message)
 
 
 def _notify() -> None:

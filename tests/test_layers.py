@@ -8,17 +8,20 @@ import pytest
 import d3d2gl
 
 PACKAGE = Path(d3d2gl.__file__).parent
-EVERYWHERE = {"api", "current_context", "observer"}
+EVERYWHERE = {"api", "current_context", "observer", "process"}
 MAY_IMPORT = {
     "api": set(),
     "formats": set(),
     "state": set(),
     "window": {"glfw"},
-    "translate": {"state"},
+    "bytecode": set(),
+    "source": set(),
+    "hlsl": {"bytecode", "source"},
+    "translate": {"state", "bytecode"},
     "backend": {"formats", "state", "translate", "window", "moderngl"},
-    "frontend": {"formats", "state", "translate", "window", "backend"},
-    "d3dx": {"formats", "translate"},
-    "tools": {"formats", "state", "translate", "window", "d3dx"},
+    "frontend": {"formats", "state", "translate", "window", "backend", "bytecode"},
+    "d3dx": {"formats", "translate", "bytecode", "source", "hlsl"},
+    "tools": {"formats", "state", "translate", "window", "d3dx", "bytecode", "source", "hlsl"},
 }
 
 

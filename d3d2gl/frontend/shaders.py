@@ -11,20 +11,22 @@ from d3d2gl.frontend.resource import deliver
 from d3d2gl.frontend.unknown import DeviceChild
 
 if TYPE_CHECKING:
+    from d3d2gl.bytecode import Shader
     from d3d2gl.frontend.device.base import DeviceBase
-    from d3d2gl.translate.bytecode import Shader, Translation
+    from d3d2gl.translate.programmable import Translation
 
 
 @functools.lru_cache(maxsize=256)
 def _translated(code: bytes) -> tuple[Shader, Translation]:
     """The same code gives the same object, so that a shader created again finds its programs."""
-    from d3d2gl.translate import bytecode  # Most programs never need it.
+    from d3d2gl import bytecode  # Most programs never need these.
+    from d3d2gl.translate import programmable
 
     try:
         shader = bytecode.decode(code)
     except bytecode.BytecodeError as error:
         raise invalid_call(f"pFunction is not valid bytecode: {error}") from None
-    return shader, bytecode.translate(shader)
+    return shader, programmable.translate(shader)
 
 
 class _Shader(DeviceChild):

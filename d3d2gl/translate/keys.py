@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from d3d2gl.translate.bytecode import Translation
+    from d3d2gl.translate.programmable import Translation
 
 #: What a sampler is bound to. These are also the endings of GLSL's sampler types.
 FLAT, CUBE, VOLUME, SHADOW = "2D", "Cube", "3D", "2DShadow"

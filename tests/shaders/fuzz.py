@@ -5,9 +5,9 @@ import re
 import struct
 
 from d3d2gl import D3DError
+from d3d2gl.bytecode import BytecodeError, decode
+from d3d2gl.bytecode.profiles import PROFILES
 from d3d2gl.d3dx import D3DXAssembleShader
-from d3d2gl.translate.bytecode import BytecodeError, decode
-from d3d2gl.translate.bytecode.profiles import PROFILES
 from shaders import cases
 
 SOURCES = [cases.whole_shader(version, code) for version, code, _ in cases.CASES + cases.DEPTHS]

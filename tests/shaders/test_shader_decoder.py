@@ -7,8 +7,9 @@ import pytest
 from shared_material import load_script, needs_shared
 
 from d3d2gl import *
+from d3d2gl.bytecode import BytecodeError, decode
 from d3d2gl.d3dx import D3DXSHADER_SKIPVALIDATION, D3DXAssembleShader
-from d3d2gl.translate.bytecode import BytecodeError, decode, translate
+from d3d2gl.translate.programmable import translate
 
 VS_1_1, VS_2_0, VS_3_0, PS_1_1, PS_2_0, END = 0xFFFE0101, 0xFFFE0200, 0xFFFE0300, 0xFFFF0101, 0xFFFF0200, 0xFFFF
 MOV, R0, C0 = 0x02000001, 0x800F0000, 0xA0E40000

@@ -7,8 +7,9 @@ from shaders.ctab import EVERY_KIND, shader_with
 from shaders.rig import Rig, partner_of
 
 from d3d2gl import *
+from d3d2gl.bytecode import decode
 from d3d2gl.d3dx import *
-from d3d2gl.translate.bytecode import decode, translate
+from d3d2gl.translate.programmable import translate
 from shaders import fuzz
 
 

@@ -6,9 +6,9 @@ import pytest
 from shaders.rig import BACKGROUND, Rig, partner_of
 
 from d3d2gl import *
+from d3d2gl.bytecode import decode
+from d3d2gl.bytecode.opcodes import OPCODES
 from d3d2gl.d3dx import D3DXAssembleShader
-from d3d2gl.translate.bytecode import decode
-from d3d2gl.translate.bytecode.opcodes import OPCODES
 from shaders import cases
 
 

@@ -10,6 +10,8 @@ from typing import Any
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, wrong_type
 from d3d2gl.api.names import D3DSIO_END
+from d3d2gl.bytecode import BytecodeError, decode
+from d3d2gl.bytecode.encoder import encode
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName
@@ -19,8 +21,6 @@ from d3d2gl.d3dx.shaders.names import D3DXSHADER_SKIPVALIDATION
 from d3d2gl.d3dx.shaders.parser import Parser
 from d3d2gl.d3dx.shaders.preprocessor import Preprocessor
 from d3d2gl.d3dx.shaders.sources import ID3DXInclude, Includes, SourceFile, open_file, source_text
-from d3d2gl.translate.bytecode import BytecodeError, decode
-from d3d2gl.translate.bytecode.encoder import encode
 
 __all__ = [
     "D3DXAssembleShader", "D3DXAssembleShaderFromFile", "D3DXAssembleShaderFromFileA", "D3DXAssembleShaderFromFileW",

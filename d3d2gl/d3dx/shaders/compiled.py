@@ -5,9 +5,9 @@ from typing import Any
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure
+from d3d2gl.bytecode import BytecodeError, Shader
+from d3d2gl.bytecode.decoder import parse
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
-from d3d2gl.translate.bytecode import BytecodeError, Shader
-from d3d2gl.translate.bytecode.decoder import parse
 
 
 def read_shader(function: Any, reader: Callable[[memoryview], Shader] = parse) -> Shader:

@@ -6,14 +6,14 @@ from typing import Any
 
 from d3d2gl.api import arguments
 from d3d2gl.api.names import *
+from d3d2gl.bytecode import Shader
+from d3d2gl.bytecode.flow import BLOCK_CLOSERS, BLOCK_OPENERS, MAX_BRANCH_DEPTH
+from d3d2gl.bytecode.listing import instruction_text
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.shaders.compiled import find_comment, read_shader
 from d3d2gl.d3dx.shaders.sources import source_text
 from d3d2gl.d3dx.shaders.variables import read_table
-from d3d2gl.translate.bytecode import Shader
-from d3d2gl.translate.bytecode.flow import BLOCK_CLOSERS, BLOCK_OPENERS, MAX_BRANCH_DEPTH
-from d3d2gl.translate.bytecode.listing import instruction_text
 
 __all__ = ["D3DXDisassembleShader"]
 

@@ -7,10 +7,8 @@ from dataclasses import replace
 
 from d3d2gl.api import arguments
 from d3d2gl.api.names import *
-from d3d2gl.d3dx.shaders.expressions import integer_literal, product
-from d3d2gl.d3dx.shaders.lexer import Place, Token, TokenStream
-from d3d2gl.translate.bytecode import listing
-from d3d2gl.translate.bytecode.form import (
+from d3d2gl.bytecode import listing
+from d3d2gl.bytecode.form import (
     USAGE_NAMES,
     XYZW,
     Bank,
@@ -22,8 +20,10 @@ from d3d2gl.translate.bytecode.form import (
     Semantic,
     Source,
 )
-from d3d2gl.translate.bytecode.opcodes import OPCODES, VALUE_COUNTS, opcodes_of
-from d3d2gl.translate.bytecode.profiles import PROFILES
+from d3d2gl.bytecode.opcodes import OPCODES, VALUE_COUNTS, opcodes_of
+from d3d2gl.bytecode.profiles import PROFILES
+from d3d2gl.d3dx.shaders.expressions import integer_literal, product
+from d3d2gl.d3dx.shaders.lexer import Place, Token, TokenStream
 
 _PROFILES = {profile.name: profile for profile in PROFILES}
 _PROFILES |= {"vs_2_a": _PROFILES["vs_2_x"], "ps_2_a": _PROFILES["ps_2_x"], "ps_2_b": _PROFILES["ps_2_x"]}

@@ -5,14 +5,15 @@ from typing import Any
 
 from d3d2gl.api import arguments
 from d3d2gl.api.names import *
+from d3d2gl.bytecode import decode
+from d3d2gl.bytecode.form import USAGE_NAMES, Bank, Semantic
+from d3d2gl.bytecode.profiles import PROFILES
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.shaders.compiled import find_comment, read_shader
 from d3d2gl.d3dx.shaders.names import D3DXSEMANTIC
 from d3d2gl.d3dx.shaders.variables import read_table
-from d3d2gl.translate.bytecode import decode, translate
-from d3d2gl.translate.bytecode.form import USAGE_NAMES, Bank, Semantic
-from d3d2gl.translate.bytecode.profiles import PROFILES
+from d3d2gl.translate.programmable import translate
 
 __all__ = [
     "D3DXFindShaderComment", "D3DXGetPixelShaderProfile", "D3DXGetShaderInputSemantics",

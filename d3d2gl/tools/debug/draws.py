@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl import bytecode
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.observer import Call
 from d3d2gl.state.tables import STAGE_COUNT
 from d3d2gl.tools.debug.objects import borrowed, depth_surface
-from d3d2gl.translate import bytecode, shapes
+from d3d2gl.translate import programmable, shapes
 from d3d2gl.translate.layout import ELEMENT_TYPES, MAX_STRIDE, Element, Layout, declaration_layout
 from d3d2gl.translate.stage_glsl import BUMP_OPERATIONS, OPERATIONS, used_arguments
 
@@ -49,7 +50,7 @@ class PixelInputs(NamedTuple):
 
 @functools.lru_cache(maxsize=256)
 def _shader_inputs(code: bytes) -> PixelInputs:
-    translation = bytecode.translate(bytecode.decode(code))
+    translation = programmable.translate(bytecode.decode(code))
     return PixelInputs(tuple(translation.samplers), "color0" in translation.inputs)
 
 

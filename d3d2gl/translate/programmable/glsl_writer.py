@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from d3d2gl.api.names import *
-from d3d2gl.translate.bytecode import glsl_tables as tables
-from d3d2gl.translate.bytecode.flow import Routine, split_routines
-from d3d2gl.translate.bytecode.form import XYZW, Bank, Destination, Instruction, Register, Shader, Source
-from d3d2gl.translate.bytecode.glsl_helpers import helpers_for
-from d3d2gl.translate.bytecode.glsl_registers import Registers, select
-from d3d2gl.translate.bytecode.glsl_tables import Formula, Shape
-from d3d2gl.translate.bytecode.listing import instruction_text
+from d3d2gl.bytecode.flow import Routine, split_routines
+from d3d2gl.bytecode.form import XYZW, Bank, Destination, Instruction, Register, Shader, Source
+from d3d2gl.bytecode.listing import instruction_text
+from d3d2gl.translate.programmable import glsl_tables as tables
+from d3d2gl.translate.programmable.glsl_helpers import helpers_for
+from d3d2gl.translate.programmable.glsl_registers import Registers, select
+from d3d2gl.translate.programmable.glsl_tables import Formula, Shape
 
 PS_1_MAX_VALUE = 8.0
 """``PixelShader1xMaxValue``: the range of a ps_1_x result."""

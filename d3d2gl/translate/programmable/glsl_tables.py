@@ -8,7 +8,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from d3d2gl.api.names import *
-from d3d2gl.translate.bytecode.form import XYZW
+from d3d2gl.bytecode.form import XYZW
 
 
 class Shape(Enum):

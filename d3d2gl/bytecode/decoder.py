@@ -3,9 +3,9 @@
 import re
 
 from d3d2gl.api.names import *
-from d3d2gl.translate.bytecode import tokens
-from d3d2gl.translate.bytecode.flow import check_flow
-from d3d2gl.translate.bytecode.form import (
+from d3d2gl.bytecode import tokens
+from d3d2gl.bytecode.flow import check_flow
+from d3d2gl.bytecode.form import (
     USAGE_NAMES,
     XYZW,
     Bank,
@@ -19,9 +19,9 @@ from d3d2gl.translate.bytecode.form import (
     Shader,
     Source,
 )
-from d3d2gl.translate.bytecode.opcodes import OPCODES, VALUE_COUNTS, opcodes_of
-from d3d2gl.translate.bytecode.profiles import PROFILES
-from d3d2gl.translate.bytecode.validation import check_instructions
+from d3d2gl.bytecode.opcodes import OPCODES, VALUE_COUNTS, opcodes_of
+from d3d2gl.bytecode.profiles import PROFILES
+from d3d2gl.bytecode.validation import check_instructions
 
 # Declarations and definitions take no instruction slot, so there is room for them on top of the largest shader.
 MAX_STATEMENTS = 2 * D3DMAX30SHADERINSTRUCTIONS

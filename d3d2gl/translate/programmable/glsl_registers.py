@@ -4,9 +4,9 @@ import math
 
 from d3d2gl.api.arguments import bits_to_float
 from d3d2gl.api.names import *
-from d3d2gl.translate.bytecode.form import XYZW, Bank, Destination, Register, Shader, Source
-from d3d2gl.translate.bytecode.glsl_tables import DIVISORS, SOURCE_MODIFIERS
-from d3d2gl.translate.bytecode.listing import float_text, signed
+from d3d2gl.bytecode.form import XYZW, Bank, Destination, Register, Shader, Source
+from d3d2gl.bytecode.listing import float_text, signed
+from d3d2gl.translate.programmable.glsl_tables import DIVISORS, SOURCE_MODIFIERS
 
 _OUTPUT_SEMANTICS = {
     Bank.ATTRIBUTE_OUT: "color{}",

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from d3d2gl.api.names import *
-from d3d2gl.translate.bytecode.form import Bank, BytecodeError, Instruction, Register, Shader
-from d3d2gl.translate.bytecode.opcodes import VALUE_COUNTS
+from d3d2gl.bytecode.form import Bank, BytecodeError, Instruction, Register, Shader
+from d3d2gl.bytecode.opcodes import VALUE_COUNTS
 
 # The deepest nesting that model 3 allows. Static and dynamic branches have 24 levels each.
 MAX_BRANCH_DEPTH = 48

@@ -3,7 +3,7 @@
 from functools import cache
 
 from d3d2gl.api.names import *
-from d3d2gl.translate.bytecode.form import Bank, Opcode, Profile, Version
+from d3d2gl.bytecode.form import Bank, Opcode, Profile, Version
 
 _OUTPUTS = {Bank.RASTER_OUT, Bank.ATTRIBUTE_OUT, Bank.TEXCOORD_OUT, Bank.OUTPUT, Bank.COLOR_OUT, Bank.DEPTH_OUT}
 

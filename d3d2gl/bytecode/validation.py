@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from d3d2gl.api.names import *
-from d3d2gl.translate.bytecode.form import (
+from d3d2gl.bytecode.form import (
     Bank,
     BytecodeError,
     Destination,
@@ -14,8 +14,8 @@ from d3d2gl.translate.bytecode.form import (
     Shader,
     Source,
 )
-from d3d2gl.translate.bytecode.listing import instruction_text, source_text
-from d3d2gl.translate.bytecode.opcodes import MATRIX_ROWS, OPERAND_BANKS
+from d3d2gl.bytecode.listing import instruction_text, source_text
+from d3d2gl.bytecode.opcodes import MATRIX_ROWS, OPERAND_BANKS
 
 _PS_1_MODIFIERS = {D3DSPSM_BIAS, D3DSPSM_BIASNEG, D3DSPSM_SIGN, D3DSPSM_SIGNNEG, D3DSPSM_COMP}
 _PS_1_4_MODIFIERS = {D3DSPSM_X2, D3DSPSM_X2NEG, D3DSPSM_DZ, D3DSPSM_DW}

@@ -1,6 +1,6 @@
 """The shader versions and the registers that each one has."""
 
-from d3d2gl.translate.bytecode.form import Bank, Profile
+from d3d2gl.bytecode.form import Bank, Profile
 
 _SOFTWARE = 255
 # A device checks float constants against its own limit, which is this high with software vertex processing.

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from d3d2gl.api.names import *
-from d3d2gl.translate.bytecode import tokens
-from d3d2gl.translate.bytecode.form import XYZW, Bank, Destination, Instruction, Profile, Register, Source
+from d3d2gl.bytecode import tokens
+from d3d2gl.bytecode.form import XYZW, Bank, Destination, Instruction, Profile, Register, Source
 
 
 def encode(instruction: Instruction, profile: Profile) -> list[int]:

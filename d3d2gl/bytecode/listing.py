@@ -3,7 +3,7 @@
 import numpy as np
 
 from d3d2gl.api.names import *
-from d3d2gl.translate.bytecode.form import USAGE_NAMES, XYZW, Bank, Destination, Instruction, Source
+from d3d2gl.bytecode.form import USAGE_NAMES, XYZW, Bank, Destination, Instruction, Source
 
 SOURCE_MODIFIERS = {
     D3DSPSM_NONE: ("", ""),

@@ -1,0 +1,1 @@
+"""Frame hierarchies, skinning and animation."""

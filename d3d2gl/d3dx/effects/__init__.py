@@ -1,0 +1,1 @@
+"""Effects, from source and from ``fx_2_0`` binaries."""

@@ -1,0 +1,1 @@
+"""Helpers that render into surfaces and environment maps."""
