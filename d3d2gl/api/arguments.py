@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from d3d2gl.api.errors import invalid_call, wrong_type
 
 _ByRef: Any = type(ctypes.byref(ctypes.c_int()))
+_NULLABLE = (int, ctypes._Pointer, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_wchar_p)
+_INDIRECT = (_ByRef, *_NULLABLE)
 _FLOAT, _DWORD = struct.Struct("<f"), struct.Struct("<I")
 _S = TypeVar("_S", bound=ctypes.Structure)
 
@@ -21,13 +23,18 @@ def is_c_pointer(value: object) -> bool:
     return isinstance(value, (_ByRef, ctypes._Pointer))
 
 
+def optional(value: Any) -> Any:
+    """None for every spelling of ``NULL`` (None, 0, a null ctypes pointer); anything else as it is."""
+    return None if isinstance(value, _NULLABLE) and not value else value
+
+
 def dereference(value: Any) -> Any:
-    """What ``byref(x)`` or ``pointer(x)`` points to; anything else as it is."""
+    """What ``byref(x)`` or ``pointer(x)`` points to, None for ``NULL``, and anything else as it is."""
+    if not isinstance(value, _INDIRECT):
+        return value
     if isinstance(value, _ByRef):
         return value._obj
-    if isinstance(value, ctypes._Pointer):
-        return _pointee(value) if value else None
-    return value
+    return _pointee(value) if value and isinstance(value, ctypes._Pointer) else optional(value)
 
 
 def _pointee(pointer: Any) -> Any:
@@ -93,10 +100,27 @@ def bits_to_float(bits: int) -> float:
     return float(_FLOAT.unpack(_DWORD.pack(bits))[0])
 
 
+def string(value: Any, name: str) -> str:
+    """An ``LPCSTR`` or ``LPCWSTR``, up to its NUL. Bytes are UTF-8; those that are not survive as surrogates."""
+    if type(value) is not str:
+        value = dereference(value)
+        if value is None:
+            raise invalid_call(f"{name} is None; it must be a string")
+        text = getattr(value, "value", None) if isinstance(value, (ctypes.Array, ctypes._SimpleCData)) else value
+        if not isinstance(text, (str, bytes, bytearray)):
+            raise wrong_type(name, "a string", value)
+        value = text if isinstance(text, str) else text.decode("utf-8", "surrogateescape")
+    return str(value.partition("\0")[0])
+
+
 def _view(value: Any, name: str, expected: str) -> memoryview:
     value = dereference(value)
     if value is None:
         raise invalid_call(f"{name} is None; it must be {expected}")
+    if isinstance(value, _NULLABLE):  # The buffer of a pointer is the address, not what lies there.
+        if not isinstance(value, ctypes.c_char_p):
+            raise wrong_type(name, expected, value)
+        value = value._objects if isinstance(value._objects, bytes) else value.value
     if isinstance(value, np.ndarray) and value.dtype.hasobject:
         raise wrong_type(name, "an array of numbers", np.empty((), object))
     try:
@@ -125,33 +149,73 @@ def writable(value: Any, name: str) -> memoryview:
 
 
 def structure(kind: type[_S], value: Any, name: str) -> _S:
-    """A structure, or one made from a tuple of its fields. It may be the caller's own: copy it to keep it."""
+    """A structure, or one made from a tuple or from any object with its fields, such as ``wintypes.RECT``.
+
+    It may be the caller's own: copy it to keep it.
+    """
     value = dereference(value)
     if isinstance(value, kind):
         return value
     if value is None:
         raise invalid_call(f"{name} is None; it must be a {kind.__name__}")
-    if isinstance(value, ctypes.Structure) and ctypes.sizeof(value) == ctypes.sizeof(kind):
-        if [field[0] for field in value._fields_] == [field[0] for field in kind._fields_]:
-            return kind.from_buffer_copy(value)  # The program's own declaration of the same structure
-    if isinstance(value, (tuple, list)) and len(value) == len(kind._fields_):
-        try:
-            return kind(*value)
-        except (TypeError, ValueError, RuntimeError, OverflowError):
-            for (field, field_type, *_), item in zip(kind._fields_, value, strict=True):
-                if isinstance(item, float) and field_type in (ctypes.c_int32, ctypes.c_uint32):
-                    raise wrong_type(f"{name}.{field}", "an integer", item) from None
+    if isinstance(value, (tuple, list)):
+        if len(value) == len(kind._fields_):
+            return _from_fields(kind, value, name)
+    elif _has_fields(value, kind):
+        return _from_fields(kind, [getattr(value, field[0]) for field in kind._fields_], name)
     raise wrong_type(name, f"a {kind.__name__} or a tuple of its {len(kind._fields_)} fields", value)
+
+
+def _has_fields(value: Any, kind: type[ctypes.Structure]) -> bool:
+    return all(hasattr(value, field[0]) for field in kind._fields_)
+
+
+def _from_fields(kind: type[_S], items: Any, name: str) -> _S:
+    try:
+        return kind(*items)
+    except (TypeError, ValueError, RuntimeError, OverflowError):
+        result = kind()
+    for (field, field_type, *_), item in zip(kind._fields_, items, strict=True):
+        if issubclass(field_type, ctypes.Structure):
+            item = structure(field_type, item, f"{name}.{field}")
+        elif issubclass(field_type, ctypes.Array) and isinstance(item, (ctypes.Array, list, np.ndarray)):
+            item = tuple(item)
+        try:
+            setattr(result, field, _scalar(item))
+        except (TypeError, ValueError, RuntimeError, OverflowError, IndexError):
+            expected = "an integer" if isinstance(getattr(result, field), int) else f"a {field_type.__name__}"
+            raise wrong_type(f"{name}.{field}", expected, item) from None
+    return result
 
 
 def structures(kind: type[_S], value: Any, name: str, at_most: int | None = None) -> list[_S]:
     """The start of an array of structures: a sequence of them, a buffer of them, or just one."""
     value = dereference(value)
+    if isinstance(value, ctypes.Array) and issubclass(value._type_, ctypes.Structure):
+        value = value[:at_most]
     if isinstance(value, (tuple, list)):
         is_one = bool(value) and isinstance(value[0], numbers.Real)
-        return [structure(kind, item, name) for item in ([value] if is_one else value[:at_most])]
+        return [_element(kind, item, name) for item in ([value] if is_one else value[:at_most])]
+    if isinstance(value, ctypes.Structure) or _has_fields(value, kind):
+        return [_element(kind, value, name)][:at_most]
     data, size = readable(value, name), ctypes.sizeof(kind)
     return [kind.from_buffer_copy(data, offset) for offset in range(0, len(data) - size + 1, size)[:at_most]]
+
+
+def _element(kind: type[_S], value: Any, name: str) -> _S:
+    """An array of another structure with as many fields does too, as after C's ``(D3DRECT*)&rect``."""
+    if isinstance(value, ctypes.Structure) and not _has_fields(value, kind):
+        value = [getattr(value, field[0]) for field in value._fields_]
+    return kind.from_buffer_copy(structure(kind, value, name))
+
+
+def fill(target: Any, source: ctypes.Structure, name: str) -> None:
+    """Writes an out structure into the program's own, field by field, whichever way that was declared."""
+    target = dereference(target)
+    if not _has_fields(target, type(source)):
+        raise wrong_type(name, f"a {type(source).__name__}", target)
+    for field, *_ in source._fields_:
+        setattr(target, field, getattr(source, field))
 
 
 def number_array(value: Any, dtype: str, name: str) -> NDArray[Any]:

@@ -1,23 +1,28 @@
 """Enumeration types, which also give the dotted constants of ctypes programs: ``D3DRS.ZENABLE``."""
 
+from typing import Any
+
 from d3d2gl.api import constants, enums
 
 
-class _GroupType(type):
+class GroupType(type):
     """Looks members up on first use, so that importing the package does not pay for them."""
 
     prefix: str
 
-    def members(cls) -> dict[str, int]:
+    def members(cls) -> dict[str, Any]:
         """Each member's full name and value."""
-        known = vars(enums) | vars(constants)
-        return {name: value for name, value in known.items() if name.startswith(cls.prefix)}
+        known = cls.namespace()
+        return {k: v for k, v in known.items() if k.startswith(cls.prefix) and isinstance(v, int | float)}
+
+    def namespace(cls) -> dict[str, object]:
+        return vars(enums) | vars(constants)
 
     def name_of(cls, value: int) -> str:
         """The first member with this value, or the number if there is none."""
         return next((name for name, member in cls.members().items() if member == value), str(value))
 
-    def __getattr__(cls, name: str) -> int:
+    def __getattr__(cls, name: str) -> Any:
         members = {} if name.startswith("_") or name == "prefix" else cls.members()
         for spelling in (cls.prefix + name, name) if members else ():
             if spelling in members:
@@ -29,7 +34,7 @@ class _GroupType(type):
         return [name.removeprefix(cls.prefix) for name in cls.members()]
 
 
-class ConstantGroup(int, metaclass=_GroupType):
+class ConstantGroup(int, metaclass=GroupType):
     """The constants whose names share a prefix."""
 
     def __init_subclass__(cls, prefix: str) -> None:

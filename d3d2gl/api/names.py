@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from d3d2gl.api.c_types import *
 from d3d2gl.api.constants import *
 from d3d2gl.api.enums import *
 from d3d2gl.api.errors import D3DError as D3DError

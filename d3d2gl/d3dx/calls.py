@@ -1,9 +1,10 @@
-"""Lets D3DX's functions be plain arithmetic: unusual arguments are looked at only after a call has failed."""
+"""Decorators that give D3DX's functions the calling convention, so that their bodies can be plain Python."""
 
 import functools
 import inspect
 import math
 import struct
+import traceback
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
@@ -12,37 +13,114 @@ from d3d2gl.api import arguments
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
+_ARGUMENT_ERRORS = (TypeError, OverflowError, struct.error)
+
 
 def explained(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    """Decorator: accepts ctypes scalars for floats, and says what to write for a wrong type or a C out parameter."""
+    """Calls the function once, with None for a ``NULL`` in any ``pName`` and a number for any ``float``.
+
+    A wrong type, or an out parameter passed the C way, gets a ``TypeError`` that says what to write.
+    """
+    if function.__module__.startswith("d3d2gl.d3dx.maths"):
+        return pure_maths(function)
+    readers = _readers(function)
 
     @functools.wraps(function)
-    def call(*values: _P.args, **keywords: _P.kwargs) -> _R:
+    def call(*values: Any, **keywords: Any) -> _R:
         try:
+            if readers:
+                values = _read(readers, values, keywords)
             return function(*values, **keywords)
-        except (TypeError, ValueError, OverflowError, struct.error) as error:
-            return _retry_or_explain(function, values, keywords, error)
+        except _ARGUMENT_ERRORS as error:
+            if _came_through_the_program(error):
+                raise
+            raise _explanation(function, values, error) from None
 
     return call
 
 
-def _retry_or_explain(
-    function: Callable[..., _R], values: tuple[Any, ...], keywords: dict[str, Any], error: Exception
-) -> _R:
-    name, signature = function.__name__, inspect.signature(function)
-    if len(values) > len(signature.parameters):
-        usage = f"result = {name}({', '.join(key for key in signature.parameters if key != 'self')})"
-        raise TypeError(f"{name}: out parameters are returned, not passed; write {usage}") from None
-    try:
-        given = signature.bind(*values, **keywords).arguments
-        floats = [key for key in given if signature.parameters[key].annotation is float]
-        converted = {key: arguments.real(given[key], f"{name}: {key}") for key in floats}
-    except TypeError as clearer:
-        raise clearer from None
+def pure_maths(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """``explained`` for a function with no effects: it looks at the arguments only after a failure, and tries again."""
+
+    @functools.wraps(function)
+    def call(*values: Any, **keywords: Any) -> _R:
+        try:
+            return function(*values, **keywords)
+        except (*_ARGUMENT_ERRORS, ValueError) as error:
+            return _try_again(function, values, keywords, error)
+
+    return call
+
+
+_Reader = Callable[[Any, str], Any]
+
+
+def _pointer(value: Any, _name: str) -> Any:
+    return arguments.optional(value)
+
+
+def _number(value: Any, name: str) -> Any:
+    return value if type(value) is float else arguments.real(value, name)
+
+
+def _readers(function: Callable[..., Any]) -> list[tuple[int, str, _Reader]]:
+    """Each parameter that needs reading, with its position. ``inspect.signature`` would slow the import down."""
+    code, annotations = inspect.unwrap(function).__code__, function.__annotations__
+    readers: list[tuple[int, str, _Reader]] = []
+    for position, name in enumerate(code.co_varnames[: code.co_argcount]):
+        if annotations.get(name) in (float, "float"):
+            readers.append((position, name, _number))
+        elif name.startswith("p") and name.lstrip("p")[:1].isupper():
+            readers.append((position, name, _pointer))
+    return readers
+
+
+def _read(
+    readers: list[tuple[int, str, _Reader]], values: tuple[Any, ...], keywords: dict[str, Any]
+) -> tuple[Any, ...]:
+    """Returns the positional arguments, and changes the keywords in place."""
+    result = list(values)
+    for position, name, read in readers:
+        if position < len(result):
+            result[position] = read(result[position], name)
+        elif name in keywords:
+            keywords[name] = read(keywords[name], name)
+    return tuple(result)
+
+
+def _try_again(function: Callable[..., _R], values: tuple[Any, ...], keywords: dict[str, Any], error: Exception) -> _R:
+    readers = _readers(function)
     if isinstance(error, ValueError):  # Python refuses the sine of an infinity, which in C is NaN.
-        converted = {key: math.nan if math.isinf(value) else value for key, value in converted.items()}
-    if any(repr(given[key]) != repr(converted[key]) for key in floats):
-        return explained(function)(**given | converted)
-    if isinstance(error, ValueError) or str(error).startswith(name):
-        raise error
-    raise TypeError(f"{name}: {error}") from error
+        readers = [(position, name, _finite if read is _number else read) for position, name, read in readers]
+    else:  # A float that is too large for single precision becomes an infinity.
+        readers = [(position, name, arguments.real if read is _number else read) for position, name, read in readers]
+    before = repr((values, keywords))
+    if len(values) <= function.__code__.co_argcount:
+        try:
+            values = _read(readers, values, keywords)
+        except TypeError as clearer:
+            error = clearer
+    if repr((values, keywords)) != before:
+        return pure_maths(function)(*values, **keywords)
+    raise _explanation(function, values, error) from None
+
+
+def _finite(value: Any, name: str) -> float:
+    number = arguments.real(value, name)
+    return math.nan if math.isinf(number) else number
+
+
+def _came_through_the_program(error: Exception) -> bool:
+    """An error from the program's own callback is the program's to see as it is."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
+    return not all(module.startswith(("d3d2gl.", "numpy.", "contextlib")) for module in modules)
+
+
+def _explanation(function: Callable[..., Any], values: tuple[Any, ...], error: Exception) -> Exception:
+    name, parameters = function.__name__, inspect.signature(function).parameters
+    if len(values) > len(parameters):
+        usage = f"result = {name}({', '.join(key for key in parameters if key != 'self')})"
+        return TypeError(f"{name}: out parameters are returned, not passed; write {usage}")
+    if isinstance(error, ValueError) or str(error).startswith((name, function.__qualname__)):
+        return error
+    return TypeError(f"{name}: {error}").with_traceback(error.__traceback__)

@@ -4,7 +4,8 @@ import os
 import unicodedata
 from pathlib import Path
 
-from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import D3DERR_INVALIDCALL
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 
@@ -17,11 +18,7 @@ _CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932", "cp936", "cp949", "cp950")
 
 def file_name(path: object) -> str:
     """The path as the program wrote it."""
-    if path is None:
-        raise invalid_call("the file name is None")
-    if not isinstance(path, (str, bytes, os.PathLike)):
-        raise wrong_type("the file name", "a str or a path", path)
-    return os.fsdecode(path)
+    return os.fsdecode(path) if isinstance(path, os.PathLike) else arguments.string(path, "the file name")
 
 
 def _folded(name: str) -> str:

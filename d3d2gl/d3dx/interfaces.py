@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from d3d2gl.api.arguments import optional
 from d3d2gl.api.errors import invalid_call, wrong_type
 
 Interface = Any
@@ -22,7 +23,7 @@ _TELLING_METHODS = {
 
 def expect(interface: str, value: object, name: str) -> Interface:
     """The argument, if it is an object of this interface."""
-    if value is None:
+    if optional(value) is None:
         raise invalid_call(f"{name} is None; it must be an {interface}")
     if not all(hasattr(value, method) for method in _TELLING_METHODS[interface]):
         raise wrong_type(name, f"an {interface}", value)

@@ -37,9 +37,7 @@ def test_a_name_that_fits_in_two_code_pages_is_not_guessed_at(media):
         read_file("media\\\udce9.bmp")
 
 
-@pytest.mark.parametrize(
-    "name, cause", [("media\\no.bmp", "not found"), ("media", "folder"), ("a\0b", "not found"), ("", "empty")]
-)
+@pytest.mark.parametrize("name, cause", [("media\\no.bmp", "not found"), ("media", "folder"), ("", "empty")])
 def test_a_bad_name_is_reported_with_its_cause(media, name, cause):
     with pytest.raises(D3DError, match=cause) as caught:
         read_file(name)
