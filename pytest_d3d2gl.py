@@ -17,7 +17,7 @@ import pytest
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("d3d2gl")
-    group.addoption("--d3d-update", action="store_true", help="store the pictures that are missing or do not match")
+    group.addoption("--d3d-update", action="store_true", help="store the pictures that are missing, damaged or wrong")
     group.addoption("--d3d-diffs", default="d3d-diffs", metavar="DIR", help="where mismatches are shown (%(default)s)")
 
 
@@ -75,7 +75,7 @@ def d3d_assert_picture(request: pytest.FixtureRequest) -> Callable[..., None]:
     config, test_file = request.config, request.path
     module_id, _, test_id = request.node.nodeid.partition("::")
     stems = (_file_stem(test_id) + (f".{number}" if number > 1 else "") for number in itertools.count(1))
-    diffs = config.invocation_params.dir / config.getoption("d3d_diffs") / module_id.removesuffix(".py").lstrip("./")
+    module = module_id.removesuffix(".py").lstrip("./")
 
     def assert_picture(
         source: Any, path: str | Path | None = None, *, tolerance: int = 2, outliers: float = 0.0, shrink: int = 1
@@ -88,11 +88,14 @@ def d3d_assert_picture(request: pytest.FixtureRequest) -> Callable[..., None]:
         stem = next(stems)
         stored = test_file.parent / (path or f"pictures/{test_file.stem}/{stem}.png")
         actual = pictures.shrunk(pictures.pixels_of(source), shrink)
-        comparison = (
-            pictures.Comparison(pictures.load(stored), actual, tolerance, outliers) if stored.exists() else None
-        )
-        problem = comparison.mismatch() if comparison else "there is no stored picture"
-        evidence = diffs / f"{stem}.png"
+        try:
+            comparison = pictures.Comparison(pictures.load(stored), actual, tolerance, outliers)
+            problem = comparison.mismatch()
+        except FileNotFoundError:
+            comparison, problem = None, "there is no stored picture"
+        except (OSError, SyntaxError, ValueError) as error:  # Pillow raises each of them for some damage.
+            comparison, problem = None, f"the stored picture cannot be read ({error})"
+        evidence = config.invocation_params.dir / config.getoption("d3d_diffs") / module / f"{stem}.png"
         if problem and not config.getoption("d3d_update"):
             pictures.save(comparison.diff_picture() if comparison else actual, evidence)
             pytest.fail(f"{stored}: {problem}.\nSee {evidence}. If the new picture is right, run with --d3d-update.")
@@ -105,7 +108,7 @@ def d3d_assert_picture(request: pytest.FixtureRequest) -> Callable[..., None]:
 
 @pytest.fixture
 def d3d_run(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., Any]:
-    """Runs a program headless, in a process of its own, and returns its last frame as an RGBA array.
+    """Runs a program headless, in a process of its own, and returns frame ``frames`` as an RGBA array.
 
     ``d3d_run(program, *arguments, frames=1, options=(), timeout=120)``; its output is the test's.
     """
@@ -116,7 +119,7 @@ def d3d_run(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., Any]:
     ) -> Any:
         __tracebackhide__ = True
         screenshot = tmp_path_factory.mktemp("d3d_run") / "frame.png"
-        command = [sys.executable, "-m", "d3d2gl", "run", "--headless", f"--frames={frames}", *options]
+        command = [sys.executable, "-m", "d3d2gl", "run", "--headless", f"--frames={frames}", "--all-frames", *options]
         command += [f"--screenshot={screenshot}", str(program), *map(str, arguments)]
         result = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=timeout

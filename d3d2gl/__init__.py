@@ -11,6 +11,7 @@ from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9 as IDirect3D
 from d3d2gl.frontend.device import IDirect3DDevice9 as IDirect3DDevice9
 from d3d2gl.frontend.direct3d import Direct3DCreate9 as Direct3DCreate9
 from d3d2gl.frontend.direct3d import IDirect3D9 as IDirect3D9
+from d3d2gl.frontend.perf import *
 from d3d2gl.frontend.pixels import save_png as save_png
 from d3d2gl.frontend.pixels import surface_to_array as surface_to_array
 from d3d2gl.frontend.query import IDirect3DQuery9 as IDirect3DQuery9

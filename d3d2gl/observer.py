@@ -17,6 +17,8 @@ class Observer:
 
     #: Whether to get ``before_call`` and ``after_call``, which take every call off its fast path.
     watches_calls = False
+    #: Whether to get the ``D3DPERF_*`` events and markers. ``D3DPERF_GetStatus`` tells the program if anyone does.
+    watches_events = False
 
     def device_created(self, device: Any) -> None:
         """A device is ready, and the program has not seen it yet."""
@@ -27,11 +29,23 @@ class Observer:
     def after_call(self, call: Call, result: Any) -> None:
         """That call succeeded."""
 
+    def call_failed(self, call: Call, error: Exception) -> None:
+        """That call raised, and the program is about to get the error."""
+
     def presenting(self, device: Any, back_buffer: Any) -> None:
         """The back buffer holds a finished frame and is about to be shown."""
 
     def tolerated(self, kind: str, message: str) -> None:
         """The current call is wrong by the documentation, and succeeds because it does on Windows."""
+
+    def event_began(self, colour: int, name: str) -> None:
+        """The program called ``D3DPERF_BeginEvent``."""
+
+    def event_ended(self) -> None:
+        """The program ended its innermost event."""
+
+    def marker_set(self, colour: int, name: str) -> None:
+        """The program called ``D3DPERF_SetMarker`` or ``D3DPERF_SetRegion``."""
 
 
 observers: list[Observer] = []

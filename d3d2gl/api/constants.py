@@ -1,4 +1,8 @@
-"""Direct3D 9's flags, limits and result codes: what its headers give as ``#define``."""
+"""Direct3D 9's flags, limits and result codes: what its headers give as ``#define``.
+
+The names and values are those of MinGW-w64's d3d9.h, d3d9types.h and d3d9caps.h. tests/api/test_headers.py holds this
+file and ``enums`` to them, in both directions.
+"""
 
 from typing import Final
 
@@ -30,6 +34,9 @@ FALSE: Final = 0
 
 D3D_MAX_SIMULTANEOUS_RENDERTARGETS: Final = 4
 D3D_SDK_VERSION: Final = 32
+
+D3DSINCOSCONST1: Final = -1.5500992e-6, -2.1701389e-5, 0.0026041667, 0.00026041668
+D3DSINCOSCONST2: Final = -0.020833334, -0.125, 1.0, 0.5
 
 D3DCAPS_OVERLAY: Final = 0x800
 D3DCAPS_READ_SCANLINE: Final = 0x20000

@@ -1,4 +1,7 @@
-"""The members of Direct3D 9's enumerations. The enumeration types are in ``groups``."""
+"""The members of Direct3D 9's enumerations. The enumeration types are in ``groups``.
+
+They have the same source and the same check as ``constants``.
+"""
 
 from typing import Final
 

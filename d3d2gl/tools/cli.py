@@ -96,9 +96,12 @@ def _run(options: argparse.Namespace) -> int:
     debug_layer = tools.enable_debug_layer() if options.debug else None
 
     def finish(outcome: Outcome) -> int:
-        if options.frames or screenshot:  # A program that only reads pixels back need not present.
+        if (
+            options.frames or options.all_frames or screenshot
+        ):  # A program that only reads pixels back need not present.
             report_missing_frames(outcome, options.frames)
         failed = screenshot is not None and not screenshot.save()
+        failed |= options.all_frames and outcome.frames < (options.frames or 1)
         if debug_layer:  # A program that failed or was stopped has had no chance to release anything.
             debug_layer.close(report_leaks=not (outcome.exit_code or outcome.was_cut_short))
         return outcome.exit_code or int(failed)
@@ -156,6 +159,7 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="run a program, in a window or headless", allow_abbrev=False)
     run.add_argument("--headless", action="store_true", help="open no window, and step the clock 1/60 s a frame")
     run.add_argument("--frames", type=frame_number, metavar="N", help="stop the program after N calls of Present")
+    run.add_argument("--all-frames", action="store_true", help="fail if the program ends before its Nth frame")
     run.add_argument("--screenshot", type=_png_file, metavar="FILE.png", help="save the last frame")
     run.add_argument("--debug", action="store_true", help="warn of mistakes, such as those that give a black screen")
     add_program_argument(run)
@@ -173,11 +177,17 @@ def _parser() -> argparse.ArgumentParser:
     arguments.required = False  # With "*", argparse would take none that follow an option.
     inspect.set_defaults(command=_inspect)
 
+    commands.add_parser("fxc", help="compile a shader or an effect, with fxc's options")
     commands.add_parser("info", help="print the OpenGL driver and the caps").set_defaults(command=_info)
     return parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["fxc"]:  # Its options are fxc's, which argparse cannot read.
+        from d3d2gl.tools import fxc
+
+        return fxc.main(words[1:])
+    options = _parser().parse_args(words)
     exit_code: int = options.command(options)
     return exit_code

@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 from PIL import Image
+from small_programs import program
 
 from d3d2gl import *
 from d3d2gl.tools import pictures
@@ -109,3 +110,24 @@ def test_program_that_fails_fails_the_test(d3d_run, tmp_path):
 def test_a_bad_argument_is_named(d3d_assert_picture, argument):
     with pytest.raises(ValueError, match=f"^{next(iter(argument))} is"):
         d3d_assert_picture(grey(0), **argument)
+
+
+def test_program_that_ends_early_fails_the_test(d3d_run, tmp_path):
+    (tmp_path / "program.py").write_text(program("for _ in range(2):\n    with frame(): pass"))
+    with pytest.raises(pytest.fail.Exception, match="ended after 2 of 60 frames"):
+        d3d_run(tmp_path / "program.py", frames=60)
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 20, 50])
+def test_picture_that_cannot_be_read_fails_until_it_is_updated(
+    kept_bytes, d3d_assert_picture, tmp_path, monkeypatch, pytestconfig
+):
+    pictures.save(grey(7), stored := tmp_path / "grey.png")
+    stored.write_bytes(stored.read_bytes()[:kept_bytes])
+    monkeypatch.setattr(pytestconfig.option, "d3d_diffs", str(tmp_path))
+    monkeypatch.setattr(pytestconfig.option, "d3d_update", False)
+    with pytest.raises(pytest.fail.Exception, match="(?s)cannot be read.*--d3d-update"):
+        d3d_assert_picture(grey(7), stored)
+    monkeypatch.setattr(pytestconfig.option, "d3d_update", True)
+    d3d_assert_picture(grey(7), stored)
+    assert (pictures.load(stored) == 7).all()
