@@ -100,19 +100,19 @@ def test_the_length_is_obeyed():
         ("vs_1_1\n#ifdef A", 2, "no #endif"),
         ("vs_1_1\n/* open", 2, r"no \*/"),
         ('vs_1_1\n#include "a.h"', 2, "needs a pInclude"),
-        ("vs_1_1".encode("utf-16"), 1, "UTF-16"),
+        ("vs_1_1".encode("utf-16-le"), 1, "UTF-16"),
         pytest.param("#if " + "(" * 5000, 1, "nested", id="parentheses"),
         pytest.param("#define F(x) x\n" + "F(" * 2000 + ")" * 2000, 2, "nested", id="macros"),
     ],
 )
 def test_errors_name_the_line(source, line, cause):
-    with pytest.raises(D3DError, match=rf"D3DXAssembleShader: memory\({line}\): error: .*{cause}") as raised:
+    with pytest.raises(D3DError, match=rf"D3DXAssembleShader: memory\({line},\d+\): error: .*{cause}") as raised:
         assembled(source)
     assert raised.value.hresult == D3DXERR_INVALIDDATA
 
 
 def test_macros_cannot_grow_without_end(monkeypatch):
-    monkeypatch.setattr("d3d2gl.d3dx.shaders.preprocessor.MAX_TOKENS", 10_000)
+    monkeypatch.setattr("d3d2gl.source.preprocessor.MAX_TOKENS", 10_000)
     doubling = "".join(f"#define M{n} M{n + 1} M{n + 1}\n" for n in range(50))
     with pytest.raises(D3DError, match="more than 10000 tokens"):
         assembled(doubling + "M0")
@@ -125,10 +125,10 @@ def test_includes_are_found_beside_their_file(tmp_path):
     (tmp_path / "Lib/names.h").write_text("#define SOURCE c7")
     assert bytes(D3DXAssembleShaderFromFile(tmp_path / "main.vsh")[0]) == assembled("vs_1_1 mov r0, c7")
     (tmp_path / "Lib/names.h").write_text('\n#include "names.h"')
-    with pytest.raises(D3DError, match=r"names.h\(2\): error: .*include itself"):
+    with pytest.raises(D3DError, match=r"names.h\(2,2\): error: .*include itself"):
         D3DXAssembleShaderFromFileA(tmp_path / "main.vsh", None, None, 0)
     (tmp_path / "Lib/names.h").unlink()
-    with pytest.raises(D3DError, match=r"copy.h\(2\): error: cannot include names.h: .*not found"):
+    with pytest.raises(D3DError, match=r"copy.h\(2,2\): error: cannot include names.h: .*not found"):
         D3DXAssembleShaderFromFile(tmp_path / "main.vsh")
 
 

@@ -2,32 +2,27 @@
 
 import bisect
 import contextlib
-import os
 import struct
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import failure, wrong_type
 from d3d2gl.api.names import D3DSIO_END
 from d3d2gl.bytecode import BytecodeError, decode
 from d3d2gl.bytecode.encoder import encode
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName
-from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
-from d3d2gl.d3dx.shaders.lexer import Place, SourceError, Token
 from d3d2gl.d3dx.shaders.names import D3DXSHADER_SKIPVALIDATION
 from d3d2gl.d3dx.shaders.parser import Parser
-from d3d2gl.d3dx.shaders.preprocessor import Preprocessor
-from d3d2gl.d3dx.shaders.sources import ID3DXInclude, Includes, SourceFile, open_file, source_text
+from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, Includes, macros, memory_file, open_file, source_errors
+from d3d2gl.source.files import Place, SourceError, SourceFile
+from d3d2gl.source.lexer import ASSEMBLY, Token
+from d3d2gl.source.preprocessor import preprocess
 
 __all__ = [
     "D3DXAssembleShader", "D3DXAssembleShaderFromFile", "D3DXAssembleShaderFromFileA", "D3DXAssembleShaderFromFileW",
     "ID3DXInclude",
 ]  # fmt: skip
-
-Defines = Iterable[tuple[Any, Any]] | None
 
 
 @explained
@@ -39,8 +34,7 @@ def D3DXAssembleShader(
     Flags: int = 0,
 ) -> tuple[ID3DXBuffer, None]:
     """Returns ``(shader, errors)``. A fault raises ``D3DError`` with its line, so ``errors`` is always None."""
-    length = None if SrcDataLen is None else arguments.unsigned(SrcDataLen, "SrcDataLen")
-    return _assemble(SourceFile("memory", source_text(pSrcData, length, "pSrcData")), pDefines, pInclude, Flags), None
+    return _assemble(memory_file(pSrcData, SrcDataLen), pDefines, pInclude, Flags), None
 
 
 @explained
@@ -56,28 +50,9 @@ D3DXAssembleShaderFromFileA = D3DXAssembleShaderFromFileW = D3DXAssembleShaderFr
 
 def _assemble(file: SourceFile, defines: Defines, handler: ID3DXInclude | None, flags: int) -> ID3DXBuffer:
     validate = not arguments.dword(flags, "Flags") & D3DXSHADER_SKIPVALIDATION
-    if handler is not None and not (hasattr(handler, "Open") and hasattr(handler, "Close")):
-        raise wrong_type("pInclude", "an object with the methods Open and Close", handler)
-    try:
-        with contextlib.closing(Includes(handler)) as includes:
-            preprocessor = Preprocessor(includes.open)
-            for name, definition in _macros(defines):
-                preprocessor.define(name, definition)
-            preprocessor.run(file)
-        return ID3DXBuffer(_bytecode(preprocessor.output, Place(file.name, 1), validate))
-    except SourceError as error:
-        raise failure(D3DXERR_INVALIDDATA, str(error)) from None
-
-
-def _macros(defines: Defines) -> Iterator[tuple[str, str]]:
-    if defines is not None and not isinstance(defines, (list, tuple)):
-        raise wrong_type("pDefines", "a list of D3DXMACRO, or None", defines)
-    for macro in defines or ():
-        if not isinstance(macro, (tuple, list)) or len(macro) != 2:
-            raise wrong_type("each of pDefines", "a D3DXMACRO or a (name, definition) pair", macro)
-        if macro[0] is None:
-            return
-        yield os.fsdecode(macro[0]), os.fsdecode(macro[1] if macro[1] is not None else "")
+    with source_errors(), contextlib.closing(Includes(handler)) as includes:
+        tokens = preprocess(file, macros(defines), includes.open, ASSEMBLY)
+        return ID3DXBuffer(_bytecode(tokens, Place(file, 0), validate))
 
 
 def _bytecode(source: list[Token], start: Place, validate: bool) -> bytes:

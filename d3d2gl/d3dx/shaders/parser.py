@@ -22,8 +22,9 @@ from d3d2gl.bytecode.form import (
 )
 from d3d2gl.bytecode.opcodes import OPCODES, VALUE_COUNTS, opcodes_of
 from d3d2gl.bytecode.profiles import PROFILES
-from d3d2gl.d3dx.shaders.expressions import integer_literal, product
-from d3d2gl.d3dx.shaders.lexer import Place, Token, TokenStream
+from d3d2gl.source.expressions import integer_literal, product
+from d3d2gl.source.files import Place
+from d3d2gl.source.lexer import Token, TokenStream
 
 _PROFILES = {profile.name: profile for profile in PROFILES}
 _PROFILES |= {"vs_2_a": _PROFILES["vs_2_x"], "ps_2_a": _PROFILES["ps_2_x"], "ps_2_b": _PROFILES["ps_2_x"]}
@@ -42,7 +43,7 @@ _FLOAT = re.compile(r"((?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:e[-+]?[0-9]+)?)f?")
 
 class Parser:
     def __init__(self, tokens: list[Token], start: Place) -> None:
-        self._stream = TokenStream([token._replace(text=token.text.lower()) for token in tokens], start)
+        self._stream = TokenStream([token.respelled(token.text.lower()) for token in tokens], start)
         self.profile = self._version()
         self._opcodes = {opcode.name: opcode for opcode in opcodes_of(self.profile).values()}
 

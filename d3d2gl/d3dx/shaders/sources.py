@@ -1,17 +1,22 @@
 """Where shader source comes from: memory, files, and a program's ``ID3DXInclude``."""
 
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import failure
+from d3d2gl.api.errors import failure, wrong_type
 from d3d2gl.api.names import D3DError
 from d3d2gl.d3dx.files import FileName, find_file, read_file
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
-from d3d2gl.d3dx.shaders.lexer import Place, SourceError
 from d3d2gl.d3dx.shaders.names import D3DXINC_LOCAL, D3DXINC_SYSTEM
+from d3d2gl.source.files import Place, SourceError, SourceFile, decoded
 
 MAX_SOURCE_LENGTH = 1 << 22
+
+Defines = Iterable[tuple[Any, Any]] | None
 
 
 class ID3DXInclude(Protocol):
@@ -24,21 +29,36 @@ class ID3DXInclude(Protocol):
         """Called for whatever ``Open`` returned, once the shader has been read."""
 
 
-class SourceFile(NamedTuple):
-    name: str
-    text: str
-    folders: tuple[Path, ...] = ()
-    """Where its includes are looked for: beside it, then beside the files that include it."""
-    data: Any = None
-    """What ``ID3DXInclude.Open`` returned for it."""
+@contextlib.contextmanager
+def source_errors() -> Iterator[None]:
+    """Raises a fault in the source as D3DX reports it."""
+    try:
+        yield
+    except SourceError as error:
+        raise failure(D3DXERR_INVALIDDATA, str(error)) from None
+
+
+def macros(defines: Defines) -> Iterator[tuple[str, str]]:
+    if defines and not isinstance(defines, (list, tuple)):
+        raise wrong_type("pDefines", "a list of D3DXMACRO, or None", defines)
+    for macro in defines or ():
+        if not isinstance(macro, (tuple, list)) or len(macro) != 2:
+            raise wrong_type("each of pDefines", "a D3DXMACRO or a (name, definition) pair", macro)
+        if not macro[0]:
+            return
+        yield os.fsdecode(macro[0]), os.fsdecode(macro[1] if macro[1] is not None else "")
 
 
 def source_text(data: Any, length: int | None, name: str) -> str:
     source = (data if isinstance(data, str) else arguments.readable(data, name))[:length]
     if len(source) > MAX_SOURCE_LENGTH:
         raise failure(D3DXERR_INVALIDDATA, f"{name} is longer than the limit of {MAX_SOURCE_LENGTH} characters")
-    # Only comments can hold more than ASCII, so it does no harm if their encoding is another.
-    return source.removeprefix("\ufeff") if isinstance(source, str) else str(source, "utf-8-sig", "replace")
+    return source if isinstance(source, str) else decoded(bytes(source))
+
+
+def memory_file(pSrcData: Any, SrcDataLen: int | None) -> SourceFile:
+    length = None if SrcDataLen is None else arguments.unsigned(SrcDataLen, "SrcDataLen")
+    return SourceFile("memory", source_text(pSrcData, length, "pSrcData"))
 
 
 def open_file(path: FileName, outer_folders: tuple[Path, ...] = ()) -> SourceFile:
@@ -50,7 +70,9 @@ class Includes:
     """Opens includes through the program's handler or, without one, beside the including file."""
 
     def __init__(self, handler: ID3DXInclude | None) -> None:
-        self._handler = handler
+        self._handler = None if handler == 0 else handler
+        if self._handler is not None and not (hasattr(handler, "Open") and hasattr(handler, "Close")):
+            raise wrong_type("pInclude", "an object with the methods Open and Close", handler)
         self._opened: list[Any] = []
 
     def open(self, name: str, is_system: bool, parent: SourceFile, place: Place) -> SourceFile:

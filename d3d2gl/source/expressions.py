@@ -4,7 +4,7 @@ import operator
 import re
 from collections.abc import Callable
 
-from d3d2gl.d3dx.shaders.lexer import TokenStream
+from d3d2gl.source.lexer import TokenStream
 
 _MAX_DEPTH = 64
 _INTEGER = re.compile(r"(0x[0-9a-f]{1,16}|[0-9]{1,19})u?l{0,2}", re.IGNORECASE)
@@ -32,7 +32,9 @@ _BINARY = {symbol: (level, apply) for level, row in enumerate(_LEVELS) for symbo
 
 def integer_literal(text: str) -> int | None:
     match = _INTEGER.fullmatch(text)
-    return int(match[1], 16 if "x" in text.lower() else 10) if match else None
+    if not match:
+        return None
+    return int(match[1], 16 if "x" in text.lower() else 8 if re.fullmatch("0[0-7]+", match[1]) else 10)
 
 
 def evaluate(stream: TokenStream, level: int = 0, depth: int = 0) -> int:
@@ -45,6 +47,11 @@ def evaluate(stream: TokenStream, level: int = 0, depth: int = 0) -> int:
         except ZeroDivisionError:
             raise stream.error("division by zero") from None
         value = (value + 2**63) % 2**64 - 2**63
+    if level == 0 and stream.accept("?"):
+        if_true = evaluate(stream, 0, depth + 1)
+        stream.expect(":")
+        if_false = evaluate(stream, 0, depth + 1)
+        return if_true if value else if_false
     return value
 
 

@@ -1,0 +1,1 @@
+"""The HLSL compiler, for shader models 1 to 3."""

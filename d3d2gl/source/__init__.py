@@ -1,0 +1,1 @@
+"""What the assembler and the HLSL compiler share: source files, their tokens, and the C preprocessor."""
