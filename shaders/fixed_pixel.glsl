@@ -4,7 +4,7 @@ uniform vec4 u_texture_factor;
 #if uses_constants
 uniform vec4 u_stage_constants[8];
 #endif
-#if uses_luminance
+#if uses_bump
 float luminance(int stage, float stored) { return saturate(stored * bump_luminance(stage).x + bump_luminance(stage).y); }
 #endif
 

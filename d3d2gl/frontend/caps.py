@@ -1,5 +1,7 @@
 """``D3DCAPS9``: what d3d2gl does, within the driver's limits."""
 
+from functools import cache
+
 from d3d2gl.api import constants
 from d3d2gl.api.names import *
 from d3d2gl.backend.native import Driver
@@ -18,6 +20,12 @@ def _all_flags(prefix: str, but: str = "") -> int:
 
 
 def device_caps(device_type: int, driver: Driver) -> D3DCAPS9:
+    """The caller's own copy."""
+    return D3DCAPS9.from_buffer_copy(_caps(device_type, driver))
+
+
+@cache
+def _caps(device_type: int, driver: Driver) -> D3DCAPS9:
     anisotropic = driver.max_anisotropy > 1
     plain_filters = _flags("D3DPTFILTERCAPS", "MINFPOINT MINFLINEAR MAGFPOINT MAGFLINEAR")
     filters = plain_filters | _flags(

@@ -2,6 +2,7 @@
 
 from d3d2gl.api.names import *
 from d3d2gl.translate.keys import FixedVertexKey, LightingKey, TexcoordKey, VertexKey
+from d3d2gl.translate.needs import Body, Needs
 from d3d2gl.translate.templates import block, render
 
 #: A world matrix and a material, in vec4s.
@@ -78,7 +79,7 @@ def _copied_outputs(fixed: FixedVertexKey, attributes: dict[str, int], varyings:
     return [f"out_{name} = in_{name};" for name in sorted(names & attributes.keys())]
 
 
-def fixed_vertex_glsl(key: VertexKey, varyings: tuple[str, ...], object_capacity: int) -> str:
+def fixed_vertex_glsl(key: VertexKey, varyings: tuple[str, ...], object_capacity: int) -> Body:
     fixed, attributes = key.fixed, dict(key.attributes)
     assert fixed is not None
     common = {
@@ -88,8 +89,8 @@ def fixed_vertex_glsl(key: VertexKey, varyings: tuple[str, ...], object_capacity
         "specular_alpha": "in_color1.a" if "color1" in attributes else "1.0",
     }
     if fixed.pretransformed:
-        return render("pretransformed.glsl", **common)
-    return render(
+        return Body(render("pretransformed.glsl", **common), Needs())
+    glsl = render(
         "fixed_vertex.glsl",
         **common,
         object_size=OBJECT_SIZE,
@@ -113,3 +114,4 @@ def fixed_vertex_glsl(key: VertexKey, varyings: tuple[str, ...], object_capacity
         scales_points=fixed.scales_points,
         clips=key.clip_planes,
     )
+    return Body(glsl, Needs())

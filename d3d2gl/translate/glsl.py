@@ -4,12 +4,13 @@ Each stage is a frame around a ``run_shader()`` that is either fixed function or
 reads ``in_<semantic>`` and writes ``out_<semantic>``; the frame does what Direct3D does around any shader.
 """
 
-import re
 from typing import NamedTuple
 
 from d3d2gl.api.names import *
 from d3d2gl.translate.fixed_vertex_glsl import OBJECT_SIZE, fixed_vertex_glsl, fog_glsl
-from d3d2gl.translate.keys import FLAT, SHADOW, GeometryKey, PixelKey, ProgramKey, SamplerKey
+from d3d2gl.translate.keys import GeometryKey, PixelKey, ProgramKey, SamplerKey
+from d3d2gl.translate.needs import Needs
+from d3d2gl.translate.sampler_glsl import sampler_glsl
 from d3d2gl.translate.shapes import LINES, POINTS
 from d3d2gl.translate.stage_glsl import cascade_glsl
 from d3d2gl.translate.templates import block, render
@@ -23,13 +24,6 @@ _COMPARISONS = {
     D3DCMP_NOTEQUAL: "alpha != reference",
     D3DCMP_GREATEREQUAL: "alpha >= reference",
     D3DCMP_ALWAYS: "",
-}
-#: For each ending of a sampling function's name: its further parameters, and the GLSL call.
-_SAMPLING = {
-    "": ("", "texture({sampler}, {coordinate})"),
-    "_bias": (", float bias", "texture({sampler}, {coordinate}, bias)"),
-    "_lod": (", float lod", "textureLod({sampler}, {coordinate}, lod)"),
-    "_grad": (", vec4 dx, vec4 dy", "textureGrad({sampler}, {coordinate}, dx.{axes}, dy.{axes})"),
 }
 _UNWRITTEN_OUTPUTS = {"color0": "vec4(1.0)", "color1": "vec4(0.0)", "psize0": "u_point_size[0]"}
 _ABSENT = "vec4(0.0, 0.0, 0.0, 1.0)"
@@ -53,33 +47,19 @@ def object_capacity(uniform_room: int) -> int:
     return min((uniform_room - _BESIDE_OBJECTS) // OBJECT_SIZE, _MOST_OBJECTS)
 
 
-def _sampler(key: SamplerKey, stage: str, body: str) -> list[str]:
-    """Declares a sampler and those of its functions that the body calls."""
-    name, axes = f"{stage}_sampler{key.register}", "xy" if key.kind in (FLAT, SHADOW) else "xyz"
-    lines = [f"uniform sampler{key.kind} {name};"] if key.kind else []
-    mirrored = [axis for axis in key.mirror_once if axis in axes]
-    coordinate = "coord.xyz" if key.kind == SHADOW else f"coord.{axes}"
-    for ending, (parameters, call) in _SAMPLING.items():
-        if f"sample{key.register}{ending}(" in body:
-            texel = call.format(sampler=name, coordinate=coordinate, axes=axes) if key.kind else _ABSENT
-            texel = f"from_srgb({texel})" if key.srgb else f"vec4({texel})" if key.kind == SHADOW else texel
-            mirror = "".join(f"coord.{axis} = abs(coord.{axis}); " for axis in mirrored)
-            lines.append(f"vec4 sample{key.register}{ending}(vec4 coord{parameters}) {{ {mirror}return {texel}; }}")
-    return lines
-
-
-def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], body: str, constants: int, in_table: bool) -> str:
+def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], needs: Needs, constants: int, in_table: bool) -> str:
     """What a vertex or pixel stage's body can call."""
+    look_ups = [line for key in samplers for line in sampler_glsl(key, stage, needs.look_ups[key.register])]
     return render(
         "common.glsl",
         stage=stage,
         reads_srgb=any(sampler.srgb for sampler in samplers),
-        samplers="\n".join(line for sampler in samplers for line in _sampler(sampler, stage, body)),
-        uses_floats=re.search(r"\bconstant\(", body),
+        samplers="\n".join(look_ups),
+        uses_floats=needs.floats,
         float_count=max(constants, 1),
         floats_in_table=in_table,
-        uses_ints="int_constant(" in body,
-        uses_bools="bool_constant(" in body,
+        uses_ints=needs.ints,
+        uses_bools=needs.bools,
     )
 
 
@@ -106,7 +86,7 @@ def _attribute(location: int, semantic: str, element_type: int) -> str:
 
 def _vertex(program: ProgramKey, uniform_room: int, edge_margin: float) -> str:
     key, varyings = program.vertex, program.varyings
-    body = key.shader.glsl if key.shader else fixed_vertex_glsl(key, varyings, object_capacity(uniform_room))
+    body, needs = key.shader.body if key.shader else fixed_vertex_glsl(key, varyings, object_capacity(uniform_room))
     written = key.shader.outputs if key.shader else ("color0", "color1", "fog0")
     absent = set(key.shader.inputs if key.shader else ()) - dict(key.attributes).keys()
     outputs = sorted({"position0", "color1", "psize0", *written, *varyings})
@@ -115,7 +95,7 @@ def _vertex(program: ProgramKey, uniform_room: int, edge_margin: float) -> str:
     in_table = key.constant_count > min(uniform_room - _BESIDE_CONSTANTS, 256)
     return render(
         "vertex.glsl",
-        header=_stage_header("vertex", key.samplers, body, key.constant_count, in_table),
+        header=_stage_header("vertex", key.samplers, needs, key.constant_count, in_table),
         attributes="\n".join(_attribute(location, *attribute) for location, attribute in enumerate(key.attributes)),
         absent_inputs="\n".join(f"const vec4 in_{name} = {_ABSENT};" for name in sorted(absent)),
         outputs=", ".join(f"out_{name}" for name in outputs),
@@ -165,23 +145,22 @@ def color_outputs(key: PixelKey) -> list[int]:
 
 
 def _pixel(program: ProgramKey, key: PixelKey) -> str:
-    body = key.shader.glsl if key.shader else cascade_glsl(key)
+    body, needs = key.shader.body if key.shader else cascade_glsl(key)
     projections = [
         f"vec4 project{n}(vec4 coord) {{ return {'coord / coord.w' if n in key.projected else 'coord'}; }}"
-        for n in range(16)
-        if f"project{n}(" in body
+        for n in sorted(needs.projections)
     ]
     return render(
         "pixel.glsl",
-        header=_stage_header("pixel", key.samplers, body, key.shader.float_constant_count if key.shader else 0, False),
+        header=_stage_header("pixel", key.samplers, needs, key.shader.float_constant_count if key.shader else 0, False),
         varyings=_varyings(program),
         inputs="\n".join(f"#define in_{name} previous.{name}" for name in program.varyings),
         outputs="\n".join(f"layout(location = {n}) out vec4 out_color{n};" for n in color_outputs(key)),
         writes_depth=key.shader and "depth0" in key.shader.outputs,
         projections="\n".join(projections),
-        uses_bump="bump_matrix(" in body,
-        uses_position="pixel_position(" in body,
-        uses_face="pixel_face(" in body,
+        uses_bump=needs.bump,
+        uses_position=needs.position,
+        uses_face=needs.face,
         body=body,
         alpha_test=_COMPARISONS[key.alpha_function],
         fogs=key.fog is not None,

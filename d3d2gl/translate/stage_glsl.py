@@ -2,6 +2,7 @@
 
 from d3d2gl.api.names import *
 from d3d2gl.translate.keys import Operation, PixelKey
+from d3d2gl.translate.needs import Body, Needs
 from d3d2gl.translate.templates import block, render
 
 BUMP_OPERATIONS = D3DTOP_BUMPENVMAP, D3DTOP_BUMPENVMAPLUMINANCE
@@ -49,6 +50,12 @@ def used_arguments(operation: int) -> list[int]:
     return [index for index in range(3) if f"{{{index}}}" in OPERATIONS[operation]]
 
 
+def takes(operation: Operation | None, source: int) -> bool:
+    """Whether one of the arguments that count is this ``D3DTA``."""
+    arguments = operation.arguments if operation else ()
+    return any(argument is not None and argument & D3DTA_SELECTMASK == source for argument in arguments)
+
+
 def _argument(argument: int | None, stage: int) -> str:
     if argument is None:
         return ""
@@ -61,15 +68,15 @@ def _expression(operation: Operation, stage: int) -> str:
     return OPERATIONS[operation.code].format(*(_argument(argument, stage) for argument in operation.arguments))
 
 
-def _sample(key: PixelKey, index: int) -> list[str]:
+def _sample(key: PixelKey, index: int, needs: Needs) -> list[str]:
     """Fetches the stage's texel, and applies what the stage before asked of it."""
-    coordinate = f"project{index}(in_texcoord{index})" if index in key.projected else f"in_texcoord{index}"
+    coordinate = f"{needs.project(index)}(in_texcoord{index})" if index in key.projected else f"in_texcoord{index}"
     color, alpha, _ = key.stages[index - 1] if index else (None, None, None)
     if color and color.code in BUMP_OPERATIONS:
-        offset = f"vec4(bump_matrix({index - 1}) * texel.rg, 0.0, 0.0)"
+        offset = f"vec4({needs.bump_matrix(index - 1)} * texel.rg, 0.0, 0.0)"
         luminance = f" * luminance({index - 1}, texel.b)" if color.code == D3DTOP_BUMPENVMAPLUMINANCE else ""
-        return [f"texel = sample{index}({coordinate} + {offset}){luminance};"]
-    lines = [f"texel = sample{index}({coordinate});"]
+        return [f"texel = {needs.sample(index)}({coordinate} + {offset}){luminance};"]
+    lines = [f"texel = {needs.sample(index)}({coordinate});"]
     if any(sampler.register == index and sampler.kind for sampler in key.samplers):
         for channels, operation in (("rgb", color), ("a", alpha)):
             if operation and operation.code == D3DTOP_PREMODULATE:
@@ -77,24 +84,26 @@ def _sample(key: PixelKey, index: int) -> list[str]:
     return lines
 
 
-def _stage(key: PixelKey, index: int) -> list[str]:
+def _stage(key: PixelKey, index: int, needs: Needs) -> list[str]:
     stage = key.stages[index]
     result = "temp" if stage.to_temp else "current"
     color = _expression(stage.color, index)
     alpha = _expression(stage.alpha, index) if stage.alpha else result
     value = color if color == alpha else f"vec4(({color}).rgb, ({alpha}).a)"
-    sample = _sample(key, index) if any(sampler.register == index for sampler in key.samplers) else []
+    sample = _sample(key, index, needs) if any(sampler.register == index for sampler in key.samplers) else []
     write = [] if stage.color.code in BUMP_OPERATIONS else [f"{result} = saturate({value});"]
     return ["", f"// Stage {index}: {D3DTOP.name_of(stage.color.code)}", *sample, *write]
 
 
-def cascade_glsl(key: PixelKey) -> str:
-    stages = block([line for index in range(len(key.stages)) for line in _stage(key, index)])
-    return render(
+def cascade_glsl(key: PixelKey) -> Body:
+    needs = Needs()
+    operations = [operation for stage in key.stages for operation in (stage.color, stage.alpha) if operation]
+    glsl = render(
         "fixed_pixel.glsl",
-        stages=stages,
+        stages=block([line for index in range(len(key.stages)) for line in _stage(key, index, needs)]),
         adds_specular=key.adds_specular,
-        uses_factor="u_texture_factor" in stages,
-        uses_constants="u_stage_constants" in stages,
-        uses_luminance="luminance(" in stages,
+        uses_factor=any(op.code == D3DTOP_BLENDFACTORALPHA or takes(op, D3DTA_TFACTOR) for op in operations),
+        uses_constants=any(takes(operation, D3DTA_CONSTANT) for operation in operations),
+        uses_bump=needs.bump,
     )
+    return Body(glsl, needs)

@@ -138,7 +138,7 @@ def test_the_translation_lists_what_a_vertex_shader_needs():
     assert result.inputs == ("position0", "blendweight1")
     assert result.outputs == ("position0", "texcoord3", "fog0", "psize0")
     assert (result.float_constant_count, result.relative_constants) == (7, False)
-    assert (result.uses_int_constants, result.uses_bool_constants) == (False, True)
+    assert (result.body.needs.ints, result.body.needs.bools) == (False, True)
     assert "// m4x3 oPos.xyz, v0, c4\n" in result.glsl
 
 
@@ -147,7 +147,7 @@ def test_the_translation_lists_what_a_pixel_shader_needs():
     assert (result.inputs, result.centroid_inputs) == (("texcoord1", "color0"), {"texcoord1"})
     assert (result.outputs, result.samplers) == (("color0", "color1"), {5: D3DSTT_CUBE})
     result = translated("ps_1_1 tex t0  texbem t1, t0  texcoord t2  mov r0, t1")
-    assert (result.samplers, result.uses_bump) == ({0: D3DSTT_UNKNOWN, 1: D3DSTT_UNKNOWN}, True)
+    assert (result.samplers, result.body.needs.bump) == ({0: D3DSTT_UNKNOWN, 1: D3DSTT_UNKNOWN}, True)
 
 
 @needs_shared

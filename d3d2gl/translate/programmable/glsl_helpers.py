@@ -15,9 +15,9 @@ def _helpers() -> dict[str, str]:
     return {name[0]: text for text in paragraphs if (name := _NAME.search(text))}
 
 
-def helpers_for(glsl: str) -> list[str]:
+def helper_definitions(called: set[str]) -> list[str]:
     """Each helper uses only those above it, so one pass upwards finds them all."""
-    wanted, found = set(_NAME.findall(glsl)), []
+    wanted, found = set(called), []
     for name, helper in reversed(_helpers().items()):
         if name in wanted:
             wanted.update(_NAME.findall(helper))

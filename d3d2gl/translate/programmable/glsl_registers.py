@@ -6,6 +6,7 @@ from d3d2gl.api.arguments import bits_to_float
 from d3d2gl.api.names import *
 from d3d2gl.bytecode.form import XYZW, Bank, Destination, Register, Shader, Source
 from d3d2gl.bytecode.listing import float_text, signed
+from d3d2gl.translate.needs import Needs
 from d3d2gl.translate.programmable.glsl_tables import DIVISORS, SOURCE_MODIFIERS
 
 _OUTPUT_SEMANTICS = {
@@ -15,7 +16,6 @@ _OUTPUT_SEMANTICS = {
     Bank.DEPTH_OUT: "depth{}",
 }
 _RASTER_SEMANTICS = ("position0", "fog0", "psize0")
-_MISC = ("pixel_position()", "vec4(pixel_face())")
 _CONSTANT_READERS = {Bank.FLOAT: "constant", Bank.INT: "int_constant", Bank.BOOL: "bool_constant"}
 
 
@@ -40,6 +40,8 @@ class Registers:
         self.inputs: dict[str, None] = {}
         self.outputs: dict[str, None] = {"color0" if shader.is_pixel else "position0": None}
         self.constants_read: set[Register] = set()
+        self.helpers: set[str] = set()
+        self.needs = Needs()
 
     @property
     def has_relative_constants(self) -> bool:
@@ -48,6 +50,11 @@ class Registers:
     def variable(self, name: str, kind: str = "vec4") -> str:
         """A global that starts at zero."""
         self._variables[name] = f"{kind} {name} = {kind}(0);"
+        return name
+
+    def helper(self, name: str) -> str:
+        """A function of shaders/bytecode.glsl."""
+        self.helpers.add(name)
         return name
 
     def input(self, semantic: str) -> str:
@@ -63,7 +70,8 @@ class Registers:
         vector = self.name(source.register, source.index)
         if source.modifier in DIVISORS:
             divisor = source.swizzle[DIVISORS[source.modifier]]
-            return select(f"d3d_divide({select(vector, source.swizzle)}, {vector}.{divisor})", components)
+            divided = f"{self.helper('d3d_divide')}({select(vector, source.swizzle)}, {vector}.{divisor})"
+            return select(divided, components)
         letters = "".join(source.swizzle[XYZW.index(component)] for component in components)
         return SOURCE_MODIFIERS[source.modifier].format(select(vector, letters))
 
@@ -98,8 +106,12 @@ class Registers:
             return self.output(_RASTER_SEMANTICS[number])
         if bank in _OUTPUT_SEMANTICS:
             return self.output(_OUTPUT_SEMANTICS[bank].format(number))
+        if bank is Bank.MISC and number == D3DSMO_POSITION:
+            self.needs.position = True
+            return "pixel_position()"
         if bank is Bank.MISC:
-            return _MISC[number]
+            self.needs.face = True
+            return "vec4(pixel_face())"
         if bank in self._indexed:
             return self._element(bank, str(number))
         return self.variable(str(register), "int" if bank is Bank.LOOP else "vec4")
@@ -108,6 +120,9 @@ class Registers:
         if register in self._defined:
             return str(register)
         self.constants_read.add(register)
+        self.needs.floats |= register.bank is Bank.FLOAT
+        self.needs.ints |= register.bank is Bank.INT
+        self.needs.bools |= register.bank is Bank.BOOL
         if self._profile.is_ps_1:
             return self.variable(str(register))
         return f"{_CONSTANT_READERS[register.bank]}({register.number})"
@@ -117,6 +132,7 @@ class Registers:
         if register.number:
             number += f" + {register.number}"
         if register.bank is Bank.FLOAT:
+            self.needs.floats = True
             return f"{'defined_or_constant' if self._defined_floats() else 'constant'}({number})"
         return self._element(register.bank, f"clamp({number}, 0, {self._profile.register_counts[register.bank] - 1})")
 
@@ -166,6 +182,7 @@ class Registers:
         lines = [self._definition(register, values) for register, values in self._defined.items()]
         lines += self._variables.values()
         if self.has_relative_constants and (floats := self._defined_floats()):
+            self.needs.floats = True
             lines += ["", "vec4 defined_or_constant(int i) {", "vec4 value = constant(i);"]
             lines += [f"value = i == {register.number} ? {register} : value;" for register in floats]
             lines += ["return value;", "}"]

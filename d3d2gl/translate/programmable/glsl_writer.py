@@ -8,10 +8,11 @@ from d3d2gl.api.names import *
 from d3d2gl.bytecode.flow import Routine, split_routines
 from d3d2gl.bytecode.form import XYZW, Bank, Destination, Instruction, Register, Shader, Source
 from d3d2gl.bytecode.listing import instruction_text
+from d3d2gl.translate.needs import Body, Level
 from d3d2gl.translate.programmable import glsl_tables as tables
-from d3d2gl.translate.programmable.glsl_helpers import helpers_for
+from d3d2gl.translate.programmable.glsl_helpers import helper_definitions
 from d3d2gl.translate.programmable.glsl_registers import Registers, select
-from d3d2gl.translate.programmable.glsl_tables import Formula, Shape
+from d3d2gl.translate.programmable.glsl_tables import Formula, Result
 
 PS_1_MAX_VALUE = 8.0
 """``PixelShader1xMaxValue``: the range of a ps_1_x result."""
@@ -27,8 +28,8 @@ _SCALAR_OUTPUTS = {
 class Translation:
     """Compares and hashes by identity, so that it is cheap in a program's key."""
 
-    glsl: str
-    """Helper functions, registers and ``void run_shader()``."""
+    body: Body
+    """Helper functions, registers and ``void run_shader()``, with what they call in the frame."""
     inputs: tuple[str, ...]
     """Semantics, such as ``"texcoord0"``. The frame declares ``in_texcoord0``."""
     outputs: tuple[str, ...]
@@ -38,9 +39,10 @@ class Translation:
     float_constant_count: int
     """One more than the highest constant that is read by number and has no ``def``."""
     relative_constants: bool
-    uses_int_constants: bool
-    uses_bool_constants: bool
-    uses_bump: bool
+
+    @property
+    def glsl(self) -> str:
+        return self.body.glsl
 
 
 def translate(shader: Shader) -> Translation:
@@ -52,8 +54,6 @@ class _Writer:
     def __init__(self, shader: Shader) -> None:
         self.shader = shader
         self.registers = Registers(shader)
-        self.samplers_read: set[int] = set()
-        self.uses_bump = False
         self._formulas = tables.FORMULAS
         if shader.version < (2, 0):
             self._formulas = self._formulas | (tables.PS_1_FORMULAS if shader.is_pixel else tables.VS_1_FORMULAS)
@@ -65,16 +65,13 @@ class _Writer:
         types = {target.register.number: dcl.texture_type for target, dcl in self.shader.declarations(Bank.SAMPLER)}
         constants = registers.constants_read
         return Translation(
-            glsl="\n\n".join([*helpers_for(text), text]) + "\n",
+            body=Body("\n\n".join([*helper_definitions(registers.helpers), text]) + "\n", registers.needs),
             inputs=tuple(registers.inputs),
             outputs=tuple(registers.outputs),
             centroid_inputs=frozenset(_centroid_inputs(self.shader)).intersection(registers.inputs),
-            samplers={number: types.get(number, D3DSTT_UNKNOWN) for number in sorted(self.samplers_read)},
+            samplers={number: types.get(number, D3DSTT_UNKNOWN) for number in sorted(registers.needs.look_ups)},
             float_constant_count=max((number + 1 for bank, number in constants if bank is Bank.FLOAT), default=0),
             relative_constants=registers.has_relative_constants,
-            uses_int_constants=any(bank is Bank.INT for bank, _ in constants),
-            uses_bool_constants=any(bank is Bank.BOOL for bank, _ in constants),
-            uses_bump=self.uses_bump,
         )
 
     def _functions(self) -> Iterator[str]:
@@ -120,15 +117,15 @@ class _Writer:
         """What is written, its value, and the components that both have; None if there are none."""
         target = instruction.destination
         assert target
-        shape, template, writes = self._formula(instruction, target)
+        result, template, writes = self._formula(instruction, target)
         mask = "x" if target.register in _SCALAR_OUTPUTS else "".join(c for c in target.mask if c in writes)
         if not mask:
             return None
-        value = template.format_map(_Fields(self, instruction, mask if shape is Shape.MASKED else XYZW))
-        if shape is Shape.VECTOR and mask != XYZW:
+        value = template.format_map(_Fields(self, instruction, mask if result is Result.MASKED else XYZW))
+        if result is Result.VECTOR and mask != XYZW:
             value = select(_enclosed(value), mask)
         value = self._modified(value, instruction, target)
-        if shape is Shape.SCALAR and len(mask) > 1:
+        if result is Result.SCALAR and len(mask) > 1:
             value = f"vec{len(mask)}({value})"
         written = self.registers.write(target, mask)
         if instruction.predicate:
@@ -170,6 +167,10 @@ class _Fields:
     def __getitem__(self, name: str) -> Any:
         if len(name) == 1:
             return _SourceField(self._registers, self._sources["abcd".index(name)], self._components)
+        if name.startswith("d3d_"):
+            return self._registers.helper(name)
+        if name.startswith("sample"):
+            return self._sample(Level(name.removeprefix("sample")))
         if name[-1].isdigit():
             return getattr(self, name[:-1])(int(name[-1]))
         return getattr(self, name)()
@@ -180,17 +181,16 @@ class _Fields:
         bank, first = matrix.register
         return self._registers.read(replace(matrix, register=Register(bank, first + number)))
 
-    def sampler(self) -> int:
-        self._writer.samplers_read.add(number := self._sources[1].register.number)
-        return number
+    def _sample(self, level: Level) -> str:
+        """A ps_1_x instruction reads the sampler that has its destination's number."""
+        number = self._stage if self._writer.shader.profile.is_ps_1 else self._sources[1].register.number
+        return self._registers.needs.sample(number, level)
 
     def texel_swizzle(self) -> str:
         return select("", self._sources[1].swizzle)
 
-    def stage(self) -> int:
-        """The sampler of a ps_1_x instruction, which has the destination's number."""
-        self._writer.samplers_read.add(self._stage)
-        return self._stage
+    def project(self) -> str:
+        return self._registers.needs.project(self._stage)
 
     def coord(self, stages_back: int = 0) -> str:
         return self._registers.input(f"texcoord{self._stage - stages_back}")
@@ -202,8 +202,7 @@ class _Fields:
         return f"vec3({self.coord(2)}.w, {self.coord(1)}.w, {self.coord()}.w)"
 
     def bump(self) -> str:
-        self._writer.uses_bump = True
-        return f"bump_matrix({self._stage})"
+        return self._registers.needs.bump_matrix(self._stage)
 
     def luminance(self) -> str:
         return f"bump_luminance({self._stage})"
