@@ -45,9 +45,13 @@ void add_transform(mat4 world, float weight) {
 #if tweens_normal
     own_normal = mix(own_normal, in_normal1.xyz, u_tween_factor.x);
 #endif
+#if blends
+    // The documentation says the inverse here too. Gallium Nine's tests on Windows found the matrix itself, as DXVK has.
+    normal += weight * (mat3(world_view) * own_normal);
+#else
     // A matrix that flattens its object, as for a planar shadow, has no inverse and stands in for it.
-    mat3 normal_matrix = determinant(world_view) == 0.0 ? mat3(world_view) : mat3(inverse(world_view));
-    normal += weight * (own_normal * normal_matrix);
+    normal = own_normal * (determinant(world_view) == 0.0 ? mat3(world_view) : mat3(inverse(world_view)));
+#endif
 #endif
 }
 

@@ -6,7 +6,9 @@ from d3d2gl.formats.arrays import Bytes, Floats, pad_to_blocks, saturate, to_byt
 from d3d2gl.formats.table import PixelFormat
 
 # The byte of a pair that holds the first texel's own value (Y or G), and those of the shared two (U and V, or R and B).
-_PACKED_OFFSETS = {"UYVY": (1, 0, 2), "YUY2": (0, 1, 3), "R8G8_B8G8": (1, 0, 2), "G8R8_G8B8": (0, 1, 3)}
+# The RGB names list each 16-bit half from its high byte down, so R8G8_B8G8 starts with green. So says the D3DFORMAT
+# page, and Microsoft's table of legacy formats and DXVK both match it with Direct3D 10's G8R8_G8B8.
+_PACKED_OFFSETS = {"UYVY": (1, 0, 2), "YUY2": (0, 1, 3), "R8G8_B8G8": (0, 1, 3), "G8R8_G8B8": (1, 0, 2)}
 
 # BT.601 with studio range: rows are Y, U and V.
 _RGB_TO_YUV = np.array([[65.481, 128.553, 24.966], [-37.797, -74.203, 112.0], [112.0, -93.786, -18.214]]) / 255

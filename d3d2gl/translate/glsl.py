@@ -26,7 +26,9 @@ _COMPARISONS = {
     D3DCMP_ALWAYS: "",
 }
 _UNWRITTEN_OUTPUTS = {"color0": "vec4(1.0)", "color1": "vec4(0.0)", "psize0": "u_point_size[0]"}
-_ABSENT = "vec4(0.0, 0.0, 0.0, 1.0)"
+_UNWRITTEN = "vec4(0.0, 0.0, 0.0, 1.0)"
+# An input that the declaration lacks. The documentation is silent; Gallium Nine found four zeros on Windows.
+_ABSENT = "vec4(0.0)"
 _THREE_COMPONENT_TYPES = D3DDECLTYPE_UDEC3, D3DDECLTYPE_DEC3N
 
 # Room, in vec4s, that the vertex stage's other uniforms may take.
@@ -99,7 +101,7 @@ def _vertex(program: ProgramKey, uniform_room: int, edge_margin: float) -> str:
         attributes="\n".join(_attribute(location, *attribute) for location, attribute in enumerate(key.attributes)),
         absent_inputs="\n".join(f"const vec4 in_{name} = {_ABSENT};" for name in sorted(absent)),
         outputs=", ".join(f"out_{name}" for name in outputs),
-        unwritten=block([f"out_{name} = {_UNWRITTEN_OUTPUTS.get(name, _ABSENT)};" for name in outputs]),
+        unwritten=block([f"out_{name} = {_UNWRITTEN_OUTPUTS.get(name, _UNWRITTEN)};" for name in outputs]),
         varyings=_varyings(program),
         body=body,
         fog_from_specular="fog0" in varyings and "fog0" not in written and key.clamps_outputs,

@@ -112,8 +112,8 @@ def test_palettes():
         ("YUY2", bytes([81, 90, 81, 240]), 2, 1),
         ("NV12", bytes([81, 81, 0, 0, 81, 81, 0, 0, 90, 240, 0, 0]), 2, 2),
         ("YV12", bytes([81, 81, 0, 0, 81, 81, 0, 0, 240, 0, 90, 0]), 2, 2),
-        ("R8G8_B8G8", bytes([255, 0, 0, 0]), 2, 1),
-        ("G8R8_G8B8", bytes([0, 255, 0, 0]), 2, 1),
+        ("R8G8_B8G8", bytes([0, 255, 0, 0]), 2, 1),
+        ("G8R8_G8B8", bytes([255, 0, 0, 0]), 2, 1),
     ],
 )
 def test_red_in_each_shared_colour_layout(name, data, width, height):
