@@ -28,6 +28,7 @@ _SCALAR_OUTPUTS = {
 class Translation:
     """Compares and hashes by identity, so that it is cheap in a program's key."""
 
+    version: tuple[int, int]
     body: Body
     """Helper functions, registers and ``void run_shader()``, with what they call in the frame."""
     inputs: tuple[str, ...]
@@ -65,6 +66,7 @@ class _Writer:
         types = {target.register.number: dcl.texture_type for target, dcl in self.shader.declarations(Bank.SAMPLER)}
         constants = registers.constants_read
         return Translation(
+            version=self.shader.version,
             body=Body("\n\n".join([*helper_definitions(registers.helpers), text]) + "\n", registers.needs),
             inputs=tuple(registers.inputs),
             outputs=tuple(registers.outputs),
