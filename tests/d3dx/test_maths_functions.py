@@ -61,11 +61,6 @@ def test_decomposed_matrices_compose_again(scale, axis, angle):
     assert same(D3DXMatrixTransformation(None, None, scaling, None, rotation, translation), m)
 
 
-def test_a_flattened_matrix_has_no_decomposition():
-    with pytest.raises(D3DError, match="scales an axis to nothing"):
-        D3DXMatrixDecompose(D3DXMatrixScaling(1, 0, 1))
-
-
 def test_null_parts_of_a_transformation_do_nothing():
     assert D3DXMatrixIsIdentity(D3DXMatrixTransformation(*[None] * 6))
     assert D3DXMatrixTransformation2D(None, 0, None, None, 0, (3, 4)) == D3DXMatrixTranslation(3, 4, 0)

@@ -13,6 +13,7 @@ from d3d2gl.api.errors import invalid_call
 from d3d2gl.d3dx.maths.algebra import Floats
 from d3d2gl.d3dx.maths.projections import from_screen, to_screen
 from d3d2gl.d3dx.maths.values import D3DXPLANE, D3DXVECTOR2, D3DXVECTOR3, D3DXVECTOR4, Like, read_matrix
+from d3d2gl.observer import tolerate
 
 __all__ = [
     "D3DXPlaneTransformArray", "D3DXVec2TransformArray", "D3DXVec2TransformCoordArray", "D3DXVec2TransformNormalArray",
@@ -24,7 +25,7 @@ __all__ = [
 def _rows(data: memoryview, stride: int, count: int, width: int, name: str) -> NDArray[np.float32]:
     stride, count = arguments.unsigned(stride, f"the stride of {name}"), arguments.unsigned(count, "the count")
     if count > 1 and stride < 4 * width:
-        raise invalid_call(f"the stride of {name} is {stride} bytes; each vector takes {4 * width}")
+        tolerate("stride", f"the stride of {name} is {stride} bytes and each vector takes {4 * width}, so they overlap")
     needed = (count - 1) * stride + 4 * width if count else 0
     if needed > len(data):
         raise invalid_call(f"{name} holds {len(data)} bytes; {count} vectors, {stride} bytes apart, need {needed}")
@@ -47,8 +48,8 @@ def _transform(vectors: NDArray[np.float32], m: Floats, w: float = 1.0, project:
 def _deliver(target: Any, stride: int | None, kind: Any, results: NDArray[Any]) -> Any:
     count, width = len(results), len(kind._fields_)
     stride = 4 * width if stride is None else arguments.unsigned(stride, "OutStride")
-    if target is None:
-        target = (kind * count)() if stride == 4 * width else bytearray(count * stride)
+    if arguments.optional(target) is None:
+        target = (kind * count)() if stride == 4 * width else bytearray(count * max(stride, 4 * width))
     _rows(arguments.writable(target, "pOut"), stride, count, width, "pOut")[:] = results[:, :width]
     return target
 

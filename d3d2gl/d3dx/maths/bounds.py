@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api.errors import invalid_call
-from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.calls import pure_maths
 from d3d2gl.d3dx.maths.algebra import cross, dot, subtract
 from d3d2gl.d3dx.maths.arrays import read_vectors
 from d3d2gl.d3dx.maths.values import D3DXVECTOR3, Like, read_vector3, vector3
+from d3d2gl.observer import tolerate
 
 __all__ = [
     "D3DXBoxBoundProbe", "D3DXComputeBoundingBox", "D3DXComputeBoundingSphere", "D3DXIntersectTri",
@@ -21,18 +21,19 @@ __all__ = [
 def _points(first: Any, count: int, stride: int) -> NDArray[np.float32]:
     points = read_vectors(first, stride, count, 3, "pFirstPosition")
     if not len(points):
-        raise invalid_call("NumVertices is 0; bounds need at least one point")
+        tolerate("empty-bounds", "NumVertices is 0, so the bounds are the origin alone")
+        return np.zeros((1, 3), np.float32)
     return points
 
 
-@explained
+@pure_maths
 def D3DXComputeBoundingBox(pFirstPosition: Any, NumVertices: int, dwStride: int) -> tuple[D3DXVECTOR3, D3DXVECTOR3]:
     """The least and the greatest corner."""
     points = _points(pFirstPosition, NumVertices, dwStride)
     return vector3(*points.min(0)), vector3(*points.max(0))
 
 
-@explained
+@pure_maths
 def D3DXComputeBoundingSphere(pFirstPosition: Any, NumVertices: int, dwStride: int) -> tuple[D3DXVECTOR3, float]:
     """The centre, which as in D3DX is the mean of the points, and the radius."""
     points = _points(pFirstPosition, NumVertices, dwStride)
@@ -40,7 +41,7 @@ def D3DXComputeBoundingSphere(pFirstPosition: Any, NumVertices: int, dwStride: i
     return vector3(*centre), float(np.linalg.norm(points - centre, axis=1).max())
 
 
-@explained
+@pure_maths
 def D3DXBoxBoundProbe(pMin: Like, pMax: Like, pRayPosition: Like, pRayDirection: Like) -> bool:
     corners = read_vector3(pMin, "pMin"), read_vector3(pMax, "pMax")
     ray = read_vector3(pRayPosition, "pRayPosition"), read_vector3(pRayDirection, "pRayDirection")
@@ -54,7 +55,7 @@ def D3DXBoxBoundProbe(pMin: Like, pMax: Like, pRayPosition: Like, pRayDirection:
     return enter <= leave
 
 
-@explained
+@pure_maths
 def D3DXSphereBoundProbe(pCenter: Like, Radius: float, pRayPosition: Like, pRayDirection: Like) -> bool:
     towards = subtract(read_vector3(pCenter, "pCenter"), read_vector3(pRayPosition, "pRayPosition"))
     direction = read_vector3(pRayDirection, "pRayDirection")
@@ -62,7 +63,7 @@ def D3DXSphereBoundProbe(pCenter: Like, Radius: float, pRayPosition: Like, pRayD
     return outside < 0 or (ahead > 0 and ahead * ahead > outside * dot(direction, direction))
 
 
-@explained
+@pure_maths
 def D3DXIntersectTri(p0: Like, p1: Like, p2: Like, pRayPos: Like, pRayDir: Like) -> tuple[bool, float, float, float]:
     """``hit, u, v, distance``, by Möller and Trumbore's method. The distance is in lengths of ``pRayDir``."""
     origin, direction = read_vector3(p0, "p0"), read_vector3(pRayDir, "pRayDir")

@@ -2,7 +2,7 @@
 
 import operator
 
-from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.calls import pure_maths
 from d3d2gl.d3dx.maths import algebra
 from d3d2gl.d3dx.maths.values import D3DXCOLOR, Like, colour, read_colour
 
@@ -14,44 +14,44 @@ __all__ = [
 _LUMINANCE = (0.2125, 0.7154, 0.0721)
 
 
-@explained
+@pure_maths
 def D3DXColorAdd(pC1: Like, pC2: Like) -> D3DXCOLOR:
     return colour(*algebra.add(read_colour(pC1, "pC1"), read_colour(pC2, "pC2")))
 
 
-@explained
+@pure_maths
 def D3DXColorSubtract(pC1: Like, pC2: Like) -> D3DXCOLOR:
     return colour(*algebra.subtract(read_colour(pC1, "pC1"), read_colour(pC2, "pC2")))
 
 
-@explained
+@pure_maths
 def D3DXColorModulate(pC1: Like, pC2: Like) -> D3DXCOLOR:
     return colour(*map(operator.mul, read_colour(pC1, "pC1"), read_colour(pC2, "pC2")))
 
 
-@explained
+@pure_maths
 def D3DXColorScale(pC: Like, s: float) -> D3DXCOLOR:
     return colour(*algebra.scale(read_colour(pC, "pC"), s))
 
 
-@explained
+@pure_maths
 def D3DXColorLerp(pC1: Like, pC2: Like, s: float) -> D3DXCOLOR:
     return colour(*algebra.lerp(read_colour(pC1, "pC1"), read_colour(pC2, "pC2"), s))
 
 
-@explained
+@pure_maths
 def D3DXColorNegative(pC: Like) -> D3DXCOLOR:
     red, green, blue, alpha = read_colour(pC, "pC")
     return colour(1 - red, 1 - green, 1 - blue, alpha)
 
 
-@explained
+@pure_maths
 def D3DXColorAdjustContrast(pC: Like, c: float) -> D3DXCOLOR:
     *rgb, alpha = read_colour(pC, "pC")
     return colour(*algebra.lerp((0.5, 0.5, 0.5), rgb, c), alpha)
 
 
-@explained
+@pure_maths
 def D3DXColorAdjustSaturation(pC: Like, s: float) -> D3DXCOLOR:
     *rgb, alpha = read_colour(pC, "pC")
     return colour(*algebra.lerp([algebra.dot(rgb, _LUMINANCE)] * 3, rgb, s), alpha)

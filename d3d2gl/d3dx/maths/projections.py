@@ -4,7 +4,7 @@ import math
 
 from d3d2gl.api import arguments
 from d3d2gl.api.names import D3DVIEWPORT9
-from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.calls import pure_maths
 from d3d2gl.d3dx.maths import algebra
 from d3d2gl.d3dx.maths.algebra import Floats, divide
 from d3d2gl.d3dx.maths.values import D3DXMATRIX, D3DXVECTOR3, Like, matrix, read_matrix, read_vector3, vector3
@@ -64,79 +64,79 @@ def _field_of_view(angle: float, aspect: float, near: float, far: float, hand: f
     return _perspective((divide(zoom, aspect), zoom), (0.0, 0.0), near, far, hand)
 
 
-@explained
+@pure_maths
 def D3DXMatrixLookAtLH(pEye: Like, pAt: Like, pUp: Like) -> D3DXMATRIX:
     return _look_at(read_vector3(pEye, "pEye"), read_vector3(pAt, "pAt"), read_vector3(pUp, "pUp"), _LEFT_HANDED)
 
 
-@explained
+@pure_maths
 def D3DXMatrixLookAtRH(pEye: Like, pAt: Like, pUp: Like) -> D3DXMATRIX:
     return _look_at(read_vector3(pEye, "pEye"), read_vector3(pAt, "pAt"), read_vector3(pUp, "pUp"), _RIGHT_HANDED)
 
 
-@explained
+@pure_maths
 def D3DXMatrixOrthoLH(w: float, h: float, zn: float, zf: float) -> D3DXMATRIX:
     return _orthographic(-w / 2, w / 2, -h / 2, h / 2, zn, zf, _LEFT_HANDED)
 
 
-@explained
+@pure_maths
 def D3DXMatrixOrthoRH(w: float, h: float, zn: float, zf: float) -> D3DXMATRIX:
     return _orthographic(-w / 2, w / 2, -h / 2, h / 2, zn, zf, _RIGHT_HANDED)
 
 
-@explained
+@pure_maths
 def D3DXMatrixOrthoOffCenterLH(
     left: float, right: float, bottom: float, top: float, zn: float, zf: float
 ) -> D3DXMATRIX:
     return _orthographic(left, right, bottom, top, zn, zf, _LEFT_HANDED)
 
 
-@explained
+@pure_maths
 def D3DXMatrixOrthoOffCenterRH(
     left: float, right: float, bottom: float, top: float, zn: float, zf: float
 ) -> D3DXMATRIX:
     return _orthographic(left, right, bottom, top, zn, zf, _RIGHT_HANDED)
 
 
-@explained
+@pure_maths
 def D3DXMatrixPerspectiveLH(w: float, h: float, zn: float, zf: float) -> D3DXMATRIX:
     return _frustum(-w / 2, w / 2, -h / 2, h / 2, zn, zf, _LEFT_HANDED)
 
 
-@explained
+@pure_maths
 def D3DXMatrixPerspectiveRH(w: float, h: float, zn: float, zf: float) -> D3DXMATRIX:
     return _frustum(-w / 2, w / 2, -h / 2, h / 2, zn, zf, _RIGHT_HANDED)
 
 
-@explained
+@pure_maths
 def D3DXMatrixPerspectiveOffCenterLH(
     left: float, right: float, bottom: float, top: float, zn: float, zf: float
 ) -> D3DXMATRIX:
     return _frustum(left, right, bottom, top, zn, zf, _LEFT_HANDED)
 
 
-@explained
+@pure_maths
 def D3DXMatrixPerspectiveOffCenterRH(
     left: float, right: float, bottom: float, top: float, zn: float, zf: float
 ) -> D3DXMATRIX:
     return _frustum(left, right, bottom, top, zn, zf, _RIGHT_HANDED)
 
 
-@explained
+@pure_maths
 def D3DXMatrixPerspectiveFovLH(fovy: float, Aspect: float, zn: float, zf: float) -> D3DXMATRIX:
     return _field_of_view(fovy, Aspect, zn, zf, _LEFT_HANDED)
 
 
-@explained
+@pure_maths
 def D3DXMatrixPerspectiveFovRH(fovy: float, Aspect: float, zn: float, zf: float) -> D3DXMATRIX:
     return _field_of_view(fovy, Aspect, zn, zf, _RIGHT_HANDED)
 
 
 def to_screen(viewport: Like, projection: Like, view: Like, world: Like) -> Floats:
-    """The matrix from an object's space to the screen, in double precision. Any of the four may be ``None``."""
+    """The matrix from an object's space to the screen, in double precision. Any of the four may be ``NULL``."""
     named = ("pWorld", world), ("pView", view), ("pProjection", projection)
-    stages = [read_matrix(value, name) for name, value in named if value is not None]
-    if viewport is not None:
+    stages = [read_matrix(value, name) for name, value in named if arguments.optional(value) is not None]
+    if arguments.optional(viewport) is not None:
         box = arguments.structure(D3DVIEWPORT9, viewport, "pViewport")
         x, y, depth = box.Width / 2, box.Height / 2, box.MaxZ - box.MinZ
         stages.append((x, 0, 0, 0, 0, -y, 0, 0, 0, 0, depth, 0, box.X + x, box.Y + y, box.MinZ, 1))
@@ -152,13 +152,13 @@ def from_screen(viewport: Like, projection: Like, view: Like, world: Like) -> Fl
     return algebra.adjugate(to_screen(viewport, projection, view, world))[0]
 
 
-@explained
+@pure_maths
 def D3DXVec3Project(pV: Like, pViewport: Like, pProjection: Like, pView: Like, pWorld: Like = None) -> D3DXVECTOR3:
     x, y, z = read_vector3(pV, "pV")
     return vector3(*algebra.transform_point(x, y, z, to_screen(pViewport, pProjection, pView, pWorld)))
 
 
-@explained
+@pure_maths
 def D3DXVec3Unproject(pV: Like, pViewport: Like, pProjection: Like, pView: Like, pWorld: Like = None) -> D3DXVECTOR3:
     x, y, z = read_vector3(pV, "pV")
     return vector3(*algebra.transform_point(x, y, z, from_screen(pViewport, pProjection, pView, pWorld)))

@@ -18,6 +18,7 @@ from d3d2gl.api.names import D3DCOLORVALUE, D3DMATRIX, D3DVECTOR
 from d3d2gl.api.struct_base import Float, Struct, c_layout
 from d3d2gl.d3dx.maths import algebra
 from d3d2gl.d3dx.maths.algebra import Floats
+from d3d2gl.d3dx.maths.halves import read_floats
 
 __all__ = [
     "D3DXCOLOR", "D3DXMATRIX", "D3DXMATRIXA16", "D3DXPLANE", "D3DXQUATERNION", "D3DXVECTOR2", "D3DXVECTOR3",
@@ -209,7 +210,7 @@ def _read_other(value: Like, kind: type[_Value], name: str) -> Floats:
     if kind is D3DXCOLOR and isinstance(value, (numbers.Integral, ctypes.c_uint32)):
         packed = arguments.dword(value, name)
         return [(packed >> shift & 255) / 255 for shift in (16, 8, 0, 24)]
-    values: list[float] = arguments.number_array(value, "f4", name).tolist()
+    values: list[float] = read_floats(value, name).tolist()
     if len(values) != kind._size:
         raise invalid_call(f"{name} holds {len(values)} numbers; a {kind.__name__} has {kind._size}")
     return values
