@@ -54,8 +54,8 @@ def test_the_attribute_table_rules_until_attributes_are_written(device):
     mesh.LockAttributeBuffer(0).cast("I")[0] = 3
     mesh.UnlockAttributeBuffer()
     assert drawn_quarters(device, mesh, 3) == ["left"]
-    with pytest.raises(D3DError, match="reaches past the mesh's 4 faces"):
-        mesh.SetAttributeTable([(0, 3, 2, 0, 6)], 1)
+    mesh.SetAttributeTable([(0, 3, 2, 0, 6)], 1)  # Past the last face
+    assert drawn_quarters(device, mesh, 0) == ["bottom"]
 
 
 def test_options_choose_the_buffers(device):

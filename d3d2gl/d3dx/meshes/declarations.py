@@ -6,9 +6,10 @@ from typing import Any
 from d3d2gl import fvf_stride, fvf_to_declaration
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
-from d3d2gl.api.names import D3DDECL_END, D3DVERTEXELEMENT9
+from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.meshes.vertices import TYPE_SIZES
+from d3d2gl.observer import tolerate
 from d3d2gl.translate.layout import declaration_to_fvf
 
 __all__ = [
@@ -19,12 +20,17 @@ __all__ = [
 Elements = list[D3DVERTEXELEMENT9]
 
 
-def read_elements(declaration: Any) -> Elements:
-    """Copies of the elements before ``D3DDECL_END()``."""
+def _before_end(declaration: Any) -> Elements:
     listed = arguments.structures(D3DVERTEXELEMENT9, declaration, "the declaration")
     elements = list(itertools.takewhile(lambda element: element.Stream != 0xFF, listed))
     if len(elements) == len(listed):
         raise invalid_call("the declaration does not end in D3DDECL_END()")
+    return elements
+
+
+def read_elements(declaration: Any) -> Elements:
+    """Copies of the elements before ``D3DDECL_END()``."""
+    elements = _before_end(declaration)
     for index, element in enumerate(elements):
         if element.Type not in TYPE_SIZES:
             raise invalid_call(f"element {index} of the declaration has Type {element.Type}, which holds no data")
@@ -47,18 +53,22 @@ def matching_fvf(elements: Elements) -> int:
 
 @explained
 def D3DXGetFVFVertexSize(FVF: int) -> int:
-    return fvf_stride(arguments.dword(FVF, "FVF"))
+    fvf = arguments.dword(FVF, "FVF")
+    extra_sets = max((fvf & D3DFVF_TEXCOUNT_MASK) - D3DFVF_TEX8, 0)
+    if extra_sets:
+        tolerate("fvf", f"D3DXGetFVFVertexSize: FVF {fvf:#x} has more than 8 sets of texture coordinates; all count")
+    return fvf_stride(fvf - extra_sets) + 8 * (extra_sets >> D3DFVF_TEXCOUNT_SHIFT)
 
 
 @explained
 def D3DXGetDeclLength(pDecl: Any) -> int:
-    return len(read_elements(pDecl))
+    return len(_before_end(pDecl))
 
 
 @explained
 def D3DXGetDeclVertexSize(pDecl: Any, Stream: int) -> int:
     stream = arguments.unsigned(Stream, "Stream")
-    return vertex_size([element for element in read_elements(pDecl) if element.Stream == stream])
+    return vertex_size([each for each in _before_end(pDecl) if each.Stream == stream and each.Type in TYPE_SIZES])
 
 
 @explained

@@ -22,15 +22,29 @@ def unit(vectors: NDArray[Any]) -> NDArray[Any]:
     return scaled
 
 
+def corner_angles(corners: NDArray[Any]) -> NDArray[Any]:
+    """``corners`` holds the three positions of each face."""
+    ahead, behind = np.roll(corners, -1, 1) - corners, np.roll(corners, 1, 1) - corners
+    return np.asarray(np.arctan2(np.linalg.norm(np.cross(ahead, behind), axis=2), (ahead * behind).sum(2)))
+
+
+def face_normals(corners: NDArray[Any]) -> NDArray[Any]:
+    """Each is as long as twice its face's area."""
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+
+
+def sums_by(groups: Indices, values: NDArray[Any], count: int) -> NDArray[Any]:
+    """The sum of the rows of ``values`` in each of ``count`` groups."""
+    columns = values.reshape(groups.size, -1).T
+    sums = np.stack([np.bincount(groups.ravel(), column, count) for column in columns], 1)
+    return sums.reshape(count, *values.shape[groups.ndim :])
+
+
 def smooth_normals(positions: NDArray[Any], faces: Indices, point_reps: Indices) -> NDArray[Any]:
     """The mean of the normals of the faces at each point, weighted by their angles there."""
     corners = positions[faces].astype(np.float64)
-    ahead, behind = np.roll(corners, -1, 1) - corners, np.roll(corners, 1, 1) - corners
-    normals = np.cross(ahead, behind)
-    angles = np.arctan2(np.linalg.norm(normals, axis=2), (ahead * behind).sum(2))
-    sums = np.zeros((len(positions), 3))
-    np.add.at(sums, point_reps[faces], unit(normals) * angles[..., None])
-    return unit(sums[point_reps])
+    shares = unit(face_normals(corners))[:, None] * corner_angles(corners)[..., None]
+    return unit(sums_by(point_reps[faces], shares, len(positions))[point_reps])
 
 
 def grid_faces(grid: Indices) -> Indices:
@@ -89,11 +103,23 @@ class Geometry:
     def write(self, element: D3DVERTEXELEMENT9, values: NDArray[Any]) -> None:
         self.vertices[:, _columns(element)] = encode(widen(values), element.Type)
 
-    def positions(self) -> NDArray[np.float32]:
+    def _position_element(self) -> D3DVERTEXELEMENT9:
         element = self.element(POSITION) or self.element((D3DDECLUSAGE_POSITIONT, 0))
         if element is None:
             raise invalid_call("the mesh's vertices have no position")
-        return self.read(element)[:, :3]
+        return element
+
+    def positions(self) -> NDArray[np.float32]:
+        return self.read(self._position_element())[:, :3]
+
+    def set_positions(self, positions: NDArray[Any]) -> None:
+        """A fourth component stays as it is."""
+        element = self._position_element()
+        self.write(element, np.c_[positions, self.read(element)[:, 3]])
+
+    def with_vertices(self, old_vertices: Indices, faces: Indices) -> "Geometry":
+        """``old_vertices`` tells which vertex each new one is a copy of."""
+        return replace(self, vertices=self.vertices[old_vertices], faces=faces)
 
     def converted(self, elements: Elements) -> "Geometry":
         """With another layout. Elements are matched by usage and index, and new ones are zero."""
@@ -108,7 +134,7 @@ class Geometry:
 
     def attribute_range(self, subset: int, start: int, count: int) -> D3DXATTRIBUTERANGE:
         used = self.faces[start : start + count]
-        vertices = (used.min(), used.max() - used.min() + 1) if count else (0, 0)
+        vertices = (used.min(), used.max() - used.min() + 1) if len(used) else (0, 0)
         return D3DXATTRIBUTERANGE(subset, start, count, *vertices)
 
     def attribute_table(self) -> list[D3DXATTRIBUTERANGE]:

@@ -7,9 +7,10 @@ import numpy as np
 from d3d2gl.d3dx.meshes.definitions import *
 from d3d2gl.d3dx.meshes.geometry import Geometry, Indices, runs
 
-SORTING_FLAGS = D3DXMESHOPT_ATTRSORT | D3DXMESHOPT_VERTEXCACHE | D3DXMESHOPT_STRIPREORDER
+_REORDERING_FLAGS = D3DXMESHOPT_VERTEXCACHE | D3DXMESHOPT_STRIPREORDER
+SORTING_FLAGS = D3DXMESHOPT_ATTRSORT | _REORDERING_FLAGS
 
-_CACHE_SIZE, _OLDEST_CACHE_SIZE = 16, 12
+_CACHE_SIZE, OLDEST_CACHE_SIZE = 16, 12
 
 
 def cache_order(faces: Indices, cache_size: int = _CACHE_SIZE) -> list[int]:
@@ -53,12 +54,12 @@ def _strip_order(faces: list[int], neighbours: list[list[int]]) -> list[int]:
     return order
 
 
-def _face_order(geometry: Geometry, flags: int, adjacency: Indices) -> Indices:
+def face_order(geometry: Geometry, flags: int, adjacency: Indices) -> Indices:
     if not flags & SORTING_FLAGS:
         return np.arange(len(geometry.faces))
     order = np.argsort(geometry.subsets, kind="stable")
     neighbours = adjacency.tolist() if flags & D3DXMESHOPT_STRIPREORDER else []
-    cache_size = _OLDEST_CACHE_SIZE if flags & D3DXMESHOPT_DEVICEINDEPENDENT else _CACHE_SIZE
+    cache_size = OLDEST_CACHE_SIZE if flags & D3DXMESHOPT_DEVICEINDEPENDENT else _CACHE_SIZE
     for _subset, start, count in runs(geometry.subsets[order]):
         members = order[start : start + count]
         if flags & D3DXMESHOPT_VERTEXCACHE:
@@ -69,19 +70,22 @@ def _face_order(geometry: Geometry, flags: int, adjacency: Indices) -> Indices:
 
 
 def _vertex_order(faces: Indices, subsets: Indices, count: int, flags: int) -> tuple[Indices, Indices]:
-    """Which vertex each new one was, and the faces in the new numbers. Unused vertices go."""
+    """Which vertex each new one was, and the faces in the new numbers. Unused vertices go.
+
+    Sorting alone keeps the order of the vertices within each subset.
+    """
     if flags & D3DXMESHOPT_IGNOREVERTS or not flags & (SORTING_FLAGS | D3DXMESHOPT_COMPACT):
         return np.arange(count), faces
     split = flags & SORTING_FLAGS and not flags & D3DXMESHOPT_DONOTSPLIT
     keys = faces + subsets[:, None] * count if split else faces
     used, first_use, corners = np.unique(keys.ravel(), return_index=True, return_inverse=True)
-    order = np.argsort(first_use) if flags & SORTING_FLAGS else np.arange(len(used))
+    order = np.argsort(first_use) if flags & _REORDERING_FLAGS else np.arange(len(used))
     return used[order] % count, np.argsort(order)[corners].reshape(-1, 3)
 
 
 def optimized(geometry: Geometry, flags: int, adjacency: Indices) -> tuple[Geometry, Indices, Indices]:
     """The new geometry, which face each of its faces was, and which vertex each of its vertices was."""
-    old_faces = _face_order(geometry, flags, adjacency)
+    old_faces = face_order(geometry, flags, adjacency)
     subsets = geometry.subsets[old_faces]
     old_vertices, faces = _vertex_order(geometry.faces[old_faces], subsets, len(geometry.vertices), flags)
     return Geometry(geometry.elements, geometry.vertices[old_vertices], faces, subsets), old_faces, old_vertices

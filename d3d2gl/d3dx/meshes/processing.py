@@ -11,11 +11,13 @@ from d3d2gl.api.names import *
 from d3d2gl.d3dx.buffer import BufferList
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths.values import Like, read_vector3
-from d3d2gl.d3dx.meshes import topology
+from d3d2gl.d3dx.meshes import storage, topology
+from d3d2gl.d3dx.meshes.base_mesh import ID3DXBaseMesh, contents
 from d3d2gl.d3dx.meshes.definitions import *
 from d3d2gl.d3dx.meshes.geometry import Geometry, Indices, smooth_normals
-from d3d2gl.d3dx.meshes.mesh import ID3DXMesh, Remaps, adjacency_of
-from d3d2gl.d3dx.meshes.vertices import NORMAL
+from d3d2gl.d3dx.meshes.indices import Remaps, adjacency_of, point_reps_of
+from d3d2gl.d3dx.meshes.mesh import ID3DXMesh
+from d3d2gl.d3dx.meshes.vertices import NORMAL, field_for
 
 __all__ = ["D3DXComputeNormals", "D3DXIntersect", "D3DXIntersectSubset", "D3DXWeldVertices"]
 
@@ -23,40 +25,19 @@ Hits = tuple[bool, int, float, float, float, BufferList[D3DXINTERSECTINFO], int]
 """``hit, face, u, v, distance`` for the nearest hit, then all the hits and their number."""
 
 _DEFAULT_EPSILON = 1e-6
-_EPSILON_FIELDS = {
-    D3DDECLUSAGE_POSITION: "Position",
-    D3DDECLUSAGE_POSITIONT: "Position",
-    D3DDECLUSAGE_BLENDWEIGHT: "BlendWeights",
-    D3DDECLUSAGE_NORMAL: "Normal",
-    D3DDECLUSAGE_PSIZE: "PSize",
-    D3DDECLUSAGE_TANGENT: "Tangent",
-    D3DDECLUSAGE_BINORMAL: "Binormal",
-    D3DDECLUSAGE_TESSFACTOR: "TessFactor",
-}
-
-
-def _contents(mesh: Any) -> Geometry:
-    if mesh is None:
-        raise invalid_call("pMesh is None")
-    if not isinstance(mesh, ID3DXMesh):
-        raise wrong_type("pMesh", "an ID3DXMesh", mesh)
-    mesh.GetNumFaces()  # Raises if the mesh has been released.
-    return mesh._read()
 
 
 @explained
-def D3DXComputeNormals(pMesh: ID3DXMesh, pAdjacency: Any = None) -> int:
+def D3DXComputeNormals(pMesh: ID3DXBaseMesh, pAdjacency: Any = None) -> int:
     """With adjacency, vertices that are one point get one normal."""
-    geometry = _contents(pMesh)
+    geometry = contents(pMesh)
     element, positions = geometry.element(NORMAL), geometry.positions()
     if element is None:
         raise invalid_call("the mesh's vertices have no room for a normal; clone it with D3DFVF_NORMAL first")
-    reps = np.arange(len(positions))
-    if pAdjacency is not None:
-        reps = topology.point_reps_from_adjacency(geometry.faces, adjacency_of(geometry, pAdjacency), positions)
+    reps = np.arange(len(positions)) if pAdjacency is None else point_reps_of(geometry, pAdjacency)
     with np.errstate(all="ignore"):
         geometry.write(element, smooth_normals(positions, geometry.faces, reps))
-    pMesh._write(geometry)
+    storage.upload(pMesh._vertex_buffer, geometry.vertices)
     return D3D_OK
 
 
@@ -75,26 +56,20 @@ def _intersect(geometry: Geometry, faces: Indices, position: Like, direction: Li
 
 
 @explained
-def D3DXIntersect(pMesh: ID3DXMesh, pRayPos: Like, pRayDir: Like) -> Hits:
-    geometry = _contents(pMesh)
+def D3DXIntersect(pMesh: ID3DXBaseMesh, pRayPos: Like, pRayDir: Like) -> Hits:
+    geometry = contents(pMesh)
     return _intersect(geometry, np.arange(len(geometry.faces)), pRayPos, pRayDir)
 
 
 @explained
-def D3DXIntersectSubset(pMesh: ID3DXMesh, AttribId: int, pRayPos: Like, pRayDir: Like) -> Hits:
-    geometry = _contents(pMesh)
+def D3DXIntersectSubset(pMesh: ID3DXBaseMesh, AttribId: int, pRayPos: Like, pRayDir: Like) -> Hits:
+    geometry = contents(pMesh)
     faces = np.flatnonzero(geometry.subsets == arguments.dword(AttribId, "AttribId"))
     return _intersect(geometry, faces, pRayPos, pRayDir)
 
 
 def _epsilon(epsilons: D3DXWELDEPSILONS | None, usage: int, index: int = 0) -> float:
-    if epsilons is None:
-        return _DEFAULT_EPSILON
-    if usage == D3DDECLUSAGE_TEXCOORD:
-        return float(epsilons.Texcoord[min(index, 7)])
-    if usage == D3DDECLUSAGE_COLOR:
-        return epsilons.Specular if index else epsilons.Diffuse
-    return float(getattr(epsilons, _EPSILON_FIELDS[usage])) if usage in _EPSILON_FIELDS else 0.0
+    return _DEFAULT_EPSILON if epsilons is None else field_for(epsilons, (usage, index))
 
 
 def _first_match(reps: Indices, values: NDArray[Any], tolerances: Any) -> Indices:
@@ -122,7 +97,9 @@ def _weld(geometry: Geometry, reps: Indices, flags: int, epsilons: D3DXWELDEPSIL
 
 @explained
 def D3DXWeldVertices(pMesh: ID3DXMesh, Flags: int, pEpsilons: Any = None, pAdjacencyIn: Any = None) -> Remaps:
-    geometry, flags = _contents(pMesh), arguments.dword(Flags, "Flags")
+    geometry, flags = contents(pMesh), arguments.dword(Flags, "Flags")
+    if not isinstance(pMesh, ID3DXMesh):
+        raise wrong_type("pMesh", "an ID3DXMesh", pMesh)
     epsilons = None if pEpsilons is None else arguments.structure(D3DXWELDEPSILONS, pEpsilons, "pEpsilons")
     if pAdjacencyIn is None:
         reps = topology.coincident(geometry.positions(), _epsilon(epsilons, D3DDECLUSAGE_POSITION))

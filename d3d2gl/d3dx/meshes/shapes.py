@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
-from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.meshes.definitions import D3DXMESH_MANAGED
 from d3d2gl.d3dx.meshes.geometry import Geometry, Indices, grid_faces, unit
-from d3d2gl.d3dx.meshes.mesh import ID3DXMesh, build_sorted_mesh
+from d3d2gl.d3dx.meshes.indices import dword_buffer
+from d3d2gl.d3dx.meshes.mesh import MeshAndAdjacency, build_derived_mesh
 from d3d2gl.d3dx.meshes.teapot import teapot
+from d3d2gl.d3dx.meshes.topology import adjacency_from_point_reps, first_equal_rows
 
 __all__ = [
     "D3DXCreateBox", "D3DXCreateCylinder", "D3DXCreatePolygon", "D3DXCreateSphere", "D3DXCreateTeapot",
@@ -24,9 +25,6 @@ __all__ = [
 ]  # fmt: skip
 
 MAX_SHAPE_VERTICES = 1 << 22
-
-Shape = tuple[ID3DXMesh, ID3DXBuffer]
-"""The mesh and its adjacency."""
 
 _UP = np.array([0.0, 0.0, 1.0])
 # The corners of the sides at -x, +y, +x, -y, +z and -z, by the signs of their coordinates.
@@ -71,20 +69,26 @@ def _fan(hub: int, ring: Indices) -> Indices:
     return np.stack([np.full(len(ring) - 1, hub), ring[:-1], ring[1:]], 1)
 
 
-def _shape(device: Any, positions: NDArray[Any], normals: NDArray[Any], *faces: Indices) -> Shape:
-    return build_sorted_mesh(device, D3DXMESH_MANAGED, Geometry.from_surface(positions, normals, np.vstack(faces)))
+def _shape(
+    device: Any, positions: NDArray[Any], normals: NDArray[Any], *faces: Indices, joints: Any = None
+) -> MeshAndAdjacency:
+    """Vertices with equal rows of ``joints`` are one point. So adjacency is the same when a length is zero."""
+    geometry = Geometry.from_surface(positions, normals, np.vstack(faces))
+    reps = np.arange(len(positions)) if joints is None else first_equal_rows(joints)
+    adjacency = adjacency_from_point_reps(geometry.faces, reps)
+    return build_derived_mesh(device, D3DXMESH_MANAGED, geometry), dword_buffer(adjacency)
 
 
 @explained
-def D3DXCreateBox(pDevice: Any, Width: float, Height: float, Depth: float) -> Shape:
+def D3DXCreateBox(pDevice: Any, Width: float, Height: float, Depth: float) -> MeshAndAdjacency:
     signs = np.array([[1 if sign == "+" else -1 for sign in corner] for corner in _BOX.split()])
     normals = np.repeat(signs.reshape(6, 4, 3).mean(1), 4, 0)
     faces: NDArray[Any] = (4 * np.arange(6)[:, None] + [0, 1, 2, 2, 3, 0]).reshape(-1, 3)
-    return _shape(pDevice, signs * _lengths(Width=Width, Height=Height, Depth=Depth) / 2, normals, faces)
+    return _shape(pDevice, signs * _lengths(Width=Width, Height=Height, Depth=Depth) / 2, normals, faces, joints=signs)
 
 
 @explained
-def D3DXCreatePolygon(pDevice: Any, Length: float, Sides: int) -> Shape:
+def D3DXCreatePolygon(pDevice: Any, Length: float, Sides: int) -> MeshAndAdjacency:
     """``Length`` is that of a side. The polygon lies in the xy plane and faces +z."""
     (length,), (sides,) = _lengths(Length=Length), _divisions(Sides=(Sides, 3))
     points = np.vstack([0 * _UP, _rings(length / 2 / math.sin(math.pi / sides), 0, _turn(sides))])
@@ -92,7 +96,7 @@ def D3DXCreatePolygon(pDevice: Any, Length: float, Sides: int) -> Shape:
 
 
 @explained
-def D3DXCreateSphere(pDevice: Any, Radius: float, Slices: int, Stacks: int) -> Shape:
+def D3DXCreateSphere(pDevice: Any, Radius: float, Slices: int, Stacks: int) -> MeshAndAdjacency:
     (radius,), (slices, stacks) = _lengths(Radius=Radius), _divisions(Slices=(Slices, 2), Stacks=(Stacks, 2))
     latitudes = _turn(2 * stacks)[1:stacks]
     normals = np.vstack([_UP, _rings(np.sin(latitudes), np.cos(latitudes), math.pi / 2 - _turn(slices)), -_UP])
@@ -102,7 +106,9 @@ def D3DXCreateSphere(pDevice: Any, Radius: float, Slices: int, Stacks: int) -> S
 
 
 @explained
-def D3DXCreateCylinder(pDevice: Any, Radius1: float, Radius2: float, Length: float, Slices: int, Stacks: int) -> Shape:
+def D3DXCreateCylinder(
+    pDevice: Any, Radius1: float, Radius2: float, Length: float, Slices: int, Stacks: int
+) -> MeshAndAdjacency:
     """``Radius1`` is at the negative end."""
     low, high, length = _lengths(Radius1=Radius1, Radius2=Radius2, Length=Length)
     slices, stacks = _divisions(Slices=(Slices, 2), Stacks=(Stacks, 1))
@@ -114,11 +120,11 @@ def D3DXCreateCylinder(pDevice: Any, Radius1: float, Radius2: float, Length: flo
     normals = np.vstack([-cap, np.tile(side, (stacks + 1, 1)), cap])
     grid = _closed_grid(1, stacks + 3, slices)
     faces = _fan(0, grid[0]), grid_faces(grid[1:-1])[:, [0, 2, 1]], _fan(len(points) - 1, grid[-1])[:, [1, 0, 2]]
-    return _shape(pDevice, points, normals, *faces)
+    return _shape(pDevice, points, normals, *faces, joints=np.vstack([-_UP, _rings(1, along, angles), 2 * _UP]))
 
 
 @explained
-def D3DXCreateTorus(pDevice: Any, InnerRadius: float, OuterRadius: float, Sides: int, Rings: int) -> Shape:
+def D3DXCreateTorus(pDevice: Any, InnerRadius: float, OuterRadius: float, Sides: int, Rings: int) -> MeshAndAdjacency:
     """``InnerRadius`` is the tube's, and ``OuterRadius`` that of the circle through the tube's middle."""
     tube, circle = _lengths(InnerRadius=InnerRadius, OuterRadius=OuterRadius)
     sides, rings = _divisions(Sides=(Sides, 3), Rings=(Rings, 3))
@@ -131,6 +137,7 @@ def D3DXCreateTorus(pDevice: Any, InnerRadius: float, OuterRadius: float, Sides:
 
 
 @explained
-def D3DXCreateTeapot(pDevice: Any) -> Shape:
+def D3DXCreateTeapot(pDevice: Any) -> MeshAndAdjacency:
     """Its lid points to +y and its spout to +x."""
-    return _shape(pDevice, *teapot())
+    points, normals, faces = teapot()
+    return _shape(pDevice, points, normals, faces, joints=points.astype(np.float32))

@@ -10,6 +10,7 @@ from d3d2gl.d3dx.meshes.declarations import Elements, matching_fvf, vertex_size
 from d3d2gl.d3dx.meshes.definitions import *
 
 MAX_16_BIT_VERTICES = 0xFFFF
+MAX_VERTICES = 1 << 28  # What the largest buffer holds of the smallest vertex
 
 _SHARED_USAGES = {
     D3DXMESH_DONOTCLIP: D3DUSAGE_DONOTCLIP,
@@ -48,8 +49,8 @@ def create_vertex_buffer(device: Any, options: int, count: int, elements: Elemen
     return device.CreateVertexBuffer(size, usage, matching_fvf(elements), _pool(options, _VERTEX_POOLS))
 
 
-def create_index_buffer(device: Any, options: int, faces: int) -> Any:
-    size, usage = 3 * faces * index_type(options).itemsize, _usage(options, _INDEX_USAGES)
+def create_index_buffer(device: Any, options: int, count: int) -> Any:
+    size, usage = count * index_type(options).itemsize, _usage(options, _INDEX_USAGES)
     index_format = D3DFMT_INDEX32 if options & D3DXMESH_32BIT else D3DFMT_INDEX16
     return device.CreateIndexBuffer(size, usage, index_format, _pool(options, _INDEX_POOLS))
 

@@ -71,8 +71,8 @@ def adjacency_from_point_reps(faces: Indices, reps: Indices) -> Indices:
     return adjacency.reshape(-1, 3)
 
 
-def _least_connected(count: int, a: Indices, b: Indices) -> Indices:
-    """For each of ``count`` vertices, the least that the links from ``a`` to ``b`` connect it to."""
+def least_connected(count: int, a: Indices, b: Indices) -> Indices:
+    """For each of ``count`` things, the least that the links from ``a`` to ``b`` connect it to."""
     labels = np.arange(count)
     while (labels[a] != labels[b]).any():
         np.minimum.at(labels, np.maximum(labels[a], labels[b]), np.minimum(labels[a], labels[b]))
@@ -81,23 +81,50 @@ def _least_connected(count: int, a: Indices, b: Indices) -> Indices:
     return labels
 
 
-def point_reps_from_adjacency(faces: Indices, adjacency: Indices, positions: NDArray[Any]) -> Indices:
+def next_corners(corners: Indices, step: int = 1) -> Indices:
+    """Corners are numbered three to a face. An edge has the number of the corner that it starts at."""
+    return corners - corners % 3 + (corners + step) % 3
+
+
+def facing_edges(faces: Indices, adjacency: Indices, positions: NDArray[Any]) -> tuple[Indices, Indices]:
+    """The edges across which two faces name each other, and for each the neighbour's edge that runs against it."""
     face, edge = np.nonzero(adjacency != UNUSED32)
     neighbour = adjacency[face, edge]
-    start, end = faces[face, edge], faces[face, (edge + 1) % 3]
     # Two faces can share several edges. Of the neighbour's edges that point back, the nearest is the same one.
     with np.errstate(all="ignore"):
-        gaps = np.abs(positions[faces[neighbour]] - positions[end][:, None]).sum(2)
+        gaps = np.abs(positions[faces[neighbour]] - positions[faces[face, (edge + 1) % 3]][:, None]).sum(2)
     points_back = adjacency[neighbour] == face[:, None]
     back, mutual = np.where(points_back, np.nan_to_num(gaps), np.inf).argmin(1), points_back.any(1)
-    own = np.stack([end, start])[:, mutual]
-    theirs = np.stack([faces[neighbour, back], faces[neighbour, (back + 1) % 3]])[:, mutual]
-    return _least_connected(len(positions), own.ravel(), theirs.ravel())
+    return (3 * face + edge)[mutual], (3 * neighbour + back)[mutual]
+
+
+def touching_corners(faces: Indices, adjacency: Indices, positions: NDArray[Any]) -> tuple[Indices, Indices]:
+    """The pairs of corners that meet at the ends of shared edges."""
+    own, theirs = facing_edges(faces, adjacency, positions)
+    return np.r_[own, next_corners(own)], np.r_[next_corners(theirs), theirs]
+
+
+def point_reps_from_adjacency(faces: Indices, adjacency: Indices, positions: NDArray[Any]) -> Indices:
+    own, theirs = touching_corners(faces, adjacency, positions)
+    return least_connected(len(positions), faces.ravel()[own], faces.ravel()[theirs])
+
+
+def split_vertices(faces: Indices, groups: Indices, count: int) -> tuple[Indices, Indices]:
+    """Gives each group of a vertex's corners a vertex of its own. The first group keeps it, and copies go at the end.
+
+    Returns which vertex each new one was, and the faces in the new numbers.
+    """
+    corners = faces.ravel()
+    leaders = first_equal_rows(np.c_[corners, groups.ravel()])
+    moves = leaders != first_equal_rows(corners[:, None])
+    copied, numbers = np.unique(leaders[moves], return_inverse=True)
+    renumbered = corners.copy()
+    renumbered[moves] = count + numbers
+    return np.r_[np.arange(count), corners[copied]], renumbered.reshape(-1, 3)
 
 
 def reordered_adjacency(adjacency: Indices, old_faces: Indices) -> Indices:
-    """``old_faces`` tells which face each new one was."""
-    moved = adjacency[old_faces]
-    has_neighbour = moved != UNUSED32
-    moved[has_neighbour] = np.argsort(old_faces)[moved[has_neighbour]]
-    return moved
+    """``old_faces`` tells which face each new one was. A face that it leaves out is no longer a neighbour."""
+    moved, order = adjacency[old_faces], np.argsort(old_faces)
+    places = order[np.searchsorted(old_faces, moved, sorter=order) % len(order)]
+    return np.where(old_faces[places] == moved, places, UNUSED32)

@@ -31,6 +31,28 @@ _BGRA = [2, 1, 0, 3]
 TYPE_SIZES = {kind: stored.size for kind, stored in ELEMENT_TYPES.items()}
 
 
+_FIELDS = {
+    D3DDECLUSAGE_POSITION: "Position",
+    D3DDECLUSAGE_POSITIONT: "Position",
+    D3DDECLUSAGE_BLENDWEIGHT: "BlendWeights",
+    D3DDECLUSAGE_NORMAL: "Normal",
+    D3DDECLUSAGE_PSIZE: "PSize",
+    D3DDECLUSAGE_TANGENT: "Tangent",
+    D3DDECLUSAGE_BINORMAL: "Binormal",
+    D3DDECLUSAGE_TESSFACTOR: "TessFactor",
+}
+
+
+def field_for(numbers: Any, semantic: Semantic) -> float:
+    """An element's number in a ``D3DXWELDEPSILONS`` or a ``D3DXATTRIBUTEWEIGHTS``, or 0 if that has none for it."""
+    usage, index = semantic
+    if usage == D3DDECLUSAGE_TEXCOORD:
+        return float(numbers.Texcoord[min(index, 7)])
+    if usage == D3DDECLUSAGE_COLOR:
+        return float(numbers.Specular if index else numbers.Diffuse)
+    return float(getattr(numbers, _FIELDS.get(usage, ""), 0.0))
+
+
 def widen(values: NDArray[Any]) -> NDArray[np.float32]:
     """Missing components are those of (0, 0, 0, 1), as a shader would read them."""
     wide = np.zeros((len(values), 4), np.float32)
