@@ -1,13 +1,32 @@
-"""Tracks which OpenGL context each thread has current. A call made in the wrong one fails silently."""
+"""Borrows a thread for one of our OpenGL contexts, and gives it back as it was.
 
-import os
-import sys
-import threading
+A call made in the wrong context fails silently. Other libraries change the current one without telling us, and some
+(GLFW, SDL, Qt) remember what they made current. So we only ever ask the driver, and switch behind their backs.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Protocol
+
+#: Makes a context current again in place of ours, with the surfaces that it had. False if it no longer exists.
+Displaced = Callable[[], object]
 
 
 class NativeContext(Protocol):
-    """An OpenGL context of EGL, GLFW or the platform."""
+    """An OpenGL context of EGL, WGL or CGL."""
+
+    @property
+    def can_stay_current(self) -> bool:
+        """Whether a neighbour can safely make its own current over this one. GLX over EGL kills the process."""
+
+    @property
+    def screen(self) -> "Screen | None":
+        """Whose windows can show this context's textures."""
+
+    def is_current(self) -> bool: ...
+
+    def displace(self) -> Displaced | None:
+        """Readies the thread for ``make_current``, and returns the way back to what it had."""
 
     def make_current(self) -> None: ...
 
@@ -17,73 +36,46 @@ class NativeContext(Protocol):
     def load(self, name: str) -> int:
         """The address of an OpenGL function. The context must be current."""
 
-    def destroy(self) -> None: ...
+    def destroy(self) -> None:
+        """Leaves the thread's current context alone, unless it is this one."""
+
+
+class Screen(Protocol):
+    """A connection to a window system. All of its contexts share their textures."""
+
+    def new_context(self) -> NativeContext: ...
 
 
 class Drawable(NativeContext, Protocol):
     """The context of a visible window."""
 
     def size(self) -> tuple[int, int]:
-        """The framebuffer's size in pixels."""
+        """The next frame's size in pixels. It is zero if the window is gone."""
 
     def swap(self, interval: int) -> None:
         """Shows the frame, after this many vertical blanks. The context must be current."""
 
 
-class Tracked:
-    """A context that knows whether it is current, which is quicker to ask than the thread."""
-
-    def __init__(self, native: NativeContext) -> None:
-        self._native = native
-        self.is_current = False
-
-    def make_current(self) -> None:
-        self._native.make_current()
-        self.is_current = True
-
-    def release(self) -> None:
-        self.is_current = False
-        self._native.release()
-
-    def load(self, name: str) -> int:
-        return self._native.load(name)
-
-    def destroy(self) -> None:
-        self._native.destroy()
-
-
-class _ThreadEnd:
-    """Releases the context of a thread that ends, as no other thread could enter it afterwards."""
-
-    def __init__(self) -> None:
-        self.owner = os.getpid(), threading.get_ident()
-        self.context: NativeContext | None = None
-
-    def __del__(self) -> None:
-        if self.context and not sys.is_finalizing() and self.owner == (os.getpid(), threading.get_ident()):
-            self.context.release()
-
-
-class _Current(threading.local):
-    context: NativeContext | None = None
-
-    def __init__(self) -> None:
-        self.at_end = _ThreadEnd()
-
-
-current = _Current()
-
-
-def make_current(context: NativeContext) -> None:
-    if current.context is not context:
-        release_current()  # Entering GLX while EGL is current kills the process.
+def enter(context: NativeContext) -> Displaced | None:
+    """Makes the context current. The result is for ``leave``, and is None if the thread had no context."""
+    displaced = context.displace()
+    try:
         context.make_current()
-        current.context = current.at_end.context = context
+    except BaseException:
+        leave(context, displaced)
+        raise
+    return displaced
 
 
-def release_current() -> None:
-    """Must precede creating a context or window, and destroying the current one."""
-    context = current.context
-    current.context = current.at_end.context = None
-    if context is not None:
+def leave(context: NativeContext, displaced: Displaced | None) -> None:
+    if displaced is None or not displaced():
         context.release()
+
+
+@contextmanager
+def entered(context: NativeContext) -> Iterator[None]:
+    displaced = enter(context)
+    try:
+        yield
+    finally:
+        leave(context, displaced)

@@ -2,18 +2,22 @@
 
 import gc
 import os
+import sys
+import threading
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
+from d3d2gl import process
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
 from d3d2gl.backend import native
 from d3d2gl.backend.counters import Counters
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Ledger
-from d3d2gl.current_context import NativeContext, current, make_current
+from d3d2gl.current_context import NativeContext, Screen, enter, entered
 from d3d2gl.state import dirty
 from d3d2gl.state.device_state import DeviceState
 
@@ -28,6 +32,30 @@ _CONTEXTS_BEFORE_COLLECTING = 8
 _open_contexts: weakref.WeakSet["Context"] = weakref.WeakSet()
 #: Contexts of devices that were never released. The collector may run at any moment, so it only leaves them here.
 _abandoned: deque[tuple[NativeContext, Any, Ledger]] = deque()
+
+
+class _Held:
+    """Releases the context of a thread that ends, as no other thread could enter it afterwards."""
+
+    def __init__(self, context: NativeContext) -> None:
+        self.context, self.owner = context, (os.getpid(), threading.get_ident())
+
+    def __del__(self) -> None:
+        if not sys.is_finalizing() and self.owner == (os.getpid(), threading.get_ident()) and self.context.is_current():
+            self.context.release()
+
+
+_thread = threading.local()
+
+
+def release_current() -> None:
+    _thread.held = None
+
+
+def _hold(context: NativeContext) -> None:
+    release_current()
+    enter(context)
+    _thread.held = _Held(context)
 
 
 def switch(capability: int, on: object) -> Setting:
@@ -48,9 +76,9 @@ def bind_framebuffer(target: int, framebuffer: object) -> Setting:
 
 
 def _destroy(native_context: NativeContext, mgl: Any, ledger: Ledger) -> None:
-    make_current(native_context)
-    ledger.delete_all()  # Objects in the windows' share group would outlive the context.
-    mgl.release()
+    with suppress(D3DError), entered(native_context):  # The thread that dropped it may still hold it.
+        ledger.delete_all()  # Objects in the windows' share group would outlive the context.
+        mgl.release()
     native_context.destroy()
 
 
@@ -63,13 +91,14 @@ def destroy_abandoned() -> None:
 
 
 class Context:
-    def __init__(self, state: DeviceState, windowed: bool) -> None:
+    def __init__(self, state: DeviceState, screen: Screen | None) -> None:
         self._is_open = False
         if len(_open_contexts) >= _CONTEXTS_BEFORE_COLLECTING:
             gc.collect()  # A dropped device is a small cycle that holds much memory, which Python cannot see.
         destroy_abandoned()
-        self.native, self.mgl, gl, self.driver = native.open_context(windowed)
-        self.windowed = windowed
+        self.native, self.mgl, gl, self.driver = native.open_context(screen)
+        _hold(self.native)
+        self.windowed = screen is not None
         self.state = state
         self.gl = gl
         self.objects = Ledger(gl)
@@ -89,8 +118,8 @@ class Context:
 
     def sync(self, reason: str) -> None:
         """Precedes every OpenGL call: whatever could observe a pending draw, or change what it reads, comes after."""
-        if not self.native.is_current:
-            make_current(self.native)
+        if not self.native.is_current():
+            _hold(self.native)
         if self.pending:
             self.pending(reason)
         if self._dropped:
@@ -137,9 +166,6 @@ def _forget_parents_contexts() -> None:
     for context in _open_contexts:
         context._is_open = False
     _abandoned.clear()
-    current.context = current.at_end.context = None
-    native.skip_drivers_exit()
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_parents_contexts)
+process.in_forked_child(_forget_parents_contexts)

@@ -4,32 +4,29 @@ import ctypes
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-_TYPES: dict[str, Any] = {
-    "i": ctypes.c_int,
-    "f": ctypes.c_float,
-    "d": ctypes.c_double,
-    "p": ctypes.c_void_p,
-    "q": ctypes.c_uint64,
-}
-_FunctionType = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
+from d3d2gl.wsi.library import function_at
 
 #: All are in OpenGL 3.3 core.
 FUNCTIONS = """
-ActiveTexture BeginQuery BindBuffer BindFramebuffer BindRenderbuffer BindSampler BindTexture BindVertexArray BlendColor
-BlendEquationSeparate BlendFuncSeparate BlitFramebuffer ClearBufferfi ClearBufferfv ClearBufferiv ClientWaitSync
-ColorMaski CompressedTexImage2D CompressedTexSubImage2D CullFace DeleteFramebuffers DeleteQueries DeleteRenderbuffers
-DeleteSamplers DeleteSync DeleteTextures DepthFunc DepthMask DepthRange Disable DisableVertexAttribArray
-DrawArraysInstanced DrawBuffer DrawBuffers DrawElementsInstancedBaseVertex Enable EnableVertexAttribArray EndQuery
-FenceSync Flush FramebufferRenderbuffer FramebufferTexture2D GenFramebuffers GenQueries GenRenderbuffers GenSamplers
-GenTextures GenerateMipmap GetError GetFloatv GetQueryObjectui64v GetTexImage GetUniformLocation MultiDrawArrays
-MultiDrawElementsBaseVertex PixelStorei PolygonMode PolygonOffset ProvokingVertex QueryCounter ReadBuffer
-RenderbufferStorageMultisample SampleMaski SamplerParameterf SamplerParameterfv SamplerParameteri Scissor
-StencilFuncSeparate StencilMask StencilOpSeparate TexBuffer TexImage2D TexImage3D TexParameteri TexParameteriv
-TexSubImage2D TexSubImage3D Uniform1i Uniform4fv UseProgram VertexAttribDivisor VertexAttribPointer Viewport WaitSync
+ActiveTexture BeginQuery BeginTransformFeedback BindBuffer BindBufferBase BindFramebuffer BindRenderbuffer BindSampler
+BindTexture BindVertexArray BlendColor BlendEquationSeparate BlendFuncSeparate BlitFramebuffer BufferData BufferSubData
+CheckFramebufferStatus ClearBufferfi ClearBufferfv ClearBufferiv ClientWaitSync ColorMaski CompressedTexImage2D
+CompressedTexSubImage2D CullFace DeleteBuffers DeleteFramebuffers DeleteQueries DeleteRenderbuffers DeleteSamplers
+DeleteSync DeleteTextures DeleteVertexArrays DepthFunc DepthMask DepthRange Disable DisableVertexAttribArray DrawArrays
+DrawArraysInstanced DrawBuffer DrawBuffers DrawElements DrawElementsBaseVertex DrawElementsInstancedBaseVertex Enable
+EnableVertexAttribArray EndQuery EndTransformFeedback FenceSync Finish Flush FramebufferRenderbuffer
+FramebufferTexture2D GenBuffers GenFramebuffers GenQueries GenRenderbuffers GenSamplers GenTextures GenVertexArrays
+GenerateMipmap GetBufferSubData GetError GetFloatv GetQueryObjectui64v GetTexImage GetUniformLocation MapBufferRange
+MultiDrawArrays MultiDrawElementsBaseVertex PixelStorei PolygonMode PolygonOffset ProvokingVertex QueryCounter
+ReadBuffer ReadPixels RenderbufferStorageMultisample SampleMaski SamplerParameterf SamplerParameterfv SamplerParameteri
+Scissor StencilFuncSeparate StencilMask StencilOpSeparate TexBuffer TexImage2D TexImage3D TexParameteri TexParameteriv
+TexSubImage2D TexSubImage3D Uniform1i Uniform4fv UnmapBuffer UseProgram VertexAttrib4f VertexAttribDivisor
+VertexAttribPointer Viewport WaitSync
 """.split()
 
 #: Only functions that take floats or bare addresses are listed. ctypes passes ints, bytes and its own arrays
-#: correctly unaided, and twice as fast.
+#: correctly unaided, and twice as fast. To the others, a pointer is bytes, None, a ctypes array or a ``c_void_p``,
+#: and a size or an offset is a ``c_ssize_t``: a bare int has 32 bits.
 _PARAMETERS = {
     "BlendColor": "ffff",
     "ClearBufferfi": "iifi",
@@ -38,18 +35,33 @@ _PARAMETERS = {
     "CompressedTexSubImage2D": "iiiiiiiip",
     "DeleteSync": "p",
     "DepthRange": "dd",
-    "DrawElementsInstancedBaseVertex": "iiipii",
     "GetTexImage": "iiiip",
+    "MapBufferRange": "inni",
     "MultiDrawArrays": "ippi",
     "MultiDrawElementsBaseVertex": "ipipip",
     "PolygonOffset": "ff",
     "SamplerParameterf": "iif",
     "TexSubImage2D": "iiiiiiiip",
     "TexSubImage3D": "iiiiiiiiiip",
+    "VertexAttrib4f": "iffff",
     "VertexAttribPointer": "iiiiip",
     "WaitSync": "piq",
 }
-_RESULTS = {"ClientWaitSync": "i", "FenceSync": "p", "GetError": "i", "GetUniformLocation": "i"}
+_RESULTS = {
+    "CheckFramebufferStatus": "i",
+    "ClientWaitSync": "i",
+    "FenceSync": "p",
+    "GetError": "i",
+    "GetUniformLocation": "i",
+    "MapBufferRange": "p",
+}
+#: These can wait for the driver or move much memory, so other threads run meanwhile. The rest keep the GIL, which is
+#: quicker.
+_SLOW = set(
+    """BlitFramebuffer ClientWaitSync CompressedTexImage2D CompressedTexSubImage2D Finish Flush GenerateMipmap
+    GetBufferSubData GetQueryObjectui64v GetTexImage ReadPixels TexImage2D TexImage3D TexSubImage2D TexSubImage3D
+    """.split()
+)
 
 
 class GL:
@@ -57,10 +69,8 @@ class GL:
 
     def __init__(self, load: Callable[[str], int]) -> None:
         for name in FUNCTIONS:
-            result = _TYPES[_RESULTS[name]] if name in _RESULTS else None
-            function = _FunctionType(result)(load("gl" + name))
-            function.argtypes = [_TYPES[code] for code in _PARAMETERS[name]] if name in _PARAMETERS else None
-            setattr(self, name, function)
+            signature = f"{_PARAMETERS.get(name, '')}:{_RESULTS.get(name, '')}"
+            setattr(self, name, function_at(load("gl" + name), signature, keeps_gil=name not in _SLOW))
 
     if TYPE_CHECKING:  # At run time, it would slow every look-up down.
 

@@ -1,19 +1,15 @@
 """Opens the OpenGL context that a device draws with, and learns the driver's limits."""
 
-import atexit
-import ctypes
-import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import weakref
 from typing import Any, NamedTuple
 
-from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl import process, wsi
+from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend.gl import GL, floats
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.current_context import NativeContext, Tracked, make_current, release_current
-from d3d2gl.window.contexts import may_have_display, open_shared_context
+from d3d2gl.current_context import NativeContext, Screen, entered
+from d3d2gl.window.systems import any_screen
 
 _ANISOTROPY_EXTENSIONS = {"GL_EXT_texture_filter_anisotropic", "GL_ARB_texture_filter_anisotropic"}
 
@@ -32,59 +28,6 @@ class Driver(NamedTuple):
     is_software: bool
 
 
-@contextmanager
-def _mesa_worker_thread() -> Iterator[None]:
-    """Asks Mesa to run the new context's calls on a thread of its own, while Python prepares the next ones.
-
-    The environment is the only way to ask. The other two variables keep Mesa from announcing it on stderr.
-    """
-    wishes = {"mesa_glthread": "true", "mesa_glthread_app_profile": "1", "MESA_DEBUG": "silent"}
-    added = {} if wishes.keys() & os.environ.keys() else wishes  # The user's own settings come first.
-    os.environ.update(added)
-    try:
-        yield
-    finally:
-        for name in added:
-            os.environ.pop(name, None)
-
-
-class _HeadlessContext:
-    def __init__(self) -> None:
-        import glcontext
-
-        try:
-            if sys.platform in ("win32", "darwin"):
-                self._context = glcontext.default_backend()(mode="standalone", glversion=330)
-            else:
-                # Naming the libraries saves two runs of ldconfig. EGL loads every function, so libGL is not needed.
-                create = glcontext.get_backend_by_name("egl")
-                with _mesa_worker_thread():
-                    self._context = create(mode="standalone", glversion=330, libgl="libEGL.so.1", libegl="libEGL.so.1")
-        except Exception as error:  # glcontext raises nothing more specific.
-            raise failure(
-                D3DERR_NOTAVAILABLE,
-                f"there is no OpenGL 3.3 driver for headless drawing: {error}. Install the graphics card's driver, or "
-                "Mesa (on Debian and Ubuntu: apt install libegl1 libegl-mesa0 libgl1-mesa-dri)",
-            ) from None
-        if sys.platform == "win32":
-            # The new context is current, and glcontext's exit restores whatever was current at its enter. So the
-            # thread would never let go of it, and no other could enter it.
-            ctypes.WinDLL("opengl32").wglMakeCurrent(None, None)
-
-    def make_current(self) -> None:
-        self._context.__enter__()
-
-    def release(self) -> None:
-        self._context.__exit__(None, None, None)
-
-    def load(self, name: str) -> int:
-        return int(self._context.load_opengl_function(name))
-
-    def destroy(self) -> None:
-        release_current()
-        self._context.release()
-
-
 class _Loader:
     """What moderngl expects of a context that it did not make."""
 
@@ -95,38 +38,49 @@ class _Loader:
         """The native context is destroyed by its owner."""
 
 
-_first_user: int | None = None
 _driver: Driver | None = None
-# Releasing waits for the driver's thread, which must not be at work while its libraries are unloaded.
-atexit.register(release_current)
+_contexts: weakref.WeakSet[NativeContext] = weakref.WeakSet()
 
 
-def open_context(windowed: bool) -> tuple[Tracked, Any, GL, Driver]:
-    """A new context, made current, with its moderngl context and its raw functions."""
-    global _first_user, _driver
-    import moderngl
+def open_context(screen: Screen | None) -> tuple[NativeContext, Any, GL, Driver]:
+    """A new context, with its moderngl context and its raw functions. The thread's current context stays as it is.
 
-    if _first_user not in (None, os.getpid()):
+    The screen's windows can show its textures. With none, it is headless.
+    """
+    global _driver
+    if process.has_parents_driver():
         raise invalid_call(
             "this process was forked after OpenGL was used, and the driver would hang in it. "
             'Start it with multiprocessing\'s "spawn" method, or fork before the first Direct3D call'
         )
-    release_current()
-    native = Tracked(open_shared_context() if windowed else _HeadlessContext())
-    _first_user = os.getpid()
-    make_current(native)
-    loader: Any = _Loader(native)
-    mgl = moderngl.create_context(require=330, standalone=True, context=loader)
-    gl = GL(native.load)
-    _driver = _describe(mgl, gl)
+    native = screen.new_context() if screen else wsi.headless_context()
+    if _driver is None:
+        process.note_driver_use()
+        process.at_exit(_release_current)
+    _contexts.add(native)
+    with entered(native):
+        mgl, gl = _moderngl_context(native), GL(native.load)
+        _driver = _describe(mgl, gl)
     return native, mgl, gl, _driver
 
 
-def skip_drivers_exit() -> None:
-    """For a forked child. Mesa's exit handler joins its threads, which the child lacks, and can crash."""
-    libc = ctypes.CDLL(None)
-    if _first_user is not None and hasattr(libc, "on_exit"):
-        libc.on_exit(libc._exit, None)  # It runs after Python's own clean-up, and before older handlers.
+def _moderngl_context(native: NativeContext) -> Any:
+    import moderngl
+
+    loader: Any = _Loader(native)
+    store = moderngl._store  # type: ignore[attr-defined]
+    neighbours = store.default_context  # What moderngl.get_context() gives must stay the program's own.
+    try:
+        return moderngl.create_context(require=330, standalone=True, context=loader)
+    finally:
+        store.default_context = neighbours
+
+
+def _release_current() -> None:
+    """Releasing waits for the driver's thread, which must not be at work while its libraries are unloaded."""
+    for native in list(_contexts):
+        if not process.has_parents_driver() and native.is_current():
+            native.release()
 
 
 def _describe(mgl: Any, gl: GL) -> Driver:
@@ -155,11 +109,11 @@ def driver() -> Driver:
     if _driver is not None:
         return _driver
     try:
-        native, mgl, _, found = open_context(windowed=False)
+        native, mgl, _, found = open_context(None)
     except D3DError:
-        if not may_have_display():
+        if not (screen := any_screen()):
             raise
-        native, mgl, _, found = open_context(windowed=True)
+        native, mgl, _, found = open_context(screen)
     mgl.release()
     native.destroy()
     return found

@@ -5,24 +5,39 @@ from d3d2gl.backend.gl import GL, floats, ints
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.texels import Box
 from d3d2gl.backend.textures import Image
-from d3d2gl.current_context import Drawable, NativeContext, make_current
+from d3d2gl.current_context import Drawable, entered
 
 
-def _hand_over(gl: GL, receiver: NativeContext) -> None:
-    """Enters another context, whose commands wait for this one's."""
-    fence = gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)
+def _fence(gl: GL) -> int:
+    """Marks the commands so far, for another context to wait for."""
+    fence: int = gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0)
     gl.Flush()
-    make_current(receiver)
+    return fence
+
+
+def _wait(gl: GL, fence: int) -> None:
     gl.WaitSync(fence, 0, GL_TIMEOUT_IGNORED)
     gl.DeleteSync(fence)
 
 
 def show(context: Context, frame: Image, source: Box, window: Drawable, target: Box | None, interval: int) -> None:
-    gl, framebuffer = context.gl, ints(0)
-    width, height = window.size()
-    left, top, right, bottom = target[:4] if target else (0, 0, width, height)
+    gl, size = context.gl, window.size()
     context.sync("present")
-    _hand_over(gl, window)
+    if 0 in size:
+        gl.Flush()
+        return
+    drawn = _fence(gl)
+    with entered(window):
+        _wait(gl, drawn)
+        _blit(gl, frame, source, size, target)
+        shown = _fence(gl)
+        window.swap(interval)
+    _wait(gl, shown)
+
+
+def _blit(gl: GL, frame: Image, source: Box, size: tuple[int, int], target: Box | None) -> None:
+    (width, height), framebuffer = size, ints(0)
+    left, top, right, bottom = target[:4] if target else (0, 0, width, height)
     gl.GenFramebuffers(1, framebuffer)  # Contexts do not share framebuffers.
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer[0])
     frame.attach(GL_READ_FRAMEBUFFER)
@@ -33,5 +48,3 @@ def show(context: Context, frame: Image, source: Box, window: Drawable, target: 
     flipped = left, height - top, right, height - bottom
     gl.BlitFramebuffer(*source[:4], *flipped, GL_COLOR_BUFFER_BIT, GL_LINEAR if scales else GL_NEAREST)
     gl.DeleteFramebuffers(1, framebuffer)
-    window.swap(interval)
-    _hand_over(gl, context.native)

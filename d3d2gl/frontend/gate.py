@@ -7,17 +7,16 @@ each of them just keeps ``thread`` from matching.
 
 import functools
 import inspect
-import os
 import weakref
 from collections.abc import Callable
 from contextlib import nullcontext
 from threading import RLock, get_ident
 from typing import Any, TypeVar
 
-from d3d2gl import observer
+from d3d2gl import observer, process
 from d3d2gl.api.arguments import is_c_pointer
 from d3d2gl.api.names import D3DERR_INVALIDCALL, D3DError
-from d3d2gl.current_context import release_current
+from d3d2gl.backend.context import release_current
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _R = TypeVar("_R")
@@ -154,5 +153,4 @@ def _close_all_in_child() -> None:
 
 
 observer.change_listeners.append(_settle_all)
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_close_all_in_child)
+process.in_forked_child(_close_all_in_child)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from d3d2gl.api.errors import D3DError
 from d3d2gl.window import desktop
-from d3d2gl.window.contexts import may_have_display
+from d3d2gl.window.systems import load_glfw, may_have_display
 
 
 class Mode(NamedTuple):
@@ -31,7 +31,8 @@ _VIRTUAL_MONITOR = _Monitor(_USUAL_MODES[-1], _USUAL_MODES)
 @functools.cache  # A later look would see a full-screen device's mode as the desktop's.
 def _real_monitor() -> _Monitor:
     try:
-        from d3d2gl.window.glfw_context import monitor_modes
+        load_glfw()
+        from d3d2gl.window.glfw_window import monitor_modes
 
         modes = [Mode(width, height, rate or _USUAL_RATE) for width, height, rate in monitor_modes()]
     except (D3DError, ImportError):

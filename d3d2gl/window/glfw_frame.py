@@ -3,6 +3,7 @@
 import atexit
 import math
 import time
+import weakref
 from typing import Any
 
 import glfw
@@ -10,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.window.display import desktop_mode
-from d3d2gl.window.glfw_context import GlfwContext, destroy_abandoned, errors_expected, on_glfw_thread
 from d3d2gl.window.glfw_input import forward_input
+from d3d2gl.window.glfw_window import GlfwWindow, abandoned, destroy_abandoned, errors_expected
 from d3d2gl.window.messages import MessageQueue
 
 _FRESH_INPUT_SECONDS = 0.02
@@ -44,29 +45,16 @@ class _Geometry:
         return x * self._screen[0] / self.client[0], y * self._screen[1] / self.client[1]
 
 
-class _GlfwDrawable(GlfwContext):
-    def __init__(self, geometry: _Geometry, title: str, resizable: bool) -> None:
-        super().__init__(geometry.client, title, {glfw.RESIZABLE: resizable, glfw.SCALE_TO_MONITOR: True})
-        self._geometry = geometry
-        self._interval: int | None = None
-
-    def size(self) -> tuple[int, int]:
-        return self._geometry.pixels
-
-    def swap(self, interval: int) -> None:
-        if interval != self._interval:
-            glfw.swap_interval(interval)
-            self._interval = interval
-        glfw.swap_buffers(self.handle)
-
-
 class GlfwFrame:
     """GLFW's callbacks hold only the geometry and the queue, so a window that the program drops is collected."""
 
     def __init__(self, size: tuple[int, int], title: str, resizable: bool, dpi_aware: bool, queue: MessageQueue):
         geometry = self._geometry = _Geometry(dpi_aware, size)
-        self.drawable = _GlfwDrawable(geometry, title, resizable)
-        handle = self._handle = self.drawable.handle
+        hints = {glfw.RESIZABLE: resizable, glfw.SCALE_TO_MONITOR: True}
+        self._window = GlfwWindow(size, title, hints, lambda: geometry.pixels)
+        self._abandon = weakref.finalize(self, abandoned.append, self._window)
+        self.drawable = self._window.drawable
+        handle = self._handle = self._window.handle
         self._windowed_area: tuple[int, ...] = (0, 0, *size)
         self._cursor: Any = None
         self._polled_at = 0.0
@@ -87,7 +75,7 @@ class GlfwFrame:
 
     def poll(self, at_once: bool) -> None:
         now = time.monotonic()
-        if at_once or (now - self._polled_at > _FRESH_INPUT_SECONDS and on_glfw_thread()):
+        if at_once or (now - self._polled_at > _FRESH_INPUT_SECONDS and self._window.is_on_own_thread):
             self._polled_at = now
             destroy_abandoned()
             glfw.poll_events()
@@ -136,7 +124,8 @@ class GlfwFrame:
             glfw.set_cursor_pos(self._handle, *self._geometry.to_screen(x, y))
 
     def destroy(self) -> None:
-        if on_glfw_thread():
+        if self._window.is_on_own_thread:
             self.leave_fullscreen()
             self._replace_cursor(None)
-        self.drawable.destroy()
+        self._abandon()
+        destroy_abandoned()

@@ -6,12 +6,12 @@ from numpy.typing import NDArray
 from d3d2gl.api.arguments import integer
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.struct_base import WindowHandle
-from d3d2gl.current_context import Drawable
+from d3d2gl.current_context import Drawable, Screen
 from d3d2gl.window import desktop
 from d3d2gl.window.codes import WM_CLOSE, WM_SIZE
-from d3d2gl.window.contexts import require_display
 from d3d2gl.window.frames import Frame, VirtualFrame
 from d3d2gl.window.messages import MSG, MessageQueue
+from d3d2gl.window.systems import load_glfw
 
 _MAX_SIDE = 16384
 
@@ -60,10 +60,12 @@ class Window(WindowHandle):
         if self.is_virtual:
             self._frame = VirtualFrame(*size)
         else:
-            require_display()
+            load_glfw()
             from d3d2gl.window.glfw_frame import GlfwFrame
 
             self._frame = GlfwFrame(size, title, resizable, dpi_aware, self._queue)
+        #: For a device to make its context on. A virtual window has none.
+        self.screen: Screen | None = self.drawable.screen if self.drawable else None
         self._reported_size = self.client_size
         self._size_before_fullscreen: tuple[int, int] | None = None
         self._desktop.windows[id(self)] = self

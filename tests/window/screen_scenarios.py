@@ -140,10 +140,10 @@ def high_dpi_enlarges_the_window_and_keeps_its_units():
 
 @scenario
 def presentation_interval_is_the_swap_interval():
-    import glfw
+    from d3d2gl.wsi import egl
 
-    window, intervals, set_interval = open_window(), [], glfw.swap_interval
-    glfw.swap_interval = lambda interval: (intervals.append(interval), set_interval(interval))
+    window, intervals, set_interval = open_window(), [], egl._swap_interval
+    egl._swap_interval = lambda display, interval: set_interval(display, interval) and intervals.append(interval)
     device = create_device(window)
     device.Present()
     for interval in (D3DPRESENT_INTERVAL_IMMEDIATE, D3DPRESENT_INTERVAL_ONE):

@@ -51,7 +51,7 @@ class DeviceBase(IUnknown):
         #: Where setters write: the device's state, or the state block being recorded.
         self._written = self._state
         window: Window | None = parameters.hDeviceWindow
-        self._context = Context(self._state, windowed=bool(window and not window.is_virtual))
+        self._context = Context(self._state, window.screen if window else None)
         self._renderer = Renderer(self._context)
         self._batch = self._renderer.batch
         self._in_scene = False
