@@ -1,0 +1,134 @@
+"""Writes an ``fx_2_0`` binary, in the layout that ``binary_reader`` describes."""
+
+import struct
+
+from d3d2gl.d3dx.effects import preshader
+from d3d2gl.d3dx.effects.binary_reader import CODE, NONE, REFERENCE, SELECTION
+from d3d2gl.d3dx.effects.description import *
+from d3d2gl.d3dx.effects.states import STATES
+from d3d2gl.d3dx.shaders.names import *
+
+_STATE_NUMBERS = {state.name: number for number, state in enumerate(STATES)}
+
+
+def write_binary(description: Description) -> bytes:
+    """Compiles every shader that has not been compiled yet."""
+    return _Writer().binary(description)
+
+
+def _words(*words: int) -> bytes:
+    return struct.pack(f"<{len(words)}I", *words)
+
+
+def _counted(data: bytes) -> bytes:
+    return _words(len(data)) + data + bytes(-len(data) % 4)
+
+
+def _terminated(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape") + b"\0"
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self._heap = bytearray(4)  # Offset 0 is the empty name.
+        self._object_count = 1
+        self._shader_count = 0
+        self._objects: list[bytes] = []
+        self._late_values: list[bytes] = []
+
+    def binary(self, description: Description) -> bytes:
+        entries = [self._parameter(index, each) for index, each in enumerate(description.parameters)]
+        entries += [self._technique(index, each) for index, each in enumerate(description.techniques)]
+        counts = len(description.parameters), len(description.techniques), self._shader_count, self._object_count
+        tail = _words(len(self._objects), len(self._late_values)), *self._objects, *reversed(self._late_values)
+        return b"".join([BINARY_TAG, _words(len(self._heap)), self._heap, _words(*counts), *entries, *tail])
+
+    def _put(self, data: bytes) -> int:
+        self._heap += data
+        return len(self._heap) - len(data)
+
+    def _name(self, name: str | None) -> int:
+        return self._put(_counted(_terminated(name))) if name else 0
+
+    def _type(self, name: str | None, semantic: str | None, kind: Type) -> bytes:
+        head = _words(kind.base, kind.kind, self._name(name), self._name(semantic), kind.elements)
+        if kind.kind == D3DXPC_STRUCT:
+            return head + _words(len(kind.members)) + b"".join(self._type(*member) for member in kind.members)
+        shape = (kind.columns, kind.rows) if kind.kind == D3DXPC_VECTOR else (kind.rows, kind.columns)
+        return head + _words(*shape) if kind.is_numeric else head
+
+    def _new_object(self, kind: Type) -> bytes:
+        self._object_count += 1
+        self._shader_count += kind.base in SHADERS
+        return _words(self._object_count - 1)
+
+    def _variable(self, variable: Variable, parameter: int = NONE) -> bytes:
+        parts, samplers = [], 0
+        for offset, leaf in variable.type.leaves():
+            value = variable.objects.get(offset)
+            if leaf.is_numeric:
+                parts.append(variable.data[offset : offset + leaf.size])
+            elif leaf.base in SAMPLERS:
+                parts.append(self._sampler(value, (NONE, parameter, samplers)))
+                samplers += 1
+            else:
+                parts.append(self._new_object(leaf))
+                data = (
+                    value.code
+                    if isinstance(value, ShaderCode)
+                    else _terminated(value)
+                    if isinstance(value, str)
+                    else b""
+                )
+                self._objects.append(parts[-1] + _counted(data))
+        kind = self._put(self._type(variable.name, variable.semantic, variable.type))
+        return _words(kind, self._put(b"".join(parts)))
+
+    def _annotations(self, annotations: tuple[Variable, ...]) -> bytes:
+        return b"".join(map(self._variable, annotations))
+
+    def _parameter(self, index: int, variable: Variable) -> bytes:
+        head = self._variable(variable, index) + _words(variable.flags, len(variable.annotations))
+        return head + self._annotations(variable.annotations)
+
+    def _technique(self, index: int, technique: Technique) -> bytes:
+        parts = [_words(self._name(technique.name), len(technique.annotations), len(technique.passes))]
+        parts.append(self._annotations(technique.annotations))
+        for number, each in enumerate(technique.passes):
+            parts.append(_words(self._name(each.name), len(each.annotations), len(each.assignments)))
+            parts += self._annotations(each.annotations), self._assignments(each.assignments, (index, number, NONE))
+            self._shader_count += 1
+        return b"".join(parts)
+
+    def _sampler(self, block: object, address: tuple[int, int, int]) -> bytes:
+        assignments = block.assignments if isinstance(block, SamplerBlock) else ()
+        return _words(len(assignments)) + self._assignments(assignments, address)
+
+    def _assignments(self, assignments: tuple[Assignment, ...], address: tuple[int, int, int]) -> bytes:
+        entries = []
+        for position, (state, slot, kind, value) in enumerate(assignments):
+            if kind.base in SAMPLERS:
+                data = self._sampler(None, address)
+            elif kind.is_numeric:
+                data = value if isinstance(value, bytes) else bytes(kind.size)
+            else:
+                data = self._new_object(kind)
+            if late := _late_value(value, kind):
+                self._late_values.append(_words(*address, position, late[0]) + _counted(late[1]))
+            entries.append(
+                _words(_STATE_NUMBERS[state.name], slot, self._put(self._type(None, None, kind)), self._put(data))
+            )
+        return b"".join(entries)
+
+
+def _late_value(value: object, kind: Type) -> tuple[int, bytes] | None:
+    if isinstance(value, Reference):
+        return REFERENCE, _terminated(value.path)
+    if isinstance(value, Selection):
+        name = _terminated(value.path)
+        return SELECTION, _counted(name + bytes(-len(name) % 4)) + preshader.encode(value.position)
+    if isinstance(value, preshader.Preshader):
+        return CODE, preshader.encode(value)
+    if kind.base in SHADERS:
+        return CODE, value.code if isinstance(value, ShaderCode) else b""
+    return None

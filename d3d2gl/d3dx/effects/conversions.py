@@ -1,0 +1,65 @@
+"""D3DX's conversions between a program's numbers and a parameter's."""
+
+import math
+import struct
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.d3dx.effects.description import Type
+from d3d2gl.d3dx.shaders.names import D3DXPT_BOOL, D3DXPT_FLOAT
+
+_LOWEST = -(1 << 31)
+_COLOUR_SHIFTS = 16, 8, 0, 24
+
+
+def whole(number: float) -> int:
+    """As a signed 32-bit integer. A fraction is cut off, and what is out of range is what x86 makes of it."""
+    if not _LOWEST <= number < 1 << 32:
+        return _LOWEST
+    return (int(number) - _LOWEST & 0xFFFFFFFF) + _LOWEST
+
+
+def colour_of(rgba: Sequence[float]) -> int:
+    """The ``D3DCOLOR`` of three or four numbers."""
+    channels = (0 if math.isnan(number) else int(min(max(number, 0), 1) * 255 + 0.5) for number in rgba)
+    return sum(channel << shift for channel, shift in zip(channels, _COLOUR_SHIFTS, strict=False))
+
+
+def channels_of(colour: int) -> list[float]:
+    return [(colour >> shift & 255) / 255 for shift in _COLOUR_SHIFTS]
+
+
+def number_bytes(base: int, number: float) -> bytes:
+    """One number as a ``D3DXPT_*``. A float must fit single precision."""
+    if base == D3DXPT_FLOAT:
+        return struct.pack("<f", number)
+    return struct.pack("<i", number != 0 if base == D3DXPT_BOOL else whole(number))
+
+
+def converted(base: int, numbers: NDArray[Any]) -> NDArray[Any]:
+    """A copy of the numbers as a ``D3DXPT_*``."""
+    if base == D3DXPT_FLOAT and numbers.dtype == np.float32:
+        return numbers.copy()
+    with np.errstate(all="ignore"):
+        return (numbers != 0 if base == D3DXPT_BOOL else numbers).astype("f4" if base == D3DXPT_FLOAT else "i4")
+
+
+def as_array(kind: Type, data: bytes) -> NDArray[Any]:
+    """A numeric value by element, row and column."""
+    return np.frombuffer(data, "f4" if kind.base == D3DXPT_FLOAT else "i4").reshape(-1, kind.rows, kind.columns)
+
+
+def cropped(kind: Type, grids: NDArray[Any]) -> bytes:
+    """The value that vectors or 4x4 matrices give to a type that may be smaller."""
+    return converted(kind.base, grids[:, : kind.rows, : kind.columns]).tobytes()
+
+
+def padded(kind: Type, data: bytes, rows: int) -> NDArray[np.float32]:
+    """Each element as ``rows`` rows of four floats, with zeros for what it lacks."""
+    values = as_array(kind, data)
+    grids = np.zeros((len(values), rows, 4), np.float32)
+    grids[:, : kind.rows, : kind.columns] = values
+    return grids

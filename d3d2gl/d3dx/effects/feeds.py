@@ -1,0 +1,171 @@
+"""Feeds: functions that give a value as the device takes it, and compute it again only after a parameter has changed."""
+
+import struct
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from d3d2gl.d3dx.effects import conversions
+from d3d2gl.d3dx.effects.description import Type
+from d3d2gl.d3dx.effects.evaluation import as_function
+from d3d2gl.d3dx.effects.parameters import Cell, Parameter
+from d3d2gl.d3dx.effects.preshader import LEAVES, Preshader, Table
+from d3d2gl.d3dx.shaders.names import *
+from d3d2gl.d3dx.shaders.packing import Given, Packing
+from d3d2gl.d3dx.shaders.variables import Variable
+
+Find = Callable[[str], Parameter | None]
+
+_RESULT_SETS = {Table.FLOAT_RESULT: D3DXRS_FLOAT4, Table.INT_RESULT: D3DXRS_INT4, Table.BOOL_RESULT: D3DXRS_BOOL}
+_ZERO_BYTE = 255
+
+
+class Feed(NamedTuple):
+    read: Callable[[], Any]
+    parameters: tuple[Parameter, ...] = ()
+    """Those that the value depends on."""
+
+
+class Registers(NamedTuple):
+    register_set: int
+    first: int
+    size: int
+    feed: Feed
+
+
+def fixed(value: object) -> Feed:
+    return Feed(lambda: value)
+
+
+def remembered(parameters: Sequence[Parameter], compute: Callable[[], Any]) -> Feed:
+    cells = list(dict.fromkeys(parameter.cell for parameter in parameters))
+    seen: list[bytes] | None = None
+    value = None
+
+    def read() -> Any:
+        nonlocal seen, value
+        if (now := [cell.data for cell in cells]) != seen:
+            value, seen = compute(), now
+        return value
+
+    return Feed(read, tuple(parameters))
+
+
+def _of_cell(cell: Cell, convert: Callable[[bytes], bytes]) -> Callable[[], bytes]:
+    seen, value = None, b""
+
+    def read() -> bytes:
+        nonlocal seen, value
+        if cell.data is not seen:
+            seen = cell.data
+            value = convert(seen)
+        return value
+
+    return read
+
+
+def variable_registers(variable: Variable, parameter: Parameter | None) -> Registers:
+    """A parameter in the registers that a shader or preshader has for it. Without one, they have their default."""
+    width = 4 * variable.register_width
+    if parameter is None:
+        feed, size = fixed(variable.default or bytes(width * variable.register_count)), variable.register_count
+    else:
+        convert = _packer(Packing(variable, Given.PACKED), parameter.type, parameter.offset)
+        feed = Feed(_of_cell(parameter.cell, convert), (parameter,))
+        size = len(feed.read()) // width
+    return Registers(variable.register_set, variable.first_register, size, feed)
+
+
+def _packer(packing: Packing, kind: Type, offset: int) -> Callable[[bytes], bytes]:
+    """A function from a cell's data to registers."""
+    floats_only = all(leaf.base == D3DXPT_FLOAT for _, leaf in kind.leaves())
+    if not floats_only or packing.variable.register_set != D3DXRS_FLOAT4:
+        return _converter(packing, kind, offset)
+    # Floats are only moved about. Packing their own positions shows where each one goes; 0 is for padding.
+    sources = packing.registers(np.arange(1, kind.size // 4 + 1, dtype="f4")).astype(int).ravel()
+    end = offset + 4 * len(sources)
+    if np.array_equal(sources, np.arange(1, len(sources) + 1)):
+        return lambda data: data[offset:end]
+    end = offset + kind.size
+    if kind.size < _ZERO_BYTE:
+        # With the value as its table, translate gathers bytes several times faster than numpy or struct can.
+        pattern = bytes(4 * (source - 1) + byte if source else _ZERO_BYTE for source in sources for byte in range(4))
+        padding, gather = bytes(256 - kind.size), pattern.translate
+        return lambda data: gather(data[offset:end] + padding)
+    return lambda data: np.frombuffer(bytes(4) + data[offset:end], "u4").take(sources).tobytes()
+
+
+def _converter(packing: Packing, kind: Type, offset: int) -> Callable[[bytes], bytes]:
+    known: dict[bytes, bytes] = {}
+
+    def convert(data: bytes) -> bytes:
+        value = data[offset : offset + kind.size]
+        if value not in known:  # Switches and counts go back and forth between a few values.
+            if len(known) * kind.size > 1024:
+                known.clear()
+            known[value] = packing.registers(np.array(kind.layout.unpack(value), "f8")).tobytes()
+        return known[value]
+
+    return convert
+
+
+class Results:
+    """A preshader, bound to an effect's parameters."""
+
+    def __init__(self, program: Preshader, find: Find) -> None:
+        self._program = program
+        floats = (variable for variable in program.variables if variable.register_set == D3DXRS_FLOAT4)
+        self._inputs = [variable_registers(variable, find(variable.name)) for variable in floats]
+        holders = {
+            register: 1 << index
+            for index, each in enumerate(self._inputs)
+            for register in range(each.first, each.first + each.size)
+        }
+        self._needs: list[int] = []  # For each node, a bit for each input that it depends on
+        for name, *operands in program.nodes:
+            needs = holders.get(operands[0] // 4, 0) if name == "constant" else 0
+            for operand in () if name in LEAVES else operands:
+                needs |= self._needs[operand]
+            self._needs.append(needs)
+
+    def numbers(self, count: int) -> Feed:
+        """The first results of a state's expression or an index, as a tuple."""
+        places = [(Table.FLOAT_RESULT, offset) for offset in range(count)]
+        return self._feed(places, struct.Struct(f"<{count}f").unpack)
+
+    def registers(self) -> Iterator[Registers]:
+        """The results as a shader's constants, in runs that depend on the same parameters."""
+        for table, register_set in _RESULT_SETS.items():
+            width = 1 if register_set == D3DXRS_BOOL else 4
+            needs: dict[int, int] = {}
+            for (result_table, offset), node in self._program.results.items():
+                if result_table == table:
+                    needs[offset // width] = needs.get(offset // width, 0) | self._needs[node]
+            runs: list[list[int]] = []
+            for register in sorted(needs):
+                if needs.get(register - 1) != needs[register]:
+                    runs.append([])
+                runs[-1].append(register)
+            for run in runs:
+                places = [(table, offset) for offset in range(run[0] * width, (run[-1] + 1) * width)]
+                yield Registers(register_set, run[0], len(run), self._feed(places, _FINISHES[register_set]))
+
+    def _feed(self, places: Sequence[tuple[int, int]], finish: Callable[[bytes], Any]) -> Feed:
+        program, needs = self._program, 0
+        roots = [program.results[place] if place in program.results else program.zero for place in places]
+        for root in roots:
+            needs |= self._needs[root]
+        inputs = [each for index, each in enumerate(self._inputs) if needs >> index & 1]
+        offsets = [offset for each in inputs for offset in range(4 * each.first, 4 * (each.first + each.size))]
+        compute = as_function(program, roots, {offset: position for position, offset in enumerate(offsets)})
+        unpack, reads = struct.Struct(f"<{len(offsets)}f").unpack, [each.feed.read for each in inputs]
+        parameters = [parameter for each in inputs for parameter in each.feed.parameters]
+        return remembered(parameters, lambda: finish(compute(unpack(b"".join([read() for read in reads])))))
+
+
+_FINISHES: dict[int, Callable[[bytes], bytes]] = {
+    D3DXRS_FLOAT4: bytes,
+    D3DXRS_INT4: lambda data: conversions.converted(D3DXPT_INT, np.rint(np.frombuffer(data, "f4"))).tobytes(),
+    D3DXRS_BOOL: lambda data: conversions.converted(D3DXPT_BOOL, np.frombuffer(data, "f4")).tobytes(),
+}

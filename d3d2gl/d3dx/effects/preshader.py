@@ -1,0 +1,230 @@
+"""Preshaders: the small programs that an effect runs on the CPU, for constants, states, indices and texels.
+
+In a file, one is a shader with only comments: ``CTAB`` names its inputs, ``CLIT`` holds its literals and ``FXLC``
+its instructions. Here it is a graph of scalar operations, so that each result knows which inputs it depends on.
+"""
+
+import struct
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from typing import Any
+
+from d3d2gl.api.errors import D3DError, failure
+from d3d2gl.api.names import D3DSIO_COMMENT, D3DSIO_END
+from d3d2gl.d3dx.effects.operations import OPERATIONS
+from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.d3dx.shaders.variables import read_table
+
+EXPRESSION_VERSION = 0x46580200
+TEXTURE_SHADER_VERSION = 0x54580100
+
+MAX_OPERANDS = 1 << 19
+_MAX_OFFSET = 1 << 20
+_MAX_COMMENT_WORDS = 0x7FFF
+
+_MOV, _DOT, _NOISE, _DOT_OF_SCALARS = 0x100, 0x500, 0x502, 0x70E
+_FIRST_IS_SCALAR = 1 << 31
+_NAMES = {operation.code: name for name, operation in OPERATIONS.items()}
+
+
+class Table(IntEnum):
+    """Where an operand lies. Offsets count numbers, four to a register."""
+
+    LITERAL = 1
+    CONSTANT = 2
+    INPUT = 3
+    FLOAT_RESULT = 4
+    BOOL_RESULT = 5
+    INT_RESULT = 6
+    TEMPORARY = 7
+
+
+_RESULTS = Table.FLOAT_RESULT, Table.BOOL_RESULT, Table.INT_RESULT
+
+Node = tuple[Any, ...]
+"""``("literal", number)``, ``("constant", offset)``, ``("input", offset)``, or an operation and earlier nodes."""
+LEAVES = ("literal", "constant", "input")
+
+
+def damaged(cause: str) -> D3DError:
+    return failure(D3DXERR_INVALIDDATA, f"a preshader is damaged: {cause}")
+
+
+class Preshader:
+    def __init__(self, constant_table: bytes | None) -> None:
+        self.constant_table = constant_table
+        self.variables = read_table(constant_table).variables if constant_table else []
+        self.nodes: list[Node] = []
+        self.results: dict[tuple[int, int], int] = {}  # The node for each table and offset
+        self._numbers: dict[Node, int] = {}
+        self.zero = self.node("literal", 0.0)
+
+    def node(self, *node: Any) -> int:
+        """Adds a node, unless there is one like it, and returns its number."""
+        if node not in self._numbers:
+            self._numbers[node] = len(self.nodes)
+            self.nodes.append(node)
+        return self._numbers[node]
+
+    def needed_for(self, roots: Iterable[int]) -> list[int]:
+        """These nodes and all that they are computed from, in order."""
+        found, waiting = set(), list(roots)
+        while waiting:
+            if (number := waiting.pop()) not in found:
+                found.add(number)
+                if self.nodes[number][0] not in LEAVES:
+                    waiting += self.nodes[number][1:]
+        return sorted(found)
+
+
+def leading_comments(code: bytes) -> dict[bytes, bytes]:
+    """The comments after a version token, by their four-character codes. Those that share one are joined."""
+    parts: dict[bytes, list[bytes]] = {}
+    position = 4
+    while code[position : position + 2] == D3DSIO_COMMENT.to_bytes(2, "little"):
+        start = position + 4
+        position = start + 4 * (int.from_bytes(code[position + 2 : start], "little") & _MAX_COMMENT_WORDS)
+        parts.setdefault(code[start : start + 4], []).append(code[start + 4 : position])
+    return {name: b"".join(each) for name, each in parts.items()}
+
+
+def decode(code: bytes) -> Preshader:
+    """Raises ``D3DError`` if it is damaged."""
+    comments = leading_comments(code)
+    if b"FXLC" not in comments:
+        raise damaged("it has no instructions")
+    return _Decoder(comments).run()
+
+
+class _Decoder:
+    def __init__(self, comments: dict[bytes, bytes]) -> None:
+        self._program = program = Preshader(comments.get(b"CTAB"))
+        instructions, literals = comments[b"FXLC"], comments.get(b"CLIT", b"")[4:]
+        self._words: Iterator[int] = iter(struct.unpack_from(f"<{len(instructions) // 4}I", instructions))
+        self._literals = struct.unpack_from(f"<{len(literals) // 8}d", literals)
+        self._written: dict[tuple[int, int], int] = {}
+        self._sizes = dict.fromkeys(Table, 0)
+        self._sizes[Table.LITERAL] = len(self._literals)
+        self._sizes[Table.CONSTANT] = 4 * max(
+            (v.first_register + v.register_count for v in program.variables), default=0
+        )
+        self._sizes[Table.INPUT] = 8
+        self._operands = 0
+
+    def run(self) -> Preshader:
+        for _ in range(self._word()):
+            self._instruction()
+        self._program.results = {place: node for place, node in self._written.items() if place[0] in _RESULTS}
+        return self._program
+
+    def _word(self) -> int:
+        if (word := next(self._words, None)) is None:
+            raise damaged("it ends in the middle of an instruction")
+        return word
+
+    def _place(self) -> tuple[Table, int]:
+        table, offset = self._word(), self._word()
+        if not Table.LITERAL <= table <= Table.TEMPORARY or offset > _MAX_OFFSET:
+            raise damaged(f"an operand is number {offset} of table {table}")
+        return Table(table), offset
+
+    def _read(self, table: Table, offset: int) -> int:
+        self._operands += 1
+        if self._operands > MAX_OPERANDS:
+            raise damaged(f"it has more than {MAX_OPERANDS} operands")
+        node = self._program.node
+        if table > Table.INPUT or offset >= self._sizes[table]:
+            return self._written.get((table, offset), self._program.zero)
+        return node("literal", self._literals[offset]) if table is Table.LITERAL else node(table.name.lower(), offset)
+
+    def _source(self, width: int) -> list[int]:
+        index = self._read(*self._place()) if self._word() else None
+        table, offset = self._place()
+        if index is None:
+            return [self._read(table, offset + n) for n in range(width)]
+        node, picked = self._program.node, []
+        for register, component in (divmod(offset + n, 4) for n in range(width)):
+            column = [self._read(table, each) for each in range(component, self._sizes[table], 4)]
+            picked.append(node("pick", node("add", index, node("literal", float(register))), *column))
+        return picked
+
+    def _instruction(self) -> None:
+        word, count = self._word(), self._word()
+        code, width = word >> 20 & 0x7FF, word & 0xFFFF
+        if not 1 <= width <= 4 or not 1 <= count <= 8:
+            raise damaged(f"an instruction has {count} operands of {width} components")
+        sources = [self._source(1) * width if word & _FIRST_IS_SCALAR else self._source(width)]
+        sources += [self._source(width) for _ in range(count - 1)]
+        is_indexed, (table, offset) = self._word(), self._place()
+        if is_indexed or table <= Table.INPUT:
+            raise damaged("an instruction writes where none can")
+        for position, node in enumerate(self._compute(code, sources), offset):
+            self._written[table, position] = node
+            self._sizes[table] = max(self._sizes[table], position + 1)
+
+    def _compute(self, code: int, sources: list[list[int]]) -> list[int]:
+        node, columns = self._program.node, list(zip(*sources, strict=True))
+        if code == _MOV:
+            return sources[0]
+        if code == _NOISE:
+            return [node("noise", *sources[0])]
+        if code == _DOT and len(sources) == 2:
+            return [self._dot(*sources)]
+        if code == _DOT_OF_SCALARS and len(sources) % 2 == 0:
+            return [self._dot(column[: len(sources) // 2], column[len(sources) // 2 :]) for column in columns]
+        if code not in _NAMES or OPERATIONS[_NAMES[code]].operands != len(sources):
+            raise damaged(f"there is no instruction 0x{code:03X} with {len(sources)} operands")
+        return [node(_NAMES[code], *column) for column in columns]
+
+    def _dot(self, left: Iterable[int], right: Iterable[int]) -> int:
+        total, *products = (self._program.node("mul", *pair) for pair in zip(left, right, strict=True))
+        for product in products:
+            total = self._program.node("add", total, product)
+        return total
+
+
+def encode(program: Preshader, version: int = EXPRESSION_VERSION) -> bytes:
+    """The preshader as a file holds it, with one scalar instruction for each node."""
+    literals: list[float] = []
+    places: dict[int, tuple[int, int]] = {}
+    instructions: list[list[int]] = []
+
+    def emit(code: int, sources: list[tuple[int, int]], target: tuple[int, int], width: int = 1) -> None:
+        operands = [word for place in (*sources, target) for word in (0, *place)]
+        instructions.append([code << 20 | width, len(sources), *operands])
+
+    free = 4  # The first temporary register gathers the operand of noise.
+    for number in program.needed_for(program.results.values()):
+        name, *operands = program.nodes[number]
+        if name == "literal":
+            places[number] = Table.LITERAL, len(literals)
+            literals += operands
+        elif name in LEAVES:
+            places[number] = Table[name.upper()], operands[0]
+        else:
+            places[number], free = (Table.TEMPORARY, free), free + 1
+            sources = [places[operand] for operand in operands]
+            if name == "noise":
+                for component, source in enumerate(sources):
+                    emit(_MOV, [source], (Table.TEMPORARY, component))
+                emit(_NOISE, [(Table.TEMPORARY, 0)], places[number], len(sources))
+            else:
+                emit(OPERATIONS[name].code, sources, places[number])
+    for place, number in program.results.items():
+        emit(_MOV, [places[number]], place)
+    literals += [0.0] * (-len(literals) % 4)
+    words = [len(instructions), *(word for instruction in instructions for word in instruction), 0xF0F0F0F0, 0x0F0F0F0F]
+    parts = {
+        b"CTAB": program.constant_table or b"",
+        b"CLIT": struct.pack(f"<I{len(literals)}d", len(literals), *literals),
+        b"FXLC": struct.pack(f"<{len(words)}I", *words),
+    }
+    comments = b"".join(_comments(name, data) for name, data in parts.items())
+    return struct.pack("<I", version) + comments + struct.pack("<I", D3DSIO_END)
+
+
+def _comments(name: bytes, data: bytes) -> bytes:
+    """A comment's length has 15 bits, so a long part takes several."""
+    data, most = data + bytes(-len(data) % 4), 4 * (_MAX_COMMENT_WORDS - 1)
+    pieces = (data[start : start + most] for start in range(0, len(data), most))
+    return b"".join(struct.pack("<2H", D3DSIO_COMMENT, len(piece) // 4 + 1) + name + piece for piece in pieces)

@@ -1,0 +1,364 @@
+"""``ID3DXBaseEffect``: gets and sets parameters, with D3DX's conversions.
+
+Programs call some of the setters for every object. Those store floats that fit as they come, and convert only the rest.
+"""
+
+import ctypes
+import struct
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import D3DError, invalid_call, wrong_type
+from d3d2gl.api.names import D3D_OK, D3DMATRIX
+from d3d2gl.d3dx.effects import conversions
+from d3d2gl.d3dx.effects.description import SAMPLERS, SHADERS, TEXTURES, ShaderCode
+from d3d2gl.d3dx.effects.lookups import Handle, Lookups
+from d3d2gl.d3dx.effects.parameters import Parameter
+from d3d2gl.d3dx.interfaces import expect
+from d3d2gl.d3dx.maths.values import D3DXMATRIX, D3DXVECTOR4
+from d3d2gl.d3dx.shaders.names import *
+
+__all__ = ["ID3DXBaseEffect"]
+
+_ANY_SIZE = 0xFFFFFFFF  # D3DX_DEFAULT
+_Structure = ctypes.Structure
+_pack_float, _pack_vector = struct.Struct("<f").pack, struct.Struct("<4f").pack
+
+
+class Change(NamedTuple):
+    """A setter's work, as a parameter block records it."""
+
+    parameter: Parameter
+    offset: int
+    value: Any
+    """Bytes, or an object."""
+
+
+def _unfit(parameter: Parameter, wanted: str) -> D3DError:
+    return invalid_call(f"{parameter} is not {wanted}")
+
+
+def _is_single(parameter: Parameter) -> bool:
+    return parameter.type.is_numeric and parameter.type.size == 4 and not parameter.type.elements
+
+
+def _is_colour(parameter: Parameter) -> bool:
+    """Whether ``SetInt`` and ``GetInt`` take it for a ``D3DCOLOR``."""
+    kind = parameter.type
+    return kind.base == D3DXPT_FLOAT and not kind.elements and kind.size in (12, 16) and 1 in (kind.rows, kind.columns)
+
+
+def _given(values: Any, dtype: str, count: int, name: str) -> NDArray[Any]:
+    """All the numbers there are, which must be at least ``count``."""
+    is_bool = isinstance(values, np.ndarray) and values.dtype == bool
+    numbers = arguments.number_array(values.astype(dtype) if is_bool else values, dtype, name) if count else np.zeros(0)
+    if len(numbers) < count:
+        raise invalid_call(f"{name} holds {len(numbers)} numbers; {count} are needed")
+    return numbers
+
+
+class ID3DXBaseEffect(Lookups):
+    """Getters of arrays return numpy arrays."""
+
+    _changed = 0
+    """The bits of the parameters that were set since the device last got them."""
+    _recording: list[Change] | None = None
+
+    def SetValue(self, hParameter: Handle, pData: Any, Bytes: int = _ANY_SIZE) -> int:
+        """The data has the parameter's own types, row after row. Objects are given as they are, or in a list."""
+        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        kind = parameter.type
+        if kind.kind == D3DXPC_OBJECT:
+            return self._set_objects(parameter, pData)
+        if isinstance(pData, (list, tuple, int, float)) and kind.is_numeric:
+            pData = arguments.number_array([pData] if np.isscalar(pData) else pData, "f8", "pData")
+            pData = conversions.converted(kind.base, pData)
+        data = bytes(pData) if isinstance(pData, _Structure) else arguments.leading_bytes(pData, kind.size, "pData")
+        if (size := min(arguments.dword(Bytes, "Bytes"), len(data))) < kind.size:
+            raise invalid_call(f"{parameter} takes {kind.size} bytes, but {size} were given")
+        if kind.base == D3DXPT_BOOL:
+            data = conversions.converted(D3DXPT_BOOL, np.frombuffer(data, "i4", kind.size // 4)).tobytes()
+        return self._store(parameter, data[: kind.size])
+
+    def GetValue(self, hParameter: Handle, pData: Any, Bytes: int = _ANY_SIZE) -> int:
+        """Fills a writable buffer or, for objects, a list."""
+        parameter = self._parameter(hParameter)
+        kind = parameter.type
+        if kind.kind == D3DXPC_OBJECT:
+            if not isinstance(pData, list):
+                raise wrong_type("pData", f"a list, to be filled with the objects of {parameter}", pData)
+            pData[:] = [self._object(parameter.element(index) or parameter) for index in range(kind.elements or 1)]
+            return D3D_OK
+        view = arguments.writable(pData, "pData")
+        if (size := min(arguments.dword(Bytes, "Bytes"), len(view))) < kind.size:
+            raise invalid_call(f"{parameter} takes {kind.size} bytes, but there is room for {size}")
+        view[: kind.size] = parameter.data
+        return D3D_OK
+
+    def SetBool(self, hParameter: Handle, b: int) -> int:
+        return self._set_single(self._parameter(hParameter), arguments.integer(b, "b") != 0)
+
+    def GetBool(self, hParameter: Handle) -> bool:
+        return self._single(self._parameter(hParameter)) != 0
+
+    def SetInt(self, hParameter: Handle, n: int) -> int:
+        """A ``float3`` or ``float4`` takes it as a ``D3DCOLOR``."""
+        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        number = conversions.whole(arguments.dword(n, "n"))
+        if _is_colour(parameter):
+            return self._store(parameter, _pack_vector(*conversions.channels_of(number))[: parameter.type.size])
+        return self._set_single(parameter, number)
+
+    def GetInt(self, hParameter: Handle) -> int:
+        parameter = self._parameter(hParameter)
+        if _is_colour(parameter):
+            return conversions.whole(conversions.colour_of(parameter.type.layout.unpack(parameter.data)))
+        return conversions.whole(self._single(parameter))
+
+    def SetFloat(self, hParameter: Handle, f: float) -> int:
+        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        if type(f) is not float or not -3e38 < f < 3e38:
+            f = arguments.real(f, "f")
+        return self._store(parameter, _pack_float(f)) if parameter.floats == 1 else self._set_single(parameter, f)
+
+    def GetFloat(self, hParameter: Handle) -> float:
+        return float(self._single(self._parameter(hParameter)))
+
+    def SetBoolArray(self, hParameter: Handle, pb: Any, Count: int) -> int:
+        return self._set_numbers(hParameter, pb, "i4", Count, "pb")
+
+    def GetBoolArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+        return self._numbers(hParameter, D3DXPT_BOOL, Count)
+
+    def SetIntArray(self, hParameter: Handle, pn: Any, Count: int) -> int:
+        return self._set_numbers(hParameter, pn, "i4", Count, "pn")
+
+    def GetIntArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+        return self._numbers(hParameter, D3DXPT_INT, Count)
+
+    def SetFloatArray(self, hParameter: Handle, pf: Any, Count: int) -> int:
+        return self._set_numbers(hParameter, pf, "f4", Count, "pf")
+
+    def GetFloatArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+        return self._numbers(hParameter, D3DXPT_FLOAT, Count)
+
+    def SetVector(self, hParameter: Handle, pVector: Any) -> int:
+        """An ``int`` takes it as a colour. C++ programs cast shorter vectors, so one that fills the parameter does."""
+        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        data = bytes(pVector) if isinstance(pVector, _Structure) else arguments.number_bytes(pVector, "f4", "pVector")
+        kind = parameter.type
+        if 0 < parameter.floats <= 4 and len(data) >= kind.size:
+            return self._store(parameter, data[: kind.size])
+        self._elements(parameter, False, None)
+        is_colour = kind.base == D3DXPT_INT and kind.size == 4
+        numbers = _given(data, "f4", 4 if is_colour else kind.columns, "pVector")
+        if is_colour:
+            return self._set_single(parameter, conversions.colour_of(numbers.tolist()))
+        return self._store(parameter, conversions.converted(kind.base, numbers[: kind.columns]).tobytes())
+
+    def GetVector(self, hParameter: Handle) -> D3DXVECTOR4:
+        parameter = self._parameter(hParameter)
+        grid = self._grids(parameter, False, None)
+        if parameter.type.base == D3DXPT_INT and parameter.type.size == 4:
+            return D3DXVECTOR4(*conversions.channels_of(self.GetInt(parameter)))
+        return D3DXVECTOR4.from_buffer_copy(grid)
+
+    def SetVectorArray(self, hParameter: Handle, pVector: Any, Count: int) -> int:
+        parameter = self._parameter(hParameter)
+        count = self._elements(parameter, False, Count)
+        vectors = _given(pVector, "f4", 4 * count, "pVector")[: 4 * count].reshape(count, 1, 4)
+        return self._store(parameter, conversions.cropped(parameter.type, vectors))
+
+    def GetVectorArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+        return self._grids(self._parameter(hParameter), False, Count)[:, 0]
+
+    def SetMatrix(self, hParameter: Handle, pMatrix: Any) -> int:
+        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        data = bytes(pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
+        return self._store(parameter, data) if parameter.floats == 16 else self._set_matrices(parameter, data, None)
+
+    def GetMatrix(self, hParameter: Handle) -> D3DXMATRIX:
+        return D3DXMATRIX.from_buffer_copy(self._grids(self._parameter(hParameter), True, None))
+
+    def SetMatrixArray(self, hParameter: Handle, pMatrix: Any, Count: int) -> int:
+        return self._set_matrices(self._parameter(hParameter), pMatrix, Count)
+
+    def GetMatrixArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+        return self._grids(self._parameter(hParameter), True, Count)
+
+    def SetMatrixPointerArray(self, hParameter: Handle, ppMatrix: Sequence[Any], Count: int) -> int:
+        return self.SetMatrixArray(hParameter, [arguments.dereference(each) for each in ppMatrix[:Count]], Count)
+
+    def GetMatrixPointerArray(self, hParameter: Handle, Count: int) -> list[D3DXMATRIX]:
+        return [D3DXMATRIX.from_buffer_copy(grid) for grid in self.GetMatrixArray(hParameter, Count)]
+
+    def SetMatrixTranspose(self, hParameter: Handle, pMatrix: Any) -> int:
+        return self._set_matrices(self._parameter(hParameter), arguments.matrix_bytes(pMatrix, "pMatrix"), None, True)
+
+    def GetMatrixTranspose(self, hParameter: Handle) -> D3DXMATRIX:
+        return D3DXMATRIX.from_buffer_copy(self._grids(self._parameter(hParameter), True, None)[0].T.copy())
+
+    def SetMatrixTransposeArray(self, hParameter: Handle, pMatrix: Any, Count: int) -> int:
+        return self._set_matrices(self._parameter(hParameter), pMatrix, Count, True)
+
+    def GetMatrixTransposeArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+        return self.GetMatrixArray(hParameter, Count).transpose(0, 2, 1).copy()
+
+    def SetMatrixTransposePointerArray(self, hParameter: Handle, ppMatrix: Sequence[Any], Count: int) -> int:
+        matrices = [arguments.dereference(each) for each in ppMatrix[:Count]]
+        return self.SetMatrixTransposeArray(hParameter, matrices, Count)
+
+    def GetMatrixTransposePointerArray(self, hParameter: Handle, Count: int) -> list[D3DXMATRIX]:
+        return [D3DXMATRIX.from_buffer_copy(grid) for grid in self.GetMatrixTransposeArray(hParameter, Count)]
+
+    def SetString(self, hParameter: Handle, pString: str | bytes) -> int:
+        return self._set_objects(self._of_base(hParameter, [D3DXPT_STRING], "a string"), pString)
+
+    def GetString(self, hParameter: Handle) -> Any:
+        return self._object(self._of_base(hParameter, [D3DXPT_STRING], "a string"))
+
+    def SetTexture(self, hParameter: Handle, pTexture: Any) -> int:
+        parameter = self._of_base(hParameter, TEXTURES, "a texture")
+        if pTexture is parameter.object and self._recording is None:
+            return D3D_OK
+        return self._store_object(parameter, parameter.offset, self._checked(parameter, pTexture))
+
+    def GetTexture(self, hParameter: Handle) -> Any:
+        """The texture, with a reference added, or None."""
+        return self._object(self._of_base(hParameter, TEXTURES, "a texture"))
+
+    def GetPixelShader(self, hParameter: Handle) -> Any:
+        return self._object(self._of_base(hParameter, [D3DXPT_PIXELSHADER], "a pixel shader"))
+
+    def GetVertexShader(self, hParameter: Handle) -> Any:
+        return self._object(self._of_base(hParameter, [D3DXPT_VERTEXSHADER], "a vertex shader"))
+
+    def _store(self, parameter: Parameter, data: bytes, offset: int = 0) -> int:
+        if self._recording is not None:
+            self._recording.append(Change(parameter, offset, data))
+            return D3D_OK
+        cell = parameter.cell
+        if len(data) != len(cell.data):
+            start = parameter.offset + offset
+            data = cell.data[:start] + data + cell.data[start + len(data) :]
+        cell.data = data
+        self._changed |= parameter.bit
+        return D3D_OK
+
+    def _store_object(self, parameter: Parameter, offset: int, value: Any) -> int:
+        """``offset`` counts from the start of the cell."""
+        if self._recording is None:
+            parameter.cell.put_object(offset, value)
+            self._changed |= parameter.bit
+        else:
+            self._recording.append(Change(parameter, offset, value))
+            if hasattr(value, "AddRef"):
+                value.AddRef()
+        return D3D_OK
+
+    def _single(self, parameter: Parameter) -> Any:
+        if not _is_single(parameter):
+            raise _unfit(parameter, "a single number")
+        return parameter.type.layout.unpack(parameter.data)[0]
+
+    def _set_single(self, parameter: Parameter, number: float) -> int:
+        if not _is_single(parameter):
+            raise _unfit(parameter, "a single number")
+        data = conversions.number_bytes(parameter.type.base, number)
+        # Switches and indices are often set to what they are, and would have a shader set again with all its constants.
+        is_same = data == parameter.data and self._recording is None and not parameter.cell.was_never_set
+        return D3D_OK if is_same else self._store(parameter, data)
+
+    def _numeric(self, handle: Handle) -> Parameter:
+        parameter = self._known.get(handle) or self._parameter(handle)
+        if not parameter.type.is_numeric:
+            raise _unfit(parameter, "made of numbers alone")
+        return parameter
+
+    def _numbers(self, handle: Handle, base: int, Count: int) -> NDArray[Any]:
+        parameter = self._numeric(handle)
+        numbers = conversions.as_array(parameter.type, parameter.data).ravel()
+        return conversions.converted(base, numbers[: arguments.unsigned(Count, "Count")])
+
+    def _set_numbers(self, handle: Handle, values: Any, dtype: str, Count: int, name: str) -> int:
+        parameter = self._numeric(handle)
+        kind = parameter.type
+        count, each = min(arguments.unsigned(Count, "Count"), kind.size // 4), kind.rows * kind.columns
+        numbers = conversions.converted(kind.base, _given(values, dtype, count, name)[: kind.size // 4])
+        start = count - count % each
+        if not kind.is_matrix or start == count or len(numbers) < start + each:
+            return self._store(parameter, numbers[:count].tobytes())
+        # D3DX counts its way through a matrix by columns, which shows when the count ends within one.
+        self._store(parameter, numbers[:start].tobytes())
+        for column, row in (divmod(number, kind.rows) for number in range(count - start)):
+            position = start + row * kind.columns + column
+            self._store(parameter, numbers[position].tobytes(), 4 * position)
+        return D3D_OK
+
+    def _elements(self, parameter: Parameter, of_matrices: bool, Count: int | None) -> int:
+        """How many vectors or matrices a call is about. ``Count`` is None for one that is not in an array."""
+        kind, one, many = parameter.type, *(("a matrix", "matrices") if of_matrices else ("a vector", "vectors"))
+        is_fit = kind.is_numeric and kind.is_matrix == of_matrices and (Count is None) != bool(kind.elements)
+        if not is_fit or (Count is not None and kind.kind == D3DXPC_SCALAR):
+            raise _unfit(parameter, one if Count is None else f"an array of {many}")
+        if (count := 1 if Count is None else arguments.unsigned(Count, "Count")) > (kind.elements or 1):
+            raise invalid_call(f"Count is {count}, which is more than {parameter} has")
+        return count
+
+    def _grids(self, parameter: Parameter, of_matrices: bool, Count: int | None) -> NDArray[Any]:
+        count = self._elements(parameter, of_matrices, Count)
+        return conversions.padded(parameter.type, parameter.data, 4 if of_matrices else 1)[:count]
+
+    def _set_matrices(self, parameter: Parameter, values: Any, Count: int | None, transposed: bool = False) -> int:
+        count = self._elements(parameter, True, Count)
+        grids = _given(values, "f4", 16 * count, "pMatrix")[: 16 * count].reshape(count, 4, 4)
+        return self._store(
+            parameter, conversions.cropped(parameter.type, grids.swapaxes(1, 2) if transposed else grids)
+        )
+
+    def _of_base(self, handle: Handle, bases: Sequence[int], wanted: str) -> Parameter:
+        parameter = self._known.get(handle) or self._parameter(handle)
+        if parameter.type.base not in bases or parameter.type.elements:
+            raise _unfit(parameter, wanted)
+        return parameter
+
+    def _checked(self, parameter: Parameter, value: Any) -> Any:
+        """An object as a cell holds it."""
+        base = parameter.type.base
+        if base == D3DXPT_STRING:
+            return arguments.string(value, "the string")
+        if (value := arguments.dereference(value)) is None:
+            return None
+        if base in TEXTURES:
+            return expect("IDirect3DBaseTexture9", value, "the texture")
+        if not hasattr(value, "GetFunction"):
+            raise wrong_type(f"the value of {parameter}", "a shader", value)
+        code = bytes(value.GetFunction())
+        return ShaderCode(lambda: code)
+
+    def _set_objects(self, parameter: Parameter, given: Any) -> int:
+        count, values = parameter.type.elements or 1, given if isinstance(given, (list, tuple)) else [given]
+        if parameter.type.base in SAMPLERS:
+            raise invalid_call(f"{parameter} cannot be set; set the texture that its sampler_state names")
+        if len(values) < count:
+            raise invalid_call(f"{parameter} takes {count} objects, but {len(values)} were given")
+        for index, value in enumerate([self._checked(parameter, value) for value in values[:count]]):
+            self._store_object(parameter, parameter.offset + 4 * index, value)
+        return D3D_OK
+
+    def _object(self, parameter: Parameter) -> Any:
+        value, base = parameter.object, parameter.type.base
+        if base in SAMPLERS:
+            raise invalid_call(f"{parameter} has no value to get")
+        if base in SHADERS and value:
+            value = self._device_shader(value)
+        if hasattr(value, "AddRef"):
+            value.AddRef()
+        return value or "" if base == D3DXPT_STRING else value
+
+    def _device_shader(self, shader: ShaderCode) -> Any:
+        raise invalid_call("an effect compiler has no device to create shaders on")
