@@ -11,7 +11,7 @@ Long = Annotated[int, ctypes.c_int32]
 LongLong = Annotated[int, ctypes.c_int64]
 Float = Annotated[float, ctypes.c_float]
 Pointer = Annotated[Any, ctypes.c_void_p]
-Handle = Annotated[Any, ctypes.c_void_p, "window"]
+Hwnd = Annotated[Any, ctypes.c_void_p, "window"]
 
 
 class Struct(ctypes.Structure):
@@ -63,6 +63,6 @@ def c_layout(cls: type[_S]) -> type[_S]:
     annotations = cls.__annotations__
     cls._fields_ = [(name, getattr(kind, "__metadata__", [kind])[0]) for name, kind in annotations.items()]
     for name, kind in annotations.items():
-        if kind is Handle:
+        if kind is Hwnd:
             setattr(cls, name, _window_property(getattr(cls, name)))
     return cls

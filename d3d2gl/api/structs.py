@@ -3,7 +3,7 @@
 import ctypes
 from typing import Annotated, Any
 
-from d3d2gl.api.struct_base import Byte, Dword, Float, Handle, Long, LongLong, Pointer, Struct, Word, c_layout
+from d3d2gl.api.struct_base import Byte, Dword, Float, Hwnd, Long, LongLong, Pointer, Struct, Word, c_layout
 
 
 @c_layout
@@ -155,7 +155,7 @@ class D3DPRESENT_PARAMETERS(Struct):
     MultiSampleType: Dword
     MultiSampleQuality: Dword
     SwapEffect: Dword
-    hDeviceWindow: Handle
+    hDeviceWindow: Hwnd
     Windowed: Long
     EnableAutoDepthStencil: Long
     AutoDepthStencilFormat: Dword
@@ -176,7 +176,7 @@ class D3DDISPLAYMODE(Struct):
 class D3DDEVICE_CREATION_PARAMETERS(Struct):
     AdapterOrdinal: Dword
     DeviceType: Dword
-    hFocusWindow: Handle
+    hFocusWindow: Hwnd
     BehaviorFlags: Dword
 
 

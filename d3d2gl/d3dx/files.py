@@ -1,11 +1,15 @@
 """Opens files by the names that Windows programs give them: with backslashes, and in any letter case."""
 
 import os
+import re
+import time
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.errors import D3DError, failure, invalid_call
 from d3d2gl.api.names import D3DERR_INVALIDCALL
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 
@@ -14,6 +18,10 @@ FileName = str | os.PathLike[str]
 MAX_FILE_BYTES = 1 << 31
 
 _CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp932", "cp936", "cp949", "cp950")
+#: From the first part of a path that has bytes outside UTF-8, or else its last part if that is not ASCII.
+_FOREIGN_TAIL = re.compile(r"(?<![^/\\])(?:[^/\\]*[\udc80-\udcff].*|[^/\\]*[^\0-\x7f][^/\\]*$)", re.DOTALL)
+_COARSEST_FILE_TIME = 2_000_000_000  # FAT's, in nanoseconds
+_MOST_LISTINGS = 256
 
 
 def file_name(path: object) -> str:
@@ -26,33 +34,66 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold().rstrip(" .")
 
 
-def _entries_like(folder: Path, name: str, code_pages: tuple[str, ...]) -> list[Path]:
-    if os.path.exists(folder / name):
-        return [folder / name]
+class _Listing(NamedTuple):
+    """A folder's entries by their folded names, so that each of many files is found without reading it again."""
+
+    changed: int
+    taken: int
+    entries: dict[str, list[str]]
+
+
+_listings: dict[tuple[int, int], _Listing] = {}
+
+
+def _entries_like(folder: str, name: str) -> list[str]:
+    folder, wanted = folder or os.curdir, _folded(name)
     try:
-        entries, data = sorted(folder.iterdir()), name.encode("utf-8", "surrogateescape")
+        status = os.stat(folder)
+        identity = status.st_dev, status.st_ino
+        known = _listings.get(identity)
+        if known and known.changed == status.st_mtime_ns and status.st_ino:
+            # A folder that changed just before it was listed may have changed again within one tick of its clock.
+            matches, is_settled = known.entries.get(wanted, []), known.taken - known.changed > _COARSEST_FILE_TIME
+            if is_settled or len(matches) == 1 and os.path.lexists(os.path.join(folder, matches[0])):
+                return matches
+        listing = _Listing(status.st_mtime_ns, time.time_ns(), {})
+        for entry in sorted(os.listdir(folder)):
+            listing.entries.setdefault(_folded(entry), []).append(entry)
     except (OSError, ValueError):
         return []
-    # A name from a .x file may be bytes in its author's code page. The files on disk tell which that was.
-    for spellings in ({_folded(name)}, {_folded(data.decode(page, "replace")) for page in code_pages}):
-        if matches := [entry for entry in entries if _folded(entry.name) in spellings]:
-            return matches
-    return []
+    if len(_listings) >= _MOST_LISTINGS:
+        _listings.clear()
+    _listings[identity] = listing
+    return listing.entries.get(wanted, [])
 
 
-def _as_windows_would_find(name: str, hresult: int, code_pages: tuple[str, ...] = ()) -> Path:
+def _ambiguity(name: str, choices: list[str], hresult: int) -> D3DError:
+    return failure(hresult, f"{name}: this could be {' or '.join(choices)}; spell it as one of them")
+
+
+def _as_windows_would_find(name: str, hresult: int) -> str:
     """The path with every part that exists spelled as it is on disk."""
     if os.path.exists(name):
-        return Path(name)
-    wanted = Path(os.path.normpath(name.replace("\\", "/")))
-    found = Path(wanted.anchor)
-    for part in wanted.relative_to(wanted.anchor).parts:
-        matches = _entries_like(found, part, code_pages)
+        return name
+    found, missing = os.path.normpath(name.replace("\\", "/")), []
+    while found and not (found != name and os.path.exists(found)):
+        found, part = os.path.split(found)
+        if not part:  # A drive that does not exist
+            break
+        missing.append(part)
+    for depth, part in enumerate(reversed(missing)):
+        matches = [part] if depth and os.path.exists(os.path.join(found, part)) else _entries_like(found, part)
         if len(matches) > 1:
-            choices = " or ".join(match.name for match in matches)
-            raise failure(hresult, f"{name}: '{part}' could be {choices}; spell it as one of them")
-        found = matches[0] if matches else found / part
+            raise _ambiguity(name, matches, hresult)
+        found = os.path.join(found, matches[0] if matches else part)
     return found
+
+
+def _in_code_pages(name: str) -> Iterator[str]:
+    """A name from a .x file may be bytes in its author's code page. In Shift-JIS, one may look like a backslash."""
+    if tail := _FOREIGN_TAIL.search(name):
+        data = tail[0].encode("utf-8", "surrogateescape")
+        yield from (name[: tail.start()] + data.decode(page, "replace") for page in _CODE_PAGES)
 
 
 def find_file(path: FileName, hresult: int = D3DXERR_INVALIDDATA) -> Path:
@@ -60,12 +101,18 @@ def find_file(path: FileName, hresult: int = D3DXERR_INVALIDDATA) -> Path:
     name = file_name(path)
     if not name:
         raise failure(hresult, "the file name is empty")
-    found = _as_windows_would_find(name, hresult, _CODE_PAGES)
+    found = _as_windows_would_find(name, hresult)
     if os.path.isfile(found):
-        return found
+        return Path(found)
     if os.path.exists(found):
         raise failure(hresult, f"{name}: this is a folder or a device, not a file")
-    raise failure(hresult, f"{name}: file not found (looked for {os.path.abspath(found)})")
+    # The files on disk tell which code page it was.
+    files = {*filter(os.path.isfile, (_as_windows_would_find(spelling, hresult) for spelling in _in_code_pages(name)))}
+    if len(files) > 1:
+        raise _ambiguity(name, sorted(map(os.path.basename, files)), hresult)
+    if not files:
+        raise failure(hresult, f"{name}: file not found (looked for {os.path.abspath(found)})")
+    return Path(files.pop())
 
 
 def read_file(path: FileName, hresult: int = D3DXERR_INVALIDDATA) -> bytes:

@@ -1,3 +1,5 @@
+import ctypes
+from ctypes import wintypes
 from pathlib import Path
 
 import numpy as np
@@ -168,3 +170,20 @@ def test_an_installed_face_is_found_by_name(monkeypatch, name, weight, is_italic
     styles = "Narrow", "Narrow Bold", "Black", "Bold", "Bold Italic", "Italic", "Regular"
     monkeypatch.setattr(faces, "_installed", lambda: [faces.Face(Path(), 0, "Arial", style) for style in styles])
     assert faces.find_face(name, weight, is_italic, DEFAULT_PITCH).style == expected
+
+
+def test_a_ctypes_program_measures_and_draws(device):
+    class Description(ctypes.Structure):
+        _fields_ = [*D3DXFONT_DESC._fields_[:-1], ("FaceName", CHAR * 32)]
+
+    font, rect = D3DXCreateFontIndirect(device, Description(-20, FaceName=b"Courier New")), wintypes.RECT(3, 4, 0, 0)
+    assert font.GetDesc().FaceName == "Courier New"
+    font.DrawText(0, LPCSTR(b"Hi"), -1, ctypes.byref(rect), D3DXFONT.CALCRECT, 0)
+    assert (rect.left, rect.top, rect.right, rect.bottom) == measured(font, "Hi", rect=(3, 4, 0, 0))
+    assert drawn(device, lambda: font.DrawText(0, b"Hi", -1, 0, D3DXFONT.LEFT, WHITE)).any()
+
+
+def test_no_text_and_a_sprite_that_has_not_begun_draw_nothing(device):
+    font, sprite = make(device), D3DXCreateSprite(device)
+    assert font.DrawText(None, None, -1, WHOLE, 0, WHITE) == 0
+    assert not drawn(device, lambda: font.DrawText(sprite, "Hi", -1, WHOLE, 0, WHITE)).any()

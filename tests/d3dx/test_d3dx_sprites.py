@@ -78,14 +78,18 @@ def test_each_draw_keeps_the_transform_that_it_was_made_under(device, sprite, te
     "flags, hand, expected",
     [
         (0, "LH", [0, 0, 255]),
-        (D3DXSPRITE_SORT_DEPTH_BACKTOFRONT, "LH", [255, 0, 0]),
-        (D3DXSPRITE_SORT_DEPTH_FRONTTOBACK | D3DXSPRITE_SORT_TEXTURE, "LH", [0, 255, 0]),
-        (D3DXSPRITE_SORT_DEPTH_BACKTOFRONT, "RH", [0, 255, 0]),
+        (D3DXSPRITE_OBJECTSPACE | D3DXSPRITE_SORT_DEPTH_BACKTOFRONT, "LH", [255, 0, 0]),
+        (D3DXSPRITE_OBJECTSPACE | D3DXSPRITE_SORT_DEPTH_FRONTTOBACK | D3DXSPRITE_SORT_TEXTURE, "LH", [0, 255, 0]),
+        (D3DXSPRITE_OBJECTSPACE | D3DXSPRITE_SORT_DEPTH_BACKTOFRONT, "RH", [0, 255, 0]),
+        (D3DXSPRITE_SORT_DEPTH_BACKTOFRONT, "LH", [0, 255, 0]),
+        (D3DXSPRITE_SORT_DEPTH_FRONTTOBACK, "LH", [255, 0, 0]),
+        (D3DXSPRITE_BILLBOARD | D3DXSPRITE_SORT_DEPTH_BACKTOFRONT, "LH", [0, 255, 0]),
     ],
 )
 def test_depth_sorting(device, sprite, white, flags, hand, expected):
     device.SetRenderState(D3DRS_ZENABLE, False)
-    getattr(sprite, f"SetWorldView{hand}")(None, None)
+    device.SetTransform(D3DTS_PROJECTION, D3DXMatrixOrthoOffCenterLH(0, 64, 64, 0, 0, 1))
+    getattr(sprite, f"SetWorldView{hand}")(None, 0)
     draws = [(white, None, None, (0, 0, z), colour) for z, colour in ((0.1, RED), (0.9, GREEN), (0.5, 0xFF0000FF))]
     assert batch(device, sprite, draws, flags)[4, 4].tolist() == expected
 
@@ -110,6 +114,29 @@ def test_a_billboard_faces_the_viewer(device, sprite, white):
     draws = [(white, (0, 0, 8, 4), (4, 2, 0), (0, 0.25, 10.25))]
     assert not batch(device, sprite, draws, D3DXSPRITE_OBJECTSPACE).any()
     assert ink_box(batch(device, sprite, draws, D3DXSPRITE_OBJECTSPACE | D3DXSPRITE_BILLBOARD)) == (39, 30, 47, 34)
+
+
+@pytest.mark.parametrize(
+    "transform, box",
+    [
+        (D3DXMatrixRotationZ(1), (32, 28, 40, 32)),
+        (D3DXMatrixScaling(2, 3, 1) * D3DXMatrixRotationY(1), (32, 20, 48, 32)),
+        (D3DXMatrixScaling(1, -1, 1), (32, 32, 40, 36)),
+    ],
+)
+def test_a_billboard_takes_its_transforms_scale_but_not_its_rotation(device, sprite, white, transform, box):
+    device.SetTransform(D3DTS_PROJECTION, D3DXMatrixOrthoOffCenterLH(-31.5, 32.5, -32.5, 31.5, -10, 10))
+    sprite.SetTransform(transform)
+    assert ink_box(batch(device, sprite, [(white, (0, 0, 8, 4))], D3DXSPRITE_BILLBOARD)) == box
+
+
+def test_z_runs_from_0_to_1_whatever_the_viewports_range(device, sprite, white):
+    device.SetViewport((0, 0, 64, 64, 0.5, 1))
+    assert ink_box(batch(device, sprite, [(white, None, None, (4, 4, 0.25))])) == (4, 4, 12, 12)
+
+
+def test_zero_is_null(device, sprite, white):
+    assert ink_box(batch(device, sprite, [(white, 0, 0, 0, RED)])) == (0, 0, 8, 8)
 
 
 def test_states_set_after_begin_apply_and_end_with_it(device, sprite, white):

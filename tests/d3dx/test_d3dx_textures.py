@@ -79,10 +79,11 @@ def test_requirements(device):
         (D3DX_FILTER_LINEAR, [0, 200], [50, 50, 150, 150]),
         (D3DX_FILTER_LINEAR | D3DX_FILTER_MIRROR_U, [0, 200], [0, 50, 150, 200]),
         (D3DX_FILTER_LINEAR, [200, 0, 40, 200], [20]),
-        (D3DX_FILTER_TRIANGLE, [160, 0, 0, 0], [60, 20]),
+        (D3DX_FILTER_TRIANGLE, [160, 0, 0, 0], [70, 10]),
         (D3DX_FILTER_TRIANGLE | D3DX_FILTER_MIRROR, [160, 0, 0, 0], [80, 0]),
         (D3DX_FILTER_BOX, [10, 30, 100, 200], [20, 150]),
-        (D3DX_FILTER_BOX, [0, 30, 90], [10, 70]),
+        (D3DX_FILTER_BOX, [0, 30, 90], [15]),
+        (D3DX_FILTER_BOX, [0, 200], [50, 50, 150, 150]),
         (D3DX_FILTER_BOX | D3DX_FILTER_SRGB, [0, 255], [round(255 * 0.5 ** (1 / 2.2))]),
     ],
 )
@@ -119,7 +120,51 @@ def test_the_colour_key_is_applied_before_filtering(device):
     texture = load(device, data, levels=2, ColorKey=0xFFFF00FF)
     assert rgba_of(texture).tolist() == [[[0, 0, 0, 0], [0, 200, 0, 255]]]
     assert rgba_of(texture, 1).tolist() == [[[0, 100, 0, 128]]]
-    assert rgba_of(load(device, data, ColorKey=0x00FF00FF))[0, 0, 3] == 255
+
+
+@pytest.mark.parametrize("mode, alpha", [("RGB", 0), ("RGBA", 255), ("P", 255)])
+def test_a_colour_keys_alpha_counts_only_where_the_source_has_alpha_or_a_palette(device, mode, alpha):
+    data = image_file(Image.new("RGB", (1, 1), "magenta").convert(mode))
+    assert rgba_of(load(device, data, ColorKey=0x00FF00FF))[0, 0, 3] == alpha
+
+
+def test_a_colour_key_is_rounded_to_the_sources_format(device):
+    data = dds_file(2, 1, struct.pack("<2H", 0xF81F, 0xF01F), (0x40, 0, 16, 0xF800, 0x07E0, 0x001F, 0))
+    assert rgba_of(load(device, data, ColorKey=0xFFFD00FD))[0, :, 3].tolist() == [0, 255]
+
+
+@pytest.mark.parametrize("size", [(3, 11), (16, 5), (7, 2)])
+def test_the_triangle_filter_averages_the_interpolated_source(device, size):
+    picture, fine = noise(7, 5).astype(float), 200
+    expected = picture
+    for axis, count in enumerate(size[::-1]):
+        length = expected.shape[axis]
+        places = (np.arange(count * fine) + 0.5) * length / (count * fine) - 0.5
+
+        def averaged(line, places=places, length=length):
+            return np.interp(places, np.arange(length), line, period=length).reshape(-1, fine).mean(axis=1)
+
+        expected = np.apply_along_axis(averaged, axis, expected)
+    assert abs(rgba_of(load(device, image_file(picture), size, filter=D3DX_FILTER_TRIANGLE)) - expected).max() < 0.6
+
+
+def test_a_multisampled_surface_can_be_loaded(device):
+    surface = device.CreateRenderTarget(4, 4, D3DFMT_A8R8G8B8, D3DMULTISAMPLE_4_SAMPLES, 0, False)
+    D3DXLoadSurfaceFromFileInMemory(surface, 0, 0, data := image_file(RGBA[:4, :4]), len(data), 0, D3DX_DEFAULT, 0, 0)
+    assert np.array_equal(rgba_of(load(device, D3DXSaveSurfaceToFileInMemory(D3DXIFF_PNG, surface))), RGBA[:4, :4])
+
+
+def test_rows_may_overlap_in_memory(device):
+    surface = device.CreateOffscreenPlainSurface(2, 2, D3DFMT_L8, D3DPOOL_SYSTEMMEM)
+    D3DXLoadSurfaceFromMemory(surface, 0, 0, b"\1\2", D3DFMT_L8, 0, 0, (0, 0, 2, 2), D3DX_FILTER_NONE, 0)
+    assert locked_bytes(surface, 1)[..., 0].tolist() == [[1, 2], [1, 2]]
+
+
+def test_sixteen_bits_survive_a_png(device):
+    texels = noise(3, 2, 8)
+    wide = load(device, dds_file(3, 2, texels, fourcc(D3DFMT_A16B16G16R16)), format=D3DFMT_UNKNOWN)
+    again = load(device, D3DXSaveTextureToFileInMemory(D3DXIFF_PNG, wide), format=D3DFMT_UNKNOWN)
+    assert np.array_equal(locked_bytes(again.GetSurfaceLevel(0), 8), texels)
 
 
 def test_unsigned_colours_span_a_signed_format(device):
@@ -242,7 +287,6 @@ def test_memory_with_a_pitch_and_a_palette(device):
     "destination, source, pitch, filter, cause",
     [
         (None, (0, 0, 2, 3), 8, 1, "holds 16 bytes.*reach 24"),
-        (None, (0, 0, 2, 2), 4, 1, "less than a row"),
         (None, None, 8, 1, "pSrcRect is None"),
         (None, (1, 1, 1, 2), 8, 1, "pSrcRect is empty"),
         ((0, 0, 3, 2), (0, 0, 2, 2), 8, 1, "pDestRect.*2x2"),

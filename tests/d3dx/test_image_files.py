@@ -78,10 +78,111 @@ def test_a_16_bit_height_map_keeps_its_precision():
     assert np.rint(floats(image_file(Image.fromarray(heights)))[..., 0] * 65535).tolist() == heights.tolist()
 
 
-@pytest.mark.parametrize("bits", [15, 16])
-def test_the_top_bit_of_a_tga_without_alpha_bits_is_ignored(bits):
-    data = tga_file(2, 1, 2, bits, 0, struct.pack("<2H", 0xFC00, 0x001F))
-    assert texels(data).tolist() == [[[255, 0, 0, 255], [0, 0, 255, 255]]]
+@pytest.mark.parametrize("bits, alpha_bits, alpha", [(15, 0, 255), (16, 0, 0), (16, 1, 0)])
+def test_the_top_bit_of_a_16_bit_tga_is_alpha_whatever_its_header_declares(bits, alpha_bits, alpha):
+    data = tga_file(2, 1, 2, bits, alpha_bits, struct.pack("<2H", 0xFC00, 0x001F))
+    assert texels(data).tolist() == [[[255, 0, 0, 255], [0, 0, 255, alpha]]]
+
+
+def test_a_tga_may_have_a_comment_a_palette_that_starts_late_and_run_from_the_right():
+    header = struct.pack("<3B2HB4x2H2B", 2, 1, 1, 5, 2, 32, 2, 1, 8, 0x10)
+    assert texels(header + b"hi" + bytes([1, 2, 3, 4, 5, 6, 7, 8, 5, 6])).tolist() == [[[7, 6, 5, 8], [3, 2, 1, 4]]]
+
+
+def bitmap(bits, data, masks=(), header_bytes=40, gap=b"", offset=None, height=1, colours=0):
+    header = struct.pack("<IiiHHI12xI4x", header_bytes, 2, height, 1, bits, 3 if masks else 0, colours)
+    header = (header + struct.pack(f"<{len(masks)}I", *masks)).ljust(header_bytes, b"\0") + gap
+    return b"BM" + struct.pack("<8xI", 14 + len(header) if offset is None else offset) + header + bytes(data)
+
+
+RGB565, RED_BLUE_565 = (0xF800, 0x07E0, 0x001F), struct.pack("<2H", 0xF800, 0x001F)
+RED_BLUE, RED_CLEAR = [[255, 0, 0, 255], [0, 0, 255, 255]], [[255, 0, 0, 255], [0, 0, 255, 0]]
+
+
+@pytest.mark.parametrize(
+    "data, format, expected",
+    [
+        (bitmap(16, [0, 0x7C, 0x1F, 0x80]), D3DFMT_X1R5G5B5, RED_BLUE),
+        (bitmap(16, RED_BLUE_565, RGB565), D3DFMT_R5G6B5, RED_BLUE),
+        (bitmap(16, [0, 0xFC, 0x1F, 0], (0x7C00, 0x3E0, 0x1F, 0x8000), 56), D3DFMT_A1R5G5B5, RED_CLEAR),
+        (bitmap(16, [0x34, 0x12] * 2, (0xF00, 0xF0, 0xF, 0xF000), 124), D3DFMT_A4R4G4B4, [[34, 51, 68, 17]] * 2),
+        (bitmap(32, [1, 2, 3, 4] * 2, (0xFF << 24, 0xFF0000, 0xFF00, 0xFF), 108), D3DFMT_A8R8G8B8, [[4, 3, 2, 1]] * 2),
+        (bitmap(24, [0, 0, 255, 255, 0, 0, 0, 0] + [9] * 6, height=-2), D3DFMT_R8G8B8, RED_BLUE),
+    ],
+)  # fmt: skip
+def test_a_bitmap_keeps_the_format_that_its_masks_give(data, format, expected):
+    assert D3DXGetImageInfoFromFileInMemory(data).Format == format
+    assert texels(data)[0].tolist() == expected
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        pytest.param(bitmap(16, RED_BLUE_565, RGB565, 52, offset=78), id="masks counted twice"),
+        pytest.param(bitmap(16, RED_BLUE_565 + bytes(40), RGB565, 52, offset=78), id="the same, with a trailer"),
+        pytest.param(bitmap(16, RED_BLUE_565, RGB565, 124, struct.pack("<3I", *RGB565)), id="masks written twice"),
+        pytest.param(bitmap(16, RED_BLUE_565, RGB565, gap=bytes(30)), id="a gap"),
+        pytest.param(bitmap(16, RED_BLUE_565, RGB565, offset=0), id="no offset"),
+        pytest.param(
+            bitmap(8, [0, 1], gap=b"\0\0\xff\0\xff\0\0\0", offset=1078, colours=2), id="a full palette counted"
+        ),
+    ],
+)
+def test_a_bitmaps_offset_is_believed_only_where_it_can_be_right(data):
+    assert texels(data)[0].tolist() == RED_BLUE
+
+
+def png_file(width, bits, colour_type, row, interlace=0, **chunks):
+    header = struct.pack(">2I5B", width, 1, bits, colour_type, 0, 0, interlace)
+    parts = {"IHDR": header, **chunks, "IDAT": zlib.compress(row), "IEND": b""}
+    bodies = (kind.encode() + body for kind, body in parts.items())
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body)) for body in bodies
+    )
+
+
+@pytest.mark.parametrize("interlace", [0, 1])
+@pytest.mark.parametrize(
+    "colour_type, texel, chunks, expected",
+    [
+        (2, [258, 772, 65534], {}, [258, 772, 65534, 65535]),
+        (2, [258, 772, 5], {"tRNS": struct.pack(">3H", 258, 772, 5)}, [258, 772, 5, 0]),
+        (6, [258, 772, 5, 40001], {}, [258, 772, 5, 40001]),
+        (4, [258, 772], {}, [258, 258, 258, 772]),
+        (0, [258], {"tRNS": struct.pack(">H", 258)}, [258, 258, 258, 0]),
+    ],
+)
+def test_a_png_keeps_its_16_bits(colour_type, texel, chunks, expected, interlace):
+    samples = np.array(texel, ">u2").tobytes()
+    # Interlaced, each texel is a pass of its own. Otherwise the second is a zero difference from the first.
+    rows = (b"\0" + samples) * 2 if interlace else b"\1" + samples + bytes(len(samples))
+    data = png_file(2, 16, colour_type, rows, interlace, **chunks)
+    assert D3DXGetImageInfoFromFileInMemory(data).Format == D3DFMT_A16B16G16R16
+    assert np.rint(floats(data) * 65535).tolist() == [[expected] * 2]
+
+
+@pytest.mark.parametrize(
+    "chunks, exponent",
+    [
+        ({"gAMA": struct.pack(">I", 100_000)}, 1 / 2.2),
+        ({"gAMA": struct.pack(">I", 55_556)}, 1.8 / 2.2),
+        ({"gAMA": struct.pack(">I", 45_000)}, 1),
+        ({"gAMA": bytes(4)}, 1),
+        ({"gAMA": struct.pack(">I", 100_000), "sRGB": b"\0"}, 1),
+    ],
+)
+@pytest.mark.parametrize(
+    "bits, colour_type, texel, palette",
+    [
+        (8, 6, [51, 51, 51, 102], {}),
+        (8, 4, [51, 102], {}),
+        (16, 4, [51, 51, 102, 102], {}),
+        (8, 3, [0], {"PLTE": bytes([51] * 3), "tRNS": bytes([102])}),
+    ],
+)
+def test_a_pngs_gamma_changes_its_colours_unless_it_is_srgb(chunks, exponent, bits, colour_type, texel, palette):
+    data = png_file(1, bits, colour_type, bytes([0, *texel]), **chunks, **palette)
+    assert texels(data)[0, 0].tolist() == [round(255 * 0.2**exponent)] * 3 + [102]
 
 
 def test_tga_runs_may_cross_rows():
@@ -194,6 +295,9 @@ FUZZ_SEEDS = [
     *(image_file(Image.fromarray(RGBA[..., :3]).quantize(5), kind) for kind in ("BMP", "TGA", "PNG")),
     *(image_file(RGBA[..., :3], kind) for kind in ("JPEG", "PPM")),
     image_file(RGBA, "TGA", rle=True),
+    bitmap(16, bytes(40), RGB565, 56),
+    bitmap(32, bytes(40), (1, 2, 4)),
+    png_file(2, 16, 2, bytes(13), gAMA=b"\0\1\0\0", tRNS=bytes(6)),
 ]
 
 

@@ -1,3 +1,6 @@
+import ctypes
+import os
+
 import pytest
 
 from d3d2gl import D3DERR_INVALIDCALL, D3DError
@@ -23,11 +26,50 @@ def test_spaces_and_dots_at_the_end_do_not_count(media):
 
 
 @pytest.mark.parametrize(
-    "name, code_page", [("Tür", "cp1252"), ("стена", "cp1251"), ("木目", "cp932"), ("砖墙", "cp936")]
+    "name, code_page",
+    [
+        ("Tür", "cp1252"),
+        ("стена", "cp1251"),
+        ("木目", "cp932"),
+        ("表ソ", "cp932"),
+        ("功能", "cp950"),
+        ("砖墙", "cp936"),
+    ],
 )
 def test_a_name_in_a_windows_code_page_finds_its_file(media, name, code_page):
     (media / f"{name}.bmp").write_bytes(b"texture")
     assert read_file(f"media\\{name}.BMP".encode(code_page).decode("utf-8", "surrogateescape")) == b"texture"
+
+
+def test_a_shift_jis_name_may_follow_a_folder_in_unicode(media):
+    (media / "Média" / "表").mkdir(parents=True)
+    (media / "Média" / "表" / "能.bmp").write_bytes(b"texture")
+    assert read_file("media/Média\\" + "表\\能.bmp".encode("cp932").decode("utf-8", "surrogateescape")) == b"texture"
+
+
+@pytest.mark.parametrize(
+    "form", [bytes, ctypes.c_char_p, lambda name: ctypes.create_string_buffer(name + b"\0junk", 260)]
+)
+def test_a_name_may_be_an_lpstr(media, form):
+    assert read_file(form("media\\café.bmp".encode())) == b"picture"
+
+
+def test_a_folder_is_listed_once_for_many_names(media, monkeypatch):
+    for number in range(20):
+        (media / f"Wall{number}.bmp").write_bytes(b"wall")
+    listed, listdir = [], os.listdir
+    monkeypatch.setattr(os, "listdir", lambda folder: listed.append(folder) or listdir(folder))
+    assert {read_file(f"MEDIA\\wall{number}.BMP") for number in range(20)} == {b"wall"}
+    assert len(listed) <= 2
+
+
+def test_a_folder_that_changes_within_one_tick_of_its_clock_is_listed_again(media):
+    before = media.stat()
+    assert read_file("media\\café.bmp") == b"picture"
+    next(media.iterdir()).rename(media / "Café.bmp")
+    (media / "New.bmp").write_bytes(b"new")
+    os.utime(media, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert (read_file("media\\CAFÉ.BMP"), read_file("media\\new.bmp")) == (b"picture", b"new")
 
 
 def test_a_name_that_fits_in_two_code_pages_is_not_guessed_at(media):

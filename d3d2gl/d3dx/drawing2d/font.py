@@ -19,6 +19,7 @@ from d3d2gl.d3dx.drawing2d.sprite import ID3DXSprite
 from d3d2gl.d3dx.files import FileName, file_name, find_file
 from d3d2gl.d3dx.interfaces import Interface
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.observer import tolerate
 
 MAX_FONT_SIZE = 1024
 _MOST_ATLAS_TEXELS = 1 << 25
@@ -58,7 +59,7 @@ def _store_rect(pRect: Any, sides: tuple[int, int, int, int]) -> None:
     if isinstance(target, list):
         target[:] = sides
     elif isinstance(target, ctypes.Structure):
-        arguments.writable(target, "pRect")[:] = bytes(RECT(*sides))
+        arguments.fill(target, RECT(*sides), "pRect")
 
 
 def _sprites(glyphs: list[tuple[int, ...]], clip: tuple[int, int] | None) -> quads.Records:
@@ -78,6 +79,7 @@ class ID3DXFont(DeviceUser):
     def __init__(self, pDevice: Interface, desc: D3DXFONT_DESC) -> None:
         from d3d2gl.d3dx.drawing2d.rasteriser import Rasteriser
 
+        desc.Width = abs(ctypes.c_int32(desc.Width).value)  # GDI takes it as signed, and drops the sign.
         if max(abs(desc.Height), desc.Width) > MAX_FONT_SIZE:
             raise invalid_call(f"Height is {desc.Height} and Width {desc.Width}; the limit is {MAX_FONT_SIZE} pixels")
         self._desc, self._rasteriser = desc, Rasteriser(desc)
@@ -126,9 +128,8 @@ class ID3DXFont(DeviceUser):
         return D3D_OK
 
     def PreloadText(self, pString: Any, Count: int = -1) -> int:
-        self._typeset(
-            _string(pString, arguments.integer(Count, "Count"), self._desc.CharSet, "pString"), 0, 0, DT_NOCLIP
-        )
+        if count := arguments.integer(Count, "Count"):
+            self._typeset(_string(pString, count, self._desc.CharSet, "pString"), 0, 0, DT_NOCLIP)
         return D3D_OK
 
     def _pages(self, block: Block, clip: tuple[int, int] | None) -> list[tuple[Interface, quads.Records]]:
@@ -157,8 +158,12 @@ class ID3DXFont(DeviceUser):
         self, pSprite: ID3DXSprite | None, pString: Any, Count: int, pRect: Any, Format: int, Color: int
     ) -> int:
         """Returns the distance from the top of the rectangle to the bottom of the text."""
-        if not (pSprite is None or isinstance(pSprite, ID3DXSprite)):
+        sprite = arguments.optional(pSprite)
+        if not (sprite is None or isinstance(sprite, ID3DXSprite)):
             raise wrong_type("pSprite", "an ID3DXSprite or None", pSprite)
+        if type(pString) is not str and arguments.dereference(pString) is None:
+            tolerate("null-text", "DrawText: pString is NULL, so nothing is drawn")
+            return 0
         text = _string(pString, arguments.integer(Count, "Count"), self._desc.CharSet, "pString")
         flags, colour = arguments.dword(Format, "Format"), arguments.dword(Color, "Color")
         if arguments.dereference(pRect) is None:
@@ -169,8 +174,10 @@ class ID3DXFont(DeviceUser):
         (left, top, right, bottom), pages = self._typeset(text, rect.right - x, rect.bottom - y, flags)
         if flags & DT_CALCRECT:
             _store_rect(pRect, (x + left, y + top, x + right, y + bottom))
+        elif sprite and not sprite.has_begun:
+            tolerate("sprite-not-begun", "DrawText: pSprite has not begun, so nothing is drawn; call its Begin first")
         elif pages:
-            self._draw(pSprite, pages, x, y, colour)
+            self._draw(sprite, pages, x, y, colour)
         return bottom if text else 0
 
     def _draw(

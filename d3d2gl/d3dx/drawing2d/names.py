@@ -3,6 +3,7 @@
 import ctypes
 from typing import TYPE_CHECKING, Annotated, Final
 
+from d3d2gl.api import arguments
 from d3d2gl.api.struct_base import Byte, Dword, Long, Struct, Word, c_layout
 
 D3DXSPRITE_DONOTSAVESTATE: Final = 0x1
@@ -116,6 +117,12 @@ class D3DXFONT_DESC(Struct):
     Quality: Byte
     PitchAndFamily: Byte
     FaceName: Annotated[str, ctypes.c_wchar * LF_FACESIZE]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        """One structure stands for both forms, so the name may also be an ``LPSTR``."""
+        if name == "FaceName":
+            value = arguments.string(value, name)[: LF_FACESIZE - 1]
+        super().__setattr__(name, value)
 
 
 @c_layout

@@ -22,15 +22,10 @@ _BOTTOM = np.array([0, 0, 1, 1], np.float32)[:, None]
 _TRIANGLES = [0, 1, 2, 2, 1, 3]
 
 
-def _transformed(points: Floats, matrices: Floats, w: int) -> Floats:
-    """[xyz, ..., sprite] points times each sprite's [row, column, sprite] matrix, as [xyzw, ..., sprite]."""
-    rows = matrices[:, :, None] if points.ndim == 3 else matrices
-    result: Floats = points[0] * rows[0] + points[1] * rows[1] + points[2] * rows[2] + w * rows[3]
-    return result
-
-
 def _projected(points: Floats, matrices: Floats) -> Floats:
-    moved = _transformed(points, matrices, w=1)
+    """[xyz, ..., sprite] points times each sprite's [row, column, sprite] matrix."""
+    rows = matrices[:, :, None] if points.ndim == 3 else matrices
+    moved = points[0] * rows[0] + points[1] * rows[1] + points[2] * rows[2] + rows[3]
     result: Floats = moved[:3] / moved[3]
     return result
 
@@ -42,10 +37,21 @@ def _facing_viewer(world_view: Floats) -> Floats:
     return rotation
 
 
+def _scales(matrices: Floats) -> Floats:
+    """[xyz, sprite]: what each matrix does to the axes besides turning them. A mirror negates its most reversed one."""
+    linear = matrices[:3, :3]
+    mirrors = (np.cross(linear[0], linear[1], axis=0) * linear[2]).sum(axis=0) < 0
+    negated = mirrors & (np.arange(3)[:, None] == linear.diagonal().argmin(axis=1))
+    scales: Floats = np.linalg.norm(linear, axis=1) * np.where(negated, np.float32(-1), np.float32(1))
+    return scales
+
+
 def _order(sprites: Records, depths: Floats, flags: int) -> NDArray[np.intp] | slice:
     keys = [sprites["texture"]] if flags & D3DXSPRITE_SORT_TEXTURE else []
     if flags & (D3DXSPRITE_SORT_DEPTH_BACKTOFRONT | D3DXSPRITE_SORT_DEPTH_FRONTTOBACK):
-        keys.append(-depths if flags & D3DXSPRITE_SORT_DEPTH_BACKTOFRONT else depths)
+        # D3DX sorts the other way round in screen space and for billboards, and programs have come to count on it.
+        is_reversed = not flags & D3DXSPRITE_OBJECTSPACE or bool(flags & D3DXSPRITE_BILLBOARD)
+        keys.append(-depths if bool(flags & D3DXSPRITE_SORT_DEPTH_BACKTOFRONT) != is_reversed else depths)
     return np.lexsort(keys) if keys else slice(None)
 
 
@@ -63,7 +69,7 @@ def triangles(
     offsets = np.stack([x, y, np.zeros_like(x)]) - sprites["centre"].T[:, None]
     anchors = _projected(positions, matrices)
     if flags & D3DXSPRITE_BILLBOARD:
-        turned = np.tensordot(_facing_viewer(world_view).T, _transformed(offsets, matrices, w=0)[:3], axes=1)
+        turned = np.tensordot(_facing_viewer(world_view).T, offsets * _scales(matrices)[:, None], axes=1)
         corners = anchors[:, None] + turned
     else:
         corners = _projected(offsets + positions[:, None], matrices)
@@ -71,5 +77,5 @@ def triangles(
     fields = np.empty((6, 4, len(sprites)), np.float32)
     fields[:3], fields[4], fields[5] = corners, (left + x) / width, (top + y) / height
     fields.view(np.uint32)[3] = sprites["colour"]
-    order = _order(sprites, world_view[:3, 2] @ anchors, flags)
+    order = _order(sprites, world_view[:3, 2] @ anchors if flags & D3DXSPRITE_OBJECTSPACE else anchors[2], flags)
     return np.ascontiguousarray(fields.T[order]).take(_TRIANGLES, axis=1), sprites["texture"][order]

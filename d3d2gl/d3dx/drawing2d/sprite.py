@@ -24,16 +24,18 @@ _MOST_IN_ONE_DRAW = 0x7FFF  # Two triangles each: every device can draw 65,535 p
 _STATE_FLAGS = D3DXSPRITE_DONOTMODIFY_RENDERSTATE | D3DXSPRITE_OBJECTSPACE | D3DXSPRITE_ALPHABLEND
 
 
-def _rect_bytes(value: Any) -> bytes:
+def _rect_bytes(value: Any, whole: bytes) -> bytes:
     if type(value) is tuple:
         try:
             return _pack_rect(*value)
         except struct.error:
             pass
-    return bytes(arguments.structure(RECT, value, "pSrcRect"))
+    return whole if arguments.optional(value) is None else bytes(arguments.structure(RECT, value, "pSrcRect"))
 
 
 def _vector_bytes(value: Like, name: str) -> bytes:
+    if type(value) is not tuple and arguments.optional(value) is None:
+        return _ORIGIN
     try:
         return _pack_vector(*read_vector3(value, name))
     except (struct.error, OverflowError):
@@ -46,9 +48,8 @@ def _matrix_bytes(value: Like, name: str) -> bytes:
 
 def _screen_projection(viewport: D3DVIEWPORT9) -> D3DXMATRIX:
     """Takes positions in the target's pixels. The half pixel puts each texel's centre on a pixel's."""
-    left, top, near = viewport.X + 0.5, viewport.Y + 0.5, viewport.MinZ
-    far = viewport.MaxZ if viewport.MaxZ != near else near + 1
-    return D3DXMatrixOrthoOffCenterLH(left, left + viewport.Width, top + viewport.Height, top, near, far)
+    left, top = viewport.X + 0.5, viewport.Y + 0.5
+    return D3DXMatrixOrthoOffCenterLH(left, left + viewport.Width, top + viewport.Height, top, 0, 1)
 
 
 class ID3DXSprite(DeviceUser):
@@ -76,6 +77,7 @@ class ID3DXSprite(DeviceUser):
             self._transforms = [transform]
         return D3D_OK
 
+    @explained
     def SetWorldViewLH(self, pWorld: Like, pView: Like) -> int:
         world, view = (
             np.frombuffer(_IDENTITY if matrix is None else _matrix_bytes(matrix, name), np.float32).reshape(4, 4)
@@ -96,6 +98,8 @@ class ID3DXSprite(DeviceUser):
             raise invalid_call("the sprite has already begun; call End first")
         if flags >= 2 * D3DXSPRITE_DO_NOT_ADDREF_TEXTURE:
             raise invalid_call(f"Flags is {flags:#x}, which has a bit that is not a D3DXSPRITE flag")
+        if flags & D3DXSPRITE_BILLBOARD:
+            flags |= D3DXSPRITE_OBJECTSPACE
         if flags & _STATE_FLAGS not in self._loans:
             self._loans[flags & _STATE_FLAGS] = StateLoan(self._device, lambda: self._set_states(flags))
         self._loans[flags & _STATE_FLAGS].take(remember=not flags & D3DXSPRITE_DONOTSAVESTATE)
@@ -117,6 +121,10 @@ class ID3DXSprite(DeviceUser):
             )
             texture_filter = D3DTEXF_ANISOTROPIC if is_anisotropic else D3DTEXF_LINEAR
             set_pipeline(self._device, bool(flags & D3DXSPRITE_ALPHABLEND), D3DTADDRESS_CLAMP, texture_filter)
+
+    @property
+    def has_begun(self) -> bool:
+        return self._flags is not None
 
     def _begun_flags(self) -> int:
         if self._flags is None:
@@ -142,7 +150,7 @@ class ID3DXSprite(DeviceUser):
             index, rect = self._admit(pTexture)
         colour = Color & 0xFFFFFFFF if type(Color) is int else arguments.dword(Color, "Color")
         self._records += (
-            (rect if pSrcRect is None else _rect_bytes(pSrcRect))
+            (rect if pSrcRect is None else _rect_bytes(pSrcRect, rect))
             + (_ORIGIN if pCenter is None else _vector_bytes(pCenter, "pCenter"))
             + (_ORIGIN if pPosition is None else _vector_bytes(pPosition, "pPosition"))
             + _pack_tail(colour, index, len(self._transforms) - 1)

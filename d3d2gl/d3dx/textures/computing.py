@@ -8,6 +8,7 @@ import numpy as np
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.maths.values import read_vector4, vector2, vector3
 from d3d2gl.d3dx.textures.conversion import convert, smaller_levels
@@ -42,6 +43,7 @@ _HEIGHT_WEIGHTS: dict[int, Sequence[float]] = {
 }
 
 
+@explained
 def D3DXFilterTexture(pBaseTexture: Interface, pPalette: Any, SrcLevel: int, MipFilter: int) -> int:
     """Makes every level below ``SrcLevel`` from it."""
     levels = Levels(expect("IDirect3DBaseTexture9", pBaseTexture, "pBaseTexture"))
@@ -121,6 +123,7 @@ def _normals(heights: Floats, flags: int) -> Floats:
     return rgba
 
 
+@explained
 def D3DXComputeNormalMap(
     pTexture: Interface, pSrcTexture: Interface, pSrcPalette: Any, Flags: int, Channel: int, Amplitude: float
 ) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from d3d2gl.d3dx.textures.filters import Taps, scales, taps
 from d3d2gl.d3dx.textures.names import *
 from d3d2gl.d3dx.textures.picture import FLOAT_RGBA, PREMULTIPLIED, Box, Picture, Size
-from d3d2gl.formats import Kind, PixelFormat, encode
+from d3d2gl.formats import Kind, PixelFormat, decode, encode
 from d3d2gl.formats.arrays import Bytes, Floats, to_bytes
 
 _BAND_TEXELS = 1 << 17
@@ -29,6 +29,16 @@ def _dither_steps(format: PixelFormat) -> Floats:
     return steps
 
 
+def _key_in(format: PixelFormat, colour_key: int) -> tuple[int, int]:
+    """The RGBA bytes of the nearest colour that the format can hold, and a mask of those that are compared."""
+    blue, green, red, alpha = colour_key.to_bytes(4, "little")
+    key = np.array([[[red, green, blue, alpha]]], np.float32) / 255
+    if format.kind is Kind.UNORM:
+        key = decode(format, encode(format, key), 1, 1)
+    has_alpha = format.has_alpha or format.kind is Kind.PALETTED
+    return int.from_bytes(to_bytes(key).tobytes(), "little"), 0xFFFFFFFF if has_alpha else 0x00FFFFFF
+
+
 @dataclass(frozen=True)
 class _Recolouring:
     """What happens to each texel before and after it is filtered."""
@@ -40,9 +50,8 @@ class _Recolouring:
 
     def before(self, rgba: Floats) -> Floats:
         if self.colour_key:
-            blue, green, red, alpha = self.colour_key.to_bytes(4, "little")
-            key = int.from_bytes(bytes([red, green, blue, alpha]), "little")
-            rgba[to_bytes(rgba).view("<u4")[..., 0] == key] = 0
+            key, compared = _key_in(self.source, self.colour_key)
+            rgba[to_bytes(rgba).view("<u4")[..., 0] & np.uint32(compared) == np.uint32(key & compared)] = 0
         if self.flags & D3DX_FILTER_SRGB_IN:
             rgba[..., :3] = rgba[..., :3].clip(0, None) ** _GAMMA
         return rgba
@@ -67,7 +76,8 @@ class _Recolouring:
 
 def _filtered_bands(source: Picture, size: Size, recolouring: _Recolouring) -> Iterator[tuple[int, int, Floats]]:
     """The slice, the first row and the texels of each band of the result. Bands hold whole blocks."""
-    across, down, deep = (taps(recolouring.flags, axis, source.size[axis], size[axis]) for axis in range(3))
+    across, mixes_rows, deep = taps(recolouring.flags, source.size, size)
+    down, deep = mixes_rows or Taps.unchanged(size.height), deep or Taps.unchanged(size.depth)
     texels_per_row = max(source.size.width, size.width) * max(source.size.height / size.height, 1)
     step = size.height if recolouring.destination.is_planar else 4 * max(int(_BAND_TEXELS / texels_per_row / 4), 1)
     for top in range(0, size.height, step):
@@ -78,8 +88,8 @@ def _filtered_bands(source: Picture, size: Size, recolouring: _Recolouring) -> I
             total = None
             for source_z, weight in zip(deep.sources[z], deep.weights[z], strict=True):
                 rgba = recolouring.before(source.float_rows(source_z, needed))
-                rgba = rgba if size.height == source.size.height else band_down.apply(rgba, axis=0)
-                rgba = rgba if size.width == source.size.width else across.apply(rgba, axis=1)
+                rgba = band_down.apply(rgba, axis=0) if mixes_rows else rgba
+                rgba = across.apply(rgba, axis=1) if across else rgba
                 rgba = rgba if weight == 1 else rgba * weight
                 total = rgba if total is None else total + rgba
             assert total is not None

@@ -8,6 +8,7 @@ import numpy as np
 
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.textures.image_file import BadImage, Faces, ImageFile, check_length, check_size
+from d3d2gl.d3dx.textures.masks import SAME_SIZE, Storage, channel_masks, rgba_storage
 from d3d2gl.d3dx.textures.names import D3DXIFF_DDS
 from d3d2gl.d3dx.textures.picture import Picture, Size
 from d3d2gl.formats import FORMATS, Kind, PixelFormat
@@ -45,52 +46,40 @@ class _Header(NamedTuple):
     caps2: int
 
 
-class _Storage(NamedTuple):
-    """How the file stores texels. ``repair`` turns rows that no Direct3D 9 format describes into ``format``'s."""
-
-    format: PixelFormat
-    stored_as: PixelFormat
-    repair: Callable[[Bytes], Bytes] | None = None
-
-    @classmethod
-    def native(cls, code: int) -> "_Storage":
-        return cls(FORMATS[code], FORMATS[code])
-
-
 def _swap_halves(rows: Bytes) -> Bytes:
     return rows.reshape(*rows.shape[:2], -1, 2, 8)[..., ::-1, :].reshape(rows.shape)
 
 
-_BC5 = _Storage(FORMATS[D3DFMT_ATI2], FORMATS[D3DFMT_ATI2], _swap_halves)  # ATI2 has green first.
-_OTHER_FOURCCS = {b"BC4U": _Storage.native(D3DFMT_ATI1), b"BC5U": _BC5}
+_BC5 = Storage(FORMATS[D3DFMT_ATI2], FORMATS[D3DFMT_ATI2], _swap_halves)  # ATI2 has green first.
+_OTHER_FOURCCS = {b"BC4U": Storage.native(D3DFMT_ATI1), b"BC5U": _BC5}
 
 # The DXGI formats that Direct3D 9 has too, with their typeless and sRGB twins.
 _DXGI_FORMATS = {
     D3DFMT_A32B32G32R32F: (2,), D3DFMT_A16B16G16R16F: (10,), D3DFMT_A16B16G16R16: (11,), D3DFMT_Q16W16V16U16: (13,),
     D3DFMT_G32R32F: (16,), D3DFMT_A2B10G10R10: (24,), D3DFMT_A8B8G8R8: (27, 28, 29), D3DFMT_Q8W8V8U8: (31,),
     D3DFMT_G16R16F: (34,), D3DFMT_G16R16: (35,), D3DFMT_V16U16: (37,), D3DFMT_R32F: (41,), D3DFMT_V8U8: (51,),
-    D3DFMT_R16F: (54,), D3DFMT_L16: (56,), D3DFMT_L8: (61,), D3DFMT_A8: (65,), D3DFMT_R8G8_B8G8: (68,),
-    D3DFMT_G8R8_G8B8: (69,), D3DFMT_DXT1: (70, 71, 72), D3DFMT_DXT3: (73, 74, 75), D3DFMT_DXT5: (76, 77, 78),
+    D3DFMT_R16F: (54,), D3DFMT_L16: (56,), D3DFMT_L8: (61,), D3DFMT_A8: (65,), D3DFMT_R8G8_B8G8: (69,),
+    D3DFMT_G8R8_G8B8: (68,), D3DFMT_DXT1: (70, 71, 72), D3DFMT_DXT3: (73, 74, 75), D3DFMT_DXT5: (76, 77, 78),
     D3DFMT_ATI1: (79, 80), D3DFMT_R5G6B5: (85,), D3DFMT_A1R5G5B5: (86,), D3DFMT_A8R8G8B8: (87, 90, 91),
     D3DFMT_X8R8G8B8: (88, 92, 93), D3DFMT_YUY2: (107,), D3DFMT_A4R4G4B4: (115,),
 }  # fmt: skip
-_DXGI = {dxgi: _Storage.native(code) for code, all_dxgi in _DXGI_FORMATS.items() for dxgi in all_dxgi}
+_DXGI = {dxgi: Storage.native(code) for code, all_dxgi in _DXGI_FORMATS.items() for dxgi in all_dxgi}
 _DXGI |= {82: _BC5, 83: _BC5}
 
 
 def _masked_description(format: PixelFormat) -> tuple[int, int, int, int, int, int] | None:
     """The flags, bit count and four masks that stand for a format, or None if it goes by its number."""
-    masks = {letter: ((1 << bits) - 1) << shift for letter, shift, bits in format.channels}
+    held = {channel.letter for channel in format.channels}
     kinds = {Kind.UNORM: _RGB, Kind.LUMINANCE: _LUMINANCE, Kind.PALETTED: _INDEXED, Kind.SIGNED: _BUMP}
     if format.kind not in kinds or format.block_bytes > 4 or format.code == D3DFMT_CxV8U8:
         return None
     flags, letters = kinds[format.kind], "LGBA" if format.kind is Kind.LUMINANCE else "RGBA"
     if format.kind is Kind.SIGNED:
-        flags, letters = (_BUMP_LUMINANCE, "UVLA") if "L" in masks else (_BUMP, "UVWQ" if "Q" in masks else "UVWA")
+        flags, letters = (_BUMP_LUMINANCE, "UVLA") if "L" in held else (_BUMP, "UVWQ" if "Q" in held else "UVWA")
     elif format.max_channel_bits == 10:  # D3DX swaps these masks, and other readers have come to expect it.
         letters = "BGRA"
-    flags = _ALPHA_ONLY if format.code == D3DFMT_A8 else flags | (_ALPHA_PIXELS if "A" in masks else 0)
-    red, green, blue, alpha = (masks.get(letter, 0) for letter in letters)
+    flags = _ALPHA_ONLY if format.code == D3DFMT_A8 else flags | (_ALPHA_PIXELS if "A" in held else 0)
+    red, green, blue, alpha = channel_masks(format, letters)
     return flags, format.block_bytes * 8, red, green, blue, alpha
 
 
@@ -99,55 +88,40 @@ _BY_MASKS = {
     for code, format in FORMATS.items()
     if (found := _masked_description(format))
 }
-_SAME_SIZE = {8: D3DFMT_L8, 16: D3DFMT_L16, 24: D3DFMT_R8G8B8, 32: D3DFMT_A8R8G8B8}
 
 
-def _any_masks(bit_count: int, masks: tuple[int, ...]) -> _Storage:
-    """RGB in an order that Direct3D 9 has no format for. ``masks`` are blue, green, red and alpha."""
-
-    def repair(rows: Bytes) -> Bytes:
-        texels = rows.reshape(*rows.shape[:2], -1, bit_count // 8)
-        words = np.pad(texels, ((0, 0), (0, 0), (0, 0), (0, 4 - bit_count // 8))).view("<u4")[..., 0]
-        bgra = np.zeros((*words.shape, 4), np.uint8)
-        for component, mask in enumerate(masks):
-            bgra[..., component] = (words & np.uint32(mask)) * np.float32(255 / max(mask, 1)) + 0.5
-        return bgra.reshape(*rows.shape[:2], -1)
-
-    return _Storage(FORMATS[D3DFMT_A8R8G8B8 if masks[3] else D3DFMT_X8R8G8B8], FORMATS[_SAME_SIZE[bit_count]], repair)
-
-
-def _masked_storage(header: _Header) -> _Storage:
+def _masked_storage(header: _Header) -> Storage:
     flags, bits, colours = header.format_flags, header.bit_count, (header.red, header.green, header.blue)
     alpha = header.alpha if flags & (_ALPHA_PIXELS | _ALPHA_ONLY | _BUMP) else 0
     for kind in (_RGB, _BUMP, _BUMP_LUMINANCE):
         if flags & kind and (kind, bits, *colours, alpha) in _BY_MASKS:
-            return _Storage.native(_BY_MASKS[kind, bits, *colours, alpha])
+            return Storage.native(_BY_MASKS[kind, bits, *colours, alpha])
     # Writers disagree on the masks of the remaining kinds, so these go by their size.
     if flags & _INDEXED and bits in (8, 16):
-        return _Storage.native(D3DFMT_P8 if bits == 8 else D3DFMT_A8P8)
+        return Storage.native(D3DFMT_P8 if bits == 8 else D3DFMT_A8P8)
     if bits in (8, 16) and (flags & _LUMINANCE or flags & _RGB and header.red and not any(colours[1:])):
         with_alpha = D3DFMT_A4L4 if alpha == 0xF0 else D3DFMT_A8L8
-        return _Storage.native(with_alpha if alpha else _SAME_SIZE[bits])
+        return Storage.native(with_alpha if alpha else SAME_SIZE[bits])
     if bits == 8 and alpha and not flags & _RGB:
-        return _Storage.native(D3DFMT_A8)
-    if flags & _RGB and bits in _SAME_SIZE and any(colours):
-        return _any_masks(bits, (*colours[::-1], alpha))
+        return Storage.native(D3DFMT_A8)
+    if flags & _RGB and bits in SAME_SIZE and any(colours):
+        return rgba_storage(bits, (*colours, alpha))
     masks = ", ".join(f"{mask:#x}" for mask in (*colours, alpha))
     raise BadImage(f"its pixel format (flags {flags:#x}, {bits} bits, masks {masks}) is none of Direct3D 9's")
 
 
-def _storage(header: _Header) -> _Storage:
+def _storage(header: _Header) -> Storage:
     if not header.format_flags & _FOURCC:
         return _masked_storage(header)
     if header.fourcc in FORMATS and FORMATS[header.fourcc].kind is not Kind.NULL:
-        return _Storage.native(header.fourcc)
+        return Storage.native(header.fourcc)
     fourcc = header.fourcc.to_bytes(4, "little")
     if fourcc not in _OTHER_FOURCCS:
         raise BadImage(f"its pixel format, {repr(fourcc)[1:]}, is none of Direct3D 9's")
     return _OTHER_FOURCCS[fourcc]
 
 
-def _apply_dx10_header(header: _Header, data: memoryview) -> tuple[_Header, _Storage]:
+def _apply_dx10_header(header: _Header, data: memoryview) -> tuple[_Header, Storage]:
     if len(data) < _HEADER.size + _DX10_HEADER.size:
         raise BadImage(f"the file is cut off inside its DX10 header, after {len(data)} bytes")
     dxgi, dimension, misc, _, _ = _DX10_HEADER.unpack_from(data, _HEADER.size)
@@ -201,7 +175,7 @@ def open_dds(data: memoryview) -> ImageFile:
                 length = level.depth * stored.row_count(level.height) * pitch(level.width)
                 rows = content[offset : offset + length].reshape(level.depth, -1, pitch(level.width))
                 rows = rows[..., : stored.row_bytes(level.width)]
-                levels.append(Picture(storage.format, level, storage.repair(rows) if storage.repair else rows, palette))
+                levels.append(Picture(storage.format, level, storage.repaired(rows), palette))
                 offset += length
         return faces
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.d3dx.textures.names import *
+from d3d2gl.d3dx.textures.picture import Size
 from d3d2gl.formats.arrays import Floats
 
 DEFAULT_FILTER = D3DX_FILTER_TRIANGLE | D3DX_FILTER_DITHER
@@ -35,6 +36,10 @@ class Taps(NamedTuple):
     sources: NDArray[np.intp]
     weights: Floats
 
+    @classmethod
+    def unchanged(cls, count: int) -> "Taps":
+        return cls(np.arange(count)[:, None], np.ones((count, 1), np.float32))
+
     def apply(self, values: Floats, axis: int) -> Floats:
         """Filters [y, x, RGBA] values along y (axis 0) or x (axis 1)."""
         if self.sources.shape[1] == 1:
@@ -47,22 +52,44 @@ class Taps(NamedTuple):
         return total
 
 
-def taps(flags: int, axis: int, source: int, destination: int) -> Taps:
-    """How ``source`` texels become ``destination`` texels along u (axis 0), v or w."""
-    kind, places = flags & _KIND_BITS, np.arange(destination)[:, None]
-    if source in (1, destination) or kind == D3DX_FILTER_POINT:
-        return Taps(places * source // destination, np.ones((destination, 1), np.float32))
-    scale = source / destination
-    if kind == D3DX_FILTER_BOX:
-        start, end = places * source / destination, (places + 1) * source / destination
-        sources = np.floor(start).astype(np.intp) + np.arange(math.ceil(scale) + 1)
-        weights = np.minimum(sources + 1, end) - np.maximum(sources, start)
-    else:
-        centres, radius = (places + 0.5) * scale - 0.5, max(scale, 1) if kind == D3DX_FILTER_TRIANGLE else 1
-        sources = np.floor(centres - radius).astype(np.intp) + 1 + np.arange(math.ceil(2 * radius))
-        weights = 1 - abs(sources - centres) / radius
+def taps(flags: int, source: Size, destination: Size) -> list[Taps | None]:
+    """How texels are mixed along u, v and w. None is for an axis along which they stay as they are."""
+    kind = flags & _KIND_BITS
+    if kind == D3DX_FILTER_BOX and destination != source.at_level(1):
+        kind = D3DX_FILTER_TRIANGLE
+    # Once anything is scaled, the triangle also softens an axis whose size stays.
+    softens = kind == D3DX_FILTER_TRIANGLE and source != destination
+    return [
+        None
+        if old == new and not (softens and old > 1)
+        else _axis(kind, old, new, flags & D3DX_FILTER_MIRROR_U << axis)
+        for axis, (old, new) in enumerate(zip(source, destination, strict=True))
+    ]
+
+
+def _axis(kind: int, source: int, destination: int, mirrors: int) -> Taps:
+    places, scale = np.arange(destination, dtype=np.int64)[:, None], source / destination
+    if source == 1 or kind == D3DX_FILTER_POINT:  # D3DX steps in 16.16 fixed point.
+        return Taps((places * ((source << 16) // destination) >> 16).astype(np.intp), np.ones_like(places, np.float32))
+    if kind == D3DX_FILTER_BOX:  # An odd last texel is dropped.
+        sources, weights = 2 * places + np.arange(2), np.ones((destination, 2))
+    elif kind == D3DX_FILTER_LINEAR:
+        centres = (places + 0.5) * scale - 0.5
+        sources = np.floor(centres).astype(np.int64) + np.arange(2)
+        weights = 1 - abs(sources - centres)
+    else:  # The average, over the destination texel, of the linearly interpolated source
+        start, end = places * scale - 0.5, (places + 1) * scale - 0.5
+        sources = np.floor(start).astype(np.int64) + np.arange(math.ceil(scale) + 2)
+        weights = _tent_area(end - sources) - _tent_area(start - sources)
     used = (weights > 0).any(axis=0)
-    sources, weights = sources[:, used], weights[:, used].clip(0, None)
-    if flags & D3DX_FILTER_MIRROR_U << axis:
+    sources, weights = sources[:, used], weights[:, used]
+    if mirrors:
         sources = np.minimum(sources % (2 * source), (-1 - sources) % (2 * source))
-    return Taps(sources % source, (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32))
+    return Taps((sources % source).astype(np.intp), (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32))
+
+
+def _tent_area(x: NDArray[Any]) -> NDArray[Any]:
+    """The integral of ``1 - |t|`` from 0 to x, where that is positive."""
+    x = x.clip(-1, 1)
+    area: NDArray[Any] = x - x * abs(x) / 2
+    return area

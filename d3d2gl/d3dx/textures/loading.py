@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK, D3DBOX, RECT
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.textures.filters import read_filter
@@ -12,6 +13,7 @@ from d3d2gl.d3dx.textures.image_file import MAX_SIDE
 from d3d2gl.d3dx.textures.picture import Box, Picture, Size, copy_picture, strided_rows
 from d3d2gl.d3dx.textures.reading import Source, fill_info
 from d3d2gl.d3dx.textures.transfer import Level, pixel_format, read_box, read_palette, read_source_box
+from d3d2gl.observer import tolerate
 
 
 class _Destination:
@@ -58,13 +60,17 @@ class _Destination:
         if needed > len(data):
             raise invalid_call(f"pSrcMemory holds {len(data)} bytes; pSrc{self._region} and the pitch reach {needed}")
         if row_pitch < format.row_bytes(box.size.width) and format.row_count(size.height) > 1:
-            raise invalid_call(f"the pitch is {row_pitch}, less than a row of {box.size.width} {format.name} texels")
+            overlap = f"the pitch is {row_pitch}, less than a row of {box.size.width} {format.name} texels"
+            if format.is_planar:
+                raise invalid_call(overlap)
+            tolerate("short-pitch", f"D3DXLoad{self._noun}FromMemory: {overlap}, so the rows that it reads overlap")
         rows = strided_rows(data, format, size, row_pitch, slice_pitch)
         if format.is_planar:
             return self._load(copy_picture(format, size, rows, None).crop(box))
         return self._load(Picture(format, size, rows, read_palette(palette, "pSrcPalette")).crop(box))
 
 
+@explained
 def D3DXLoadSurfaceFromFile(
     pDestSurface: Interface, pDestPalette: Any, pDestRect: Any, pSrcFile: FileName, pSrcRect: Any, Filter: int,
     ColorKey: int = 0, pSrcInfo: Any = None,
@@ -73,6 +79,7 @@ def D3DXLoadSurfaceFromFile(
     return destination.from_file(Source.from_path(pSrcFile), pSrcRect, pSrcInfo)
 
 
+@explained
 def D3DXLoadSurfaceFromFileInMemory(
     pDestSurface: Interface, pDestPalette: Any, pDestRect: Any, pSrcData: Any, SrcDataSize: int, pSrcRect: Any,
     Filter: int, ColorKey: int = 0, pSrcInfo: Any = None,
@@ -81,6 +88,7 @@ def D3DXLoadSurfaceFromFileInMemory(
     return destination.from_file(Source.from_memory(pSrcData, SrcDataSize), pSrcRect, pSrcInfo)
 
 
+@explained
 def D3DXLoadSurfaceFromMemory(
     pDestSurface: Interface, pDestPalette: Any, pDestRect: Any, pSrcMemory: Any, SrcFormat: int, SrcPitch: int,
     pSrcPalette: Any, pSrcRect: Any, Filter: int, ColorKey: int = 0,
@@ -90,6 +98,7 @@ def D3DXLoadSurfaceFromMemory(
     return destination.from_memory(pSrcMemory, SrcFormat, pitch, 0, pSrcPalette, pSrcRect)
 
 
+@explained
 def D3DXLoadSurfaceFromSurface(
     pDestSurface: Interface, pDestPalette: Any, pDestRect: Any, pSrcSurface: Interface, pSrcPalette: Any, pSrcRect: Any,
     Filter: int, ColorKey: int = 0,
@@ -98,6 +107,7 @@ def D3DXLoadSurfaceFromSurface(
     return destination.from_level(pSrcSurface, pSrcPalette, pSrcRect)
 
 
+@explained
 def D3DXLoadVolumeFromFile(
     pDestVolume: Interface, pDestPalette: Any, pDestBox: Any, pSrcFile: FileName, pSrcBox: Any, Filter: int,
     ColorKey: int = 0, pSrcInfo: Any = None,
@@ -106,6 +116,7 @@ def D3DXLoadVolumeFromFile(
     return destination.from_file(Source.from_path(pSrcFile), pSrcBox, pSrcInfo)
 
 
+@explained
 def D3DXLoadVolumeFromFileInMemory(
     pDestVolume: Interface, pDestPalette: Any, pDestBox: Any, pSrcData: Any, SrcDataSize: int, pSrcBox: Any,
     Filter: int, ColorKey: int = 0, pSrcInfo: Any = None,
@@ -114,6 +125,7 @@ def D3DXLoadVolumeFromFileInMemory(
     return destination.from_file(Source.from_memory(pSrcData, SrcDataSize), pSrcBox, pSrcInfo)
 
 
+@explained
 def D3DXLoadVolumeFromMemory(
     pDestVolume: Interface, pDestPalette: Any, pDestBox: Any, pSrcMemory: Any, SrcFormat: int, SrcRowPitch: int,
     SrcSlicePitch: int, pSrcPalette: Any, pSrcBox: Any, Filter: int, ColorKey: int = 0,
@@ -126,6 +138,7 @@ def D3DXLoadVolumeFromMemory(
     return destination.from_memory(pSrcMemory, SrcFormat, row_pitch, slice_pitch, pSrcPalette, pSrcBox)
 
 
+@explained
 def D3DXLoadVolumeFromVolume(
     pDestVolume: Interface, pDestPalette: Any, pDestBox: Any, pSrcVolume: Interface, pSrcPalette: Any, pSrcBox: Any,
     Filter: int, ColorKey: int = 0,

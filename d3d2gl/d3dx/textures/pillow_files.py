@@ -1,4 +1,4 @@
-"""BMP, DIB, JPEG, PNG, PPM and TGA files, through Pillow. This module is imported when the first one is met."""
+"""The image files that Pillow reads and writes. This module is imported when the first one is met."""
 
 import io
 import struct
@@ -46,44 +46,23 @@ _MODES = {
     D3DFMT_P8: ("P", "P"),
 }
 _BITMAPS = (D3DXIFF_BMP, D3DXIFF_DIB)
-_TGA_TYPE, _TGA_DEPTH, _TGA_DESCRIPTOR = 2, 16, 17
-_TGA_HAS_RUNS = 8
-_PNG_SIGNATURE_BYTES, _PNG_CHUNK = 8, struct.Struct(">I4s")
 
 
 @contextmanager
-def _damage_reported(codec: _Codec) -> Iterator[None]:
+def damage_reported(file_format: int) -> Iterator[None]:
     try:
         yield
     except (OSError, SyntaxError, ValueError, EOFError, LookupError, TypeError, struct.error, zlib.error) as error:
-        raise BadImage(f"the {codec.name} data is cut off, damaged or of an unsupported kind: {error}") from error
+        name = _CODECS[file_format].name
+        raise BadImage(f"the {name} data is cut off, damaged or of an unsupported kind: {error}") from error
 
 
-def _open_32_bit_bitmap(image: PillowFile.ImageFile, file_format: int, data: memoryview) -> ImageFile | None:
-    """D3DX takes the spare byte of a plain 32-bit bitmap as alpha if any texel uses it. Pillow drops that byte."""
-    header = 14 if file_format == D3DXIFF_BMP else 0
-    if file_format not in _BITMAPS or image.info["compression"] or data[header] < 40:
-        return None
-    signed_height, _, bits = struct.unpack_from("<iHH", data, header + 8)
-    if bits != 32:
-        return None
-    size, start = Size(*image.size), image.tile[0][2]
-    check_length(size, start + size.width * size.height * 4, len(data))
-    texels: Bytes = np.ndarray((1, size.height, size.width, 4), np.uint8, data, start)
-    upright = texels[:, ::-1] if signed_height > 0 else texels
-    format = FORMATS[D3DFMT_A8R8G8B8 if texels[..., 3].any() else D3DFMT_X8R8G8B8]
-    return ImageFile(file_format, format, size, lambda: [[Picture.from_texels(format, upright)]])
-
-
-def _format_of(image: Image.Image, file_format: int, data: memoryview) -> int:
+def _format_of(image: Image.Image, file_format: int) -> int:
     if image.mode == "P" or file_format in _BITMAPS and image.mode in ("1", "L"):
         return D3DFMT_P8
     if image.mode.startswith("I"):
         return D3DFMT_L16
     has_alpha = image.has_transparency_data
-    if file_format == D3DXIFF_TGA and image.mode == "RGBA" and data[_TGA_DEPTH] < 32:
-        has_alpha = bool(data[_TGA_DESCRIPTOR] & 0xF)  # The top bit of 16 means nothing unless the header says so.
-        return D3DFMT_A8R8G8B8 if has_alpha else D3DFMT_R8G8B8
     if image.mode in ("1", "L", "LA"):
         return D3DFMT_A8L8 if has_alpha else D3DFMT_L8
     if has_alpha:
@@ -109,60 +88,20 @@ def _picture(image: Image.Image, code: int) -> Picture:
     return Picture.from_texels(FORMATS[code], texels.reshape(1, image.height, image.width, -1))
 
 
-def _tga_without_runs(image: PillowFile.ImageFile, data: memoryview) -> Image.Image:
-    """Older writers let a run go on into the next row. Pillow refuses that, so it is given one long row to unpack."""
-    start, bits = image.tile[0][2], data[_TGA_DEPTH]
-    mode = {8: "L", 16: "LA", 24: "RGB", 32: "RGBA"}[bits]
-    row = Image.frombytes(mode, (image.width * image.height, 1), bytes(data[start:]), "tga_rle", mode, 1, bits)
-    header = bytearray(data[:start])
-    header[_TGA_TYPE] &= ~_TGA_HAS_RUNS
-    return TgaImagePlugin.TgaImageFile(io.BytesIO(header + row.tobytes()))
-
-
-def _loaded(image: PillowFile.ImageFile, file_format: int, data: memoryview) -> Image.Image:
-    try:
-        image.load()
-    except OSError:
-        if file_format != D3DXIFF_TGA or not data[_TGA_TYPE] & _TGA_HAS_RUNS:
-            raise
-        return _tga_without_runs(TgaImagePlugin.TgaImageFile(io.BytesIO(data)), data)
-    return image
-
-
-def _png_without_metadata(data: memoryview) -> memoryview:
-    """D3DX reads none of it, and Pillow refuses a picture whose metadata is large or has a wrong checksum."""
-    kept, offset = bytearray(data[:_PNG_SIGNATURE_BYTES]), _PNG_SIGNATURE_BYTES
-    while offset + _PNG_CHUNK.size <= len(data):
-        length, kind = _PNG_CHUNK.unpack_from(data, offset)
-        end = offset + _PNG_CHUNK.size + length + 4
-        if kind == b"IEND" or not kind.isalpha():
-            break
-        if kind[:1].isupper() or kind == b"tRNS":
-            kept += data[offset:end]
-        offset = end
-    return memoryview(kept + data[offset:])
-
-
 def open_with_pillow(data: memoryview, file_format: int) -> ImageFile:
     codec = _CODECS[file_format]
-    if file_format == D3DXIFF_TGA and data[_TGA_DEPTH] == 15:  # The same bytes as 16, which Pillow knows.
-        data = memoryview(bytearray(data))
-        data[_TGA_DEPTH] = 16
-    elif file_format == D3DXIFF_PNG:
-        data = _png_without_metadata(data)
-    with _damage_reported(codec):
+    with damage_reported(file_format):
         image = codec.reader(io.BytesIO(data))
     size = Size(*image.size)
     check_size(size)
     is_raw = all(tile[0] == "raw" for tile in image.tile)
     check_length(size, size.width * size.height // (8 if is_raw else codec.texels_per_byte), len(data))
-    if bitmap := _open_32_bit_bitmap(image, file_format, data):
-        return bitmap
-    code = _format_of(image, file_format, data)
+    code = _format_of(image, file_format)
 
     def read() -> Faces:
-        with _damage_reported(codec):
-            return [[_picture(_loaded(image, file_format, data), code)]]
+        with damage_reported(file_format):
+            image.load()
+            return [[_picture(image, code)]]
 
     return ImageFile(file_format, FORMATS[code], size, read)
 

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName, file_name, read_file
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.d3dx.textures.bitmaps import open_bitmap
 from d3d2gl.d3dx.textures.dds import open_dds
 from d3d2gl.d3dx.textures.float_files import open_hdr, open_pfm
 from d3d2gl.d3dx.textures.image_file import BadImage, Faces, ImageFile
 from d3d2gl.d3dx.textures.names import *
+from d3d2gl.d3dx.textures.targa import is_targa, open_targa
 
 __all__ = [
     "D3DXGetImageInfoFromFile",
@@ -24,35 +26,36 @@ __all__ = [
 
 _T = TypeVar("_T")
 
-_OWN_READERS = {b"DDS ": open_dds, b"#?": open_hdr, b"PF": open_pfm, b"Pf": open_pfm}
-_SIGNATURES = {
-    (b"BM",): D3DXIFF_BMP,
-    (b"\x89PNG",): D3DXIFF_PNG,
-    (b"\xff\xd8",): D3DXIFF_JPG,
-    tuple(b"P%d" % kind for kind in range(1, 7)): D3DXIFF_PPM,
-    tuple(header_bytes.to_bytes(4, "little") for header_bytes in (12, 40, 52, 56, 108, 124)): D3DXIFF_DIB,
+_DIB_SIGNATURES = tuple(header_bytes.to_bytes(4, "little") for header_bytes in (12, 40, 52, 56, 64, 108, 124))
+_OWN_READERS = {
+    (b"DDS ",): open_dds,
+    (b"#?",): open_hdr,
+    (b"PF", b"Pf"): open_pfm,
+    (b"BM", *_DIB_SIGNATURES): open_bitmap,
 }
-
-
-def _pillow_format(start: bytes) -> int:
-    for signatures, file_format in _SIGNATURES.items():
-        if start.startswith(signatures):
-            return file_format
-    if len(start) >= 18 and start[1] in (0, 1) and start[2] in (1, 2, 3, 9, 10, 11):  # TGA has no signature.
-        return D3DXIFF_TGA
-    if not start:
-        raise BadImage("the file is empty")
-    raise BadImage(f"this is not a BMP, DDS, DIB, HDR, JPEG, PFM, PNG, PPM or TGA image: it starts with {start[:12]!r}")
+_READ_BY_PILLOW = {(b"\xff\xd8",): D3DXIFF_JPG, tuple(b"P%d" % kind for kind in range(1, 7)): D3DXIFF_PPM}
 
 
 def _open(data: memoryview) -> ImageFile:
-    start = bytes(data[:18])
-    for signature, reader in _OWN_READERS.items():
-        if start.startswith(signature):
+    """Pillow is imported only for the files that need it."""
+    start = bytes(data[:12])
+    for signatures, reader in _OWN_READERS.items():
+        if start.startswith(signatures):
             return reader(data)
-    from d3d2gl.d3dx.textures.pillow_files import open_with_pillow
+    if start.startswith(b"\x89PNG"):
+        from d3d2gl.d3dx.textures.png import open_png
 
-    return open_with_pillow(data, _pillow_format(start))
+        return open_png(data)
+    for signatures, file_format in _READ_BY_PILLOW.items():
+        if start.startswith(signatures):
+            from d3d2gl.d3dx.textures.pillow_files import open_with_pillow
+
+            return open_with_pillow(data, file_format)
+    if is_targa(data):
+        return open_targa(data)
+    if not start:
+        raise BadImage("the file is empty")
+    raise BadImage(f"this is not a BMP, DDS, DIB, HDR, JPEG, PFM, PNG, PPM or TGA image: it starts with {start!r}")
 
 
 def _blaming(name: str, step: Callable[[], _T]) -> _T:
@@ -90,11 +93,11 @@ class Source:
 
 
 def fill_info(pSrcInfo: Any, info: D3DXIMAGE_INFO) -> None:
-    if arguments.dereference(pSrcInfo) is not None:
-        target = arguments.writable(pSrcInfo, "pSrcInfo")
-        if len(target) != ctypes.sizeof(info):
-            raise wrong_type("pSrcInfo", "a D3DXIMAGE_INFO or None", pSrcInfo)
-        target[:] = bytes(info)
+    target = arguments.dereference(pSrcInfo)
+    if isinstance(target, bytearray) and len(target) == ctypes.sizeof(info):
+        target = D3DXIMAGE_INFO.from_buffer(target)
+    if target is not None:
+        arguments.fill(target, info, "pSrcInfo")
 
 
 @explained

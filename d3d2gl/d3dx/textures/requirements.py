@@ -1,5 +1,7 @@
 """Finds the nearest size, number of levels and format that a device can give a texture."""
 
+import functools
+import weakref
 from typing import Any, NamedTuple
 
 from d3d2gl.api import arguments
@@ -58,33 +60,61 @@ def _unlikeness(candidate: PixelFormat, wanted: PixelFormat, wanted_bits: dict[s
     )
 
 
-def closest_format(
-    device: Interface, wanted: PixelFormat, usage: int, kind: int, needs_alpha: bool = False, is_scratch: bool = False
-) -> PixelFormat:
-    """``wanted`` if the device has it for this usage and resource type, or else the most like it."""
-    wanted_bits, made = _bits(wanted), device.GetCreationParameters()
-    is_depth = bool(usage & D3DUSAGE_DEPTHSTENCIL) or wanted.kind is Kind.DEPTH
-    kinds = (Kind.DEPTH,) if is_depth else _COLOUR_KINDS
+class _Abilities:
+    """What one device has answered so far. Asking takes far longer than creating a texture."""
+
+    def __init__(self, device: Interface) -> None:
+        caps = device.GetDeviceCaps()
+        self.texture_caps: int = caps.TextureCaps
+        self.flat_limits, self.volume_limits = (
+            (caps.MaxTextureWidth, caps.MaxTextureHeight, 1),
+            (caps.MaxVolumeExtent,) * 3,
+        )
+        self.formats: dict[tuple[int, int, int, bool], PixelFormat] = {}
+
+
+_known_devices: weakref.WeakKeyDictionary[Interface, _Abilities] = weakref.WeakKeyDictionary()
+
+
+def _abilities(device: Interface) -> _Abilities:
+    try:
+        return _known_devices.get(device) or _known_devices.setdefault(device, _Abilities(device))
+    except TypeError:  # A program's wrapper may allow no weak reference.
+        return _Abilities(device)
+
+
+@functools.cache
+def _candidates(code: int, is_depth: bool, needs_alpha: bool) -> list[PixelFormat]:
+    """The formats that could stand for this one, the best first."""
+    wanted = FORMATS[code]
+    wanted_bits, kinds = _bits(wanted), (Kind.DEPTH,) if is_depth or wanted.kind is Kind.DEPTH else _COLOUR_KINDS
     if needs_alpha:
         wanted_bits.setdefault("A", 1)
-    candidates = [wanted] if wanted.has_alpha or not needs_alpha else []
     others = (format for format in FORMATS.values() if format.kind in kinds)
-    candidates += sorted(others, key=lambda format: _unlikeness(format, wanted, wanted_bits))
+    itself = [wanted] if wanted.has_alpha or not needs_alpha else []
+    return itself + sorted(others, key=lambda format: _unlikeness(format, wanted, wanted_bits))
+
+
+def closest_format(
+    device: Interface, wanted: PixelFormat, usage: int, kind: int, needs_alpha: bool = False
+) -> PixelFormat:
+    """``wanted`` if the device has it for this usage and resource type, or else the most like it."""
+    known, question = _abilities(device).formats, (wanted.code, usage, kind, needs_alpha)
+    if question in known:
+        return known[question]
+    made = device.GetCreationParameters()
     adapter = made.AdapterOrdinal, made.DeviceType, device.GetDisplayMode(0).Format
     with released(device.GetDirect3D()) as d3d:
-        for format in candidates:
-            if is_scratch or SUCCEEDED(d3d.CheckDeviceFormat(*adapter, usage, kind, format.code)):
-                return format
+        for format in _candidates(wanted.code, bool(usage & D3DUSAGE_DEPTHSTENCIL), needs_alpha):
+            if SUCCEEDED(d3d.CheckDeviceFormat(*adapter, usage, kind, format.code)):
+                return known.setdefault(question, format)
     raise failure(D3DERR_NOTAVAILABLE, f"the device has no format like {wanted.name} for usage {usage:#x}")
 
 
-def _fit(size: Size, format: PixelFormat, caps: D3DCAPS9, kind: int) -> Size:
-    limits = caps.MaxTextureWidth, caps.MaxTextureHeight, 1
-    if kind == D3DRTYPE_VOLUMETEXTURE:
-        limits = (caps.MaxVolumeExtent,) * 3
-    sides = map(power_of_two, size) if caps.TextureCaps & _POWER_OF_TWO_CAPS[kind] else size
-    blocks = format.block_width, format.block_height, 1
-    return Size(*(min(side + -side % block, limit) for side, block, limit in zip(sides, blocks, limits, strict=True)))
+def _fit(size: Size, format: PixelFormat, abilities: _Abilities, kind: int) -> Size:
+    limits = abilities.volume_limits if kind == D3DRTYPE_VOLUMETEXTURE else abilities.flat_limits
+    width, height, depth = map(power_of_two, size) if abilities.texture_caps & _POWER_OF_TWO_CAPS[kind] else size
+    return Size(*map(min, (width + -width % format.block_width, height + -height % format.block_height, depth), limits))
 
 
 def plan_texture(
@@ -96,8 +126,11 @@ def plan_texture(
     if usage & (D3DUSAGE_WRITEONLY | D3DUSAGE_DONOTCLIP | D3DUSAGE_POINTS | D3DUSAGE_RTPATCHES | D3DUSAGE_NPATCHES):
         raise invalid_call(f"Usage is {usage:#x}, which has a flag that is only for vertex and index buffers")
     wanted = FORMATS.get(code, FORMATS[D3DFMT_A8R8G8B8])
-    format = closest_format(device, wanted, usage, kind, needs_alpha, pool == D3DPOOL_SCRATCH)
-    size = _fit(size, format, device.GetDeviceCaps(), kind)
+    if pool == D3DPOOL_SCRATCH:
+        format = _candidates(wanted.code, bool(usage & D3DUSAGE_DEPTHSTENCIL), needs_alpha)[0]
+    else:
+        format = closest_format(device, wanted, usage, kind, needs_alpha)
+    size = _fit(size, format, _abilities(device), kind)
     if usage & D3DUSAGE_AUTOGENMIPMAP:
         return Plan(size, int(levels == 1), format)
     return Plan(size, min(levels or D3DX_DEFAULT, size.full_level_count), format)

@@ -13,9 +13,10 @@ from d3d2gl.d3dx.textures.conversion import convert
 from d3d2gl.d3dx.textures.dds import write_dds
 from d3d2gl.d3dx.textures.float_files import write_hdr, write_pfm
 from d3d2gl.d3dx.textures.image_file import Faces
-from d3d2gl.d3dx.textures.names import D3DXIFF_DDS, D3DXIFF_HDR, D3DXIFF_PFM
+from d3d2gl.d3dx.textures.names import D3DXIFF_DDS, D3DXIFF_HDR, D3DXIFF_PFM, D3DXIFF_PNG
 from d3d2gl.d3dx.textures.picture import Box
 from d3d2gl.d3dx.textures.transfer import Level, Levels, read_palette, read_source_box
+from d3d2gl.formats import Kind
 
 
 def _file_format(DestFormat: Any) -> int:
@@ -32,6 +33,10 @@ def _file(faces: Faces, resource_type: int, file_format: int) -> ID3DXBuffer:
     picture = faces[0][0].crop(Box.whole(faces[0][0].size._replace(depth=1)))
     if file_format in (D3DXIFF_HDR, D3DXIFF_PFM):
         return ID3DXBuffer((write_hdr if file_format == D3DXIFF_HDR else write_pfm)(picture.floats()[0]))
+    if file_format == D3DXIFF_PNG and picture.format.kind is Kind.UNORM and picture.format.max_channel_bits > 8:
+        from d3d2gl.d3dx.textures.png import write_wide_png
+
+        return ID3DXBuffer(write_wide_png(picture))
     from d3d2gl.d3dx.textures.pillow_files import write_with_pillow
 
     return ID3DXBuffer(write_with_pillow(picture, file_format))
@@ -70,6 +75,7 @@ def D3DXSaveTextureToFileInMemory(DestFormat: int, pSrcTexture: Interface, pSrcP
     return _file(pictures, levels.kind, file_format)
 
 
+@explained
 def D3DXSaveSurfaceToFile(
     pDestFile: FileName, DestFormat: int, pSrcSurface: Interface, pSrcPalette: Any = None, pSrcRect: Any = None
 ) -> int:
@@ -77,6 +83,7 @@ def D3DXSaveSurfaceToFile(
     return D3D_OK
 
 
+@explained
 def D3DXSaveVolumeToFile(
     pDestFile: FileName, DestFormat: int, pSrcVolume: Interface, pSrcPalette: Any = None, pSrcBox: Any = None
 ) -> int:
@@ -84,6 +91,7 @@ def D3DXSaveVolumeToFile(
     return D3D_OK
 
 
+@explained
 def D3DXSaveTextureToFile(pDestFile: FileName, DestFormat: int, pSrcTexture: Interface, pSrcPalette: Any = None) -> int:
     write_file(pDestFile, D3DXSaveTextureToFileInMemory(DestFormat, pSrcTexture, pSrcPalette))
     return D3D_OK

@@ -112,10 +112,20 @@ class Level:
         """Stores a picture of this level's format in a box of the picture's size that cuts no blocks."""
         box = box or Box.whole(self.size)
         with self._locked(box, 0) as rows:
-            if rows is None:
+            if rows is None and self._desc.MultiSampleType:
+                self._stretch_in(picture, RECT(*box[:4]))
+            elif rows is None:
                 self._upload(picture, POINT(box.left, box.top))
             else:
                 repitch(self.format, picture.size.height, picture.rows, rows)
+
+    def _stretch_in(self, picture: Picture, place: RECT) -> None:
+        """``UpdateSurface`` cannot write to a multisampled surface."""
+        with released(self._interface.GetDevice()) as device:
+            staging = device.CreateOffscreenPlainSurface(*picture.size[:2], self.format.code, D3DPOOL_DEFAULT)
+            with released(staging):
+                Level(staging).write(picture)
+                device.StretchRect(staging, None, self._interface, place, D3DTEXF_NONE)
 
     def _upload(self, picture: Picture, corner: POINT) -> None:
         # A texture's top level is whole blocks, so a picture that is not is staged as a smaller level of one.
