@@ -8,6 +8,7 @@ from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend.gl import GL, floats
 from d3d2gl.backend.gl_enums import *
+from d3d2gl.backend.probes import refused_targets
 from d3d2gl.current_context import NativeContext, Screen, entered
 from d3d2gl.window.systems import any_screen
 
@@ -24,7 +25,8 @@ class Driver(NamedTuple):
     max_anisotropy: int
     uniform_room: int  # vec4s, in a vertex shader
     has_s3tc: bool
-    has_rgb565: bool
+    has_srgb_s3tc: bool
+    refused_targets: frozenset[int]  # internal formats
     is_software: bool
 
 
@@ -87,6 +89,7 @@ def _describe(mgl: Any, gl: GL) -> Driver:
     info, extensions, anisotropy = mgl.info, mgl.extensions, floats(1)
     if extensions & _ANISOTROPY_EXTENSIONS:
         gl.GetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY, anisotropy)
+    refused = refused_targets(gl)
     mgl.clear_errors()  # moderngl asks for limits that OpenGL 3.3 does not have.
     sizes = (info[f"GL_MAX_{name}_SIZE"] for name in ("TEXTURE", "CUBE_MAP_TEXTURE", "RENDERBUFFER"))
     return Driver(
@@ -99,7 +102,8 @@ def _describe(mgl: Any, gl: GL) -> Driver:
         max_anisotropy=int(anisotropy[0]),
         uniform_room=info["GL_MAX_VERTEX_UNIFORM_COMPONENTS"] // 4,
         has_s3tc="GL_EXT_texture_compression_s3tc" in extensions,
-        has_rgb565="GL_ARB_ES2_compatibility" in extensions,
+        has_srgb_s3tc={"GL_EXT_texture_compression_s3tc", "GL_EXT_texture_sRGB"} <= extensions,
+        refused_targets=refused,
         is_software="llvmpipe" in info["GL_RENDERER"],
     )
 

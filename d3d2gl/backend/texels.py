@@ -1,55 +1,12 @@
 """One level or face of a texture, as it lies in ordinary memory."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.backend.objects import Handle
+from d3d2gl.backend.regions import Box as Box
+from d3d2gl.backend.regions import Regions
 from d3d2gl.formats import PixelFormat
-
-
-class Box(NamedTuple):
-    left: int
-    top: int
-    right: int
-    bottom: int
-    front: int = 0
-    back: int = 1
-
-    @property
-    def width(self) -> int:
-        return self.right - self.left
-
-    @property
-    def height(self) -> int:
-        return self.bottom - self.top
-
-    @property
-    def is_empty(self) -> bool:
-        return self.left >= self.right or self.top >= self.bottom or self.front >= self.back
-
-    def union(self, other: "Box") -> "Box":
-        return Box(*(pick(a, b) for pick, a, b in zip((min, min, max, max, min, max), self, other, strict=True)))
-
-    def intersection(self, other: "Box") -> "Box":
-        left, top, right, bottom, front, back = other
-        return Box(
-            max(self.left, left), max(self.top, top), min(self.right, right), min(self.bottom, bottom),
-            max(self.front, front), min(self.back, back),
-        )  # fmt: skip
-
-    def reduced(self, levels: int) -> "Box":
-        """What it touches, this many mip levels down."""
-        starts = True, True, False, False, True, False
-        return Box(*(edge >> levels if start else -(-edge >> levels) for edge, start in zip(self, starts, strict=True)))
-
-    def fitted(self, whole: "Box") -> "Box":
-        """Cut to an image, but never to nothing: an odd size loses its last texel in the next level."""
-        cut = self.intersection(whole)
-        return cut._replace(
-            left=min(cut.left, cut.right - 1), top=min(cut.top, cut.bottom - 1), front=min(cut.front, cut.back - 1)
-        )
+from d3d2gl.formats.yuv import planes
 
 
 class Texels:
@@ -60,10 +17,9 @@ class Texels:
         self.pitch = pixel_format.pitch(self.width)
         self.slice_pitch = self.pitch * pixel_format.row_count(self.height)
         #: Where memory is newer than OpenGL's copy.
-        self.stale: Box | None = None
+        self.stale = Regions()
         #: Whether OpenGL's copy is newer than memory.
         self.drawn_to = False
-        self.framebuffer: Handle | None = None
         self._memory: NDArray[np.uint8] | None = None
 
     @property
@@ -75,9 +31,9 @@ class Texels:
 
     def in_blocks(self, box: Box) -> Box:
         """The smallest box around this one that does not cut through a block."""
-        if self.format.is_planar:
-            return self.whole
-        width, height = self.format.block_width, self.format.block_height
+        width, height = (2, 2) if self.format.is_planar else (self.format.block_width, self.format.block_height)
+        if width == height == 1:
+            return box
         grown = box._replace(
             left=box.left - box.left % width,
             top=box.top - box.top % height,
@@ -87,7 +43,7 @@ class Texels:
         return grown.intersection(self.whole)
 
     def rows(self, box: Box) -> NDArray[np.uint8]:
-        """The bytes of a box of whole blocks, as a view."""
+        """The bytes of a box of whole blocks, as a view. Planes cannot be cut, and come whole."""
         pixel_format = self.format
         if pixel_format.is_planar:
             return self.memory
@@ -95,8 +51,18 @@ class Texels:
         columns = slice(pixel_format.row_bytes(box.left), pixel_format.row_bytes(box.right))
         return self.memory[box.front : box.back, rows, columns]
 
+    def cuts_blocks(self, box: Box) -> bool:
+        """Planes cannot be cut at all."""
+        return box != (self.whole if self.format.is_planar else self.in_blocks(box))
+
     def store(self, box: Box, rows: NDArray[np.uint8]) -> None:
-        self.rows(box)[0, :, : rows.shape[1]] = rows
+        """Takes rows with no padding."""
+        if not self.format.is_planar:
+            self.rows(box)[0, :, : rows.shape[1]] = rows
+            return
+        held, given = (planes(self.format, each, self.height) for each in (self.memory[0], rows))
+        for target, source in zip(held, given, strict=True):
+            target[:, : source.shape[1]] = source
 
     def bytes_from(self, box: Box) -> memoryview:
         """What a lock gives: everything from the box's first byte to the end of its last row."""

@@ -14,6 +14,8 @@ class Storage(NamedTuple):
     type: int = 0
     swizzle: str = "rgba"  # Direct3D reads a missing channel as 1.
     converted: bool = False
+    #: OpenGL has an alpha channel that Direct3D's format lacks. In a target it is kept at 1, for blending.
+    spare_alpha: bool = False
 
     @property
     def compressed(self) -> bool:
@@ -82,21 +84,43 @@ _S3TC = {
     **dict.fromkeys((D3DFMT_DXT2, D3DFMT_DXT3), Storage(GL_COMPRESSED_RGBA_S3TC_DXT3_EXT)),
     **dict.fromkeys((D3DFMT_DXT4, D3DFMT_DXT5), Storage(GL_COMPRESSED_RGBA_S3TC_DXT5_EXT)),
 }
+_SRGB_S3TC = {
+    GL_COMPRESSED_RGBA_S3TC_DXT1_EXT: GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT,
+    GL_COMPRESSED_RGBA_S3TC_DXT3_EXT: GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT3_EXT,
+    GL_COMPRESSED_RGBA_S3TC_DXT5_EXT: GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT,
+}
 _NATIVE = RENDERABLE | DEPTH | _SAMPLED
 _CONVERTED_TO_BYTES = Storage(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, converted=True)
+_CONVERTED_FROM_YUV = RENDERABLE[D3DFMT_A8R8G8B8]._replace(converted=True)
 _CONVERTED_TO_SIGNED = Storage(GL_RGBA16_SNORM, GL_RGBA, GL_FLOAT, converted=True)
 
 
-def storage_for(pixel_format: PixelFormat, driver: Driver, may_compress: bool) -> Storage:
+def storage_for(pixel_format: PixelFormat, driver: Driver, may_compress: bool, srgb: bool) -> Storage:
     code = pixel_format.code
-    if code == D3DFMT_R5G6B5 and not driver.has_rgb565:
-        return _NATIVE[code]._replace(internal=GL_RGB8)
-    if code in _S3TC and driver.has_s3tc and may_compress:
-        return _S3TC[code]
-    return _NATIVE.get(code, _CONVERTED_TO_SIGNED if pixel_format.kind is Kind.SIGNED else _CONVERTED_TO_BYTES)
+    if code in _S3TC and may_compress and (driver.has_srgb_s3tc if srgb else driver.has_s3tc):
+        return Storage(_SRGB_S3TC[_S3TC[code].internal]) if srgb else _S3TC[code]
+    if pixel_format.kind is Kind.YUV:
+        return _CONVERTED_FROM_YUV
+    storage = _NATIVE.get(code, _CONVERTED_TO_SIGNED if pixel_format.kind is Kind.SIGNED else _CONVERTED_TO_BYTES)
+    if srgb:  # A8L8 has its alpha in green, which would be decoded.
+        return _widened(_CONVERTED_TO_BYTES if code == D3DFMT_A8L8 else storage, GL_SRGB8_ALPHA8, pixel_format)
+    return _widened(storage, GL_RGBA8, pixel_format) if storage.internal in driver.refused_targets else storage
+
+
+def _widened(storage: Storage, internal: int, pixel_format: PixelFormat) -> Storage:
+    """The same texels, held in four channels."""
+    if pixel_format.has_alpha:
+        return storage._replace(internal=internal)
+    return storage._replace(internal=internal, swizzle=storage.swizzle[:3] + "1", spare_alpha=True)
 
 
 def has_srgb(pixel_format: PixelFormat) -> bool:
     """Colour formats of up to 8 bits a channel, as on Direct3D 9's hardware."""
     is_color = pixel_format.kind in (Kind.UNORM, Kind.LUMINANCE, Kind.PALETTED) or pixel_format.code in _S3TC
     return is_color and pixel_format.max_channel_bits <= 8
+
+
+def can_fetch4(pixel_format: PixelFormat) -> bool:
+    """The formats with one channel, by the lists of DXVK and Gallium Nine."""
+    one_channel = D3DFMT_R16F, D3DFMT_R32F, D3DFMT_L8, D3DFMT_L16, D3DFMT_A8, D3DFMT_ATI1
+    return pixel_format.code in READABLE_DEPTH or pixel_format.code in one_channel

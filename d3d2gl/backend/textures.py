@@ -1,33 +1,48 @@
-"""Textures and surfaces. Each image has a copy in memory and one in OpenGL, made and updated only when needed."""
+"""Textures and surfaces. Each image has a copy in memory and one in OpenGL, made and updated only when needed.
+
+Work is marked as done only after it is, so that a ``KeyboardInterrupt`` at any point makes the next use do it again.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
 from d3d2gl.backend import texture_formats
-from d3d2gl.backend.context import SCRATCH_UNIT, Context, bind_framebuffer, color_mask, setting, switch
+from d3d2gl.backend.context import SCRATCH_UNIT, Context, Setting, bind_framebuffer, color_mask, setting, switch
 from d3d2gl.backend.gl import floats, ints
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
 from d3d2gl.backend.texels import Box, Texels
 from d3d2gl.formats import Kind, PixelFormat, decode, to_bytes
+from d3d2gl.formats.yuv import decode_to_bgra
 from d3d2gl.state import dirty
 from d3d2gl.translate.keys import CUBE, FLAT, SHADOW, VOLUME
 
 _TARGETS = {FLAT: GL_TEXTURE_2D, CUBE: GL_TEXTURE_CUBE_MAP, VOLUME: GL_TEXTURE_3D}
 _NO_PALETTE = bytes((0, 0, 0, 255)) * 256
+#: With this many changed boxes, copying a part of an image uploads all of them.
+_MOST_BOXES_LEFT_STALE = 24
+#: Bytes are written as they are, into sRGB storage too.
+_UNENCODED = switch(GL_FRAMEBUFFER_SRGB, False)
 #: Clears obey these, and Direct3D's do not.
 UNMASKED = (
     *(color_mask(n, 1, 1, 1, 1) for n in range(D3D_MAX_SIMULTANEOUS_RENDERTARGETS)),
     setting("DepthMask", 1),
     setting("StencilMask", 0xFF),
     switch(GL_DITHER, False),
+    _UNENCODED,
 )
 UNCLIPPED = switch(GL_SCISSOR_TEST, False)
+
+
+def scissor(box: Box) -> tuple[Setting, Setting]:
+    return switch(GL_SCISSOR_TEST, True), setting("Scissor", box.left, box.top, max(box.width, 0), max(box.height, 0))
 
 
 def full_level_count(size: tuple[int, int, int]) -> int:
@@ -40,23 +55,27 @@ class Texture:
         context: Context,
         pixel_format: PixelFormat,
         size: tuple[int, int, int],
-        shape: str = FLAT,
+        dimension: str = FLAT,
         levels: int = 1,
         *,
         samples: int = 0,
         is_target: bool = False,
         generates_mips: bool = False,
+        is_srgb: bool = False,
     ) -> None:
-        self.context, self.format, self.size, self.shape, self.samples = context, pixel_format, size, shape, samples
-        self.is_target, self.generates_mips = is_target, generates_mips
+        self.context, self.format, self.size, self.dimension = context, pixel_format, size, dimension
+        self.samples, self.is_target, self.generates_mips = samples, is_target, generates_mips
         self.levels = full_level_count(size) if generates_mips else levels
-        faces = range(6 if shape == CUBE else 1)
+        faces = range(6 if dimension == CUBE else 1)
         self.images = [Texels(pixel_format, size, face, level) for face in faces for level in range(self.levels)]
+        #: Whether OpenGL holds it as sRGB. The bytes are the same either way; see ``views``.
+        self.is_srgb = is_srgb
         # OpenGL compresses no volumes, and need not make mip levels of compressed textures.
-        self.storage = texture_formats.storage_for(pixel_format, context.driver, shape != VOLUME and not generates_mips)
-        self.target = _TARGETS[shape]
+        may_compress = dimension != VOLUME and not generates_mips
+        self.storage = texture_formats.storage_for(pixel_format, context.driver, may_compress, is_srgb)
+        self.target = _TARGETS[dimension]
         self.is_depth = pixel_format.kind is Kind.DEPTH
-        self.kind = SHADOW if self.is_depth and pixel_format.code not in texture_formats.READABLE_DEPTH else shape
+        self.kind = SHADOW if self.is_depth and pixel_format.code not in texture_formats.READABLE_DEPTH else dimension
         self.has_srgb = texture_formats.has_srgb(pixel_format)
         #: All that shader keys take from a texture.
         self.traits = self.kind, self.has_srgb
@@ -67,6 +86,11 @@ class Texture:
         self.handle: Handle | None = None
         #: Whether ``prepare`` may have anything to do.
         self.stale = True
+        #: Copies to sample in its place, by whether they are sRGB, and which of them are up to date.
+        self.twins: dict[bool, Texture] = {}
+        self.current_twins: set[bool] = set()
+        self.framebuffers: dict[Texels, Handle] = {}
+        self._is_allocated = False
         self._base_level = 0
         self._mips_stale = False
         self._palette = b""
@@ -79,20 +103,29 @@ class Texture:
     def changed(self, mips_too: bool = False) -> None:
         self.stale = True
         self._mips_stale |= mips_too and self.generates_mips
+        self.current_twins.clear()
         self.context.state.dirty |= dirty.TEXTURES | dirty.TARGETS if self.is_target else dirty.TEXTURES
 
     def reload(self) -> None:
         """Has everything uploaded again."""
-        for texels in self.images[:: self.levels if self.generates_mips else 1]:
-            texels.stale = texels.whole
         self.changed(mips_too=True)
+        for texels in self.given_images():
+            texels.stale.add(texels.whole)
+
+    def given_images(self) -> list[Texels]:
+        """All but the generated levels."""
+        return self.images[:: self.levels if self.generates_mips else 1]
 
     def evict(self) -> None:
         """Gives up OpenGL's copy, which must not be the newer one."""
-        self.handle, self._base_level = None, 0
-        for texels in self.images:
-            texels.framebuffer = None
         self.reload()
+        self._is_allocated, self.handle, self.framebuffers, self.twins = False, None, {}, {}
+
+    def adopt(self, other: Texture) -> None:
+        """Takes over the OpenGL side of a texture that differs only in ``is_srgb``."""
+        self.changed(mips_too=True)
+        self.is_srgb, self.storage, self.sampling = other.is_srgb, other.storage, other.sampling
+        self._is_allocated, self.handle, self.framebuffers, self._base_level = other._is_allocated, other.handle, {}, 0
 
     @property
     def byte_count(self) -> int:
@@ -102,18 +135,37 @@ class Texture:
         self.context.bind_texture(SCRATCH_UNIT, self.target, self.handle, reason)
 
     def face_target(self, texels: Texels) -> int:
-        return GL_TEXTURE_CUBE_MAP_POSITIVE_X + texels.face if self.shape == CUBE else self.target
+        return GL_TEXTURE_CUBE_MAP_POSITIVE_X + texels.face if self.dimension == CUBE else self.target
 
     def upload(self) -> None:
-        if not self.handle:
-            self._allocate()
-        if self.format.kind is Kind.PALETTED and self._palette != self.palette():
-            self._palette = self.palette()
-            self.reload()
+        self._make_room()
         for texels in self.images:
             if texels.stale:
-                self._upload(texels, texels.in_blocks(texels.stale))
-                texels.stale = None
+                for box in texels.stale:
+                    self._upload(texels, box)
+                texels.stale.clear()
+
+    def upload_part(self, texels: Texels, wanted: Box) -> None:
+        """Uploads at least this rectangle, and leaves the rest for later if that saves much."""
+        self._make_room()
+        if not texels.stale:
+            return
+        if len(texels.stale) >= _MOST_BOXES_LEFT_STALE or 2 * wanted.volume > texels.whole.volume:
+            self.upload()
+            return
+        wanted = texels.in_blocks(wanted.grown(1).intersection(texels.whole))  # A filter reads past the edge.
+        parts = [part for box in texels.stale if not (part := box.intersection(wanted)).is_empty]
+        for part in parts:
+            self._upload(texels, part)
+        if parts:
+            texels.stale = texels.stale.without(wanted)
+
+    def _make_room(self) -> None:
+        if not self._is_allocated:
+            self._allocate()
+        if self.format.kind is Kind.PALETTED and self._palette != self.palette():
+            self.reload()
+            self._palette = self.palette()
 
     def prepare(self) -> None:
         """Makes it ready to be sampled."""
@@ -138,6 +190,7 @@ class Texture:
     def _allocate(self) -> None:
         context, gl, storage = self.context, self.context.gl, self.storage
         context.sync("texture upload")
+        self.framebuffers, self._base_level = {}, 0
         self.handle = context.objects.generate("Renderbuffers" if self.samples else "Textures")
         if self.samples:
             gl.BindRenderbuffer(GL_RENDERBUFFER, self.handle)
@@ -156,48 +209,63 @@ class Texture:
             self.handle = None
             raise
         for texels in self.images if self.is_target else ():  # New memory may hold anything.
-            Image(self, texels).bind(GL_DRAW_FRAMEBUFFER, "texture upload")
-            context.borrow((UNCLIPPED, *UNMASKED), "texture upload")
             if self.is_depth:
+                Image(self, texels).bind(GL_DRAW_FRAMEBUFFER, "texture upload")
+                context.borrow((UNCLIPPED, *UNMASKED), "texture upload")
                 gl.ClearBufferfi(GL_DEPTH_STENCIL, 0, 0.0, 0)
             else:
-                gl.ClearBufferfv(GL_COLOR, 0, floats(0, 0, 0, 0))
+                Image(self, texels).clear(texels.whole, (0, 0, 0, 0), "texture upload")
+        self._is_allocated = True
 
     def _allocate_image(self, texels: Texels) -> None:
         gl, storage = self.context.gl, self.storage
         head = self.face_target(texels), texels.level, storage.internal, texels.width, texels.height
         if storage.compressed:
             gl.CompressedTexImage2D(*head, 0, texels.slice_pitch, None)
-        elif self.shape == VOLUME:
+        elif self.dimension == VOLUME:
             gl.TexImage3D(*head, texels.depth, 0, storage.layout, storage.type, None)
         else:
             gl.TexImage2D(*head, 0, storage.layout, storage.type, None)
 
+    def _in_opengls_form(self, texels: Texels, box: Box) -> NDArray[Any]:
+        if not self.storage.converted:
+            return np.ascontiguousarray(texels.rows(box))
+        if self.format.kind is Kind.YUV:
+            slices = [
+                decode_to_bgra(self.format, rows, texels.height, box[:4])
+                for rows in texels.memory[box.front : box.back]
+            ]
+            return np.ascontiguousarray(slices[0] if len(slices) == 1 else slices)
+        rgba = self.decode(texels, box)
+        return to_bytes(rgba) if self.storage.type == GL_UNSIGNED_BYTE else rgba
+
     def _upload(self, texels: Texels, box: Box) -> None:
-        gl, storage = self.context.gl, self.storage
-        data: NDArray[Any] = self.decode(texels, box) if storage.converted else np.ascontiguousarray(texels.rows(box))
-        if storage.converted and storage.type == GL_UNSIGNED_BYTE:
-            data = to_bytes(data)
+        gl, storage, box = self.context.gl, self.storage, texels.in_blocks(box)
+        data = self._in_opengls_form(texels, box)
         self.bind_for_editing("texture upload")
         head, tail = (self.face_target(texels), texels.level, box.left, box.top), (storage.layout, storage.type)
         if storage.compressed:
             gl.CompressedTexSubImage2D(*head, box.width, box.height, storage.internal, data.nbytes, data.ctypes.data)
-        elif self.shape == VOLUME:
+        elif self.dimension == VOLUME:
             gl.TexSubImage3D(*head, box.front, box.width, box.height, box.back - box.front, *tail, data.ctypes.data)
         else:
             gl.TexSubImage2D(*head, box.width, box.height, *tail, data.ctypes.data)
         self.context.counters.bytes_uploaded += data.nbytes
+        if storage.spare_alpha and self.is_target:
+            Image(self, texels).clear(box, (1, 1, 1, 1), "texture upload", channels=(0, 0, 0, 1))
 
     def _generate_mips(self) -> None:
-        if self.mip_filter == D3DTEXF_POINT and self.format.code in texture_formats.RENDERABLE:
+        is_point = self.mip_filter == D3DTEXF_POINT
+        # OpenGL would filter sRGB storage in linear light, and the levels must not depend on how they are sampled.
+        if self.is_srgb or (is_point and self.format.code in texture_formats.RENDERABLE):
             for larger, smaller in zip(self.images, self.images[1:], strict=False):
                 if smaller.level:
-                    blit(Image(self, larger), larger.whole, Image(self, smaller), smaller.whole)
+                    blit(Image(self, larger), larger.whole, Image(self, smaller), smaller.whole, not is_point)
         else:
             self.bind_for_editing("mip generation")
             self.context.gl.GenerateMipmap(self.target)
-        self._mips_stale = False
         self.context.state.dirty |= dirty.TARGETS  # If it is still a target, the next draw outdates the levels again.
+        self._mips_stale = False
 
 
 class Image(NamedTuple):
@@ -208,9 +276,8 @@ class Image(NamedTuple):
 
     def written(self, box: Box) -> None:
         """Notes a change in memory."""
-        texels = self.texels
-        texels.stale = texels.stale.union(box) if texels.stale else box
         self.texture.changed(mips_too=True)
+        self.texels.stale.add(box)
 
     def will_draw(self) -> None:
         """Precedes a change in OpenGL."""
@@ -218,6 +285,7 @@ class Image(NamedTuple):
         if texture.stale:
             texture.upload()
         self.texels.drawn_to = True
+        texture.current_twins.clear()
         if texture.generates_mips and not self.texels.level:
             texture.changed(mips_too=True)
 
@@ -233,31 +301,57 @@ class Image(NamedTuple):
 
     def framebuffer(self, reason: str) -> Handle:
         """A framebuffer that has just this image. Making it takes both bindings."""
-        context, texels = self.texture.context, self.texels
-        if not texels.framebuffer:
+        context, framebuffer = self.texture.context, self.texture.framebuffers.get(self.texels)
+        if not framebuffer:
             context.sync(reason)
-            texels.framebuffer = context.objects.generate("Framebuffers")
+            framebuffer = context.objects.generate("Framebuffers")
             # Read and draw buffers can only be set through their own bindings.
             bindings = GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER
-            context.borrow([bind_framebuffer(binding, texels.framebuffer) for binding in bindings], reason)
+            context.borrow([bind_framebuffer(binding, framebuffer) for binding in bindings], reason)
             self.attach(GL_DRAW_FRAMEBUFFER)
             if self.texture.is_depth:
                 context.gl.DrawBuffer(GL_NONE)
                 context.gl.ReadBuffer(GL_NONE)
-        return texels.framebuffer
+            require_complete([self.texture])
+            self.texture.framebuffers[self.texels] = framebuffer
+        return framebuffer
 
     def bind(self, framebuffer_target: int, reason: str) -> None:
         self.texture.context.borrow([bind_framebuffer(framebuffer_target, self.framebuffer(reason))], reason)
+
+    def clear(self, box: Box, color: Sequence[float], reason: str, channels: Sequence[int] = (1, 1, 1, 1)) -> None:
+        """Fills a rectangle of OpenGL's copy."""
+        context = self.texture.context
+        self.bind(GL_DRAW_FRAMEBUFFER, reason)
+        context.borrow((*scissor(box), *UNMASKED, color_mask(0, *channels)), reason)
+        context.gl.ClearBufferfv(GL_COLOR, 0, floats(*color[:3], 1 if self.texture.storage.spare_alpha else color[3]))
+
+
+_complete: set[object] = set()
+
+
+def require_complete(attached: list[Texture]) -> None:
+    """Checks the bound draw framebuffer. Asking waits for the driver, so each combination is asked about once."""
+    context = attached[0].context
+    combination = context.driver.renderer, *((texture.storage.internal, texture.samples) for texture in attached)
+    if combination not in _complete:
+        status = context.gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER)
+        if status != GL_FRAMEBUFFER_COMPLETE:
+            formats = " with ".join(texture.format.name for texture in attached)
+            samples = f" at {attached[0].samples} samples" if attached[0].samples else ""
+            cause = f"the OpenGL driver cannot draw to {formats}{samples} (framebuffer status {status:#x})"
+            raise failure(D3DERR_DRIVERINTERNALERROR, f"{cause}; use another format or sample count")
+        _complete.add(combination)
 
 
 def blit(source: Image, source_box: Box, target: Image, target_box: Box, smooth: bool = False) -> None:
     """One ``glBlitFramebuffer``, between images that OpenGL can blit."""
     context, pixel_format = source.texture.context, source.texture.format
-    source.texture.upload()
+    source.texture.upload_part(source.texels, source_box)
     target.will_draw()
     reading = bind_framebuffer(GL_READ_FRAMEBUFFER, source.framebuffer("copy"))
     drawing = bind_framebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer("copy"))
-    context.borrow([reading, drawing, UNCLIPPED], "copy")
+    context.borrow([reading, drawing, UNCLIPPED, _UNENCODED], "copy")
     mask = GL_DEPTH_BUFFER_BIT if source.texture.is_depth else GL_COLOR_BUFFER_BIT
     mask |= GL_STENCIL_BUFFER_BIT if pixel_format.stencil_bits else 0
     context.gl.BlitFramebuffer(*source_box[:4], *target_box[:4], mask, GL_LINEAR if smooth else GL_NEAREST)

@@ -6,24 +6,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api.names import *
-from d3d2gl.backend.context import color_mask, setting, switch
-from d3d2gl.backend.gl import floats
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.texels import Box, Texels
 from d3d2gl.backend.texture_formats import RENDERABLE
-from d3d2gl.backend.textures import UNMASKED, Image, Texture, blit
+from d3d2gl.backend.textures import Image, Texture, blit
+from d3d2gl.backend.textures import scissor as scissor
 from d3d2gl.formats import FORMATS, Kind, PixelFormat, encode
 from d3d2gl.state import dirty
 
 Color = tuple[float, float, float, float]
 
 
-def scissor(box: Box) -> tuple[Any, ...]:
-    return switch(GL_SCISSOR_TEST, True), setting("Scissor", box.left, box.top, max(box.width, 0), max(box.height, 0))
-
-
 def _scratch(like: Image, pixel_format: PixelFormat, box: Box) -> Image:
-    return Texture(like.texture.context, pixel_format, (box.width, box.height, 1), is_target=True).image()
+    is_srgb = like.texture.is_srgb and pixel_format is like.texture.format
+    size = box.width, box.height, 1
+    return Texture(like.texture.context, pixel_format, size, is_target=True, is_srgb=is_srgb).image()
 
 
 def _resolved(image: Image) -> Image:
@@ -60,8 +57,23 @@ def fetch(image: Image) -> None:
     texture, texels = image
     if texels.drawn_to:
         _download_texels(image, texels)
-        texels.drawn_to = False
         texture.context.state.dirty |= dirty.TARGETS  # If it is still a target, the next draw marks it again.
+        texels.drawn_to = False
+
+
+def read_depth(image: Image) -> NDArray[np.float32]:
+    """Rows of depth values."""
+    depth = np.empty((image.texels.height, image.texels.width), np.float32)
+    _download(image, depth, GL_DEPTH_COMPONENT, GL_FLOAT)
+    return depth
+
+
+def read_stencil(image: Image) -> NDArray[np.uint8]:
+    """Rows of stencil values; zeros if the format has none."""
+    packed = np.zeros((image.texels.height, image.texels.width), np.uint32)
+    if image.texture.format.stencil_bits:
+        _download(image, packed, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8)
+    return packed.astype(np.uint8)
 
 
 def read_rgba(image: Image) -> NDArray[np.float32]:
@@ -70,24 +82,23 @@ def read_rgba(image: Image) -> NDArray[np.float32]:
     if not texture.is_depth:
         fetch(image)
         return texture.decode(texels, texels.whole)
-    depth = np.empty((1, texels.height, texels.width, 1), np.float32)
-    _download(image, depth, GL_DEPTH_COMPONENT, GL_FLOAT)
-    return np.concatenate([depth, depth, depth, np.ones_like(depth)], axis=3)
+    depth = read_depth(image)
+    return np.stack([depth, depth, depth, np.ones_like(depth)], axis=2)[None]
 
 
 def copy(source: Image, box: Box, target: Image, left: int, top: int) -> None:
     """Copies whole blocks between images with the same block size, through memory."""
-    target_box = box._replace(left=left, top=top, right=left + box.width, bottom=top + box.height)
+    target_box = box.moved_to(left, top)
     covers = target_box == target.texels.whole
-    if covers:
-        target.texels.drawn_to = False
-    fetch(target)
+    if not covers:
+        fetch(target)
     if covers and box == source.texels.whole and source.texels.drawn_to:
         _download_texels(source, target.texels)
     else:
         fetch(source)
         target.texels.rows(target_box)[...] = source.texels.rows(box)
     target.written(target_box.intersection(target.texels.whole))
+    target.texels.drawn_to = False
 
 
 def write_rgba(target: Image, box: Box, rgba: NDArray[np.float32]) -> None:
@@ -97,51 +108,59 @@ def write_rgba(target: Image, box: Box, rgba: NDArray[np.float32]) -> None:
     target.written(box)
 
 
-def _blittable(image: Image, target_format: PixelFormat) -> Image:
-    """The image, or a decoded copy if a blit cannot read its format, or would not spread its luminance."""
-    own_format = image.texture.format
-    if own_format is target_format or (own_format.code in RENDERABLE and own_format.kind is not Kind.LUMINANCE):
-        return image
-    wide = own_format.max_channel_bits > 8 or own_format.kind is Kind.SIGNED
-    decoded = _scratch(image, FORMATS[D3DFMT_A32B32G32R32F if wide else D3DFMT_A8B8G8R8], image.texels.whole)
-    write_rgba(decoded, decoded.texels.whole, read_rgba(image)[0])
-    return decoded
+def _blittable(image: Image, box: Box, target_format: PixelFormat) -> tuple[Image, Box]:
+    """The rectangle, or a decoded copy of it if a blit cannot read its format, or would not spread its luminance."""
+    texture, texels = image
+    is_renderable = texture.format.code in RENDERABLE and texture.format.kind is not Kind.LUMINANCE
+    if (
+        is_renderable
+        or texture.format is target_format
+        or (texture.storage.converted and texture.storage.internal == GL_RGBA8)
+    ):
+        return image, box
+    fetch(image)
+    part = texels.in_blocks(box)
+    is_wide = texture.format.max_channel_bits > 8 or texture.format.kind is Kind.SIGNED
+    decoded = _scratch(image, FORMATS[D3DFMT_A32B32G32R32F if is_wide else D3DFMT_A8B8G8R8], part)
+    write_rgba(decoded, decoded.texels.whole, texture.decode(texels, part)[0])
+    return decoded, box.moved_to(box.left - part.left, box.top - part.top)
 
 
 def stretch(source: Image, source_box: Box, target: Image, target_box: Box, smooth: bool) -> None:
     """Scales and converts. The target's format must be renderable."""
-    source = _blittable(source, target.texture.format)
-    same_format, samples = source.texture.format is target.texture.format, target.texture.samples
+    source, source_box = _blittable(source, source_box, target.texture.format)
+    origin, destination = source.texture, target.texture
+    same_format = origin.format is destination.format
     # OpenGL takes multisampled images only where nothing else changes.
-    unchanged = same_format and source_box == target_box
-    if not (unchanged and samples in (0, source.texture.samples)):
+    unchanged = same_format and origin.is_srgb == destination.is_srgb and source_box == target_box
+    if not (unchanged and destination.samples in (0, origin.samples)):
         source = _resolved(source)
-    if samples and not unchanged:
-        staged = _scratch(target, target.texture.format, target.texels.whole)
+    if destination.samples and not unchanged:
+        staged = _scratch(target, destination.format, target.texels.whole)
         stretch(source, source_box, staged, target_box, smooth)
-        source, source_box, same_format = staged, target_box, True
+        blit(staged, target_box, target, target_box)
+        return
     scales = (source_box.width, source_box.height) != (target_box.width, target_box.height)
     blit(source, source_box, target, target_box, smooth and scales)
-    missing = [int(channel == "1") for channel in source.texture.storage.swizzle]
-    if any(missing) and not same_format:  # A blit reads missing colours as 0, and Direct3D as 1.
-        fill(target, target_box, (1, 1, 1, 1), missing)
+    if not (same_format and origin.is_target):
+        # A blit reads missing colours as 0, and Direct3D as 1.
+        ones = [int(channel == "1" and not same_format) for channel in origin.storage.swizzle]
+        ones[3] |= destination.storage.spare_alpha
+        if any(ones):
+            target.clear(target_box, (1, 1, 1, 1), "copy", ones)
 
 
-def fill(image: Image, box: Box, color: Color, channels: list[int] | None = None) -> None:
-    texture = image.texture
-    if not texture.is_target and not channels:
+def fill(image: Image, box: Box, color: Color, in_memory: bool = False) -> None:
+    if image.texture.is_target and not in_memory:
+        image.will_draw()
+        image.clear(box, color, "fill")
+    else:
         write_rgba(image, box, np.broadcast_to(np.array(color, np.float32), (box.height, box.width, 4)))
-        return
-    image.will_draw()
-    image.bind(GL_DRAW_FRAMEBUFFER, "fill")
-    mask = [color_mask(0, *channels)] if channels else []
-    texture.context.borrow((*scissor(box), *UNMASKED, *mask), "fill")
-    texture.context.gl.ClearBufferfv(GL_COLOR, 0, floats(*color))
 
 
 def snapshot(texture: Texture) -> Texture:
     """A copy to sample while the texture itself is drawn to, which OpenGL leaves undefined."""
-    twin = Texture(texture.context, texture.format, texture.size, texture.shape, texture.levels, is_target=True)
+    twin = Texture(texture.context, texture.format, texture.size, texture.dimension, texture.levels, is_target=True)
     for original, duplicate in zip(texture.images, twin.images, strict=True):
         blit(Image(texture, original), original.whole, Image(twin, duplicate), duplicate.whole)
     return twin

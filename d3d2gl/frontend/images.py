@@ -7,18 +7,20 @@ from typing import TYPE_CHECKING, Any
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
+from d3d2gl.backend.texture_formats import DEPTH
 from d3d2gl.backend.textures import Texture, full_level_count
 from d3d2gl.formats import FORMATS
 from d3d2gl.frontend import format_support
 from d3d2gl.frontend.format_support import TARGET_USAGES
 from d3d2gl.frontend.subresource import Subresource
+from d3d2gl.observer import tolerate
 from d3d2gl.translate.keys import CUBE, FLAT, VOLUME
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
 
 MAX_IMAGE_BYTES = 2 << 30
-_SHAPES = {D3DRTYPE_CUBETEXTURE: CUBE, D3DRTYPE_VOLUMETEXTURE: VOLUME}
+_DIMENSIONS = {D3DRTYPE_CUBETEXTURE: CUBE, D3DRTYPE_VOLUMETEXTURE: VOLUME}
 
 
 def usage_and_pool(Usage: Any, Pool: Any) -> tuple[int, int]:
@@ -40,6 +42,19 @@ def _size(sides: dict[str, Any], limit: int) -> tuple[int, int, int]:
     return values[0], values[len(values) > 1], values[2] if len(values) > 2 else 1
 
 
+def _usage_in_effect(usage: int, code: int, resource_type: int, pool: int) -> int:
+    """Creating is more lenient than ``CheckDeviceFormat``, in DXVK and Wine alike."""
+    if usage & format_support.QUESTIONS:
+        asked = usage & format_support.QUESTIONS
+        tolerate("usage", f"Usage has {asked:#x}, which is for CheckDeviceFormat or is not offered, so it is ignored")
+    is_plain = resource_type == D3DRTYPE_SURFACE
+    if code in DEPTH and not usage & TARGET_USAGES and (is_plain or pool == D3DPOOL_DEFAULT):
+        if not (is_plain and code in format_support.LOCKABLE_DEPTH_FORMATS):
+            tolerate("usage", f"{D3DFORMAT.name_of(code)} without D3DUSAGE_DEPTHSTENCIL cannot be drawn to")
+        usage |= D3DUSAGE_DEPTHSTENCIL
+    return usage & ~format_support.QUESTIONS
+
+
 def new_storage(
     device: DeviceBase,
     resource_type: int,
@@ -51,8 +66,14 @@ def new_storage(
     samples: int = 0,
 ) -> Texture:
     """``sides`` has the call's size arguments by name. ``levels`` is 0 for a full chain."""
-    driver, code, shape = device._context.driver, arguments.dword(Format, "Format"), _SHAPES.get(resource_type, FLAT)
-    size = _size(sides, driver.max_volume_size if shape == VOLUME else driver.max_texture_size)
+    driver, code, dimension = (
+        device._context.driver,
+        arguments.dword(Format, "Format"),
+        _DIMENSIONS.get(resource_type, FLAT),
+    )
+    largest = driver.max_volume_size if dimension == VOLUME else driver.max_texture_size
+    size = _size(sides, MAX_IMAGE_BYTES if pool == D3DPOOL_SCRATCH else largest)  # The device never sees scratch.
+    usage = _usage_in_effect(usage, code, resource_type, pool)
     if reason := format_support.refusal(code, resource_type, usage):
         raise invalid_call(f"Format {D3DFORMAT.name_of(code)} {reason}")
     generates_mips = bool(usage & D3DUSAGE_AUTOGENMIPMAP)
@@ -62,7 +83,7 @@ def new_storage(
         device._context,
         FORMATS[code],
         size,
-        shape,
+        dimension,
         1 if generates_mips else min(levels or 32, full_level_count(size)),
         samples=samples,
         is_target=bool(usage & TARGET_USAGES),

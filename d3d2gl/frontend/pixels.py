@@ -39,15 +39,29 @@ def _read(image: Image, floats: bool) -> NDArray[Any]:
     return pixels
 
 
-def surface_to_array(source: Source, *, floats: bool = False) -> NDArray[Any]:
+def _read_plane(image: Image, stencil: bool) -> NDArray[Any]:
+    if not image.texture.is_depth:
+        raise invalid_call(f"surface_to_array: source is {image.texels.format.name}, which has no depth or stencil")
+    return transfers.read_stencil(image) if stencil else transfers.read_depth(image)
+
+
+def surface_to_array(
+    source: Source, *, floats: bool = False, depth: bool = False, stencil: bool = False
+) -> NDArray[Any]:
     """A new array of rows, top first, of RGBA bytes; with ``floats``, of unclamped float32.
 
     A texture gives its top level, a device its render target, and a volume its slices one below the other.
-    Multisampled surfaces are resolved, and depth is grey.
+    Multisampled surfaces are resolved, and depth is grey. A depth surface also gives rows of single numbers: float32
+    with ``depth``, or bytes with ``stencil``.
     """
     if not isinstance(source, Source):
         raise wrong_type("surface_to_array: source", "a surface, a texture or a device", source)
     as_floats = bool(arguments.integer(floats, "floats"))
+    as_depth, as_stencil = arguments.integer(depth, "depth"), bool(arguments.integer(stencil, "stencil"))
+    if as_depth and as_stencil:
+        raise invalid_call("surface_to_array: ask for depth or for stencil, one at a time")
+    if as_depth or as_stencil:
+        return source._gate.admit("surface_to_array", lambda: _read_plane(_image(source), as_stencil))
     return source._gate.admit("surface_to_array", lambda: _read(_image(source), as_floats))
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def deliver(data: bytes, pData: Any) -> Any:
     """For calls that fill a ``void*``: returns the bytes, or their number if there is a buffer to fill."""
-    if pData is None:
+    if arguments.optional(pData) is None:
         return data
     target = arguments.writable(pData, "pData")
     if len(target) < len(data):
@@ -42,12 +42,14 @@ class HasPrivateData(DeviceChild):
         guid, size = guid_bytes(refguid, "refguid"), arguments.unsigned(SizeOfData, "SizeOfData")
         value: bytes | IUnknown
         if arguments.dword(Flags, "Flags") & D3DSPD_IUNKNOWN:
+            if arguments.optional(pData) is None:
+                raise invalid_call("pData is NULL; with D3DSPD_IUNKNOWN it must be a Direct3D object")
             if not isinstance(pData, IUnknown):
                 raise wrong_type("with D3DSPD_IUNKNOWN, pData", "a Direct3D object", pData)
             pData.AddRef()
             value = pData
         else:
-            value = bytes(arguments.readable(pData, "pData")[:size])
+            value = bytes(arguments.readable(pData, "pData")[:size]) if size else b""
             if len(value) < size:
                 raise invalid_call(f"SizeOfData is {size}, but pData holds {len(value)} bytes")
         self._private_data.discard(guid)

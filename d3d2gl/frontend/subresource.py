@@ -6,11 +6,11 @@ from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend import transfers
-from d3d2gl.backend.texels import Box, Texels
+from d3d2gl.backend.regions import Box, Regions
+from d3d2gl.backend.texels import Texels
 from d3d2gl.backend.textures import Image
 from d3d2gl.frontend.resource import PrivateData
-
-_MOST_DIRTY_REGIONS = 32
+from d3d2gl.observer import tolerate
 
 
 class LockedRect(NamedTuple):
@@ -28,12 +28,30 @@ class LockedBox(NamedTuple):
     pBits: memoryview
 
 
-def _within(box: Box, texels: Texels, name: str) -> Box:
-    if box.is_empty or box.intersection(texels.whole) != box:
-        size = "x".join(map(str, (texels.width, texels.height, texels.depth)[: 2 + (texels.depth > 1)]))
-        edges = tuple(box)[: 6 if (box.front, box.back) != (0, 1) else 4]
-        raise invalid_call(f"{name} is {edges}; it must be a non-empty part of the {size} image")
+def is_inside(box: Box, texels: Texels) -> bool:
+    """Whether a box, which may be empty but not reversed, lies in the image."""
+    left, top, right, bottom, front, back = box
+    fits_flat = 0 <= left <= right <= texels.width and 0 <= top <= bottom <= texels.height
+    return fits_flat and 0 <= front <= back <= texels.depth
+
+
+def _misfit(box: Box, texels: Texels, name: str) -> str:
+    size = "x".join(map(str, (texels.width, texels.height, texels.depth)[: 2 + (texels.depth > 1)]))
+    edges = tuple(box)[: 6 if (box.front, box.back) != (0, 1) else 4]
+    return f"{name} is {edges}; it must be a non-empty part of the {size} image"
+
+
+def require_part(box: Box, texels: Texels, name: str, may_be_empty: bool = False) -> Box:
+    if not is_inside(box, texels) or (box.is_empty and not may_be_empty):
+        raise invalid_call(_misfit(box, texels, name))
     return box
+
+
+def cut_to(texels: Texels, box: Box, call: str, name: str) -> Box:
+    """For calls that take what lies inside the image, which may be nothing."""
+    if box.is_empty or not is_inside(box, texels):
+        tolerate("rectangle", f"{call}: {_misfit(box, texels, name)}, so only what lies inside counts")
+    return box.intersection(texels.whole)
 
 
 def rectangle(pRect: Any, name: str) -> Box:
@@ -41,39 +59,28 @@ def rectangle(pRect: Any, name: str) -> Box:
     return Box(rect.left, rect.top, rect.right, rect.bottom)
 
 
-def rectangle_in(texels: Texels, pRect: Any, name: str) -> Box:
-    """None stands for the whole image."""
-    return texels.whole if pRect is None else _within(rectangle(pRect, name), texels, name)
+def rectangle_or_whole(texels: Texels, pRect: Any, name: str) -> Box:
+    return texels.whole if arguments.optional(pRect) is None else rectangle(pRect, name)
 
 
-def box_in(texels: Texels, pBox: Any, name: str) -> Box:
-    if pBox is None:
+def box_or_whole(texels: Texels, pBox: Any, name: str) -> Box:
+    if arguments.optional(pBox) is None:
         return texels.whole
     box = arguments.structure(D3DBOX, pBox, name)
-    return _within(Box(box.Left, box.Top, box.Right, box.Bottom, box.Front, box.Back), texels, name)
+    return Box(box.Left, box.Top, box.Right, box.Bottom, box.Front, box.Back)
 
 
 def require_whole_blocks(texels: Texels, box: Box, name: str) -> None:
-    if texels.in_blocks(box) != box:
+    if texels.cuts_blocks(box):
         pixel_format = texels.format
         blocks = f"whole {pixel_format.block_width}x{pixel_format.block_height} blocks"
         unit = "the whole surface" if pixel_format.is_planar else blocks
         raise invalid_call(f"{name} is {box[:4]}; in format {pixel_format.name} it must cover {unit}")
 
 
-class DirtyRegions(list[Box]):
-    """What the next ``UpdateTexture`` copies of one face, in the top level's texels."""
-
-    def add(self, box: Box) -> None:
-        if len(self) >= _MOST_DIRTY_REGIONS:
-            while self:
-                box = box.union(self.pop())
-        if box not in self:
-            self.append(box)
-
-
 class Subresource:
-    def __init__(self, image: Image, usage: int, pool: int, lockable: bool, dirty: DirtyRegions | None = None) -> None:
+    def __init__(self, image: Image, usage: int, pool: int, lockable: bool, dirty: Regions | None = None) -> None:
+        """A texture's level has ``dirty``: what ``UpdateTexture`` copies of its face, in the top level's texels."""
         self.image, self.usage, self.pool = image, usage, pool
         self.multisampling = D3DMULTISAMPLE_NONE, 0
         self.private_data = PrivateData()
@@ -101,11 +108,29 @@ class Subresource:
 
     def lock_rectangle(self, pRect: Any, Flags: Any) -> LockedRect:
         texels = self.image.texels
-        return LockedRect(texels.pitch, self._lock(rectangle_in(texels, pRect, "pRect"), Flags, "pRect"))
+        box = rectangle_or_whole(texels, pRect, "pRect")
+        if box is texels.whole or (is_inside(box, texels) and not box.is_empty):
+            return LockedRect(texels.pitch, self._lock(box, Flags, "pRect"))
+        return LockedRect(texels.pitch, self._lock_misfit(box, Flags))
 
     def lock_box(self, pBox: Any, Flags: Any) -> LockedBox:
         texels = self.image.texels
-        return LockedBox(texels.pitch, texels.slice_pitch, self._lock(box_in(texels, pBox, "pBox"), Flags, "pBox"))
+        box = require_part(box_or_whole(texels, pBox, "pBox"), texels, "pBox")
+        return LockedBox(texels.pitch, texels.slice_pitch, self._lock(box, Flags, "pBox"))
+
+    def _lock_misfit(self, box: Box, Flags: Any) -> memoryview:
+        """By DXVK's tests, Windows checks a rectangle only in two cases. Otherwise it just points to its corner."""
+        texels = self.image.texels
+        if self.pool == D3DPOOL_DEFAULT and texels.format.block_width > 1:
+            require_part(box, texels, "pRect")
+        if self.pool == D3DPOOL_SYSTEMMEM and self._dirty_regions is None:
+            require_part(box, texels, "pRect", may_be_empty=True)
+        reached = texels.whole._replace(left=box.left, top=box.top)
+        starts_inside = is_inside(reached, texels) and not reached.is_empty
+        self._lock(texels.whole._replace(top=box.top) if starts_inside else texels.whole, Flags, "pRect")
+        outcome = "pBits runs from its corner to the image's end" if starts_inside else "what is written is dropped"
+        tolerate("rectangle", f"LockRect: {_misfit(box, texels, 'pRect')}, so {outcome}")
+        return texels.bytes_from(reached) if starts_inside else memoryview(bytearray(texels.slice_pitch))
 
     def _lock(self, box: Box, Flags: Any, name: str) -> memoryview:
         flags, texels = arguments.dword(Flags, "Flags"), self.image.texels
@@ -119,13 +144,14 @@ class Subresource:
         if self.pool == D3DPOOL_DEFAULT and not texels.format.is_planar:
             require_whole_blocks(texels, box, name)
         transfers.fetch(self.image)
-        self.is_locked = True
+        view = texels.bytes_from(box)
         # In the default pool, the program writes to the only copy that Windows has.
         unnoticed = flags & D3DLOCK_NO_DIRTY_UPDATE and self.pool != D3DPOOL_DEFAULT
         if not (flags & D3DLOCK_READONLY or unnoticed):
-            self._being_written = box
-            self.written(box)
-        return texels.bytes_from(box)
+            self._being_written = texels.whole if texels.format.is_planar else box
+            self.written(self._being_written)
+        self.is_locked = True
+        return view
 
     def unlock(self) -> None:
         if self._being_written:  # Again, as a draw may have uploaded it half written.

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
-from d3d2gl.backend.texels import Box
+from d3d2gl.backend.regions import Box, Regions
 from d3d2gl.backend.textures import Texture
 from d3d2gl.frontend.resource import IDirect3DResource9
-from d3d2gl.frontend.subresource import DirtyRegions, LockedBox, LockedRect, Subresource, box_in, rectangle_in
+from d3d2gl.frontend.subresource import LockedBox, LockedRect, Subresource, box_or_whole, cut_to, rectangle_or_whole
 from d3d2gl.frontend.surfaces import IDirect3DSurface9, IDirect3DVolume9
+from d3d2gl.observer import tolerate
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
@@ -26,7 +27,7 @@ class IDirect3DBaseTexture9(IDirect3DResource9):
         lockable = pool != D3DPOOL_DEFAULT or bool(usage & D3DUSAGE_DYNAMIC)
         faces = range(len(storage.images) // storage.levels)
         levels = range(1 if storage.generates_mips else storage.levels)  # Generated levels are hidden.
-        self._dirty_regions = [DirtyRegions([storage.images[0].whole]) for _ in faces]
+        self._dirty_regions = [Regions(storage.images[0].whole) for _ in faces]
         self._faces = [
             [
                 Subresource(storage.image(face, level), usage, pool, lockable, self._dirty_regions[face])
@@ -53,8 +54,11 @@ class IDirect3DBaseTexture9(IDirect3DResource9):
 
     def SetAutoGenFilterType(self, FilterType: int) -> int:
         filter_type = arguments.dword(FilterType, "FilterType")
-        if filter_type not in (D3DTEXF_POINT, D3DTEXF_LINEAR, D3DTEXF_ANISOTROPIC):
-            raise invalid_call(f"FilterType is {D3DTEXF.name_of(filter_type)}; use D3DTEXF_POINT or D3DTEXF_LINEAR")
+        if filter_type == D3DTEXF_NONE:
+            raise invalid_call("FilterType is D3DTEXF_NONE; use D3DTEXF_POINT or D3DTEXF_LINEAR")
+        if filter_type > D3DTEXF_ANISOTROPIC:
+            name = D3DTEXF.name_of(filter_type)
+            tolerate("mip-filter", f"SetAutoGenFilterType: the caps do not offer {name}, so it acts as D3DTEXF_LINEAR")
         self._storage.mip_filter = filter_type
         self._storage.changed(mips_too=True)
         return D3D_OK
@@ -85,12 +89,17 @@ class IDirect3DBaseTexture9(IDirect3DResource9):
             self._parts[subresource] = part
         return part._referenced()
 
-    def _add_dirty_region(self, top: Subresource, box: Box) -> int:
-        if self._pool != D3DPOOL_DEFAULT:
+    def _add_dirty_region(self, top: Subresource, box: Box, call: str, name: str) -> int:
+        box = cut_to(top.image.texels, box, call, name)
+        if self._pool != D3DPOOL_DEFAULT and not box.is_empty:
             self._dirty_regions[top.image.texels.face].add(box)
             for level, subresource in enumerate(self._faces[top.image.texels.face]):
                 subresource.image.written(box.reduced(level).fitted(subresource.image.texels.whole))
         return D3D_OK
+
+    def _add_dirty_rectangle(self, top: Subresource, pDirtyRect: Any) -> int:
+        box = rectangle_or_whole(top.image.texels, pDirtyRect, "pDirtyRect")
+        return self._add_dirty_region(top, box, "AddDirtyRect", "pDirtyRect")
 
     def _upload(self) -> None:
         self._storage.prepare()
@@ -103,6 +112,7 @@ class IDirect3DBaseTexture9(IDirect3DResource9):
             for subresource in face:
                 subresource.private_data.discard_all()
         self._faces = []
+        self._parts.clear()  # A part that the program still holds would keep its key, and so the storage.
 
 
 class IDirect3DTexture9(IDirect3DBaseTexture9):
@@ -123,8 +133,7 @@ class IDirect3DTexture9(IDirect3DBaseTexture9):
         return D3D_OK
 
     def AddDirtyRect(self, pDirtyRect: Any = None) -> int:
-        top = self._subresource(0)
-        return self._add_dirty_region(top, rectangle_in(top.image.texels, pDirtyRect, "pDirtyRect"))
+        return self._add_dirty_rectangle(self._subresource(0), pDirtyRect)
 
 
 class IDirect3DCubeTexture9(IDirect3DBaseTexture9):
@@ -145,8 +154,7 @@ class IDirect3DCubeTexture9(IDirect3DBaseTexture9):
         return D3D_OK
 
     def AddDirtyRect(self, FaceType: int, pDirtyRect: Any = None) -> int:
-        top = self._subresource(0, FaceType)
-        return self._add_dirty_region(top, rectangle_in(top.image.texels, pDirtyRect, "pDirtyRect"))
+        return self._add_dirty_rectangle(self._subresource(0, FaceType), pDirtyRect)
 
 
 class IDirect3DVolumeTexture9(IDirect3DBaseTexture9):
@@ -171,4 +179,6 @@ class IDirect3DVolumeTexture9(IDirect3DBaseTexture9):
 
     def AddDirtyBox(self, pDirtyBox: Any = None) -> int:
         top = self._subresource(0)
-        return self._add_dirty_region(top, box_in(top.image.texels, pDirtyBox, "pDirtyBox"))
+        return self._add_dirty_region(
+            top, box_or_whole(top.image.texels, pDirtyBox, "pDirtyBox"), "AddDirtyBox", "pDirtyBox"
+        )

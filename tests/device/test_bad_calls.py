@@ -172,7 +172,7 @@ def test_locks_stay_within_their_resource(device):
     with refused("LockRect", "Level is 1"):
         texture.LockRect(1, None, 0)
     with refused("LockRect", "4x4"):
-        texture.LockRect(0, (0, 0, 5, 4), 0)
+        new_surface(device, solid(RED, 4)).LockRect((0, 0, 5, 4), 0)
     texture.LockRect(0, None, 0)
     with refused("LockRect", "locked already"):
         texture.GetSurfaceLevel(0).LockRect(None, 0)

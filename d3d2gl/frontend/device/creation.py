@@ -28,7 +28,7 @@ _NOMINAL_VIDEO_MEMORY = 2047 << 20
 
 
 def _refuse_sharing(pSharedHandle: Any) -> None:
-    if pSharedHandle is not None and not (type(pSharedHandle) is int and pSharedHandle == 0):
+    if arguments.optional(pSharedHandle) is not None:
         raise failure(E_NOTIMPL, "pSharedHandle must be None: only Direct3D 9Ex shares resources")
 
 
