@@ -21,8 +21,6 @@ def explained(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
     A wrong type, or an out parameter passed the C way, gets a ``TypeError`` that says what to write.
     """
-    if function.__module__.startswith("d3d2gl.d3dx.maths"):
-        return pure_maths(function)
     readers = _readers(function)
 
     @functools.wraps(function)

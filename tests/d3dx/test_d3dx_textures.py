@@ -1,3 +1,4 @@
+import ctypes
 import io
 import struct
 
@@ -386,3 +387,8 @@ def test_no_reference_is_left_behind(device):
         D3DXFilterTexture(texture, None, 0, D3DX_DEFAULT)
         assert texture.Release() == 0
     assert device.AddRef() == before + 1
+
+
+def test_requirements_may_be_given_by_reference(device):
+    width, height = ctypes.byref(UINT(6)), ctypes.pointer(UINT(9))
+    assert D3DXCheckTextureRequirements(device, width, height, 1, 0, D3DFMT_DXT1, 1) == (8, 12, 1, D3DFMT_DXT1)

@@ -74,7 +74,7 @@ def _through_pillow(data: memoryview, file_format: int) -> ImageFile:
 
 
 def open_bitmap(data: memoryview) -> ImageFile:
-    file_format, dib = (D3DXIFF_BMP, data[_FILE_HEADER.size :]) if data[:2] == b"BM" else (D3DXIFF_DIB, data)
+    file_format, dib = (D3DXIFF_BMP, data[_FILE_HEADER.size :]) if bytes(data[:2]) == b"BM" else (D3DXIFF_DIB, data)
     header = _Header(*_INFO_HEADER.unpack_from(dib)) if len(dib) >= _INFO_HEADER.size else None
     if (
         not header

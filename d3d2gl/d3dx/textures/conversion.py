@@ -32,7 +32,7 @@ def _dither_steps(format: PixelFormat) -> Floats:
 def _key_in(format: PixelFormat, colour_key: int) -> tuple[int, int]:
     """The RGBA bytes of the nearest colour that the format can hold, and a mask of those that are compared."""
     blue, green, red, alpha = colour_key.to_bytes(4, "little")
-    key = np.array([[[red, green, blue, alpha]]], np.float32) / 255
+    key: Floats = np.array([[[red, green, blue, alpha]]], np.float32) / np.float32(255)
     if format.kind is Kind.UNORM:
         key = decode(format, encode(format, key), 1, 1)
     has_alpha = format.has_alpha or format.kind is Kind.PALETTED

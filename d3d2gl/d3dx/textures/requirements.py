@@ -137,6 +137,8 @@ def plan_texture(
 
 
 def _given(value: Any, name: str) -> int:
+    if type(value) is not int:  # In C these are pointers, but a plain 0 is the number.
+        value = arguments.dereference(value)
     return D3DX_DEFAULT if value is None else arguments.dword(value, name)
 
 
