@@ -135,6 +135,15 @@ def test_z_runs_from_0_to_1_whatever_the_viewports_range(device, sprite, white):
     assert ink_box(batch(device, sprite, [(white, None, None, (4, 4, 0.25))])) == (4, 4, 12, 12)
 
 
+def test_a_squeezed_sprite_stays_sharp_along_its_other_axis(device, sprite):
+    if device.GetDeviceCaps().MaxAnisotropy < 8:
+        pytest.skip("the driver has no anisotropic filtering")
+    stripes = load(device, image_file(np.tile(np.repeat([0, 255], 4)[:, None, None], (8, 64, 3))), levels=0)
+    sprite.SetTransform(D3DXMatrixScaling(1 / 8, 1, 1))
+    column = batch(device, sprite, [(stripes,)])[8:56, 4, 0]
+    assert column.max() - column.min() > 200
+
+
 def test_zero_is_null(device, sprite, white):
     assert ink_box(batch(device, sprite, [(white, 0, 0, 0, RED)])) == (0, 0, 8, 8)
 

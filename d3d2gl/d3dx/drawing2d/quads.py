@@ -46,6 +46,14 @@ def _scales(matrices: Floats) -> Floats:
     return scales
 
 
+def is_squeezed(transforms: Floats) -> bool:
+    """Whether any of these shrinks a sprite on the screen more along one axis than along the other."""
+    a, b, c, d = transforms[:, :2, :2].reshape(-1, 4).T
+    mean, spread = np.hypot(a + d, b - c) / 2, np.hypot(a - d, b + c) / 2
+    most, least = mean + spread, abs(mean - spread)
+    return bool(((least < 0.99) & (most > 1.01 * least)).any())
+
+
 def _order(sprites: Records, depths: Floats, flags: int) -> NDArray[np.intp] | slice:
     keys = [sprites["texture"]] if flags & D3DXSPRITE_SORT_TEXTURE else []
     if flags & (D3DXSPRITE_SORT_DEPTH_BACKTOFRONT | D3DXSPRITE_SORT_DEPTH_FRONTTOBACK):

@@ -4,6 +4,7 @@ import struct
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
@@ -15,6 +16,7 @@ from d3d2gl.d3dx.drawing2d.names import *
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.maths import D3DXMATRIX, D3DXMatrixIdentity, D3DXMatrixOrthoOffCenterLH
 from d3d2gl.d3dx.maths.values import Like, read_vector3
+from d3d2gl.formats.arrays import Floats
 
 __all__ = ["D3DXCreateSprite", "ID3DXSprite"]
 
@@ -114,11 +116,7 @@ class ID3DXSprite(DeviceUser):
             for transform in (D3DTS_WORLD, D3DTS_VIEW, D3DTS_PROJECTION):
                 self._device.SetTransform(transform, D3DXMatrixIdentity())
         if not flags & D3DXSPRITE_DONOTMODIFY_RENDERSTATE:
-            # Only a sprite in the scene is seen at an angle, and anisotropic filtering is slow in software.
-            can_tilt = flags & D3DXSPRITE_OBJECTSPACE
-            is_anisotropic = (
-                can_tilt and self._device.GetDeviceCaps().TextureFilterCaps & D3DPTFILTERCAPS_MINFANISOTROPIC
-            )
+            is_anisotropic = self._device.GetDeviceCaps().TextureFilterCaps & D3DPTFILTERCAPS_MINFANISOTROPIC
             texture_filter = D3DTEXF_ANISOTROPIC if is_anisotropic else D3DTEXF_LINEAR
             set_pipeline(self._device, bool(flags & D3DXSPRITE_ALPHABLEND), D3DTADDRESS_CLAMP, texture_filter)
 
@@ -175,12 +173,28 @@ class ID3DXSprite(DeviceUser):
         return D3D_OK
 
     def _draw_batch(self, flags: int) -> None:
-        textures, device = list(self._textures), self._device
+        device = self._device
         rects = np.frombuffer(b"".join(rect for _, rect in self._textures.values()), np.int32).reshape(-1, 4)
         transforms = np.frombuffer(b"".join(self._transforms), np.float32).reshape(-1, 4, 4)
         sprites = np.frombuffer(self._records, quads.SPRITE)
         with np.errstate(all="ignore"):
             vertices, used = quads.triangles(sprites, rects[:, 2:].astype("f4"), transforms, self._world_view, flags)
+            is_even = not flags & D3DXSPRITE_OBJECTSPACE and (
+                self._transforms == [_IDENTITY] or not quads.is_squeezed(transforms)
+            )
+        # Anisotropic filtering adds nothing to such sprites, and in software it is slow and blurs them.
+        skips_anisotropy = is_even and device.GetSamplerState(0, D3DSAMP_MINFILTER) == D3DTEXF_ANISOTROPIC
+        if skips_anisotropy:
+            device.SetSamplerState(0, D3DSAMP_MINFILTER, D3DTEXF_LINEAR)
+        try:
+            self._draw_runs(vertices, used)
+        finally:
+            if skips_anisotropy:
+                device.SetSamplerState(0, D3DSAMP_MINFILTER, D3DTEXF_ANISOTROPIC)
+
+    def _draw_runs(self, vertices: Floats, used: NDArray[np.uint32]) -> None:
+        """``used`` has the index of each sprite's texture."""
+        textures, device = list(self._textures), self._device
         starts = [0, *(np.flatnonzero(used[1:] != used[:-1]) + 1).tolist()]
         device.SetFVF(quads.FVF)
         for start, end, texture in zip(starts, [*starts[1:], len(used)], used[starts].tolist(), strict=True):

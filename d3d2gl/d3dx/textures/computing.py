@@ -28,6 +28,7 @@ __all__ = [
 Fill = Callable[[Any, Any, Any], Any]
 """Takes ``pTexCoord``, ``pTexelSize`` and ``pData``, and returns the four components of the texel."""
 
+_TEXELS_AT_ONCE = 4096  # As Python objects
 # For each cube face, the directions of its centre, of u and of v.
 _CUBE_AXES = np.array([
     [(1, 0, 0), (0, 0, -1), (0, -1, 0)], [(-1, 0, 0), (0, 0, 1), (0, -1, 0)],
@@ -71,22 +72,32 @@ def _coordinates(size: Size, cube_face: int | None) -> tuple[Any, Sequence[float
     return forward + (centres[:, :2] * 2 - 1) @ across, (1 - abs(forward)) * 2 / size.width
 
 
-def _fill(texture: Interface, function: Fill, data: Any, dimensions: int) -> int:
-    if not callable(function):
-        raise wrong_type("pFunction", "a function of (pTexCoord, pTexelSize, pData)", function)
-    levels, vector = Levels(texture), vector2 if dimensions == 2 else vector3
+def fill_levels(texture: Interface, compute: Callable[[Any, Sequence[float]], Any]) -> int:
+    """Calls ``compute`` for each face and level with [texel, uvw] centres and a texel's size, for [texel, RGBA]."""
+    levels = Levels(texture)
 
     def picture(face: int, size: Size) -> Picture:
-        centres, texel_size = _coordinates(size, face if len(levels.faces) > 1 else None)
-        step = vector(*texel_size[:dimensions])
-        rgba = np.empty((size.depth * size.height, size.width, 4), np.float32)
-        for row, places in zip(rgba, centres[:, :dimensions].reshape(len(rgba), size.width, -1), strict=True):
-            row[...] = [_texel(function(vector(*place), step, data)) for place in places.tolist()]
-        return convert(Picture.from_floats(rgba.reshape(*size[::-1], 4)), levels.format)
+        rgba = compute(*_coordinates(size, face if len(levels.faces) > 1 else None))
+        return convert(Picture.from_floats(np.reshape(rgba, (*size[::-1], 4))), levels.format)
 
     for face in levels.faces:
         levels.write(face, (picture(face, levels.size.at_level(level)) for level in range(levels.count)))
     return D3D_OK
+
+
+def _fill(texture: Interface, function: Fill, data: Any, dimensions: int) -> int:
+    if not callable(function):
+        raise wrong_type("pFunction", "a function of (pTexCoord, pTexelSize, pData)", function)
+    vector = vector2 if dimensions == 2 else vector3
+
+    def compute(centres: Any, texel_size: Sequence[float]) -> Floats:
+        step, rgba = vector(*texel_size[:dimensions]), np.empty((len(centres), 4), np.float32)
+        for first in range(0, len(centres), _TEXELS_AT_ONCE):
+            places = centres[first : first + _TEXELS_AT_ONCE, :dimensions].tolist()
+            rgba[first : first + len(places)] = [_texel(function(vector(*place), step, data)) for place in places]
+        return rgba
+
+    return fill_levels(texture, compute)
 
 
 def _texel(result: Any) -> Sequence[float]:
