@@ -19,7 +19,7 @@ TEXTURES = range(D3DXPT_TEXTURE, D3DXPT_TEXTURECUBE + 1)
 SAMPLERS = range(D3DXPT_SAMPLER, D3DXPT_SAMPLERCUBE + 1)
 SHADERS = (D3DXPT_PIXELSHADER, D3DXPT_VERTEXSHADER)
 
-_BASE_NAMES = """void bool int float string texture texture1D texture2D texture3D textureCUBE sampler sampler1D
+BASE_NAMES = """void bool int float string texture texture1D texture2D texture3D textureCUBE sampler sampler1D
     sampler2D sampler3D samplerCUBE pixelshader vertexshader pixelfragment vertexfragment""".split()
 
 
@@ -43,7 +43,7 @@ class Type:
         self.size: int = each * (elements or 1)
 
     def __str__(self) -> str:
-        name = "struct" if self.kind == D3DXPC_STRUCT else _BASE_NAMES[self.base]
+        name = "struct" if self.kind == D3DXPC_STRUCT else BASE_NAMES[self.base]
         shape = f"{self.rows}x{self.columns}" if self.is_matrix else self.columns if self.kind == D3DXPC_VECTOR else ""
         return f"{name}{shape}[{self.elements}]" if self.elements else f"{name}{shape}"
 
@@ -54,6 +54,10 @@ class Type:
     @property
     def is_matrix(self) -> bool:
         return self.kind in (D3DXPC_MATRIX_ROWS, D3DXPC_MATRIX_COLUMNS)
+
+    @property
+    def holds_only_numbers(self) -> bool:
+        return self.is_numeric or (self.kind == D3DXPC_STRUCT and all(m.type.holds_only_numbers for m in self.members))
 
     @cached_property
     def element(self) -> "Type":

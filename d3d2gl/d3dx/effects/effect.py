@@ -11,7 +11,7 @@ from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.effects import conversions
 from d3d2gl.d3dx.effects.description import Description
-from d3d2gl.d3dx.effects.lookups import Handle, PassHandle
+from d3d2gl.d3dx.effects.lookups import HandleOrName, PassHandle
 from d3d2gl.d3dx.effects.names import *
 from d3d2gl.d3dx.effects.passes import Passes
 from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
@@ -83,7 +83,7 @@ class ID3DXEffect(Passes):
     def GetStateManager(self) -> Any:
         return _add_reference(self._manager)
 
-    def SetRawValue(self, hParameter: Handle, pData: Any, ByteOffset: int, Bytes: int) -> int:
+    def SetRawValue(self, hParameter: HandleOrName, pData: Any, ByteOffset: int, Bytes: int) -> int:
         """The data is laid out as registers are: four numbers to a vector, and four columns to a matrix."""
         parameter = self._numeric(hParameter)
         kind, start, size = (
@@ -102,7 +102,7 @@ class ID3DXEffect(Passes):
         first, last = start // registers[0].nbytes, -(-(start + size) // registers[0].nbytes)
         return self._store(parameter, conversions.cropped(kind, grids[first:last]), first * kind.element.size)
 
-    def SetArrayRange(self, hParameter: Handle, Start: int, Stop: int) -> int:
+    def SetArrayRange(self, hParameter: HandleOrName, Start: int, Stop: int) -> int:
         """Shaders get only the elements from ``Start`` through ``Stop`` of this array."""
         parameter = self._parameter(hParameter)
         elements = range(arguments.unsigned(Start, "Start"), arguments.dword(Stop, "Stop") + 1)
@@ -129,7 +129,7 @@ class ID3DXEffect(Passes):
         self._blocks.add(block)
         return block
 
-    def ApplyParameterBlock(self, hParameterBlock: Handle) -> int:
+    def ApplyParameterBlock(self, hParameterBlock: HandleOrName) -> int:
         for parameter, offset, value in self._block(hParameterBlock).changes:
             if type(value) is bytes:
                 self._store(parameter, value, offset)
@@ -137,7 +137,7 @@ class ID3DXEffect(Passes):
                 self._store_object(parameter, offset, value)
         return D3D_OK
 
-    def DeleteParameterBlock(self, hParameterBlock: Handle) -> int:
+    def DeleteParameterBlock(self, hParameterBlock: HandleOrName) -> int:
         block = self._block(hParameterBlock)
         self._blocks.remove(block)
         for change in block.changes:
@@ -176,7 +176,7 @@ class ID3DXEffect(Passes):
     def _shader_functions(self, handle: PassHandle) -> tuple[bytes | None, bytes | None]:
         return (None, None) if self._creation_flags & D3DXFX_NOT_CLONEABLE else super()._shader_functions(handle)
 
-    def _block(self, handle: Handle) -> ParameterBlock:
+    def _block(self, handle: HandleOrName) -> ParameterBlock:
         if arguments.optional(handle) is not None and not isinstance(handle, ParameterBlock):
             raise wrong_type("hParameterBlock", "what EndParameterBlock returned", handle)
         if handle not in self._blocks:

@@ -27,7 +27,7 @@ class Feed(NamedTuple):
     """Those that the value depends on."""
 
 
-class Registers(NamedTuple):
+class Constants(NamedTuple):
     register_set: int
     first: int
     size: int
@@ -65,7 +65,7 @@ def _of_cell(cell: Cell, convert: Callable[[bytes], bytes]) -> Callable[[], byte
     return read
 
 
-def variable_registers(variable: Variable, parameter: Parameter | None) -> Registers:
+def variable_registers(variable: Variable, parameter: Parameter | None) -> Constants:
     """A parameter in the registers that a shader or preshader has for it. Without one, they have their default."""
     width = 4 * variable.register_width
     if parameter is None:
@@ -74,7 +74,7 @@ def variable_registers(variable: Variable, parameter: Parameter | None) -> Regis
         convert = _packer(Packing(variable, Given.PACKED), parameter.type, parameter.offset)
         feed = Feed(_of_cell(parameter.cell, convert), (parameter,))
         size = len(feed.read()) // width
-    return Registers(variable.register_set, variable.first_register, size, feed)
+    return Constants(variable.register_set, variable.first_register, size, feed)
 
 
 def _packer(packing: Packing, kind: Type, offset: int) -> Callable[[bytes], bytes]:
@@ -134,22 +134,22 @@ class Results:
         places = [(Table.FLOAT_RESULT, offset) for offset in range(count)]
         return self._feed(places, struct.Struct(f"<{count}f").unpack)
 
-    def registers(self) -> Iterator[Registers]:
+    def registers(self) -> Iterator[Constants]:
         """The results as a shader's constants, in runs that depend on the same parameters."""
         for table, register_set in _RESULT_SETS.items():
-            width = 1 if register_set == D3DXRS_BOOL else 4
+            step = 4 if register_set == D3DXRS_BOOL else 1  # A bool is the first number of its register.
             needs: dict[int, int] = {}
             for (result_table, offset), node in self._program.results.items():
                 if result_table == table:
-                    needs[offset // width] = needs.get(offset // width, 0) | self._needs[node]
+                    needs[offset // 4] = needs.get(offset // 4, 0) | self._needs[node]
             runs: list[list[int]] = []
             for register in sorted(needs):
                 if needs.get(register - 1) != needs[register]:
                     runs.append([])
                 runs[-1].append(register)
             for run in runs:
-                places = [(table, offset) for offset in range(run[0] * width, (run[-1] + 1) * width)]
-                yield Registers(register_set, run[0], len(run), self._feed(places, _FINISHES[register_set]))
+                places = [(table, offset) for offset in range(4 * run[0], 4 * run[-1] + 4, step)]
+                yield Constants(register_set, run[0], len(run), self._feed(places, _FINISHES[register_set]))
 
     def _feed(self, places: Sequence[tuple[int, int]], finish: Callable[[bytes], Any]) -> Feed:
         program, needs = self._program, 0

@@ -11,7 +11,7 @@ from d3d2gl.d3dx.effects.parameters import Cell, Parameter, annotation_handles, 
 from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
 from d3d2gl.d3dx.unknown import Unknown
 
-Handle = Any
+HandleOrName = Any
 """A handle, or a name in its place."""
 
 _T = TypeVar("_T")
@@ -86,7 +86,7 @@ class Lookups(Unknown):
     def GetDesc(self) -> D3DXEFFECT_DESC:
         return D3DXEFFECT_DESC("d3d2gl", len(self._parameters), len(self._techniques), len(self._functions))
 
-    def GetParameterDesc(self, hParameter: Handle) -> D3DXPARAMETER_DESC:
+    def GetParameterDesc(self, hParameter: HandleOrName) -> D3DXPARAMETER_DESC:
         found = self._parameter(hParameter)
         kind = found.type
         return D3DXPARAMETER_DESC(
@@ -94,24 +94,24 @@ class Lookups(Unknown):
             len(found.annotations), len(kind.members), found.flags, 0 if kind.base in SAMPLERS else kind.size,
         )  # fmt: skip
 
-    def GetTechniqueDesc(self, hTechnique: Handle) -> D3DXTECHNIQUE_DESC:
+    def GetTechniqueDesc(self, hTechnique: HandleOrName) -> D3DXTECHNIQUE_DESC:
         """``NULL`` means the first technique."""
         is_null = arguments.optional(hTechnique) is None
         technique = self._technique(_at(self._techniques, 0) if is_null else hTechnique)
         return D3DXTECHNIQUE_DESC(technique.name, len(technique.passes), len(technique.annotations))
 
-    def GetPassDesc(self, hPass: Handle) -> D3DXPASS_DESC:
+    def GetPassDesc(self, hPass: HandleOrName) -> D3DXPASS_DESC:
         found = self._one_of(self._passes(), hPass, "pass")
         return D3DXPASS_DESC(found.name, len(found.annotations), *self._shader_functions(found))
 
-    def GetFunctionDesc(self, hShader: Handle) -> D3DXFUNCTION_DESC:
+    def GetFunctionDesc(self, hShader: HandleOrName) -> D3DXFUNCTION_DESC:
         return D3DXFUNCTION_DESC(self._one_of(self._functions, hShader, "function").name or "", 0)
 
-    def GetParameter(self, hParameter: Handle, Index: int) -> Parameter | None:
+    def GetParameter(self, hParameter: HandleOrName, Index: int) -> Parameter | None:
         """A member of a structure or, for None, one of the effect's parameters."""
         return _at(self._scope(hParameter), Index)
 
-    def GetParameterByName(self, hParameter: Handle, pName: str | bytes | None) -> Parameter | None:
+    def GetParameterByName(self, hParameter: HandleOrName, pName: str | bytes | None) -> Parameter | None:
         """The name may be a path, such as ``lights[2].colour`` or ``world@note``."""
         if (name := _name(pName, "pName")) is None:
             return self._find_parameter(hParameter)
@@ -119,11 +119,11 @@ class Lookups(Unknown):
             return self._find_parameter(name)
         return follow(by_name(self._scope(hParameter)), name)
 
-    def GetParameterBySemantic(self, hParameter: Handle, pSemantic: str | bytes | None) -> Parameter | None:
+    def GetParameterBySemantic(self, hParameter: HandleOrName, pSemantic: str | bytes | None) -> Parameter | None:
         wanted = (_name(pSemantic, "pSemantic") or "").upper()
         return next((each for each in self._scope(hParameter) if (each.semantic or "").upper() == wanted), None)
 
-    def GetParameterElement(self, hParameter: Handle, ElementIndex: int) -> Parameter | None:
+    def GetParameterElement(self, hParameter: HandleOrName, ElementIndex: int) -> Parameter | None:
         if arguments.optional(hParameter) is None:
             return _at(self._parameters, ElementIndex)
         array = self._find_parameter(hParameter)
@@ -135,11 +135,11 @@ class Lookups(Unknown):
     def GetTechniqueByName(self, pName: str | bytes | None) -> TechniqueHandle | None:
         return self._find(self._techniques, pName)
 
-    def GetPass(self, hTechnique: Handle, Index: int) -> PassHandle | None:
+    def GetPass(self, hTechnique: HandleOrName, Index: int) -> PassHandle | None:
         technique = self._find(self._techniques, hTechnique)
         return technique and _at(technique.passes, Index)
 
-    def GetPassByName(self, hTechnique: Handle, pName: str | bytes | None) -> PassHandle | None:
+    def GetPassByName(self, hTechnique: HandleOrName, pName: str | bytes | None) -> PassHandle | None:
         technique = self._find(self._techniques, hTechnique)
         return technique and self._find(technique.passes, pName)
 
@@ -150,10 +150,10 @@ class Lookups(Unknown):
     def GetFunctionByName(self, pName: str | bytes | None) -> Named | None:
         return self._find(self._functions, pName)
 
-    def GetAnnotation(self, hObject: Handle, Index: int) -> Parameter | None:
+    def GetAnnotation(self, hObject: HandleOrName, Index: int) -> Parameter | None:
         return _at(self._annotations(hObject), Index)
 
-    def GetAnnotationByName(self, hObject: Handle, pName: str | bytes | None) -> Parameter | None:
+    def GetAnnotationByName(self, hObject: HandleOrName, pName: str | bytes | None) -> Parameter | None:
         return follow(by_name(self._annotations(hObject)), _name(pName, "pName") or "")
 
     def _shader_functions(self, handle: PassHandle) -> tuple[bytes | None, bytes | None]:
@@ -165,16 +165,16 @@ class Lookups(Unknown):
     def _passes(self) -> list[PassHandle]:
         return [each for technique in self._techniques for each in technique.passes]
 
-    def _annotations(self, handle: Handle) -> list[Parameter]:
+    def _annotations(self, handle: HandleOrName) -> list[Parameter]:
         found = self._find_parameter(handle) or self._find([*self._techniques, *self._passes()], handle)
         return found.annotations if found else []
 
-    def _scope(self, handle: Handle) -> list[Parameter]:
+    def _scope(self, handle: HandleOrName) -> list[Parameter]:
         if arguments.optional(handle) is None:
             return self._parameters
         return parent.members() if (parent := self._find_parameter(handle)) else []
 
-    def _find_parameter(self, handle: Handle) -> Parameter | None:
+    def _find_parameter(self, handle: HandleOrName) -> Parameter | None:
         key = self._key(handle)
         if key in self._known:
             return self._known[key]
@@ -187,7 +187,7 @@ class Lookups(Unknown):
             self._known[key] = found
         return found
 
-    def _parameter(self, handle: Handle) -> Parameter:
+    def _parameter(self, handle: HandleOrName) -> Parameter:
         if found := self._find_parameter(handle):
             return found
         names = [each.name for each in self._parameters]
@@ -198,10 +198,10 @@ class Lookups(Unknown):
             names += [each.path for each in (*parent.members(), *parent.annotations)] if parent else []
         raise self._missing(handle, "parameter", names)
 
-    def _technique(self, handle: Handle) -> TechniqueHandle:
+    def _technique(self, handle: HandleOrName) -> TechniqueHandle:
         return self._one_of(self._techniques, handle, "technique")
 
-    def _key(self, handle: Handle) -> str | Parameter | Named | None:
+    def _key(self, handle: HandleOrName) -> str | Parameter | Named | None:
         if isinstance(handle, (Parameter, Named)):
             return handle
         try:
@@ -209,7 +209,7 @@ class Lookups(Unknown):
         except TypeError:
             raise wrong_type("the handle", "a D3DXHANDLE or a name", handle) from None
 
-    def _find(self, candidates: list[_N], handle: Handle) -> _N | None:
+    def _find(self, candidates: list[_N], handle: HandleOrName) -> _N | None:
         key = self._key(handle)
         if isinstance(key, Named):
             if key.owner is self._identity:
@@ -217,12 +217,12 @@ class Lookups(Unknown):
             key = key.name
         return next((each for each in candidates if each.name == key), None) if key else None
 
-    def _one_of(self, candidates: list[_N], handle: Handle, what: str) -> _N:
+    def _one_of(self, candidates: list[_N], handle: HandleOrName, what: str) -> _N:
         if found := self._find(candidates, handle):
             return found
         raise self._missing(handle, what, [each.name for each in candidates])
 
-    def _missing(self, handle: Handle, what: str, names: Iterable[str | None]) -> D3DError:
+    def _missing(self, handle: HandleOrName, what: str, names: Iterable[str | None]) -> D3DError:
         key, origin = self._key(handle), self._description.origin
         if key is None:
             return invalid_call(f"the handle of the {what} is None, as from a lookup that found nothing")

@@ -11,7 +11,7 @@ from d3d2gl.api import arguments
 from d3d2gl.api.errors import D3DError, failure, invalid_call
 from d3d2gl.api.names import D3D_OK, D3DCREATE_MIXED_VERTEXPROCESSING, D3DCREATE_SOFTWARE_VERTEXPROCESSING, E_FAIL
 from d3d2gl.d3dx.effects.description import Description, OutOfRange, ShaderCode
-from d3d2gl.d3dx.effects.lookups import Handle, PassHandle, TechniqueHandle
+from d3d2gl.d3dx.effects.lookups import HandleOrName, PassHandle, TechniqueHandle
 from d3d2gl.d3dx.effects.names import *
 from d3d2gl.d3dx.effects.parameters import Parameter
 from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
@@ -46,14 +46,14 @@ class Passes(ID3DXBaseEffect):
         self._plan: Plan | None = None
         self._shared_seen: dict[Parameter, bytes] = {}
 
-    def SetTechnique(self, hTechnique: Handle) -> int:
+    def SetTechnique(self, hTechnique: HandleOrName) -> int:
         self._current = self._technique(hTechnique)
         return D3D_OK
 
     def GetCurrentTechnique(self) -> TechniqueHandle | None:
         return self._current
 
-    def ValidateTechnique(self, hTechnique: Handle) -> int:
+    def ValidateTechnique(self, hTechnique: HandleOrName) -> int:
         """Raises, with the reason, unless the device takes the shaders that the technique would set now."""
         for each in self._technique(hTechnique).passes:
             try:
@@ -63,7 +63,7 @@ class Passes(ID3DXBaseEffect):
                     raise D3DError(E_FAIL, error.message) from None
         return D3D_OK
 
-    def FindNextValidTechnique(self, hTechnique: Handle = None) -> TechniqueHandle | None:
+    def FindNextValidTechnique(self, hTechnique: HandleOrName = None) -> TechniqueHandle | None:
         """The first valid technique after this one, or the first of all for None."""
         is_null = arguments.optional(hTechnique) is None
         for technique in self._techniques[0 if is_null else self._techniques.index(self._technique(hTechnique)) + 1 :]:
@@ -72,7 +72,7 @@ class Passes(ID3DXBaseEffect):
                 return technique
         return None
 
-    def IsParameterUsed(self, hParameter: Handle, hTechnique: Handle) -> bool:
+    def IsParameterUsed(self, hParameter: HandleOrName, hTechnique: HandleOrName) -> bool:
         parameter, technique = self._find_parameter(hParameter), self._find(self._techniques, hTechnique)
         if not parameter or not technique:
             return False

@@ -54,6 +54,7 @@ class Preshader:
     def __init__(self, constant_table: bytes | None) -> None:
         self.constant_table = constant_table
         self.variables = read_table(constant_table).variables if constant_table else []
+        self.register_count = max((each.first_register + each.register_count for each in self.variables), default=0)
         self.nodes: list[Node] = []
         self.results: dict[tuple[int, int], int] = {}  # The node for each table and offset
         self._numbers: dict[Node, int] = {}
@@ -105,9 +106,7 @@ class _Decoder:
         self._written: dict[tuple[int, int], int] = {}
         self._sizes = dict.fromkeys(Table, 0)
         self._sizes[Table.LITERAL] = len(self._literals)
-        self._sizes[Table.CONSTANT] = 4 * max(
-            (v.first_register + v.register_count for v in program.variables), default=0
-        )
+        self._sizes[Table.CONSTANT] = 4 * program.register_count
         self._sizes[Table.INPUT] = 8
         self._operands = 0
 

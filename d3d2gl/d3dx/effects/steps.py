@@ -10,7 +10,7 @@ from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.effects import conversions, preshader, states
 from d3d2gl.d3dx.effects.description import *
-from d3d2gl.d3dx.effects.feeds import Feed, Find, Registers, Results, fixed, remembered, variable_registers
+from d3d2gl.d3dx.effects.feeds import Feed, Find, Constants, Results, fixed, remembered, variable_registers
 from d3d2gl.d3dx.effects.parameters import Parameter
 from d3d2gl.d3dx.effects.states import Takes
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
@@ -151,14 +151,14 @@ class StepMaker:
             if size:
                 yield Step(f"{method}Constant{_BANKS[register_set]}", (first,), feed, size)
 
-    def _within_range(self, variable: variables.Variable, run: Registers) -> Registers:
+    def _within_range(self, variable: variables.Variable, run: Constants) -> Constants:
         """The part of an array that ``SetArrayRange`` leaves."""
         if (elements := self.array_ranges.get(variable.name)) is None:
             return run
         each, width = variable.type.element.register_counts[run.register_set], 4 * variable.register_width
         start, stop = (min(run.size, each * index) for index in (elements.start, elements.stop))
         feed = Feed(lambda: run.feed.read()[width * start : width * stop], run.feed.parameters)
-        return Registers(run.register_set, run.first + start, stop - start, feed)
+        return Constants(run.register_set, run.first + start, stop - start, feed)
 
     def _samplers_of(self, variable: variables.Variable, parameter: Parameter, first: int) -> Iterator[Step]:
         offsets = [at for at, leaf in parameter.type.leaves(parameter.offset) if leaf.base in SAMPLERS]

@@ -16,7 +16,7 @@ from d3d2gl.api.errors import D3DError, invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK, D3DMATRIX
 from d3d2gl.d3dx.effects import conversions
 from d3d2gl.d3dx.effects.description import SAMPLERS, SHADERS, TEXTURES, ShaderCode
-from d3d2gl.d3dx.effects.lookups import Handle, Lookups
+from d3d2gl.d3dx.effects.lookups import HandleOrName, Lookups
 from d3d2gl.d3dx.effects.parameters import Parameter
 from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.maths.values import D3DXMATRIX, D3DXVECTOR4
@@ -68,7 +68,7 @@ class ID3DXBaseEffect(Lookups):
     """The bits of the parameters that were set since the device last got them."""
     _recording: list[Change] | None = None
 
-    def SetValue(self, hParameter: Handle, pData: Any, Bytes: int = _ANY_SIZE) -> int:
+    def SetValue(self, hParameter: HandleOrName, pData: Any, Bytes: int = _ANY_SIZE) -> int:
         """The data has the parameter's own types, row after row. Objects are given as they are, or in a list."""
         parameter = self._known.get(hParameter) or self._parameter(hParameter)
         kind = parameter.type
@@ -84,7 +84,7 @@ class ID3DXBaseEffect(Lookups):
             data = conversions.converted(D3DXPT_BOOL, np.frombuffer(data, "i4", kind.size // 4)).tobytes()
         return self._store(parameter, data[: kind.size])
 
-    def GetValue(self, hParameter: Handle, pData: Any, Bytes: int = _ANY_SIZE) -> int:
+    def GetValue(self, hParameter: HandleOrName, pData: Any, Bytes: int = _ANY_SIZE) -> int:
         """Fills a writable buffer or, for objects, a list."""
         parameter = self._parameter(hParameter)
         kind = parameter.type
@@ -99,13 +99,13 @@ class ID3DXBaseEffect(Lookups):
         view[: kind.size] = parameter.data
         return D3D_OK
 
-    def SetBool(self, hParameter: Handle, b: int) -> int:
+    def SetBool(self, hParameter: HandleOrName, b: int) -> int:
         return self._set_single(self._parameter(hParameter), arguments.integer(b, "b") != 0)
 
-    def GetBool(self, hParameter: Handle) -> bool:
+    def GetBool(self, hParameter: HandleOrName) -> bool:
         return self._single(self._parameter(hParameter)) != 0
 
-    def SetInt(self, hParameter: Handle, n: int) -> int:
+    def SetInt(self, hParameter: HandleOrName, n: int) -> int:
         """A ``float3`` or ``float4`` takes it as a ``D3DCOLOR``."""
         parameter = self._known.get(hParameter) or self._parameter(hParameter)
         number = conversions.whole(arguments.dword(n, "n"))
@@ -113,40 +113,40 @@ class ID3DXBaseEffect(Lookups):
             return self._store(parameter, _pack_vector(*conversions.channels_of(number))[: parameter.type.size])
         return self._set_single(parameter, number)
 
-    def GetInt(self, hParameter: Handle) -> int:
+    def GetInt(self, hParameter: HandleOrName) -> int:
         parameter = self._parameter(hParameter)
         if _is_colour(parameter):
             return conversions.whole(conversions.colour_of(parameter.type.layout.unpack(parameter.data)))
         return conversions.whole(self._single(parameter))
 
-    def SetFloat(self, hParameter: Handle, f: float) -> int:
+    def SetFloat(self, hParameter: HandleOrName, f: float) -> int:
         parameter = self._known.get(hParameter) or self._parameter(hParameter)
         if type(f) is not float or not -3e38 < f < 3e38:
             f = arguments.real(f, "f")
         return self._store(parameter, _pack_float(f)) if parameter.floats == 1 else self._set_single(parameter, f)
 
-    def GetFloat(self, hParameter: Handle) -> float:
+    def GetFloat(self, hParameter: HandleOrName) -> float:
         return float(self._single(self._parameter(hParameter)))
 
-    def SetBoolArray(self, hParameter: Handle, pb: Any, Count: int) -> int:
+    def SetBoolArray(self, hParameter: HandleOrName, pb: Any, Count: int) -> int:
         return self._set_numbers(hParameter, pb, "i4", Count, "pb")
 
-    def GetBoolArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+    def GetBoolArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self._numbers(hParameter, D3DXPT_BOOL, Count)
 
-    def SetIntArray(self, hParameter: Handle, pn: Any, Count: int) -> int:
+    def SetIntArray(self, hParameter: HandleOrName, pn: Any, Count: int) -> int:
         return self._set_numbers(hParameter, pn, "i4", Count, "pn")
 
-    def GetIntArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+    def GetIntArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self._numbers(hParameter, D3DXPT_INT, Count)
 
-    def SetFloatArray(self, hParameter: Handle, pf: Any, Count: int) -> int:
+    def SetFloatArray(self, hParameter: HandleOrName, pf: Any, Count: int) -> int:
         return self._set_numbers(hParameter, pf, "f4", Count, "pf")
 
-    def GetFloatArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+    def GetFloatArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self._numbers(hParameter, D3DXPT_FLOAT, Count)
 
-    def SetVector(self, hParameter: Handle, pVector: Any) -> int:
+    def SetVector(self, hParameter: HandleOrName, pVector: Any) -> int:
         """An ``int`` takes it as a colour. C++ programs cast shorter vectors, so one that fills the parameter does."""
         parameter = self._known.get(hParameter) or self._parameter(hParameter)
         data = bytes(pVector) if isinstance(pVector, _Structure) else arguments.number_bytes(pVector, "f4", "pVector")
@@ -160,81 +160,81 @@ class ID3DXBaseEffect(Lookups):
             return self._set_single(parameter, conversions.colour_of(numbers.tolist()))
         return self._store(parameter, conversions.converted(kind.base, numbers[: kind.columns]).tobytes())
 
-    def GetVector(self, hParameter: Handle) -> D3DXVECTOR4:
+    def GetVector(self, hParameter: HandleOrName) -> D3DXVECTOR4:
         parameter = self._parameter(hParameter)
         grid = self._grids(parameter, False, None)
         if parameter.type.base == D3DXPT_INT and parameter.type.size == 4:
             return D3DXVECTOR4(*conversions.channels_of(self.GetInt(parameter)))
         return D3DXVECTOR4.from_buffer_copy(grid)
 
-    def SetVectorArray(self, hParameter: Handle, pVector: Any, Count: int) -> int:
+    def SetVectorArray(self, hParameter: HandleOrName, pVector: Any, Count: int) -> int:
         parameter = self._parameter(hParameter)
         count = self._elements(parameter, False, Count)
         vectors = _given(pVector, "f4", 4 * count, "pVector")[: 4 * count].reshape(count, 1, 4)
         return self._store(parameter, conversions.cropped(parameter.type, vectors))
 
-    def GetVectorArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+    def GetVectorArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self._grids(self._parameter(hParameter), False, Count)[:, 0]
 
-    def SetMatrix(self, hParameter: Handle, pMatrix: Any) -> int:
+    def SetMatrix(self, hParameter: HandleOrName, pMatrix: Any) -> int:
         parameter = self._known.get(hParameter) or self._parameter(hParameter)
         data = bytes(pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
         return self._store(parameter, data) if parameter.floats == 16 else self._set_matrices(parameter, data, None)
 
-    def GetMatrix(self, hParameter: Handle) -> D3DXMATRIX:
+    def GetMatrix(self, hParameter: HandleOrName) -> D3DXMATRIX:
         return D3DXMATRIX.from_buffer_copy(self._grids(self._parameter(hParameter), True, None))
 
-    def SetMatrixArray(self, hParameter: Handle, pMatrix: Any, Count: int) -> int:
+    def SetMatrixArray(self, hParameter: HandleOrName, pMatrix: Any, Count: int) -> int:
         return self._set_matrices(self._parameter(hParameter), pMatrix, Count)
 
-    def GetMatrixArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+    def GetMatrixArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self._grids(self._parameter(hParameter), True, Count)
 
-    def SetMatrixPointerArray(self, hParameter: Handle, ppMatrix: Sequence[Any], Count: int) -> int:
+    def SetMatrixPointerArray(self, hParameter: HandleOrName, ppMatrix: Sequence[Any], Count: int) -> int:
         return self.SetMatrixArray(hParameter, [arguments.dereference(each) for each in ppMatrix[:Count]], Count)
 
-    def GetMatrixPointerArray(self, hParameter: Handle, Count: int) -> list[D3DXMATRIX]:
+    def GetMatrixPointerArray(self, hParameter: HandleOrName, Count: int) -> list[D3DXMATRIX]:
         return [D3DXMATRIX.from_buffer_copy(grid) for grid in self.GetMatrixArray(hParameter, Count)]
 
-    def SetMatrixTranspose(self, hParameter: Handle, pMatrix: Any) -> int:
+    def SetMatrixTranspose(self, hParameter: HandleOrName, pMatrix: Any) -> int:
         return self._set_matrices(self._parameter(hParameter), arguments.matrix_bytes(pMatrix, "pMatrix"), None, True)
 
-    def GetMatrixTranspose(self, hParameter: Handle) -> D3DXMATRIX:
+    def GetMatrixTranspose(self, hParameter: HandleOrName) -> D3DXMATRIX:
         return D3DXMATRIX.from_buffer_copy(self._grids(self._parameter(hParameter), True, None)[0].T.copy())
 
-    def SetMatrixTransposeArray(self, hParameter: Handle, pMatrix: Any, Count: int) -> int:
+    def SetMatrixTransposeArray(self, hParameter: HandleOrName, pMatrix: Any, Count: int) -> int:
         return self._set_matrices(self._parameter(hParameter), pMatrix, Count, True)
 
-    def GetMatrixTransposeArray(self, hParameter: Handle, Count: int) -> NDArray[Any]:
+    def GetMatrixTransposeArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self.GetMatrixArray(hParameter, Count).transpose(0, 2, 1).copy()
 
-    def SetMatrixTransposePointerArray(self, hParameter: Handle, ppMatrix: Sequence[Any], Count: int) -> int:
+    def SetMatrixTransposePointerArray(self, hParameter: HandleOrName, ppMatrix: Sequence[Any], Count: int) -> int:
         matrices = [arguments.dereference(each) for each in ppMatrix[:Count]]
         return self.SetMatrixTransposeArray(hParameter, matrices, Count)
 
-    def GetMatrixTransposePointerArray(self, hParameter: Handle, Count: int) -> list[D3DXMATRIX]:
+    def GetMatrixTransposePointerArray(self, hParameter: HandleOrName, Count: int) -> list[D3DXMATRIX]:
         return [D3DXMATRIX.from_buffer_copy(grid) for grid in self.GetMatrixTransposeArray(hParameter, Count)]
 
-    def SetString(self, hParameter: Handle, pString: str | bytes) -> int:
+    def SetString(self, hParameter: HandleOrName, pString: str | bytes) -> int:
         return self._set_objects(self._of_base(hParameter, [D3DXPT_STRING], "a string"), pString)
 
-    def GetString(self, hParameter: Handle) -> Any:
+    def GetString(self, hParameter: HandleOrName) -> Any:
         return self._object(self._of_base(hParameter, [D3DXPT_STRING], "a string"))
 
-    def SetTexture(self, hParameter: Handle, pTexture: Any) -> int:
+    def SetTexture(self, hParameter: HandleOrName, pTexture: Any) -> int:
         parameter = self._of_base(hParameter, TEXTURES, "a texture")
         if pTexture is parameter.object and self._recording is None:
             return D3D_OK
         return self._store_object(parameter, parameter.offset, self._checked(parameter, pTexture))
 
-    def GetTexture(self, hParameter: Handle) -> Any:
+    def GetTexture(self, hParameter: HandleOrName) -> Any:
         """The texture, with a reference added, or None."""
         return self._object(self._of_base(hParameter, TEXTURES, "a texture"))
 
-    def GetPixelShader(self, hParameter: Handle) -> Any:
+    def GetPixelShader(self, hParameter: HandleOrName) -> Any:
         return self._object(self._of_base(hParameter, [D3DXPT_PIXELSHADER], "a pixel shader"))
 
-    def GetVertexShader(self, hParameter: Handle) -> Any:
+    def GetVertexShader(self, hParameter: HandleOrName) -> Any:
         return self._object(self._of_base(hParameter, [D3DXPT_VERTEXSHADER], "a vertex shader"))
 
     def _store(self, parameter: Parameter, data: bytes, offset: int = 0) -> int:
@@ -273,18 +273,18 @@ class ID3DXBaseEffect(Lookups):
         is_same = data == parameter.data and self._recording is None and not parameter.cell.was_never_set
         return D3D_OK if is_same else self._store(parameter, data)
 
-    def _numeric(self, handle: Handle) -> Parameter:
+    def _numeric(self, handle: HandleOrName) -> Parameter:
         parameter = self._known.get(handle) or self._parameter(handle)
         if not parameter.type.is_numeric:
             raise _unfit(parameter, "made of numbers alone")
         return parameter
 
-    def _numbers(self, handle: Handle, base: int, Count: int) -> NDArray[Any]:
+    def _numbers(self, handle: HandleOrName, base: int, Count: int) -> NDArray[Any]:
         parameter = self._numeric(handle)
         numbers = conversions.as_array(parameter.type, parameter.data).ravel()
         return conversions.converted(base, numbers[: arguments.unsigned(Count, "Count")])
 
-    def _set_numbers(self, handle: Handle, values: Any, dtype: str, Count: int, name: str) -> int:
+    def _set_numbers(self, handle: HandleOrName, values: Any, dtype: str, Count: int, name: str) -> int:
         parameter = self._numeric(handle)
         kind = parameter.type
         count, each = min(arguments.unsigned(Count, "Count"), kind.size // 4), kind.rows * kind.columns
@@ -320,7 +320,7 @@ class ID3DXBaseEffect(Lookups):
             parameter, conversions.cropped(parameter.type, grids.swapaxes(1, 2) if transposed else grids)
         )
 
-    def _of_base(self, handle: Handle, bases: Sequence[int], wanted: str) -> Parameter:
+    def _of_base(self, handle: HandleOrName, bases: Sequence[int], wanted: str) -> Parameter:
         parameter = self._known.get(handle) or self._parameter(handle)
         if parameter.type.base not in bases or parameter.type.elements:
             raise _unfit(parameter, wanted)
