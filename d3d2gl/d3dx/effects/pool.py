@@ -1,5 +1,6 @@
 """``ID3DXEffectPool``: lets effects share parameters."""
 
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.effects.description import Type, Variable
 from d3d2gl.d3dx.effects.parameters import Cell
 from d3d2gl.d3dx.unknown import Unknown
@@ -30,5 +31,6 @@ class ID3DXEffectPool(Unknown):
         return next((cell.variable for key, cell in self._cells.items() if key[0] == name and cell.holders), None)
 
 
+@explained
 def D3DXCreateEffectPool() -> ID3DXEffectPool:
     return ID3DXEffectPool()
