@@ -11,8 +11,9 @@ from mesh_arrays import faces_of, subsets_of, triangles_of, vertices_of
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
-from d3d2gl.d3dx.meshes.xfile.scene import load_scene
-from d3d2gl.d3dx.meshes.xfile.tree import BadFile
+from d3d2gl.d3dx.meshes.xfile.scene import collapsed
+from d3d2gl.d3dx.xfile.container import parse
+from d3d2gl.d3dx.xfile.errors import BadFile
 
 HEADER = "xof 0303txt 0032\n"
 SCENE = """
@@ -257,7 +258,7 @@ def test_a_file_cut_anywhere_is_refused(form):
     data = to_form(form).rstrip()
     for size in range(0, len(data), 3):
         with pytest.raises(BadFile):
-            load_scene(data[:size])
+            collapsed(parse(data[:size]))
 
 
 def mutated(data, generator):

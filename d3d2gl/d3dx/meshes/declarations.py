@@ -8,7 +8,7 @@ from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.meshes.vertices import TYPE_SIZES
+from d3d2gl.d3dx.meshes.vertices import TYPE_SIZES, Semantic
 from d3d2gl.observer import tolerate
 from d3d2gl.translate.layout import declaration_to_fvf
 
@@ -44,6 +44,12 @@ def terminated(elements: Elements) -> Elements:
 
 def vertex_size(elements: Elements) -> int:
     return max((element.Offset + TYPE_SIZES[element.Type] for element in elements), default=0)
+
+
+def laid_out(types: dict[Semantic, int]) -> Elements:
+    """Elements of these ``D3DDECLTYPE``s, one after another."""
+    offsets = itertools.accumulate((TYPE_SIZES[kind] for kind in types.values()), initial=0)
+    return [D3DVERTEXELEMENT9(0, at, kind, 0, *key) for at, (key, kind) in zip(offsets, types.items(), strict=False)]
 
 
 def matching_fvf(elements: Elements) -> int:

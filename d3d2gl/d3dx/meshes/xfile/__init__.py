@@ -1,1 +1,1 @@
-"""Reads DirectX ``.x`` files: bytes, then a tree of objects, then one piece of geometry."""
+"""Turns the ``Mesh`` objects of ``.x`` files into geometry, and back."""

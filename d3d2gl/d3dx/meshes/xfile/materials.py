@@ -4,27 +4,21 @@ import numpy as np
 
 from d3d2gl.api.names import D3DCOLORVALUE, D3DMATERIAL9
 from d3d2gl.d3dx.meshes.definitions import *
-from d3d2gl.d3dx.meshes.xfile.fields import Fields
-from d3d2gl.d3dx.meshes.xfile.tree import BadFile, Node
-
-
-def _string(node: Node, index: int) -> str:
-    if index >= len(node.strings):
-        raise BadFile(f"{node} lacks a string in double quotes")
-    return node.strings[index]
+from d3d2gl.d3dx.xfile.fields import Fields
+from d3d2gl.d3dx.xfile.tree import Node
 
 
 def read_material(node: Node | None) -> D3DXMATERIAL:
-    """A mesh without materials has a grey one."""
+    """A mesh without materials has a grey one, whose alphas are 0 as in D3DX."""
     if node is None:
-        grey, black = D3DCOLORVALUE(0.5, 0.5, 0.5, 1), D3DCOLORVALUE(0, 0, 0, 1)
+        grey, black = D3DCOLORVALUE(0.5, 0.5, 0.5, 0), D3DCOLORVALUE(0, 0, 0, 0)
         return D3DXMATERIAL(D3DMATERIAL9(grey, black, grey, black, 0))
     fields = Fields(node)
     values = fields.rows(11, 1, "colour components")[:, 0].tolist()
     fields.finish()
     colours = values[:4], (0, 0, 0, 1), (*values[5:8], 1), (*values[8:], 1)
     material = D3DMATERIAL9(*map(tuple, colours), values[4])
-    texture = next((_string(child, 0) for child in node.find("texturefilename")), "")
+    texture = next((child.string(0) for child in node.find("texturefilename")), "")
     return D3DXMATERIAL(material, texture or None)
 
 
@@ -33,9 +27,9 @@ def _string_default(name: str, value: str) -> D3DXEFFECTDEFAULT:
 
 
 def _parameter(node: Node) -> D3DXEFFECTDEFAULT:
-    name = _string(node, 0)
+    name = node.string(0)
     if node.kind == "effectparamstring":
-        return _string_default(name, _string(node, 1))
+        return _string_default(name, node.string(1))
     if node.kind == "effectparamdword":
         value = np.nan_to_num(Fields(node).rows(1, 1, "values")[0, 0])
         return D3DXEFFECTDEFAULT(name, D3DXEDT_DWORD, (int(value) & 0xFFFFFFFF).to_bytes(4, "little"))
@@ -47,7 +41,7 @@ def read_effect(node: Node | None, material: D3DXMATERIAL) -> D3DXEFFECTINSTANCE
     if node and (effects := node.find("effectinstance")):
         kinds = ("effectparamstring", "effectparamdword", "effectparamfloats")
         defaults = [_parameter(child) for child in effects[0].children if child.kind in kinds]
-        return D3DXEFFECTINSTANCE(_string(effects[0], 0), defaults)
+        return D3DXEFFECTINSTANCE(effects[0].string(0), defaults)
     values = {name: getattr(material.MatD3D, name) for name in ("Diffuse", "Power", "Specular", "Emissive", "Ambient")}
     values["Power"] = np.float32(values["Power"]).tobytes()
     defaults = [D3DXEFFECTDEFAULT(name, D3DXEDT_FLOATS, bytes(value)) for name, value in values.items()]

@@ -7,11 +7,13 @@ from numpy.typing import NDArray
 
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.meshes.declarations import D3DXDeclaratorFromFVF
-from d3d2gl.d3dx.meshes.topology import first_equal_rows
+from d3d2gl.d3dx.meshes.geometry import unit
+from d3d2gl.d3dx.meshes.topology import first_equal_rows, split_vertices
 from d3d2gl.d3dx.meshes.vertices import DIFFUSE, NORMAL, POSITION, TYPE_SIZES, Channel, Semantic, decode, widen
-from d3d2gl.d3dx.meshes.xfile.fields import Fields
-from d3d2gl.d3dx.meshes.xfile.tree import BadFile, Node
 from d3d2gl.d3dx.results import D3DXFERR_BADARRAYSIZE, D3DXFERR_BADVALUE
+from d3d2gl.d3dx.xfile.errors import BadFile
+from d3d2gl.d3dx.xfile.fields import Fields
+from d3d2gl.d3dx.xfile.tree import Node
 
 _MAX_TEXTURE_SETS = 8
 
@@ -22,6 +24,10 @@ class Part:
     faces: NDArray[np.int64]
     subsets: NDArray[np.int64]
     materials: list[Node]
+    source_count: int
+    sources: NDArray[np.int64]  # Which of the file's vertices each vertex is
+    point_reps: NDArray[np.int64]
+    declared: list[Semantic]  # Those of ``DeclData``, which keep their order
 
 
 def _fans(sizes: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -51,10 +57,12 @@ def _colours(node: Node, count: int) -> Channel:
     return Channel(D3DDECLTYPE_D3DCOLOR, colours)
 
 
-def _packed_channels(node: Node, count: int) -> dict[Semantic, Channel]:
+def _packed_channels(mesh: Node, kind: str, count: int) -> dict[Semantic, Channel]:
     """``DeclData`` and ``FVFData`` hold further vertex elements as raw DWORDs."""
-    fields = Fields(node)
-    if node.kind == "decldata":
+    if not (found := mesh.find(kind)):
+        return {}
+    fields = Fields(node := found[0])
+    if kind == "decldata":
         described = fields.dwords(4 * fields.count(), "vertex element fields", 17).reshape(-1, 4).tolist()
         layout = [(kind, (usage, index)) for kind, _method, usage, index in described]
     else:
@@ -75,10 +83,11 @@ def _packed_channels(node: Node, count: int) -> dict[Semantic, Channel]:
     return {semantic: Channel(kind, decode(raw, kind)) for (kind, semantic), raw in zip(layout, columns, strict=False)}
 
 
-def _vertex_channels(mesh: Node, positions: NDArray[np.float64]) -> dict[Semantic, Channel]:
-    count, channels = len(positions), {}
-    for node in mesh.find("fvfdata")[:1] + mesh.find("decldata")[:1]:
-        channels.update(_packed_channels(node, count))
+def _vertex_channels(
+    mesh: Node, positions: NDArray[np.float64], declared: dict[Semantic, Channel]
+) -> dict[Semantic, Channel]:
+    count = len(positions)
+    channels = _packed_channels(mesh, "fvfdata", count) | declared
     sets = (_texture_coordinates(node, count) for node in mesh.find("meshtexturecoords")[:_MAX_TEXTURE_SETS])
     for index, channel in enumerate(filter(None, sets)):
         # FVFData counts its sets from 0 even when they come after MeshTextureCoords'.
@@ -91,28 +100,32 @@ def _vertex_channels(mesh: Node, positions: NDArray[np.float64]) -> dict[Semanti
     return channels
 
 
-def _add_normals(
-    node: Node, channels: dict[Semantic, Channel], sizes: NDArray[np.int64], corners: NDArray[np.int64]
-) -> NDArray[np.int64]:
-    """Normals have indices of their own. A vertex with several is copied to the end; returns the new corners."""
-    fields, count = Fields(node), len(channels[POSITION].values)
-    normals = widen(fields.counted_rows(3, "normals"))
+def _corner_normals(
+    node: Node, count: int, sizes: NDArray[np.int64], corners: NDArray[np.int64]
+) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """The normals, and which of them each corner has. Equal ones count as one."""
+    fields = Fields(node)
+    normals = fields.counted_rows(3, "normals")
     normal_sizes, chosen = fields.polygons(len(normals), "normal indices")
     if not len(normals):
-        return corners
+        return widen(normals), chosen
     if not len(normal_sizes) and len(normals) == count:
         chosen = corners
     elif not np.array_equal(normal_sizes, sizes):
         raise BadFile(f"the faces of {node} differ from its mesh's in number or size", D3DXFERR_BADARRAYSIZE)
-    pairs, corner_pair = np.unique(corners * len(normals) + first_equal_rows(normals)[chosen], return_inverse=True)
-    vertex, normal = np.divmod(pairs, len(normals))
-    copied = np.diff(vertex, prepend=-1) == 0
-    place = np.where(copied, count + np.cumsum(copied) - 1, vertex)
-    sources = np.concatenate([np.arange(count), vertex[copied]])
-    channels.update({semantic: Channel(kind, values[sources]) for semantic, (kind, values) in channels.items()})
-    channels[NORMAL] = Channel(D3DDECLTYPE_FLOAT3, np.zeros((len(sources), 4), np.float32))
-    channels[NORMAL].values[place] = normals[normal]
-    return place[corner_pair]
+    # Those that have unit length keep their bits, so that a saved mesh loads back the same.
+    is_unit = abs(np.linalg.norm(normals, axis=1, keepdims=True) - 1) < 1e-6
+    wide = widen(np.where(is_unit, normals, unit(normals)))
+    return wide, first_equal_rows(wide)[chosen]
+
+
+def _point_reps(mesh: Node, positions: NDArray[np.float32]) -> NDArray[np.int64]:
+    """Which vertices are one point: as the file says, or else those at one position."""
+    for node in mesh.find("vertexduplicationindices")[:1]:
+        listed = Fields(node).remaining[2:]
+        if len(listed) == len(positions):  # Tools that change a mesh may leave a stale list.
+            return first_equal_rows(listed[:, None])
+    return first_equal_rows(positions)
 
 
 def _materials(mesh: Node, polygons: int) -> tuple[list[Node], NDArray[np.int64]]:
@@ -133,9 +146,21 @@ def read_part(mesh: Node) -> Part:
     fields = Fields(mesh)
     positions = fields.counted_rows(3, "vertices")
     sizes, corners = fields.polygons(len(positions), "vertex indices")
-    channels = _vertex_channels(mesh, positions)
-    for node in mesh.find("meshnormals")[:1]:
-        corners = _add_normals(node, channels, sizes, corners)
+    count = len(positions)
+    declared = _packed_channels(mesh, "decldata", count)
+    channels = _vertex_channels(mesh, positions, declared)
     materials, subsets = _materials(mesh, len(sizes))
     polygon, triangles = _fans(sizes)
-    return Part(channels, corners[triangles], subsets[polygon], materials)
+    has_area = (corners[triangles] != np.roll(corners[triangles], 1, 1)).all(1)  # D3DX drops the others.
+    polygon, triangles = polygon[has_area], triangles[has_area]
+    sources, faces = np.arange(count), corners[triangles]
+    for node in mesh.find("meshnormals")[:1]:
+        normals, chosen = _corner_normals(node, count, sizes, corners)
+        if len(normals):
+            sources, faces = split_vertices(faces, chosen[triangles], count)
+            channels = {semantic: Channel(kind, values[sources]) for semantic, (kind, values) in channels.items()}
+            channels[NORMAL] = Channel(D3DDECLTYPE_FLOAT3, np.zeros((len(sources), 4), np.float32))
+            channels[NORMAL].values[faces] = normals[chosen[triangles]]
+    point_reps = _point_reps(mesh, channels[POSITION].values[:count])[sources]
+    order = [semantic for semantic in declared if semantic != POSITION]
+    return Part(channels, faces, subsets[polygon], materials, count, sources, point_reps, order)

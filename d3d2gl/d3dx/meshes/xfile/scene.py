@@ -1,22 +1,25 @@
-"""Collapses a file's frames and meshes into one piece of geometry, as ``D3DXLoadMeshFromX`` does."""
+"""Makes geometry of a file's meshes: of one as it is, or of all, collapsed as ``D3DXLoadMeshFromX`` does."""
 
 import copy
 import functools
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api.names import *
+from d3d2gl.d3dx.meshes.declarations import laid_out
 from d3d2gl.d3dx.meshes.definitions import D3DXEFFECTINSTANCE, D3DXMATERIAL
-from d3d2gl.d3dx.meshes.geometry import Geometry, smooth_normals, unit
+from d3d2gl.d3dx.meshes.geometry import Geometry, Indices, smooth_normals, unit
+from d3d2gl.d3dx.meshes.topology import adjacency_from_point_reps
 from d3d2gl.d3dx.meshes.vertices import DIFFUSE, NORMAL, POSITION, TYPE_SIZES, Channel, Semantic, widen
-from d3d2gl.d3dx.meshes.xfile.container import parse
-from d3d2gl.d3dx.meshes.xfile.fields import Fields
 from d3d2gl.d3dx.meshes.xfile.materials import read_effect, read_material
 from d3d2gl.d3dx.meshes.xfile.parts import Part, read_part
-from d3d2gl.d3dx.meshes.xfile.tree import MAX_DEPTH, BadFile, Node
 from d3d2gl.d3dx.results import D3DXERR_LOADEDMESHASNODATA, D3DXFERR_BADFILE
+from d3d2gl.d3dx.xfile.errors import BadFile
+from d3d2gl.d3dx.xfile.fields import Fields
+from d3d2gl.d3dx.xfile.tree import MAX_DEPTH, Node
 
 # References let a small file stand for a huge one, so these count everything as often as it is used.
 MAX_PLACED_OBJECTS = 100_000
@@ -26,12 +29,21 @@ Matrix = NDArray[np.float64]
 _IDENTITY = np.identity(4)
 
 
-def _check_limit(amount: int, limit: int, what: str) -> None:
+class Model(NamedTuple):
+    """A mesh that no device holds yet. Its faces are sorted by material."""
+
+    geometry: Geometry
+    adjacency: Indices
+    materials: list[D3DXMATERIAL]
+    effects: list[D3DXEFFECTINSTANCE]
+
+
+def check_limit(amount: int, limit: int, what: str) -> None:
     if amount > limit:
         raise BadFile(f"with its references followed, it is past the limit of {limit:,} {what}", D3DXFERR_BADFILE)
 
 
-def _frame_contents(frame: Node) -> tuple[Matrix, list[Node]]:
+def frame_contents(frame: Node) -> tuple[Matrix, list[Node]]:
     if frame.kind == "frame" and any(map(len, frame.data)):  # Going on would lose or misplace a mesh.
         raise BadFile(f"{frame} holds data outside any object; a name in it may have a comma, a # or a brace")
     matrix = _IDENTITY
@@ -42,34 +54,41 @@ def _frame_contents(frame: Node) -> tuple[Matrix, list[Node]]:
     return matrix, [child for child in frame.children if child.kind in ("frame", "mesh")]
 
 
-def _placed_meshes(root: Node) -> Iterator[tuple[Node, Matrix]]:
-    """Each use of a mesh, in the file's order. A top-level object that frames refer to appears only in them."""
-    contents = functools.cache(_frame_contents)
-    pending = [(node, _IDENTITY, 1) for node in reversed(contents(root)[1]) if not node.referenced]
-    placed = 0
+class Placed(NamedTuple):
+    node: Node
+    parent: int  # Its frame's place in the list, or -1
+    local: Matrix
+
+
+def placed_objects(root: Node) -> list[Placed]:
+    """Each use of a frame or mesh, in the file's order. A top-level one that frames refer to appears only in them."""
+    contents = functools.cache(frame_contents)
+    pending = [(node, -1, 1) for node in reversed(contents(root)[1]) if not node.referenced]
+    placed: list[Placed] = []
     while pending:
-        node, world, depth = pending.pop()
+        node, parent, depth = pending.pop()
+        local, children = contents(node) if node.kind == "frame" else (_IDENTITY, [])
+        check_limit(depth - (node.kind == "mesh"), MAX_DEPTH, "nested frames")
+        pending += [(child, len(placed), depth + 1) for child in reversed(children)]
+        placed.append(Placed(node, parent, local))
+        check_limit(len(placed) + len(pending), MAX_PLACED_OBJECTS, "frames and meshes")
+    return placed
+
+
+def _placed_meshes(root: Node) -> Iterator[tuple[Node, Matrix]]:
+    worlds: list[Matrix] = []
+    for node, parent, local in placed_objects(root):
+        worlds.append(local @ worlds[parent] if parent >= 0 else local)
         if node.kind == "mesh":
-            yield node, world
-            continue
-        local, children = contents(node)
-        placed += len(children)
-        _check_limit(depth, MAX_DEPTH, "nested frames")
-        _check_limit(placed, MAX_PLACED_OBJECTS, "frames and meshes")
-        world = local @ world
-        pending += [(child, world, depth + 1) for child in reversed(children)]
+            yield node, worlds[-1]
 
 
 def _moved(values: NDArray[np.float32], usage: int, world: Matrix) -> NDArray[np.float32]:
     linear = world[:3, :3]
     if usage == D3DDECLUSAGE_POSITION:
         moved = values[:, :3] @ linear + world[3, :3]
-    elif usage in (D3DDECLUSAGE_TANGENT, D3DDECLUSAGE_BINORMAL):
-        moved = unit(values[:, :3] @ linear)
-    elif usage == D3DDECLUSAGE_NORMAL:
-        # The cofactors are the inverse transpose but for a factor, and exist for a frame that flattens.
-        cofactors = np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]])
-        moved = unit(values[:, :3] @ (-cofactors if cofactors[0] @ linear[0] < 0 else cofactors))
+    elif usage in (D3DDECLUSAGE_NORMAL, D3DDECLUSAGE_TANGENT, D3DDECLUSAGE_BINORMAL):
+        moved = unit(values[:, :3] @ linear)  # D3DX does not use the inverse transpose, even for normals.
     else:
         return values
     return np.column_stack([moved, values[:, 3]]).astype(np.float32)
@@ -97,11 +116,12 @@ def _number_materials(parts: list[Part]) -> tuple[list[Node | None], list[int]]:
             materials.append(None)
         starts.append(len(materials) if part.materials else default or 0)
         materials += part.materials
-        _check_limit(len(materials), MAX_PLACED_OBJECTS, "materials")
+        check_limit(len(materials), MAX_PLACED_OBJECTS, "materials")
     return materials, starts
 
 
-def _merge(placed: list[tuple[Part, Matrix]], subset_starts: list[int]) -> Geometry:
+def _merge(placed: list[tuple[Part, Matrix]], subset_starts: list[int]) -> tuple[Geometry, Indices]:
+    """The geometry and its adjacency, which does not cross from one part to another."""
     types: dict[Semantic, int] = {}
     for part, _world in placed:
         for semantic, (kind, _values) in part.channels.items():
@@ -111,7 +131,7 @@ def _merge(placed: list[tuple[Part, Matrix]], subset_starts: list[int]) -> Geome
     vertex_starts = np.cumsum([0, *(len(part.channels[POSITION].values) for part, _world in placed)])
     face_count = sum(len(part.faces) for part, _world in placed)
     stride = sum(TYPE_SIZES[kind] for kind in types.values())
-    _check_limit(vertex_starts[-1] * stride + face_count * 16, MAX_MESH_BYTES, "bytes of mesh")
+    check_limit(vertex_starts[-1] * stride + face_count * 16, MAX_MESH_BYTES, "bytes of mesh")
     channels = {
         semantic: Channel(kind, np.concatenate([_channel_values(part, semantic, world) for part, world in placed]))
         for semantic, kind in types.items()
@@ -119,18 +139,38 @@ def _merge(placed: list[tuple[Part, Matrix]], subset_starts: list[int]) -> Geome
     faces = np.concatenate([part.faces + vertex_starts[i] for i, (part, _world) in enumerate(placed)])
     subsets = np.concatenate([part.subsets + subset_starts[i] for i, (part, _world) in enumerate(placed)])
     order = np.argsort(subsets, kind="stable")
-    return Geometry.from_channels(channels, faces[order], subsets[order])
+    geometry = Geometry.from_channels(channels, faces[order], subsets[order])
+    point_reps = np.concatenate([part.point_reps + vertex_starts[i] for i, (part, _world) in enumerate(placed)])
+    declared = list(dict.fromkeys(semantic for part, _world in placed for semantic in part.declared))
+    return _with_last(geometry, declared), adjacency_from_point_reps(geometry.faces, point_reps)
 
 
-def load_scene(data: bytes) -> tuple[Geometry, list[D3DXMATERIAL], list[D3DXEFFECTINSTANCE]]:
-    """The faces are sorted by material."""
+def _with_last(geometry: Geometry, semantics: list[Semantic]) -> Geometry:
+    """With these elements at the end of the vertex, in this order."""
+    types = {(element.Usage, element.UsageIndex): element.Type for element in geometry.elements}
+    order = [semantic for semantic in types if semantic not in semantics] + semantics
+    return geometry if order == list(types) else geometry.converted(laid_out({key: types[key] for key in order}))
+
+
+def _model(placed: list[tuple[Part, Matrix]]) -> Model:
+    if not placed:
+        raise BadFile("it holds no mesh with triangles", D3DXERR_LOADEDMESHASNODATA)
+    nodes, subset_starts = _number_materials([part for part, _world in placed])
+    geometry, adjacency = _merge(placed, subset_starts)
+    materials = {node: read_material(node) for node in dict.fromkeys(nodes)}
+    effects = {node: read_effect(node, material) for node, material in materials.items()}
+    return Model(geometry, adjacency, [copy.deepcopy(materials[n]) for n in nodes], [effects[n] for n in nodes])
+
+
+def collapsed(root: Node) -> Model:
     with np.errstate(all="ignore"):  # A file may hold infinities and NaNs.
-        meshes, part_of = list(_placed_meshes(parse(data))), functools.cache(read_part)
-        placed = [(part_of(node), world) for node, world in meshes if len(part_of(node).faces)]
-        if not placed:
-            raise BadFile("it holds no mesh with triangles", D3DXERR_LOADEDMESHASNODATA)
-        nodes, subset_starts = _number_materials([part for part, _world in placed])
-        geometry = _merge(placed, subset_starts)
-        materials = {node: read_material(node) for node in dict.fromkeys(nodes)}
-        effects = {node: read_effect(node, material) for node, material in materials.items()}
-    return geometry, [copy.deepcopy(materials[node]) for node in nodes], [effects[node] for node in nodes]
+        meshes, part_of = list(_placed_meshes(root)), functools.cache(read_part)
+        return _model([(part_of(node), world) for node, world in meshes if len(part_of(node).faces)])
+
+
+def single(mesh: Node) -> tuple[Model, Part]:
+    """One mesh where it lies. Unlike ``collapsed``, this makes up no material."""
+    with np.errstate(all="ignore"):
+        part = read_part(mesh)
+        model = _model([(part, _IDENTITY)] if len(part.faces) else [])
+    return model if part.materials else model._replace(materials=[], effects=[]), part

@@ -1,39 +1,37 @@
 """The objects of a ``.x`` file, which are the same for its text and binary forms.
 
-Templates are not interpreted. The standard ones are fixed, and any other object is skipped by its braces.
+Templates are not interpreted here. The loaders know the standard ones, and pass over any other object.
 """
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.d3dx.results import D3DXFERR_BADDATAREFERENCE, D3DXFERR_PARSEERROR
+from d3d2gl.d3dx.results import D3DXFERR_BADDATAREFERENCE
+from d3d2gl.d3dx.xfile.errors import BadFile
 
 MAX_DEPTH = 512
 MAX_OBJECTS = 1_000_000
 MAX_SHARED_BYTES = 64 << 20
 
 # What a reference can stand for in each kind of object that is read. Template names ignore letter case.
-_REFERABLE = {
+REFERABLE = {
     "frame": ("mesh", "frame", "frametransformmatrix"),
-    "mesh": ("meshmateriallist", "meshnormals", "meshtexturecoords", "meshvertexcolors", "decldata", "fvfdata"),
+    "mesh": (
+        "meshmateriallist", "meshnormals", "meshtexturecoords", "meshvertexcolors", "decldata", "fvfdata",
+        "skinweights", "vertexduplicationindices",
+    ),
     "meshmateriallist": ("material",),
     "material": ("texturefilename", "effectinstance"),
-}
+    "animationset": ("animation",),
+}  # fmt: skip
 _SEPARATORS = bytes.maketrans(b",;", b"  ")
 # How Microsoft's C library prints a NaN or an infinity. Exporters leave them in the normals of degenerate faces.
 _NOT_FINITE = re.compile(rb"1\.#[A-Z]+\d*|nan\(\w+\)")
-
-
-class BadFile(Exception):
-    """What is wrong with a file, for the loader to report with the file's name."""
-
-    def __init__(self, cause: str, hresult: int = D3DXFERR_PARSEERROR) -> None:
-        super().__init__(cause)
-        self.hresult = hresult
 
 
 def check_object_count(count: int) -> None:
@@ -44,6 +42,10 @@ def check_object_count(count: int) -> None:
 def decode(raw: bytes) -> str:
     """Bytes that are not UTF-8 are kept, in the way that Python keeps them in file names."""
     return raw.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
 
 
 @dataclass(eq=False, slots=True)
@@ -57,6 +59,7 @@ class Node:
     data: list[bytes | NDArray[Any]] = field(default_factory=list)
     strings: list[str] = field(default_factory=list)
     children: list["Node"] = field(default_factory=list)
+    linked: set[int] | None = None  # Which of the children stand here only by reference
     referenced: bool = False
     size: int = 0  # Roughly its bytes in the file, with its children's
 
@@ -69,6 +72,21 @@ class Node:
 
     def find(self, kind: str) -> list["Node"]:
         return [child for child in self.children if child.kind == kind]
+
+    def string(self, index: int) -> str:
+        if index >= len(self.strings):
+            raise BadFile(f"{self} lacks a string in double quotes")
+        return self.strings[index]
+
+    def descendants(self) -> Iterator["Node"]:
+        """Every data object below this one, once and in the file's order."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            if node is not self:
+                yield node
+            own = (child for index, child in enumerate(node.children) if index not in (node.linked or ()))
+            pending += reversed([child for child in own if child.kind != "template"])
 
     def numbers(self) -> NDArray[np.float64]:
         runs = [self._parse(run) if isinstance(run, bytes) else run for run in self.data]
@@ -114,15 +132,19 @@ class TreeBuilder:
             for label in filter(None, (node.name, node.guid)):
                 self._latest[node.kind, label] = node
                 self._labels.add(label)
-        elif target := self._target(node, parent):
-            node = target
-        elif parent.kind in _REFERABLE:
-            self._forward.append((parent, len(parent.children)))
+        else:
+            node.name = node.name or "".join(node.strings[:1])  # Some exporters put the name in quotes.
+            parent.linked = parent.linked or set()
+            parent.linked.add(len(parent.children))
+            if target := self._target(node, parent):
+                node = target
+            elif parent.kind in REFERABLE:
+                self._forward.append((parent, len(parent.children)))
         parent.children.append(node)
 
     def _target(self, reference: Node, parent: Node) -> Node | None:
         """Exporters reuse names, as for a frame and its mesh, so this is the latest object of a kind that fits."""
-        for kind in _REFERABLE.get(parent.kind, ()):
+        for kind in REFERABLE.get(parent.kind, ()):
             if target := self._latest.get((kind, reference.guid)) or self._latest.get((kind, reference.name)):
                 target.referenced = True
                 # A frame's contents are read once, but anything else is read again for each object that shares it.

@@ -4,15 +4,16 @@ import codecs
 import struct
 import zlib
 
-from d3d2gl.d3dx.meshes.xfile.binary import parse_binary
-from d3d2gl.d3dx.meshes.xfile.text import parse_text
-from d3d2gl.d3dx.meshes.xfile.tree import BadFile, Node
 from d3d2gl.d3dx.results import (
     D3DXFERR_BADFILE,
     D3DXFERR_BADFILEFLOATSIZE,
     D3DXFERR_BADFILETYPE,
     D3DXFERR_BADFILEVERSION,
 )
+from d3d2gl.d3dx.xfile.binary import parse_binary
+from d3d2gl.d3dx.xfile.errors import BadFile
+from d3d2gl.d3dx.xfile.text import parse_text
+from d3d2gl.d3dx.xfile.tree import Node
 
 MAX_EXPANDED_BYTES = 256 << 20
 
@@ -72,3 +73,21 @@ def parse(data: bytes) -> Node:
         raise BadFile(f"its floats have {float_bits!r} bits; 0032 and 0064 exist", D3DXFERR_BADFILEFLOATSIZE)
     body = _expand(data[_HEADER.size :]) if form.endswith(b"zip") else data[_HEADER.size :]
     return parse_text(body) if form.startswith(b"t") else parse_binary(body, int(float_bits) // 8)
+
+
+def _compress(body: bytes) -> bytes:
+    packed = [struct.pack("<I", _HEADER.size + len(body))]
+    for start in range(0, len(body), _WINDOW):
+        block = body[start : start + _WINDOW]
+        deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS, zdict=body[max(start - _WINDOW, 0) : start])
+        stream = deflater.compress(block) + deflater.flush()
+        packed += _BLOCK.pack(len(block), len(stream) + 2, b"CK"), stream
+    return b"".join(packed)
+
+
+def wrap(body: bytes, text: bool, compressed: bool, float_bytes: int) -> bytes:
+    """The whole file."""
+    if compressed and len(body) > MAX_EXPANDED_BYTES:
+        raise BadFile(f"it is past the limit of {MAX_EXPANDED_BYTES >> 20} MiB for compression", D3DXFERR_BADFILE)
+    form = (b"tzip" if text else b"bzip") if compressed else (b"txt " if text else b"bin ")
+    return _HEADER.pack(b"xof ", b"0303", form, b"%04d" % (8 * float_bytes)) + (_compress(body) if compressed else body)

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.d3dx.meshes.xfile.tree import BadFile, Node
 from d3d2gl.d3dx.results import D3DXFERR_BADARRAYSIZE, D3DXFERR_BADVALUE
+from d3d2gl.d3dx.xfile.errors import BadFile
+from d3d2gl.d3dx.xfile.tree import Node
 
 
 class Fields:
@@ -17,6 +18,10 @@ class Fields:
     def _cut_short(self, count: int, what: str) -> BadFile:
         cause = f"{self._node} is short of numbers: {count} {what} are due, but {len(self._rest)} numbers remain"
         return BadFile(cause, D3DXFERR_BADARRAYSIZE)
+
+    @property
+    def remaining(self) -> NDArray[np.float64]:
+        return self._rest
 
     def rows(self, count: int, width: int, what: str) -> NDArray[np.float64]:
         if count * width > len(self._rest):

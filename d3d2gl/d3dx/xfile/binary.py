@@ -4,12 +4,12 @@ import struct
 
 import numpy as np
 
-from d3d2gl.d3dx.meshes.xfile.tree import BadFile, Node, TreeBuilder, decode
+from d3d2gl.d3dx.xfile import tokens
+from d3d2gl.d3dx.xfile.errors import BadFile
+from d3d2gl.d3dx.xfile.tree import Node, TreeBuilder, decode
 
-_NAME, _STRING, _INTEGER, _GUID, _INTEGER_LIST, _FLOAT_LIST = 1, 2, 3, 5, 6, 7
-_OPEN, _CLOSE, _TEMPLATE = 10, 11, 31
-# Padding, other punctuation and the names of types. Only templates use the last two.
-_SKIPPED = frozenset((0, *range(12, 21), *range(40, 54)))
+_PADDING = (0, 53)
+_SPELLINGS = {token: word.encode() for word, token in tokens.WORDS.items()}
 _DWORD = struct.Struct("<I")
 
 
@@ -36,27 +36,32 @@ def parse_binary(body: bytes, float_bytes: int) -> Node:
     heading: list[str] = []
     while reader.offset < len(body):
         token = int.from_bytes(reader.take(2), "little")
-        if token == _FLOAT_LIST:
+        declaring = tree.current.template == "template"  # Its tokens are kept as the text form has them.
+        if token == tokens.FLOAT_LIST:
             tree.current.data.append(np.frombuffer(reader.counted(float_bytes), f"<f{float_bytes}"))
-        elif token == _INTEGER_LIST:
+        elif token == tokens.INTEGER_LIST:
             tree.current.data.append(np.frombuffer(reader.counted(4), "<u4"))
-        elif token == _INTEGER:
-            tree.current.data.append(np.frombuffer(reader.take(4), "<u4"))
-        elif token == _STRING:
+        elif token == tokens.INTEGER:
+            number = np.frombuffer(reader.take(4), "<u4")
+            tree.current.data.append(b"%d" % number[0] if declaring else number)
+        elif token == tokens.STRING:
             tree.current.strings.append(reader.text())
-        elif token == _GUID:
-            tree.current.guid = reader.take(16).hex()
-        elif token in (_NAME, _TEMPLATE):
-            heading.append(reader.text() if token == _NAME else "template")
-        elif token == _OPEN:
+        elif token == tokens.GUID:
+            guid = tokens.guid_text(reader.take(16))
+            tree.current.guid = tree.current.guid or guid
+        elif declaring and (token == tokens.NAME or token in _SPELLINGS):
+            tree.current.data.append(_SPELLINGS.get(token) or reader.counted(1).partition(b"\0")[0])
+        elif token in (tokens.NAME, tokens.TEMPLATE):
+            heading.append(reader.text() if token == tokens.NAME else "template")
+        elif token == tokens.OPEN:
             tree.open("".join(heading[:1]), " ".join(heading[1:]))
             heading.clear()
-        elif token == _CLOSE:
+        elif token == tokens.CLOSE:
             if not tree.current.template:
                 tree.current.name = " ".join(heading)
             tree.close()
             heading.clear()
-        elif token not in _SKIPPED:
+        elif token not in _SPELLINGS and token not in _PADDING:
             raise BadFile(f"{token} is not a token of the binary form ({reader.offset - 2} bytes after the header)")
     root = tree.finish()
     if heading:

@@ -2,7 +2,8 @@
 
 import re
 
-from d3d2gl.d3dx.meshes.xfile.tree import BadFile, Node, TreeBuilder, check_object_count, decode
+from d3d2gl.d3dx.xfile.errors import BadFile
+from d3d2gl.d3dx.xfile.tree import Node, TreeBuilder, check_object_count, decode
 
 # Strings are matched so that a comment sign in one is left alone. Nor does one count in "1.#QNAN" or "Material_#25".
 _COMMENT = re.compile(rb'("[^"]*")|//[^\r\n]*|#(?!(?<=1\.#)|(?<=[A-Za-z_\x80-\xff]#)\d)[^\r\n]*')

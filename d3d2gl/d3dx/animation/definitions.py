@@ -1,0 +1,159 @@
+"""The constants and structures of animation, and the interfaces that a program implements for it."""
+
+import ctypes
+from typing import TYPE_CHECKING, Annotated, Any, Final
+
+from d3d2gl.api.names import D3D_OK, GUID
+from d3d2gl.api.struct_base import Dword, Float, Long, Struct, c_layout
+from d3d2gl.d3dx.maths.values import D3DXQUATERNION, D3DXVECTOR3
+
+D3DXMESHTYPE_MESH: Final = 1
+D3DXMESHTYPE_PMESH: Final = 2
+D3DXMESHTYPE_PATCHMESH: Final = 3
+
+D3DXPLAY_LOOP: Final = 0
+D3DXPLAY_ONCE: Final = 1
+D3DXPLAY_PINGPONG: Final = 2
+
+D3DXCALLBACK_SEARCH_EXCLUDING_INITIAL_POSITION: Final = 1
+D3DXCALLBACK_SEARCH_BEHIND_INITIAL_POSITION: Final = 2
+
+D3DXCOMPRESS_DEFAULT: Final = 0
+D3DXCOMPRESS_STRONG: Final = 1
+
+D3DXPRIORITY_LOW: Final = 0
+D3DXPRIORITY_HIGH: Final = 1
+
+D3DXEVENT_TRACKSPEED: Final = 0
+D3DXEVENT_TRACKWEIGHT: Final = 1
+D3DXEVENT_TRACKPOSITION: Final = 2
+D3DXEVENT_TRACKENABLE: Final = 3
+D3DXEVENT_PRIORITYBLEND: Final = 4
+
+D3DXTRANSITION_LINEAR: Final = 0
+D3DXTRANSITION_EASEINEASEOUT: Final = 1
+
+IID_ID3DXAnimationSet: Final = GUID.from_string("698CFB3F-9289-4D95-9A57-33A94B5A65F9")
+IID_ID3DXKeyframedAnimationSet: Final = GUID.from_string("FA4E8E3A-9786-407D-8B4C-5995893764AF")
+IID_ID3DXCompressedAnimationSet: Final = GUID.from_string("6CC2480D-3808-4739-9F88-DE49FACD8D4C")
+
+_Double = Annotated[float, ctypes.c_double]
+
+
+@c_layout
+class D3DXKEY_VECTOR3(Struct):
+    Time: Float
+    Value: D3DXVECTOR3
+
+
+@c_layout
+class D3DXKEY_QUATERNION(Struct):
+    """As in a file, ``Value`` is the conjugate of the rotation that is played."""
+
+    Time: Float
+    Value: D3DXQUATERNION
+
+
+@c_layout
+class D3DXTRACK_DESC(Struct):
+    Priority: Dword
+    Weight: Float
+    Speed: Float
+    Position: _Double
+    Enable: Long
+
+
+class _EventValue(ctypes.Union):
+    _fields_ = [
+        ("Weight", ctypes.c_float), ("Speed", ctypes.c_float), ("Position", ctypes.c_double), ("Enable", ctypes.c_int32)
+    ]  # fmt: skip
+
+
+@c_layout
+class D3DXEVENT_DESC(Struct):
+    _anonymous_ = ("_value",)
+    Type: Dword
+    Track: Dword
+    StartTime: _Double
+    Duration: _Double
+    Transition: Dword
+    _value: _EventValue
+
+
+class Record:
+    """A structure that holds Python objects. It prints its fields and compares by them."""
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+
+    def __eq__(self, other: object) -> bool:
+        return vars(self) == vars(other) if type(other) is type(self) else NotImplemented
+
+
+class D3DXKEY_CALLBACK(Record):
+    def __init__(self, Time: float = 0.0, pCallbackData: Any = None) -> None:
+        self.Time, self.pCallbackData = Time, pCallbackData
+
+
+class D3DXMESHDATA(Record):
+    def __init__(self, Type: int = D3DXMESHTYPE_MESH, pMesh: Any = None) -> None:
+        self.Type, self.pMesh = Type, pMesh
+
+
+class D3DXBONECOMBINATION(Record):
+    """One draw of a blended mesh. ``BoneId`` has the bone for each matrix, or ``UNUSED32``."""
+
+    def __init__(
+        self,
+        AttribId: int = 0,
+        FaceStart: int = 0,
+        FaceCount: int = 0,
+        VertexStart: int = 0,
+        VertexCount: int = 0,
+        BoneId: Any = (),
+    ) -> None:
+        self.AttribId, self.FaceStart, self.FaceCount = AttribId, FaceStart, FaceCount
+        self.VertexStart, self.VertexCount, self.BoneId = VertexStart, VertexCount, BoneId
+
+
+# Any object with the methods of one of these will do. A subclass need only write those that it wants.
+
+
+class ID3DXAnimationCallbackHandler:
+    def HandleCallback(self, Track: int, pCallbackData: Any) -> int | None:
+        return D3D_OK
+
+
+class ID3DXLoadUserData:
+    def LoadTopLevelData(self, pXofChildData: Any) -> int | None:
+        return D3D_OK
+
+    def LoadFrameChildData(self, pFrame: Any, pXofChildData: Any) -> int | None:
+        return D3D_OK
+
+    def LoadMeshChildData(self, pMeshContainer: Any, pXofChildData: Any) -> int | None:
+        return D3D_OK
+
+
+class ID3DXSaveUserData:
+    def RegisterTemplates(self, pXFileApi: Any) -> int | None:
+        return D3D_OK
+
+    def SaveTemplates(self, pXofSave: Any) -> int | None:
+        return D3D_OK
+
+    def AddTopLevelDataObjectsPre(self, pXofSave: Any) -> int | None:
+        return D3D_OK
+
+    def AddFrameChildData(self, pFrame: Any, pXofSave: Any, pXofFrameData: Any) -> int | None:
+        return D3D_OK
+
+    def AddMeshChildData(self, pMeshContainer: Any, pXofSave: Any, pXofMeshData: Any) -> int | None:
+        return D3D_OK
+
+    def AddTopLevelDataObjectsPost(self, pXofSave: Any) -> int | None:
+        return D3D_OK
+
+
+if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
+    __all__ = [name for name in dir() if name.startswith(("D3DX", "ID3DX", "IID_"))]

@@ -1,0 +1,239 @@
+"""Frames, mesh containers, their allocator and the functions that work on a hierarchy."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.api.names import D3D_OK
+from d3d2gl.d3dx.animation.definitions import D3DXMESHDATA
+from d3d2gl.d3dx.animation.program import call_back, optional_name
+from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.maths.values import D3DXMATRIX, D3DXVECTOR3, vector3
+from d3d2gl.d3dx.meshes.base_mesh import contents
+
+__all__ = [
+    "D3DXFRAME", "D3DXMESHCONTAINER", "D3DXFrameAppendChild", "D3DXFrameCalculateBoundingSphere", "D3DXFrameDestroy",
+    "D3DXFrameFind", "D3DXFrameNumNamedMatrices", "D3DXFrameRegisterNamedMatrices", "ID3DXAllocateHierarchy",
+]  # fmt: skip
+
+IDENTITY = np.identity(4, np.float32).tobytes()
+
+
+class D3DXFRAME:
+    """May be subclassed, with or without a call of this ``__init__``."""
+
+    Name: Any = None
+    pMeshContainer: Any = None
+    pFrameSibling: Any = None
+    pFrameFirstChild: Any = None
+    __matrix: D3DXMATRIX
+
+    def __new__(cls, *_values: Any, **_fields: Any) -> Self:
+        frame = super().__new__(cls)
+        frame.__matrix = D3DXMATRIX.from_buffer_copy(IDENTITY)
+        return frame
+
+    def __init__(
+        self,
+        Name: str | None = None,
+        TransformationMatrix: Any = IDENTITY,
+        pMeshContainer: Any = None,
+        pFrameSibling: Any = None,
+        pFrameFirstChild: Any = None,
+    ) -> None:
+        self.Name, self.TransformationMatrix, self.pMeshContainer = Name, TransformationMatrix, pMeshContainer
+        self.pFrameSibling, self.pFrameFirstChild = pFrameSibling, pFrameFirstChild
+
+    @property
+    def TransformationMatrix(self) -> D3DXMATRIX:
+        """As in C, assigning copies into the frame's own matrix, which is the one that controllers write."""
+        return self.__matrix
+
+    @TransformationMatrix.setter
+    def TransformationMatrix(self, value: Any) -> None:
+        memoryview(self.__matrix).cast("B")[:] = arguments.matrix_bytes(value, "TransformationMatrix")
+
+    def __copy__(self) -> Self:
+        twin = super().__new__(type(self))
+        vars(twin).update(vars(self))
+        twin.__matrix = D3DXMATRIX.from_buffer_copy(self.__matrix)
+        return twin
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.Name!r}>"
+
+
+class D3DXMESHCONTAINER:
+    """May be subclassed, with or without a call of this ``__init__``."""
+
+    Name: Any = None
+    MeshData: Any
+    pMaterials: Any = None
+    pEffects: Any = None
+    NumMaterials = 0
+    pAdjacency: Any = None
+    pSkinInfo: Any = None
+    pNextMeshContainer: Any = None
+
+    def __new__(cls, *_values: Any, **_fields: Any) -> Self:
+        container = super().__new__(cls)
+        container.MeshData = D3DXMESHDATA()
+        return container
+
+    def __init__(
+        self,
+        Name: str | None = None,
+        MeshData: Any = None,
+        pMaterials: Any = None,
+        pEffects: Any = None,
+        NumMaterials: int = 0,
+        pAdjacency: Any = None,
+        pSkinInfo: Any = None,
+        pNextMeshContainer: Any = None,
+    ) -> None:
+        self.Name, self.MeshData = Name, MeshData or self.MeshData
+        self.pMaterials, self.pEffects, self.NumMaterials = pMaterials, pEffects, NumMaterials
+        self.pAdjacency, self.pSkinInfo, self.pNextMeshContainer = pAdjacency, pSkinInfo, pNextMeshContainer
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.Name!r}>"
+
+
+class ID3DXAllocateHierarchy:
+    """The default allocator. A program's own may be a subclass, or any object with these four methods."""
+
+    def CreateFrame(self, Name: str | None) -> Any:
+        return D3DXFRAME(Name)
+
+    def CreateMeshContainer(
+        self,
+        Name: str,
+        pMeshData: Any,
+        pMaterials: Any,
+        pEffectInstances: Any,
+        NumMaterials: int,
+        pAdjacency: Any,
+        pSkinInfo: Any,
+    ) -> Any:
+        for held in filter(None, (pMeshData.pMesh, pSkinInfo)):
+            held.AddRef()
+        return D3DXMESHCONTAINER(Name, pMeshData, pMaterials, pEffectInstances, NumMaterials, pAdjacency, pSkinInfo)
+
+    def DestroyFrame(self, pFrameToFree: Any) -> int | None:
+        return D3D_OK
+
+    def DestroyMeshContainer(self, pMeshContainerToFree: Any) -> int | None:
+        container = pMeshContainerToFree
+        for held in filter(None, (container.MeshData.pMesh, container.pSkinInfo)):
+            held.Release()
+        container.MeshData.pMesh = container.pSkinInfo = None
+        return D3D_OK
+
+
+def _checked_frame(value: Any, name: str) -> Any:
+    if value is None:
+        raise invalid_call(f"{name} is None; it must be a D3DXFRAME")
+    if not hasattr(value, "pFrameFirstChild"):
+        raise wrong_type(name, "a D3DXFRAME", value)
+    return value
+
+
+def _chain(first: Any, link: str) -> list[Any]:
+    members: dict[int, Any] = {}
+    while arguments.optional(first) is not None:
+        if id(first) in members:
+            raise invalid_call(f"{link} leads in a circle, back to {first.Name!r}")
+        members[id(first)], first = first, getattr(first, link)
+    return list(members.values())
+
+
+def containers(frame: Any) -> list[Any]:
+    return _chain(frame.pMeshContainer, "pNextMeshContainer")
+
+
+def walk(root: Any, name: str = "pFrameRoot") -> Iterator[tuple[Any, int]]:
+    """Each frame from the root and its siblings down, with its parent's place in this order, or -1."""
+    pending, seen = [(_checked_frame(root, name), -1)], set[int]()
+    while pending:
+        frame, parent = pending.pop()
+        if id(frame) in seen:
+            raise invalid_call(f"the frame {frame.Name!r} is in the hierarchy twice")
+        links = (frame.pFrameSibling, parent), (frame.pFrameFirstChild, len(seen))
+        pending += [link for link in links if arguments.optional(link[0]) is not None]
+        seen.add(id(frame))
+        yield frame, parent
+
+
+def name_of(frame: Any) -> str | None:
+    return optional_name(frame.Name, "a frame's Name")
+
+
+def matrix_of(frame: Any) -> NDArray[np.float32]:
+    return np.frombuffer(arguments.matrix_bytes(frame.TransformationMatrix, "TransformationMatrix"), "f4").reshape(4, 4)
+
+
+@explained
+def D3DXFrameFind(pFrameRoot: Any, Name: Any) -> Any:
+    """With ``None`` for the name, the first frame that has none."""
+    name, frames = optional_name(Name, "Name"), () if pFrameRoot is None else walk(pFrameRoot)
+    return next((frame for frame, _parent in frames if name_of(frame) == name), None)
+
+
+@explained
+def D3DXFrameAppendChild(pFrameParent: Any, pFrameChild: Any) -> int:
+    parent, child = _checked_frame(pFrameParent, "pFrameParent"), _checked_frame(pFrameChild, "pFrameChild")
+    if children := _chain(parent.pFrameFirstChild, "pFrameSibling"):
+        children[-1].pFrameSibling = child
+    else:
+        parent.pFrameFirstChild = child
+    return D3D_OK
+
+
+@explained
+def D3DXFrameDestroy(pFrameRoot: Any, pAlloc: Any = None) -> int:
+    """A frame goes after its children and its containers."""
+    allocator = ID3DXAllocateHierarchy() if pAlloc is None else pAlloc
+    for frame, _parent in reversed(list(walk(pFrameRoot))):
+        for container in containers(frame):
+            call_back(allocator, "DestroyMeshContainer", container)
+        call_back(allocator, "DestroyFrame", frame)
+    return D3D_OK
+
+
+@explained
+def D3DXFrameNumNamedMatrices(pFrameRoot: Any) -> int:
+    return 0 if pFrameRoot is None else sum(name_of(frame) is not None for frame, _parent in walk(pFrameRoot))
+
+
+@explained
+def D3DXFrameRegisterNamedMatrices(pFrameRoot: Any, pAnimController: Any) -> int:
+    """Of frames with one name, the one that ``D3DXFrameFind`` finds is animated."""
+    if pAnimController is None:
+        raise invalid_call("pAnimController is None")
+    named: dict[str, Any] = {}
+    for frame, _parent in walk(pFrameRoot):
+        if (name := name_of(frame)) is not None:
+            named.setdefault(name, frame)
+    for name, frame in named.items():
+        pAnimController.RegisterAnimationOutput(name, frame.TransformationMatrix, None, None, None)
+    return D3D_OK
+
+
+@explained
+def D3DXFrameCalculateBoundingSphere(pFrameRoot: Any) -> tuple[D3DXVECTOR3, float]:
+    """Around the mean of all vertices, as their frames place them. Bones do not count."""
+    worlds: list[NDArray[Any]] = []
+    clouds = []
+    with np.errstate(all="ignore"):
+        for frame, parent in walk(pFrameRoot):
+            worlds.append(world := matrix_of(frame) @ (worlds[parent] if parent >= 0 else np.identity(4)))
+            for mesh in filter(None, (container.MeshData.pMesh for container in containers(frame))):
+                clouds.append(contents(mesh, "a container's mesh").positions() @ world[:3, :3] + world[3, :3])
+        points = np.concatenate(clouds or [np.zeros((1, 3))])
+        centre = points.mean(0)
+        radius = np.linalg.norm(points - centre, axis=1).max()
+        return vector3(*centre.astype(np.float32)), float(np.float32(radius))

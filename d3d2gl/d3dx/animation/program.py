@@ -1,0 +1,40 @@
+"""Reads what the program passes to animation's calls, and calls the program back."""
+
+import numbers
+from typing import Any
+
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import failure, invalid_call, wrong_type
+
+Double = Any
+"""A ``DOUBLE``. It is not annotated as ``float``, which ``explained`` would round to single precision."""
+
+
+def double(value: Double, name: str) -> float:
+    if type(value) is float:
+        return value
+    if not isinstance(number := getattr(value, "value", value), numbers.Real):
+        raise wrong_type(name, "a number", value)
+    return float(number)
+
+
+def index_below(value: Any, count: int, name: str) -> int:
+    if (index := arguments.unsigned(value, name)) >= count:
+        raise invalid_call(f"{name} is {index}, but there {'is only 1' if count == 1 else f'are {count}'}")
+    return index
+
+
+def optional_name(value: Any, name: str) -> str | None:
+    if type(value) is not str and arguments.optional(value) is None:
+        return None
+    return arguments.string(value, name)
+
+
+def call_back(implementation: Any, method: str, *values: Any) -> Any:
+    """The program's method may fail by raising or, as in C, by returning a failing ``HRESULT``."""
+    if not hasattr(implementation, method):
+        raise wrong_type("the program's interface", f"an object with the method {method}", implementation)
+    result = getattr(implementation, method)(*values)
+    if type(result) is int and result & 0x80000000:
+        raise failure(result & 0xFFFFFFFF, f"the program's {method} failed")
+    return result

@@ -1,0 +1,291 @@
+"""Animation sets: the interface, and its keyframed and compressed kinds."""
+
+import functools
+import math
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.api.names import D3D_OK, D3DERR_NOTFOUND, E_NOINTERFACE, IID_IUnknown
+from d3d2gl.d3dx.animation import definitions
+from d3d2gl.d3dx.animation.definitions import *
+from d3d2gl.d3dx.animation.keys import KEY_WIDTHS, Animation, Keys
+from d3d2gl.d3dx.animation.program import Double, double, index_below, optional_name
+from d3d2gl.d3dx.buffer import ID3DXBuffer
+from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.maths.values import D3DXQUATERNION, D3DXVECTOR3, quaternion, vector3
+from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.d3dx.unknown import Unknown
+from d3d2gl.d3dx.xfile.tokens import read_guid
+
+if TYPE_CHECKING:
+    from d3d2gl.d3dx.animation.players import KeyPlayer
+
+__all__ = [
+    "D3DXCreateCompressedAnimationSet", "D3DXCreateKeyframedAnimationSet", "ID3DXAnimationSet",
+    "ID3DXCompressedAnimationSet", "ID3DXKeyframedAnimationSet",
+]  # fmt: skip
+
+_SCALE, _ROTATION, _TRANSLATION = range(3)
+_KEY_TYPES: tuple[Any, ...] = D3DXKEY_VECTOR3, D3DXKEY_QUATERNION, D3DXKEY_VECTOR3
+
+
+class ID3DXAnimationSet(Unknown):
+    """A program's own set may subclass this for its counts. Any object with the interface's methods will do."""
+
+    @explained
+    def QueryInterface(self, riid: Any) -> Self:
+        """``riid`` is an ``IID_*`` or an interface's class."""
+        if isinstance(riid, type):
+            is_known = isinstance(self, riid)
+        else:
+            own = [getattr(definitions, f"IID_{kind.__name__}", IID_IUnknown) for kind in type(self).__mro__]
+            is_known = read_guid(riid, "riid") in [read_guid(iid, "riid") for iid in own]
+        if not is_known:
+            raise failure(E_NOINTERFACE, f"riid names no interface of an {type(self).__name__}")
+        self.AddRef()
+        return self
+
+
+def _read_callback(key: Any, name: str) -> tuple[float, Any]:
+    if isinstance(key, tuple) and len(key) == 2:
+        key = D3DXKEY_CALLBACK(*key)
+    if not hasattr(key, "pCallbackData"):
+        raise wrong_type(name, "a D3DXKEY_CALLBACK", key)
+    return arguments.real(key.Time, f"{name}.Time"), key.pCallbackData
+
+
+def _read_callbacks(keys: Any, count: int) -> list[tuple[float, Any]]:
+    count = arguments.unsigned(count, "NumCallbackKeys")
+    listed = [] if keys is None or not count else [keys] if hasattr(keys, "pCallbackData") else list(keys)
+    if len(listed) < count:
+        raise invalid_call(f"NumCallbackKeys is {count}, but pCallKeys holds {len(listed)}")
+    return [_read_callback(key, "each of pCallKeys") for key in listed[:count]]
+
+
+def _read_keys(keys: Any, count: int, channel: int, name: str) -> Keys:
+    """From a sequence of structures or of tuples, or from an array with a row for each key."""
+    count, width = arguments.unsigned(count, f"the count of {name}"), KEY_WIDTHS[channel]
+    if count and isinstance(keys, (list, tuple)):
+        keys = b"".join(map(bytes, arguments.structures(_KEY_TYPES[channel], keys, name, count)))
+    floats = arguments.number_array(keys if count else b"", "f4", name)
+    if len(floats) < count * width:
+        raise invalid_call(f"{name} holds {len(floats) // width} keys, not {count}")
+    return floats[: count * width].reshape(count, width).copy()
+
+
+class KeyedSet(ID3DXAnimationSet):
+    """What the keyframed and the compressed sets share."""
+
+    def __init__(
+        self, name: Any, rate: Double, playback: int, animations: list[Animation], callbacks: list[tuple[float, Any]]
+    ) -> None:
+        self._name, self._rate = optional_name(name, "pName") or "", double(rate, "TicksPerSecond")
+        if not 0 < self._rate < math.inf:
+            raise invalid_call(f"TicksPerSecond is {self._rate}; it must be above 0")
+        self._playback = arguments.dword(playback, "Playback")
+        if self._playback > D3DXPLAY_PINGPONG:
+            raise invalid_call(f"Playback is {self._playback}; it must be D3DXPLAY_LOOP, ONCE or PINGPONG")
+        self._animations, self._callbacks = animations, callbacks
+
+    @functools.cached_property
+    def _player(self) -> "KeyPlayer":
+        from d3d2gl.d3dx.animation.players import KeyPlayer
+
+        return KeyPlayer(self._animations, self._rate, self._playback, self._callbacks)
+
+    def _animation(self, index: int, name: str = "Animation") -> Animation:
+        return self._animations[index_below(index, len(self._animations), name)]
+
+    def GetName(self) -> str:
+        return self._name
+
+    def GetPeriod(self) -> float:
+        return self._player.period
+
+    def GetPeriodicPosition(self, Position: Double) -> float:
+        return self._player.periodic(double(Position, "Position"))
+
+    def GetPlaybackType(self) -> int:
+        return self._playback
+
+    def GetSourceTicksPerSecond(self) -> float:
+        return self._rate
+
+    def GetNumAnimations(self) -> int:
+        return len(self._animations)
+
+    @explained
+    def GetAnimationNameByIndex(self, Index: int) -> str:
+        return self._animation(Index, "Index").name
+
+    @explained
+    def GetAnimationIndexByName(self, pName: Any) -> int:
+        name, names = arguments.string(pName, "pName"), [animation.name for animation in self._animations]
+        if name not in names:
+            raise failure(D3DERR_NOTFOUND, f"the set {self._name!r} has no animation {name!r}")
+        return names.index(name)
+
+    @explained
+    def GetSRT(self, PeriodicPosition: Double, Animation: int) -> tuple[D3DXVECTOR3, D3DXQUATERNION, D3DXVECTOR3]:
+        player, index = self._player, index_below(Animation, len(self._animations), "Animation")
+        tick = player.tick(min(max(double(PeriodicPosition, "PeriodicPosition"), 0.0), player.period))
+        scale, rotation, translation = player.curves.at(tick, player.select([index]))[:, 0].tolist()
+        length = math.hypot(*rotation)
+        return vector3(*scale[:3]), quaternion(*(part / length for part in rotation)), vector3(*translation[:3])
+
+    @explained
+    def GetCallback(self, Position: Double, Flags: int) -> tuple[float, Any]:
+        """The nearest callback's position and data."""
+        position, flags = double(Position, "Position"), arguments.dword(Flags, "Flags")
+        backward = bool(flags & D3DXCALLBACK_SEARCH_BEHIND_INITIAL_POSITION)
+        with_start = not flags & D3DXCALLBACK_SEARCH_EXCLUDING_INITIAL_POSITION
+        if not (found := self._player.nearest_callback(position, backward, with_start)):
+            raise failure(D3DERR_NOTFOUND, f"there is no callback {'before' if backward else 'after'} {position}")
+        return found
+
+    def GetNumCallbackKeys(self) -> int:
+        return len(self._callbacks)
+
+    @explained
+    def GetCallbackKeys(self) -> list[D3DXKEY_CALLBACK]:
+        return [D3DXKEY_CALLBACK(*key) for key in self._callbacks]
+
+
+class ID3DXCompressedAnimationSet(KeyedSet):
+    _data: bytes
+
+    @explained
+    def GetCompressedData(self) -> ID3DXBuffer:
+        return ID3DXBuffer(self._data)
+
+
+def _key_methods(channel: int, word: str) -> list[Any]:
+    """Scale, rotation and translation each have the same five."""
+    kind = _KEY_TYPES[channel]
+
+    def count(self: "ID3DXKeyframedAnimationSet", Animation: int) -> int:
+        index = arguments.unsigned(Animation, "Animation")
+        return len(self._animations[index].channels[channel]) if index < len(self._animations) else 0
+
+    def get_all(self: "ID3DXKeyframedAnimationSet", Animation: int) -> list[Any]:
+        return [kind.from_buffer_copy(key) for key in self._animation(Animation).channels[channel]]
+
+    def get(self: "ID3DXKeyframedAnimationSet", Animation: int, Key: int) -> Any:
+        keys = self._animation(Animation).channels[channel]
+        return kind.from_buffer_copy(keys[index_below(Key, len(keys), "Key")])
+
+    def put(self: "ID3DXKeyframedAnimationSet", Animation: int, Key: int, pKey: Any) -> int:
+        keys = self._animation(Animation).channels[channel]
+        keys[index_below(Key, len(keys), "Key")] = _read_keys(pKey, 1, channel, "pKey")[0]
+        return self._edited()
+
+    def remove(self: "ID3DXKeyframedAnimationSet", Animation: int, Key: int) -> int:
+        channels = self._animation(Animation).channels
+        channels[channel] = np.delete(channels[channel], index_below(Key, len(channels[channel]), "Key"), 0)
+        return self._edited()
+
+    methods: dict[str, Any] = {
+        "GetNum{}Keys": count, "Get{}Keys": get_all, "Get{}Key": get, "Set{}Key": put, "Unregister{}Key": remove,
+    }  # fmt: skip
+    for pattern, method in methods.items():
+        method.__name__ = method.__qualname__ = pattern.format(word)
+        method.__code__ = method.__code__.replace(co_name=method.__name__)  # Errors name the call by its code.
+    return [explained(method) for method in methods.values()]
+
+
+class ID3DXKeyframedAnimationSet(KeyedSet):
+    _room = 0
+
+    GetNumScaleKeys, GetScaleKeys, GetScaleKey, SetScaleKey, UnregisterScaleKey = _key_methods(_SCALE, "Scale")
+    GetNumRotationKeys, GetRotationKeys, GetRotationKey, SetRotationKey, UnregisterRotationKey = _key_methods(
+        _ROTATION, "Rotation"
+    )
+    GetNumTranslationKeys, GetTranslationKeys, GetTranslationKey, SetTranslationKey, UnregisterTranslationKey = (
+        _key_methods(_TRANSLATION, "Translation")
+    )
+
+    def _edited(self) -> int:
+        vars(self).pop("_player", None)
+        return D3D_OK
+
+    @explained
+    def RegisterAnimationSRTKeys(
+        self,
+        pName: Any,
+        NumScaleKeys: int,
+        NumRotationKeys: int,
+        NumTranslationKeys: int,
+        pScaleKeys: Any,
+        pRotationKeys: Any,
+        pTranslationKeys: Any,
+    ) -> int:
+        """Returns the animation's index."""
+        channels = [
+            _read_keys(pScaleKeys, NumScaleKeys, _SCALE, "pScaleKeys"),
+            _read_keys(pRotationKeys, NumRotationKeys, _ROTATION, "pRotationKeys"),
+            _read_keys(pTranslationKeys, NumTranslationKeys, _TRANSLATION, "pTranslationKeys"),
+        ]
+        if len(self._animations) >= self._room:
+            raise invalid_call(f"the set is full: it was created with a NumAnimations of {self._room}")
+        self._animations.append(Animation(arguments.string(pName, "pName"), channels))
+        self._edited()
+        return len(self._animations) - 1
+
+    @explained
+    def UnregisterAnimation(self, Index: int) -> int:
+        del self._animations[index_below(Index, len(self._animations), "Index")]
+        return self._edited()
+
+    @explained
+    def GetCallbackKey(self, Key: int) -> D3DXKEY_CALLBACK:
+        return D3DXKEY_CALLBACK(*self._callbacks[index_below(Key, len(self._callbacks), "Key")])
+
+    @explained
+    def SetCallbackKey(self, Key: int, pCallbackKey: Any) -> int:
+        self._callbacks[index_below(Key, len(self._callbacks), "Key")] = _read_callback(pCallbackKey, "pCallbackKey")
+        return self._edited()
+
+    @explained
+    def Compress(self, Flags: int, Lossiness: float, pHierarchy: Any = None) -> ID3DXBuffer:
+        from d3d2gl.d3dx.animation.compression import compress
+
+        if arguments.dword(Flags, "Flags") > D3DXCOMPRESS_STRONG or not 0 <= Lossiness <= 1:
+            raise invalid_call(f"Flags is {Flags} and Lossiness {Lossiness}; give D3DXCOMPRESS_DEFAULT and 0 to 1")
+        return ID3DXBuffer(compress(self._animations, Lossiness, pHierarchy))
+
+
+def keyframed_set(name: str, rate: float, animations: list[Animation]) -> ID3DXKeyframedAnimationSet:
+    made = ID3DXKeyframedAnimationSet(name, rate, D3DXPLAY_LOOP, animations, [])
+    made._room = len(animations)
+    return made
+
+
+@explained
+def D3DXCreateKeyframedAnimationSet(
+    pName: Any, TicksPerSecond: Double, Playback: int, NumAnimations: int, NumCallbackKeys: int, pCallKeys: Any = None
+) -> ID3DXKeyframedAnimationSet:
+    made = ID3DXKeyframedAnimationSet(pName, TicksPerSecond, Playback, [], _read_callbacks(pCallKeys, NumCallbackKeys))
+    made._room = arguments.unsigned(NumAnimations, "NumAnimations")
+    return made
+
+
+@explained
+def D3DXCreateCompressedAnimationSet(
+    pName: Any, TicksPerSecond: Double, Playback: int, pCompressedData: Any, NumCallbackKeys: int, pCallKeys: Any = None
+) -> ID3DXCompressedAnimationSet:
+    from d3d2gl.d3dx.animation.compression import expand
+
+    data, callbacks = (
+        bytes(arguments.readable(pCompressedData, "pCompressedData")),
+        _read_callbacks(pCallKeys, NumCallbackKeys),
+    )
+    try:
+        animations = expand(data)
+    except ValueError as error:
+        raise failure(D3DXERR_INVALIDDATA, f"the compressed data cannot be read: {error}") from None
+    made = ID3DXCompressedAnimationSet(pName, TicksPerSecond, Playback, animations, callbacks)
+    made._data = data
+    return made
