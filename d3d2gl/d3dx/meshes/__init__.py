@@ -7,6 +7,7 @@ from d3d2gl.d3dx.meshes.cleaning import *
 from d3d2gl.d3dx.meshes.combining import *
 from d3d2gl.d3dx.meshes.declarations import *
 from d3d2gl.d3dx.meshes.definitions import *
+from d3d2gl.d3dx.meshes.detail import *
 from d3d2gl.d3dx.meshes.loading import *
 from d3d2gl.d3dx.meshes.mesh import *
 from d3d2gl.d3dx.meshes.npatches import *
@@ -14,6 +15,7 @@ from d3d2gl.d3dx.meshes.processing import *
 from d3d2gl.d3dx.meshes.shapes import *
 from d3d2gl.d3dx.meshes.strips import *
 from d3d2gl.d3dx.meshes.tangents import *
+from d3d2gl.d3dx.meshes.text import *
 
 if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
-    __all__ = [name for name in dir() if name.startswith(("D3DX", "ID3DX", "MAX_FVF", "UNUSED"))]
+    __all__ = [name for name in dir() if name[0].isupper() and name != "TYPE_CHECKING"]

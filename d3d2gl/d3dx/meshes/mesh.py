@@ -129,8 +129,7 @@ def build_mesh(device: Any, options: int, geometry: Geometry, shared: Any = None
 
 def build_derived_mesh(device: Any, options: int, geometry: Geometry, has_table: bool = True) -> ID3DXMesh:
     """A mesh whose size the program did not choose, so its indices are as wide as they have to be."""
-    wide = D3DXMESH_32BIT if len(geometry.vertices) > storage.MAX_16_BIT_VERTICES else 0
-    mesh = build_mesh(device, options & ~D3DXMESH_VB_SHARE | wide, geometry)
+    mesh = build_mesh(device, storage.wide_enough(options & ~D3DXMESH_VB_SHARE, len(geometry.vertices)), geometry)
     if has_table:
         mesh._set_table(geometry.attribute_table())
     return mesh

@@ -31,7 +31,7 @@ _UP = np.array([0.0, 0.0, 1.0])
 _BOX = """--- --+ -++ -+-   -+- -++ +++ ++-   ++- +++ +-+ +--   --+ --- +-- +-+   --+ +-+ +++ -++   --- -+- ++- +--"""
 
 
-def _lengths(**lengths: float) -> list[float]:
+def read_lengths(**lengths: float) -> list[float]:
     values = [arguments.real(value, name) for name, value in lengths.items()]
     for name, value in zip(lengths, values, strict=True):
         if not 0 <= value < math.inf:
@@ -69,7 +69,7 @@ def _fan(hub: int, ring: Indices) -> Indices:
     return np.stack([np.full(len(ring) - 1, hub), ring[:-1], ring[1:]], 1)
 
 
-def _shape(
+def build_shape(
     device: Any, positions: NDArray[Any], normals: NDArray[Any], *faces: Indices, joints: Any = None
 ) -> MeshAndAdjacency:
     """Vertices with equal rows of ``joints`` are one point. So adjacency is the same when a length is zero."""
@@ -84,25 +84,27 @@ def D3DXCreateBox(pDevice: Any, Width: float, Height: float, Depth: float) -> Me
     signs = np.array([[1 if sign == "+" else -1 for sign in corner] for corner in _BOX.split()])
     normals = np.repeat(signs.reshape(6, 4, 3).mean(1), 4, 0)
     faces: NDArray[Any] = (4 * np.arange(6)[:, None] + [0, 1, 2, 2, 3, 0]).reshape(-1, 3)
-    return _shape(pDevice, signs * _lengths(Width=Width, Height=Height, Depth=Depth) / 2, normals, faces, joints=signs)
+    return build_shape(
+        pDevice, signs * read_lengths(Width=Width, Height=Height, Depth=Depth) / 2, normals, faces, joints=signs
+    )
 
 
 @explained
 def D3DXCreatePolygon(pDevice: Any, Length: float, Sides: int) -> MeshAndAdjacency:
     """``Length`` is that of a side. The polygon lies in the xy plane and faces +z."""
-    (length,), (sides,) = _lengths(Length=Length), _divisions(Sides=(Sides, 3))
+    (length,), (sides,) = read_lengths(Length=Length), _divisions(Sides=(Sides, 3))
     points = np.vstack([0 * _UP, _rings(length / 2 / math.sin(math.pi / sides), 0, _turn(sides))])
-    return _shape(pDevice, points, np.tile(_UP, (sides + 1, 1)), _fan(0, _closed_grid(1, 1, sides)[0]))
+    return build_shape(pDevice, points, np.tile(_UP, (sides + 1, 1)), _fan(0, _closed_grid(1, 1, sides)[0]))
 
 
 @explained
 def D3DXCreateSphere(pDevice: Any, Radius: float, Slices: int, Stacks: int) -> MeshAndAdjacency:
-    (radius,), (slices, stacks) = _lengths(Radius=Radius), _divisions(Slices=(Slices, 2), Stacks=(Stacks, 2))
+    (radius,), (slices, stacks) = read_lengths(Radius=Radius), _divisions(Slices=(Slices, 2), Stacks=(Stacks, 2))
     latitudes = _turn(2 * stacks)[1:stacks]
     normals = np.vstack([_UP, _rings(np.sin(latitudes), np.cos(latitudes), math.pi / 2 - _turn(slices)), -_UP])
     grid = _closed_grid(1, stacks - 1, slices)
     faces = _fan(0, grid[0])[:, [0, 2, 1]], grid_faces(grid), _fan(len(normals) - 1, grid[-1])[:, [1, 2, 0]]
-    return _shape(pDevice, radius * normals, normals, *faces)
+    return build_shape(pDevice, radius * normals, normals, *faces)
 
 
 @explained
@@ -110,7 +112,7 @@ def D3DXCreateCylinder(
     pDevice: Any, Radius1: float, Radius2: float, Length: float, Slices: int, Stacks: int
 ) -> MeshAndAdjacency:
     """``Radius1`` is at the negative end."""
-    low, high, length = _lengths(Radius1=Radius1, Radius2=Radius2, Length=Length)
+    low, high, length = read_lengths(Radius1=Radius1, Radius2=Radius2, Length=Length)
     slices, stacks = _divisions(Slices=(Slices, 2), Stacks=(Stacks, 1))
     angles = math.pi / 2 - _turn(slices)
     along = np.r_[0, np.linspace(0, 1, stacks + 1), 1]  # The caps have rings of their own, for their normals.
@@ -120,24 +122,24 @@ def D3DXCreateCylinder(
     normals = np.vstack([-cap, np.tile(side, (stacks + 1, 1)), cap])
     grid = _closed_grid(1, stacks + 3, slices)
     faces = _fan(0, grid[0]), grid_faces(grid[1:-1])[:, [0, 2, 1]], _fan(len(points) - 1, grid[-1])[:, [1, 0, 2]]
-    return _shape(pDevice, points, normals, *faces, joints=np.vstack([-_UP, _rings(1, along, angles), 2 * _UP]))
+    return build_shape(pDevice, points, normals, *faces, joints=np.vstack([-_UP, _rings(1, along, angles), 2 * _UP]))
 
 
 @explained
 def D3DXCreateTorus(pDevice: Any, InnerRadius: float, OuterRadius: float, Sides: int, Rings: int) -> MeshAndAdjacency:
     """``InnerRadius`` is the tube's, and ``OuterRadius`` that of the circle through the tube's middle."""
-    tube, circle = _lengths(InnerRadius=InnerRadius, OuterRadius=OuterRadius)
+    tube, circle = read_lengths(InnerRadius=InnerRadius, OuterRadius=OuterRadius)
     sides, rings = _divisions(Sides=(Sides, 3), Rings=(Rings, 3))
     outward, upward, angles = np.cos(_turn(sides)), np.sin(_turn(sides)), -_turn(rings)
     points, normals = _rings(circle + tube * outward, tube * upward, angles), _rings(outward, upward, angles)
     by_ring = np.arange(sides * rings).reshape(sides, rings).T.ravel()
     faces = grid_faces(_closed_grid(0, rings + 1, sides) % len(points))
     faces[1::2] = faces[1::2, [2, 0, 1]]
-    return _shape(pDevice, points[by_ring], normals[by_ring], faces)
+    return build_shape(pDevice, points[by_ring], normals[by_ring], faces)
 
 
 @explained
 def D3DXCreateTeapot(pDevice: Any) -> MeshAndAdjacency:
     """Its lid points to +y and its spout to +x."""
     points, normals, faces = teapot()
-    return _shape(pDevice, points, normals, faces, joints=points.astype(np.float32))
+    return build_shape(pDevice, points, normals, faces, joints=points.astype(np.float32))

@@ -44,6 +44,10 @@ def index_type(options: int) -> np.dtype[Any]:
     return np.dtype("u4" if options & D3DXMESH_32BIT else "u2")
 
 
+def wide_enough(options: int, vertices: int) -> int:
+    return options | D3DXMESH_32BIT if vertices > MAX_16_BIT_VERTICES else options
+
+
 def create_vertex_buffer(device: Any, options: int, count: int, elements: Elements) -> Any:
     size, usage = count * vertex_size(elements), _usage(options, _VERTEX_USAGES)
     return device.CreateVertexBuffer(size, usage, matching_fvf(elements), _pool(options, _VERTEX_POOLS))

@@ -30,7 +30,7 @@ Fill = Callable[[Any, Any, Any], Any]
 
 _TEXELS_AT_ONCE = 4096  # As Python objects
 # For each cube face, the directions of its centre, of u and of v.
-_CUBE_AXES = np.array([
+CUBE_AXES = np.array([
     [(1, 0, 0), (0, 0, -1), (0, -1, 0)], [(-1, 0, 0), (0, 0, 1), (0, -1, 0)],
     [(0, 1, 0), (1, 0, 0), (0, 0, 1)], [(0, -1, 0), (1, 0, 0), (0, 0, -1)],
     [(0, 0, 1), (1, 0, 0), (0, -1, 0)], [(0, 0, -1), (-1, 0, 0), (0, -1, 0)],
@@ -68,7 +68,7 @@ def _coordinates(size: Size, cube_face: int | None) -> tuple[Any, Sequence[float
     centres = (np.indices(size[::-1]).reshape(3, -1).T[:, ::-1] + 0.5) / size
     if cube_face is None:
         return centres, [1 / side for side in size]
-    forward, *across = _CUBE_AXES[cube_face]
+    forward, *across = CUBE_AXES[cube_face]
     return forward + (centres[:, :2] * 2 - 1) @ across, (1 - abs(forward)) * 2 / size.width
 
 
