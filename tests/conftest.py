@@ -2,6 +2,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import d3d2gl
+from d3d2gl import observer
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -18,3 +19,13 @@ def device():
     )  # fmt: skip
     d3d = d3d2gl.Direct3DCreate9(d3d2gl.D3D_SDK_VERSION)
     return d3d.CreateDevice(0, d3d2gl.D3DDEVTYPE_HAL, None, d3d2gl.D3DCREATE_HARDWARE_VERTEXPROCESSING, parameters)
+
+
+@pytest.fixture
+def tolerated():
+    """A list that gets the message of each sloppy call that is let through."""
+    messages, listener = [], observer.Observer()
+    listener.tolerated = lambda _kind, message: messages.append(message)
+    observer.add_observer(listener)
+    yield messages
+    observer.remove_observer(listener)

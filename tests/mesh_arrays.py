@@ -13,11 +13,12 @@ def _read(mesh, buffer, dtype):
 
 
 def vertices_of(mesh, dtype="f4"):
-    return _read(mesh, "Vertex", dtype).reshape(mesh.GetNumVertices(), -1)
+    return _read(mesh, "Vertex", dtype).reshape(-1, mesh.GetNumBytesPerVertex() // np.dtype(dtype).itemsize)
 
 
 def faces_of(mesh):
-    return _read(mesh, "Index", "u4" if mesh.GetOptions() & D3DXMESH_32BIT else "u2").reshape(-1, 3)
+    indices = _read(mesh, "Index", "u4" if mesh.GetOptions() & D3DXMESH_32BIT else "u2")
+    return indices.reshape(-1, 3)[: mesh.GetNumFaces()]
 
 
 def subsets_of(mesh):
@@ -34,3 +35,13 @@ def make_mesh(device, vertices, faces, subsets=(), fvf=D3DFVF_XYZ, options=D3DXM
         memcpy(getattr(mesh, f"Lock{buffer}Buffer")(0), np.asarray(values, dtype).tobytes())
         getattr(mesh, f"Unlock{buffer}Buffer")()
     return mesh
+
+
+def triangle_set(faces):
+    """The faces, whatever their order and whichever corner each starts at."""
+    return sorted(min(face[n:] + face[:n] for n in range(3)) for face in np.asarray(faces).tolist())
+
+
+def volume_of(mesh):
+    a, b, c = triangles_of(mesh).astype(float).swapaxes(0, 1)
+    return (np.cross(a, b) * c).sum() / 6

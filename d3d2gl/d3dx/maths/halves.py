@@ -86,7 +86,7 @@ class _HalfVector(Struct):
         return len(self._fields_)
 
     def __iter__(self) -> Iterator[float]:
-        return iter(_widen(bytes(self)).tolist())
+        return map(float, _widen(bytes(self)))
 
     def __getitem__(self, index: Any) -> Any:
         return tuple(self)[index]

@@ -53,7 +53,10 @@ class _Value(_Mixin):
             values = tuple(type(self)._read(source, f"{type(self).__name__}'s argument"))
         elif values and len(values) + len(fields) != self._size:
             raise TypeError(f"{type(self).__name__} takes {self._size} numbers, not {len(values)}")
-        _set_fields(self, *values, **fields)
+        try:
+            _set_fields(self, *values, **fields)
+        except TypeError:  # Such as a D3DXFLOAT16, which ctypes takes for a structure
+            _set_fields(self, *(arguments.real(value, "each component") for value in values), **fields)
 
     def _floats(self) -> Floats:
         return type(self)._read(self, "self")

@@ -29,7 +29,7 @@ def _repeated(rows: Indices) -> Mask:
 
 
 def _doubled(adjacency: Indices) -> Mask:
-    return _repeated(adjacency) & (adjacency != UNUSED32)
+    return np.asarray(_repeated(adjacency) & (adjacency != UNUSED32))
 
 
 def _one_sided(adjacency: Indices) -> Mask:

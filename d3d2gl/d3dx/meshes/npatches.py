@@ -65,7 +65,7 @@ def _curved_positions(
     middle = (ahead + behind).sum(1, keepdims=True) / 4 - points.sum(1, keepdims=True) / 6
     squares = 3 * weights**2
     bernstein = weights**3, squares * np.roll(weights, -1, 1), squares * np.roll(weights, 1, 1), 6 * weights.prod(1)
-    return np.column_stack(bernstein) @ np.concatenate([points, ahead, behind, middle], 1)
+    return np.asarray(np.column_stack(bernstein) @ np.concatenate([points, ahead, behind, middle], 1))
 
 
 def _quadratic_normals(points: NDArray[Any], normals: NDArray[Any], weights: NDArray[Any]) -> NDArray[Any]:

@@ -44,7 +44,7 @@ def _dot(a: Vectors, b: Vectors) -> Vectors:
 def _across(vectors: Vectors, normals: Vectors) -> Vectors:
     """Unit vectors in the normals' planes, or zero. ``vectors`` has two for each normal, none longer than 1."""
     flat = vectors - normals[:, None] * _dot(vectors, normals[:, None])[..., None]
-    return unit(flat) * (_dot(flat, flat) > _NO_LENGTH**2)[..., None]
+    return np.where(_dot(flat, flat)[..., None] > _NO_LENGTH**2, unit(flat), 0)
 
 
 def _face_directions(corners: Vectors, coordinates: Vectors, options: int) -> tuple[Vectors, Vectors]:
@@ -68,7 +68,7 @@ def _corner_weights(corners: Vectors, options: int) -> Vectors:
         return np.repeat(np.nan_to_num(np.linalg.norm(face_normals(corners), axis=1)), 3)
     if options & D3DXTANGENT_WEIGHT_EQUAL:
         return np.ones(3 * len(corners))
-    return np.nan_to_num(corner_angles(corners).ravel())
+    return np.asarray(np.nan_to_num(corner_angles(corners).ravel()))
 
 
 @dataclass
@@ -89,7 +89,7 @@ class _Corners:
 
     def part_where_unlike(self, vectors: Vectors, least_cosine: float) -> None:
         """A zero vector has no direction, and so is like every other."""
-        present = vectors.any(1)
+        present = _dot(vectors, vectors) > 0
         alike = _dot(vectors[self.own], vectors[self.theirs]) > least_cosine
         kept = alike | ~present[self.own] | ~present[self.theirs]
         self.own, self.theirs = self.own[kept], self.theirs[kept]

@@ -1,4 +1,4 @@
-"""Chooses the collapses that simplify a mesh, by Garland and Heckbert's quadric error (1997).
+"""Chooses the collapses that simplify a mesh.
 
 A point always moves onto a neighbour, so no vertex is made up. The work goes in rounds: each prices every edge at once,
 and carries out the cheapest collapses that do not touch one another.
@@ -10,18 +10,27 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl.api.errors import failure
 from d3d2gl.api.names import D3DDECLUSAGE_POSITION, D3DDECLUSAGE_POSITIONT
 from d3d2gl.d3dx.meshes.definitions import D3DXATTRIBUTEWEIGHTS
 from d3d2gl.d3dx.meshes.detail.history import NEVER, History, Lineage
+from d3d2gl.d3dx.meshes.detail.quadrics import (
+    AttributeErrors,
+    Reals,
+    corner_sums,
+    evaluate,
+    homogeneous,
+    plane_quadrics,
+)
 from d3d2gl.d3dx.meshes.geometry import Geometry, Indices, face_normals, sums_by, unit
 from d3d2gl.d3dx.meshes.topology import first_equal_rows, next_corners
 from d3d2gl.d3dx.meshes.vertices import field_for
-
-Reals = NDArray[np.float64]
+from d3d2gl.d3dx.results import D3DXERR_INVALIDMESH
 
 _POSITIONS = (D3DDECLUSAGE_POSITION, D3DDECLUSAGE_POSITIONT)
 _MOST_FACES_MOVED = 32  # The hub of a larger fan waits until its rim has been thinned.
 _LEAST_COSINE = 0.2  # Between a face's normals before and after
+_FEW_EDGES = 300  # With no more candidates than this, each round carries out only the best.
 _BORDER_STIFFNESS = 4.0
 _EVENNESS = 1e-7  # Where nothing else tells edges apart, the shorter goes first.
 
@@ -80,12 +89,6 @@ class _Surface:
         ], places
 
 
-def _quadrics(normals: Reals, through: Reals, weights: Reals) -> Reals:
-    """Matrices that give the weighted square of a point's distance to each plane."""
-    planes = np.c_[normals, -(normals * through).sum(1)]
-    return np.asarray(planes[:, :, None] * planes[:, None] * weights[:, None, None])
-
-
 class _Decimator:
     def __init__(self, geometry: Geometry, reps: Indices, weights: D3DXATTRIBUTEWEIGHTS, importance: Reals) -> None:
         self._geometry, self._reps, count = geometry, reps, len(reps)
@@ -98,7 +101,10 @@ class _Decimator:
         values = np.hstack([np.zeros((count, 1)), *columns])
         scales = np.r_[0, np.repeat([field_for(weights, (e.Usage, e.UsageIndex)) for e in others], 4)]
         self._looks = first_equal_rows(values)  # Equal for vertices that differ in their position at most
-        self._attributes = values[:, scales > 0] * np.sqrt(scales[scales > 0])
+        self._twins = first_equal_rows(np.c_[reps, self._looks])
+        counts = (scales > 0) & (np.ptp(values, axis=0) > 0)
+        counts[0] = True  # The column of zeros, so that there is one
+        self._attributes = values[:, counts] * np.sqrt(scales[counts])
         self._importance = np.zeros(count)
         np.maximum.at(self._importance, reps, importance)
 
@@ -106,10 +112,11 @@ class _Decimator:
         is_proper = (points != np.roll(points, 1, 1)).all(1)
         self._face_numbers = np.flatnonzero(is_proper)
         self._faces, self._points = geometry.faces[is_proper], points[is_proper]
-        self._face_ends = np.where(is_proper, NEVER, 0)
-        self._vertices = Lineage(np.zeros(count, np.int64), np.arange(count))
+        self._face_ends = np.where(is_proper, NEVER, 1)
+        self._vertices = Lineage(np.ones(count, np.int64), np.arange(count))
         self._point_lineage = Lineage(np.full(count, NEVER), np.arange(count))
-        self._errors: list[float] = []
+        # Unused vertices and faces with two corners at one point go first, in a step of their own.
+        self._errors = [] if is_proper.all() and len(np.unique(self._faces)) == count else [0.0]
         self._weights = weights
 
     def _measure(self, surface: _Surface) -> None:
@@ -117,8 +124,8 @@ class _Decimator:
         count, corners = len(self._reps), self._positions[self._points]
         normals = face_normals(corners)
         areas = np.linalg.norm(normals, axis=1) / 2
-        planes = _quadrics(unit(normals), corners[:, 0], areas * self._weights.Position)
-        quadrics = sum(sums_by(self._points[:, corner], planes, count) for corner in range(3))
+        planes = plane_quadrics(unit(normals), corners[:, 0], areas * self._weights.Position)
+        quadrics = corner_sums(self._points, planes, count)
         edges, looks = surface.edges, self._looks[self._faces.ravel()]
         subsets = self._geometry.subsets[self._face_numbers][edges.leaving // 3]
         is_seam = np.diff([looks[edges.leaving], looks[edges.staying], subsets])[..., 0].any(0)
@@ -127,10 +134,11 @@ class _Decimator:
             along = self._positions[b] - self._positions[a]
             stiffness = (along**2).sum(1) * self._weights.Boundary * _BORDER_STIFFNESS / 2
             for side in (outline.leaving // 3).T:
-                walls = _quadrics(unit(np.cross(along, normals[side])), self._positions[a], stiffness)
+                walls = plane_quadrics(unit(np.cross(along, normals[side])), self._positions[a], stiffness)
                 quadrics += sums_by(a, walls, count) + sums_by(b, walls, count)
         self._quadrics = quadrics * self._importance[:, None, None]
-        self._areas = np.bincount(self._points.ravel(), np.repeat(areas, 3), count) * self._importance
+        values, owners = self._attributes[self._faces], self._twins[self._faces]
+        self._attribute_errors = AttributeErrors(corners, values, owners, self._importance[self._reps])
 
     def _candidates(self, surface: _Surface) -> _Collapses:
         """Both directions of each edge, but for those that would tear a seam, pinch the surface or end a piece."""
@@ -144,13 +152,15 @@ class _Decimator:
         return both.only(~(tears[:, 0] | pinches | flattens | is_held))
 
     def _costs(self, surface: _Surface, collapses: _Collapses) -> Reals:
-        """An attribute's change counts times the edge's length, which makes it a distance like the others."""
+        """An attribute's error counts times the edge's length, which makes it a distance like the others."""
         (p, q), vertices = surface.ends(collapses), self._faces.ravel()
-        target = np.c_[self._positions[q], np.ones(len(q))]
-        distances = np.einsum("ni,nij,nj->n", target, self._quadrics[p] + self._quadrics[q], target)
+        target = homogeneous(self._positions[q])
+        distances = evaluate(self._quadrics[p] + self._quadrics[q], target)
         lengths = ((self._positions[p] - self._positions[q]) ** 2).sum(1)
-        changes = self._attributes[vertices[collapses.leaving]] - self._attributes[vertices[collapses.staying]]
-        attributes = (changes**2).sum(2).mean(1) * self._areas[p]
+        owners, heirs = self._twins[vertices[collapses.leaving]], vertices[collapses.staying]
+        attributes = self._attribute_errors.at(owners[:, 0], target, self._attributes[heirs[:, 0]])
+        seam = owners[:, 0] != owners[:, 1]
+        attributes[seam] += self._attribute_errors.at(owners[seam, 1], target[seam], self._attributes[heirs[seam, 1]])
         return np.asarray(np.maximum(distances, 0) + lengths * (attributes + _EVENNESS * lengths))
 
     def _are_safe(self, surface: _Surface, collapses: _Collapses) -> NDArray[np.bool_]:
@@ -170,7 +180,7 @@ class _Decimator:
     def _choose(self, surface: _Surface) -> tuple[_Collapses, Reals]:
         candidates = self._candidates(surface)
         costs = self._costs(surface, candidates)
-        wanted, safe = len(costs) // 8 + 1, np.empty(0, np.int64)
+        wanted, safe = max((len(costs) - _FEW_EDGES) // 8, 1), np.empty(0, np.int64)
         for batch in np.array_split(np.argsort(costs, kind="stable"), 6 if len(costs) > 1000 else 1):
             if len(safe) < wanted:
                 safe = np.r_[safe, batch[self._are_safe(surface, candidates.only(batch))]][:wanted]
@@ -196,7 +206,9 @@ class _Decimator:
         self._errors += (costs * self._size**4).tolist()
         self._point_lineage.ends[p], self._point_lineage.heirs[p] = levels, q
         self._quadrics[q] += self._quadrics[p]
-        self._areas[q] += self._areas[p]
+        owners, successors = self._twins[vertices[collapses.leaving]], self._twins[vertices[collapses.staying]]
+        is_new = np.c_[np.ones(len(p), bool), owners[:, 0] != owners[:, 1]]
+        self._attribute_errors.hand_on(owners[is_new], successors[is_new])
 
         corners, places = surface.corners_of(p)
         points[corners] = q[places]
@@ -216,10 +228,11 @@ class _Decimator:
         self._face_numbers = self._face_numbers[kept]
 
     def run(self, is_enough: Callable[[Indices], bool]) -> History:
-        while len(self._faces) and not is_enough(self._faces):
+        if not len(self._faces):
+            raise failure(D3DXERR_INVALIDMESH, "every face of the mesh has two corners at one point")
+        self._measure(_Surface(self._points.ravel(), len(self._reps)))
+        while not is_enough(self._faces):
             surface = _Surface(self._points.ravel(), len(self._reps))
-            if not self._errors:
-                self._measure(surface)
             collapses, costs = self._choose(surface)
             if not len(costs):
                 break
@@ -238,9 +251,6 @@ def decimate(
     vertex_weights: Reals,
     is_enough: Callable[[Indices], bool],
 ) -> History:
-    """Collapses until ``is_enough`` says so of the faces that are left, or nothing more can go.
-
-    Unused vertices, and faces with two corners at one point, are in no level.
-    """
+    """Collapses until ``is_enough`` says so of the faces that are left, or nothing more can go."""
     with np.errstate(all="ignore"):
         return _Decimator(geometry, reps, weights, vertex_weights).run(is_enough)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.meshes.base_mesh import contents
@@ -18,7 +18,6 @@ from d3d2gl.d3dx.meshes.detail.progressive import ID3DXPMesh, in_layout
 from d3d2gl.d3dx.meshes.geometry import Indices
 from d3d2gl.d3dx.meshes.indices import Dwords, dwords, point_reps_of
 from d3d2gl.d3dx.meshes.mesh import ID3DXMesh, build_derived_mesh
-from d3d2gl.d3dx.results import D3DXERR_INVALIDMESH
 from d3d2gl.d3dx.unknown import Unknown
 
 __all__ = ["D3DXCreateSPMesh", "D3DXGeneratePMesh", "D3DXSimplifyMesh", "ID3DXSPMesh"]
@@ -38,7 +37,7 @@ def _read_weights(mesh: ID3DXMesh, attributes: Any, vertices: Any) -> _Weights:
     by_vertex = np.ones(count, "f4") if vertices is None else arguments.number_array(vertices, "f4", "pVertexWeights")
     if len(by_vertex) < count:
         raise invalid_call(f"pVertexWeights holds {len(by_vertex)} numbers; the mesh has {count} vertices")
-    if not np.isfinite(np.r_[np.frombuffer(by_attribute, "f4"), by_vertex[:count]]).all():
+    if not np.isfinite(np.r_[np.frombuffer(bytes(by_attribute), "f4"), by_vertex[:count]]).all():
         raise invalid_call("a weight is infinite or NaN")
     return _Weights(by_attribute, by_vertex[:count].copy())
 
@@ -57,8 +56,6 @@ def _history(mesh: ID3DXMesh, adjacency: Any, weights: _Weights, least: int, opt
 
     reps = point_reps_of(geometry, adjacency)
     history = decimate(geometry, reps, weights.attributes, weights.vertices.astype(np.float64), is_enough)
-    if not history.face_ends.any():
-        raise failure(D3DXERR_INVALIDMESH, "every face of the mesh has two corners at one point")
     history, _old_faces, old_vertices = history.trimmed(0, history.level_for(least, counts_faces))
     return history, old_vertices
 

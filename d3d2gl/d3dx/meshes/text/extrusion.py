@@ -33,7 +33,7 @@ class _Solid(NamedTuple):
 
 
 def _in_layer(flat: NDArray[Any], z: float) -> NDArray[Any]:
-    return np.c_[flat, np.full(len(flat), z)]
+    return np.column_stack([flat, np.full(len(flat), z)])
 
 
 def _wall(contour: NDArray[Any]) -> _Solid:
@@ -67,7 +67,7 @@ def _solid(outline: "Outline") -> _Solid:
 
 
 def _metrics(outline: "Outline") -> GLYPHMETRICSFLOAT:
-    flat = np.vstack(outline.contours or [(0, 0)])
+    flat = np.vstack(outline.contours or [np.zeros(2)])
     (left, bottom), (right, top) = flat.min(0), flat.max(0)
     return GLYPHMETRICSFLOAT(right - left, top - bottom, POINTFLOAT(left, top), outline.advance, 0)
 
