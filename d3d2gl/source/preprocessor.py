@@ -1,5 +1,6 @@
 """The C preprocessor that D3DX runs before it assembles or compiles: conditions, includes and pragmas."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -28,6 +29,15 @@ def preprocess(
         preprocessor.define(name, definition)
     preprocessor.run(file, 0)
     return preprocessor.output
+
+
+def preprocessed_text(tokens: list[Token]) -> str:
+    """Source that reads as these tokens again."""
+    lines = []
+    for (_, _, is_pragma), group in itertools.groupby(tokens, lambda t: (t.file, t.line, t.text in PACKING_PRAGMAS)):
+        texts = [token.text for token in group]
+        lines.append(f"#pragma pack_matrix({texts[-1][1:]})" if is_pragma else " ".join(texts))
+    return "\n".join([*lines, ""])
 
 
 @dataclass

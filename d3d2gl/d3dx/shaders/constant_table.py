@@ -62,7 +62,7 @@ class D3DXHANDLE:
         return self._packings[given]
 
 
-Handle = D3DXHANDLE | str | bytes | None
+HandleOrName = D3DXHANDLE | str | bytes | None
 """As in C, a constant's name does for its handle."""
 
 
@@ -89,23 +89,23 @@ class ID3DXConstantTable(Unknown):
         return D3DXCONSTANTTABLE_DESC(self._table.creator, self._table.version, len(self._constants))
 
     @explained
-    def GetConstantDesc(self, hConstant: Handle) -> tuple[list[D3DXCONSTANT_DESC], int]:
+    def GetConstantDesc(self, hConstant: HandleOrName) -> tuple[list[D3DXCONSTANT_DESC], int]:
         """One description for each register set that holds the constant, and their count."""
         variables = self._require(hConstant).variables
         return [variable.describe() for variable in variables], len(variables)
 
-    def GetSamplerIndex(self, hConstant: Handle) -> int:
+    def GetSamplerIndex(self, hConstant: HandleOrName) -> int:
         """0xFFFFFFFF if there is no such sampler."""
         constant = self._find(hConstant)
         samplers = [each for each in constant.variables if each.register_set == D3DXRS_SAMPLER] if constant else []
         return samplers[0].first_register if samplers else 0xFFFFFFFF
 
-    def GetConstant(self, hConstant: Handle, Index: int) -> D3DXHANDLE | None:
+    def GetConstant(self, hConstant: HandleOrName, Index: int) -> D3DXHANDLE | None:
         """A member of a structure or, for None, one of the table's constants."""
         constants, index = self._scope(hConstant), arguments.dword(Index, "Index")
         return constants[index] if index < len(constants) else None
 
-    def GetConstantByName(self, hConstant: Handle, pName: str | bytes | None) -> D3DXHANDLE | None:
+    def GetConstantByName(self, hConstant: HandleOrName, pName: str | bytes | None) -> D3DXHANDLE | None:
         """The name may lead into structures and arrays, as ``lights[2].colour`` does."""
         if pName is None:
             return None
@@ -120,7 +120,7 @@ class ID3DXConstantTable(Unknown):
             scope = found.members if found else []
         return found
 
-    def GetConstantElement(self, hConstant: Handle, Index: int) -> D3DXHANDLE | None:
+    def GetConstantElement(self, hConstant: HandleOrName, Index: int) -> D3DXHANDLE | None:
         constant = self._find(hConstant)
         return constant and constant.element(arguments.dword(Index, "Index"))
 
@@ -131,33 +131,33 @@ class ID3DXConstantTable(Unknown):
                 self._send(pDevice, variable, values.reshape(-1, variable.register_width))
         return D3D_OK
 
-    def SetValue(self, pDevice: Any, hConstant: Handle, pData: Any, Bytes: int) -> int:
+    def SetValue(self, pDevice: Any, hConstant: HandleOrName, pData: Any, Bytes: int) -> int:
         """The data has the constant's own types, packed row after row."""
         data, size = arguments.readable(pData, "pData"), arguments.unsigned(Bytes, "Bytes")
         if size > len(data):
             raise invalid_call(f"Bytes is {size}, but pData holds {len(data)}")
         return self._set(pDevice, hConstant, np.frombuffer(data, "i4", size // 4), Given.PACKED, is_raw=True)
 
-    def SetBool(self, pDevice: Any, hConstant: Handle, b: int) -> int:
+    def SetBool(self, pDevice: Any, hConstant: HandleOrName, b: int) -> int:
         return self._set(pDevice, hConstant, np.array([arguments.dword(b, "b") != 0], "i4"), Given.PACKED)
 
-    def SetBoolArray(self, pDevice: Any, hConstant: Handle, pb: Any, Count: int) -> int:
+    def SetBoolArray(self, pDevice: Any, hConstant: HandleOrName, pb: Any, Count: int) -> int:
         values = pb.astype("i4") if isinstance(pb, np.ndarray) and pb.dtype == bool else pb
         return self._set(pDevice, hConstant, _numbers(values, "i4", Count, Given.PACKED, "pb") != 0, Given.PACKED)
 
-    def SetInt(self, pDevice: Any, hConstant: Handle, n: int) -> int:
+    def SetInt(self, pDevice: Any, hConstant: HandleOrName, n: int) -> int:
         return self._set(pDevice, hConstant, np.array([arguments.dword(n, "n")], "u4").view("i4"), Given.PACKED)
 
-    def SetIntArray(self, pDevice: Any, hConstant: Handle, pn: Any, Count: int) -> int:
+    def SetIntArray(self, pDevice: Any, hConstant: HandleOrName, pn: Any, Count: int) -> int:
         return self._set(pDevice, hConstant, _numbers(pn, "i4", Count, Given.PACKED, "pn"), Given.PACKED)
 
-    def SetFloat(self, pDevice: Any, hConstant: Handle, f: float) -> int:
+    def SetFloat(self, pDevice: Any, hConstant: HandleOrName, f: float) -> int:
         return self._set(pDevice, hConstant, np.array([arguments.real(f, "f")], "f4"), Given.PACKED)
 
-    def SetFloatArray(self, pDevice: Any, hConstant: Handle, pf: Any, Count: int) -> int:
+    def SetFloatArray(self, pDevice: Any, hConstant: HandleOrName, pf: Any, Count: int) -> int:
         return self._set_floats(pDevice, hConstant, pf, Count, Given.PACKED, "pf")
 
-    def SetVector(self, pDevice: Any, hConstant: Handle, pVector: Any) -> int:
+    def SetVector(self, pDevice: Any, hConstant: HandleOrName, pVector: Any) -> int:
         """C++ programs cast a ``D3DXVECTOR3`` for a ``float3``, so a shorter vector does if it fills the constant."""
         numbers, constant = arguments.number_array(pVector, "f4", "pVector"), self._require(hConstant)
         kind = constant.variables[0].type
@@ -165,42 +165,42 @@ class ID3DXConstantTable(Unknown):
             return self._set(pDevice, constant, numbers[: kind.columns], Given.PACKED)
         return self._set_floats(pDevice, constant, numbers, 1, Given.VECTORS, "pVector")
 
-    def SetVectorArray(self, pDevice: Any, hConstant: Handle, pVector: Any, Count: int) -> int:
+    def SetVectorArray(self, pDevice: Any, hConstant: HandleOrName, pVector: Any, Count: int) -> int:
         return self._set_floats(pDevice, hConstant, pVector, Count, Given.VECTORS, "pVector")
 
-    def SetMatrix(self, pDevice: Any, hConstant: Handle, pMatrix: Any) -> int:
+    def SetMatrix(self, pDevice: Any, hConstant: HandleOrName, pMatrix: Any) -> int:
         return self._set_floats(pDevice, hConstant, pMatrix, 1, Given.MATRICES, "pMatrix")
 
-    def SetMatrixArray(self, pDevice: Any, hConstant: Handle, pMatrix: Any, Count: int) -> int:
+    def SetMatrixArray(self, pDevice: Any, hConstant: HandleOrName, pMatrix: Any, Count: int) -> int:
         return self._set_floats(pDevice, hConstant, pMatrix, Count, Given.MATRICES, "pMatrix")
 
-    def SetMatrixPointerArray(self, pDevice: Any, hConstant: Handle, ppMatrix: Any, Count: int) -> int:
+    def SetMatrixPointerArray(self, pDevice: Any, hConstant: HandleOrName, ppMatrix: Any, Count: int) -> int:
         matrices = [arguments.dereference(matrix) for matrix in ppMatrix]
         return self._set_floats(pDevice, hConstant, matrices, Count, Given.MATRICES, "ppMatrix")
 
-    def SetMatrixTranspose(self, pDevice: Any, hConstant: Handle, pMatrix: Any) -> int:
+    def SetMatrixTranspose(self, pDevice: Any, hConstant: HandleOrName, pMatrix: Any) -> int:
         return self._set_floats(pDevice, hConstant, pMatrix, 1, Given.TRANSPOSED, "pMatrix")
 
-    def SetMatrixTransposeArray(self, pDevice: Any, hConstant: Handle, pMatrix: Any, Count: int) -> int:
+    def SetMatrixTransposeArray(self, pDevice: Any, hConstant: HandleOrName, pMatrix: Any, Count: int) -> int:
         return self._set_floats(pDevice, hConstant, pMatrix, Count, Given.TRANSPOSED, "pMatrix")
 
-    def SetMatrixTransposePointerArray(self, pDevice: Any, hConstant: Handle, ppMatrix: Any, Count: int) -> int:
+    def SetMatrixTransposePointerArray(self, pDevice: Any, hConstant: HandleOrName, ppMatrix: Any, Count: int) -> int:
         matrices = [arguments.dereference(matrix) for matrix in ppMatrix]
         return self._set_floats(pDevice, hConstant, matrices, Count, Given.TRANSPOSED, "ppMatrix")
 
-    def _find(self, handle: Handle) -> D3DXHANDLE | None:
+    def _find(self, handle: HandleOrName) -> D3DXHANDLE | None:
         if isinstance(handle, D3DXHANDLE):
             return handle if handle.owner is self._table else None
         if handle is not None and not isinstance(handle, (str, bytes)):
             raise wrong_type("hConstant", "a D3DXHANDLE or a name", handle)
         return self._by_name.get(handle) or self.GetConstantByName(None, handle)  # type: ignore[arg-type]
 
-    def _scope(self, handle: Handle) -> list[D3DXHANDLE]:
+    def _scope(self, handle: HandleOrName) -> list[D3DXHANDLE]:
         if handle is None:
             return self._constants
         return parent.members if (parent := self._find(handle)) else []
 
-    def _require(self, handle: Handle) -> D3DXHANDLE:
+    def _require(self, handle: HandleOrName) -> D3DXHANDLE:
         if constant := self._find(handle):
             return constant
         if isinstance(handle, D3DXHANDLE):
@@ -208,10 +208,10 @@ class ID3DXConstantTable(Unknown):
         names = ", ".join(self._by_name) or "none"
         raise invalid_call(f"there is no constant {handle!r} (the compiler drops unused ones); the shader has: {names}")
 
-    def _set_floats(self, device: Any, handle: Handle, values: Any, count: int, given: Given, name: str) -> int:
+    def _set_floats(self, device: Any, handle: HandleOrName, values: Any, count: int, given: Given, name: str) -> int:
         return self._set(device, handle, _numbers(values, "f4", count, given, name), given)
 
-    def _set(self, device: Any, handle: Handle, numbers: NDArray[Any], given: Given, is_raw: bool = False) -> int:
+    def _set(self, device: Any, handle: HandleOrName, numbers: NDArray[Any], given: Given, is_raw: bool = False) -> int:
         for packing in self._require(handle).packings(given):
             self._send(device, packing.variable, packing.registers(numbers, is_raw))
         return D3D_OK

@@ -8,17 +8,13 @@ from typing import Any, NamedTuple
 
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import D3DError
+from d3d2gl.bytecode import table_layout
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.names import *
 
 MAX_NAME_LENGTH = 1024
 MAX_STRUCT_DEPTH = 32
 MAX_MEMBERS = 1 << 16
-
-_HEADER = struct.Struct("<7I")  # D3DXSHADER_CONSTANTTABLE
-_CONSTANT = struct.Struct("<I3H2x2I")  # D3DXSHADER_CONSTANTINFO
-_TYPE = struct.Struct("<6HI")  # D3DXSHADER_TYPEINFO
-_MEMBER = struct.Struct("<2I")  # D3DXSHADER_STRUCTMEMBERINFO
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,10 +131,10 @@ class _Reader:
         self._member_count = 0
 
     def table(self) -> Table:
-        size, creator, version, count, first, _flags, _target = self._unpack(_HEADER, 0)
-        if size != _HEADER.size:
-            raise _damaged(f"its header states a size of {size} bytes, not {_HEADER.size}")
-        variables = [self._variable(first + index * _CONSTANT.size) for index in range(count)]
+        size, creator, version, count, first, _flags, _target = self._unpack(table_layout.HEADER, 0)
+        if size != table_layout.HEADER.size:
+            raise _damaged(f"its header states a size of {size} bytes, not {table_layout.HEADER.size}")
+        variables = [self._variable(first + index * table_layout.CONSTANT.size) for index in range(count)]
         return Table(self._string(creator), version, variables)
 
     def _bytes(self, offset: int, size: int) -> bytes:
@@ -156,7 +152,7 @@ class _Reader:
         return text.decode(errors="replace")
 
     def _variable(self, offset: int) -> Variable:
-        name, register_set, first, count, kind, default = self._unpack(_CONSTANT, offset)
+        name, register_set, first, count, kind, default = self._unpack(table_layout.CONSTANT, offset)
         if register_set > D3DXRS_SAMPLER:
             raise _damaged(f"{register_set} is not a D3DXREGISTER_SET")
         variable = Variable(self._string(name), self._type(kind, 0)[0], register_set, first, count, None)
@@ -174,7 +170,7 @@ class _Reader:
         return self._types[offset]
 
     def _new_type(self, offset: int, depth: int) -> tuple[Type, int]:
-        kind, base, rows, columns, elements, member_count, first = self._unpack(_TYPE, offset)
+        kind, base, rows, columns, elements, member_count, first = self._unpack(table_layout.TYPE, offset)
         if kind > D3DXPC_STRUCT or (kind < D3DXPC_OBJECT and not (1 <= rows <= 4 and 1 <= columns <= 4)):
             raise _damaged(f"a type has class {kind}, {rows} rows and {columns} columns")
         members, height = [], 0
@@ -182,7 +178,7 @@ class _Reader:
             self._member_count += 1
             if self._member_count > MAX_MEMBERS:
                 raise _damaged(f"its structures have more than {MAX_MEMBERS} members")
-            name, member_offset = self._unpack(_MEMBER, first + index * _MEMBER.size)
+            name, member_offset = self._unpack(table_layout.MEMBER, first + index * table_layout.MEMBER.size)
             member, member_height = self._type(member_offset, depth + 1)
             members.append((self._string(name), member))
             height = max(height, member_height + 1)

@@ -1,0 +1,236 @@
+"""The checked tree: every name is resolved, every expression has a type, and every conversion is spelled out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from d3d2gl.hlsl import syntax
+from d3d2gl.hlsl.types import Type
+from d3d2gl.source.files import Place
+
+if TYPE_CHECKING:
+    from d3d2gl.hlsl.intrinsics import Formula
+    from d3d2gl.hlsl.ir import Components
+
+
+@dataclass(slots=True, eq=False)
+class Variable:
+    place: Place
+    name: str
+    type: Type
+    modifiers: frozenset[str] = frozenset()
+    semantic: str | None = None
+    reservations: Sequence[syntax.Reservation] = ()
+    annotations: Sequence[syntax.Declaration] = ()
+    initializer: Expression | None = None
+    is_global: bool = False
+    """It outlives calls, as a static local does too."""
+    serial: int = 0
+    """Counts the declarations in a file."""
+
+    @property
+    def is_uniform(self) -> bool:
+        return self.is_global and "static" not in self.modifiers
+
+    @property
+    def is_output(self) -> bool:
+        return "out" in self.modifiers or "inout" in self.modifiers
+
+    @property
+    def is_input(self) -> bool:
+        return "out" not in self.modifiers or "in" in self.modifiers
+
+
+@dataclass(slots=True, eq=False)
+class SideEffects:
+    """What a piece of code may change outside itself. The dictionaries are ordered sets."""
+
+    writes: dict[Variable, None] = field(default_factory=dict)
+    calls: dict[Function, None] = field(default_factory=dict)
+
+    def reached_functions(self) -> list[Function]:
+        """Not known before the end of the file, since a call may come before the function's body."""
+        found, seen = list(self.calls), set(self.calls)
+        for function in found:
+            found += [callee for callee in function.effects.calls if callee not in seen]
+            seen.update(function.effects.calls)
+        return found
+
+    def variables(self) -> list[Variable]:
+        """Those that it writes, itself or through its calls."""
+        by_calls = (each for function in self.reached_functions() for each in function.effects.writes if each.is_global)
+        return list(self.writes | dict.fromkeys(by_calls))
+
+
+@dataclass(slots=True, eq=False)
+class Function:
+    place: Place
+    name: str
+    parameters: list[Variable]
+    result: Variable
+    """``return`` assigns to it."""
+    body: Statement | None = None
+    effects: SideEffects = field(default_factory=SideEffects)
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(str(parameter.type) for parameter in self.parameters)})"
+
+
+# Expressions
+
+
+@dataclass(slots=True, eq=False)
+class Expression:
+    place: Place
+    type: Type
+
+
+@dataclass(slots=True, eq=False)
+class Constant(Expression):
+    values: Components
+
+
+@dataclass(slots=True, eq=False)
+class Read(Expression):
+    variable: Variable
+
+
+@dataclass(slots=True, eq=False)
+class Part(Expression):
+    """Some of the operand's components: a field, a swizzle, a known element, a truncation or a repeated scalar."""
+
+    operand: Expression
+    indices: Sequence[int]
+
+
+@dataclass(slots=True, eq=False)
+class Element(Expression):
+    """Of an array, vector or matrix, by an index that is computed."""
+
+    operand: Expression
+    index: Expression
+
+
+@dataclass(slots=True, eq=False)
+class Convert(Expression):
+    """Changes the base type of each component."""
+
+    operand: Expression
+
+
+@dataclass(slots=True, eq=False)
+class Join(Expression):
+    items: list[Expression]
+
+
+@dataclass(slots=True, eq=False)
+class Operation(Expression):
+    """An operator or an intrinsic function."""
+
+    name: str
+    formula: Formula
+    operands: list[Expression]
+
+
+@dataclass(slots=True, eq=False)
+class Current(Expression):
+    """What the target of the enclosing assignment or argument holds, so that ``a[i++] += 1`` steps once."""
+
+
+@dataclass(slots=True, eq=False)
+class Assign(Expression):
+    target: Expression
+    value: Expression
+    spelling: syntax.Expression | None
+    """The target as the source has it."""
+    yields_old_value: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Argument:
+    value: Expression | None
+    copy_back: Assign | None = None
+    """From an ``out`` parameter, which is ``Current`` there, to the argument."""
+
+
+@dataclass(slots=True, eq=False)
+class Call(Expression):
+    function: Function
+    arguments: list[Argument]
+
+
+@dataclass(slots=True, eq=False)
+class Series(Expression):
+    """Evaluates each item, and has the value of the last."""
+
+    items: list[Expression]
+
+
+@dataclass(slots=True, eq=False)
+class Clip(Expression):
+    """Drops the pixel if a component is negative."""
+
+    operand: Expression
+
+
+# Statements
+
+
+@dataclass(slots=True, eq=False)
+class Statement:
+    place: Place
+
+
+@dataclass(slots=True, eq=False)
+class Block(Statement):
+    statements: list[Statement]
+
+
+@dataclass(slots=True, eq=False)
+class Declare(Statement):
+    variable: Variable
+
+
+@dataclass(slots=True, eq=False)
+class Evaluate(Statement):
+    expression: Expression
+
+
+@dataclass(slots=True, eq=False)
+class If(Statement):
+    condition: Expression
+    if_true: Statement
+    if_false: Statement | None
+    hint: str | None
+    """``branch`` or ``flatten``."""
+    effects: SideEffects
+
+
+@dataclass(slots=True, eq=False)
+class Loop(Statement):
+    condition: Expression
+    step: Expression | None
+    body: Statement
+    tests_first: bool
+    hint: str | None
+    """``loop`` or ``unroll``."""
+    limit: int | None
+    """The ``n`` of ``[unroll(n)]``."""
+    effects: SideEffects
+    body_effects: SideEffects
+
+
+@dataclass(slots=True, eq=False)
+class Switch(Statement):
+    """Its cases have become ``If`` statements, so all that is left is a block that ``break`` leaves."""
+
+    body: Block
+    effects: SideEffects
+
+
+@dataclass(slots=True, eq=False)
+class Jump(Statement):
+    keyword: str
+    """``return``, ``break`` or ``continue``."""

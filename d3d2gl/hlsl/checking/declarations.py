@@ -1,0 +1,232 @@
+"""Checks types and variables."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from d3d2gl.hlsl import syntax
+from d3d2gl.hlsl.checked import Expression, SideEffects, Variable
+from d3d2gl.hlsl.checking.calls import CallChecker
+from d3d2gl.hlsl.lowering import constant_value
+from d3d2gl.hlsl.types import (
+    FLOAT,
+    INT,
+    VOID,
+    Array,
+    Field,
+    Numeric,
+    Object,
+    Struct,
+    Type,
+    built_in_type,
+    innermost,
+    leaves,
+    numeric,
+)
+from d3d2gl.source.files import Place, SourceError
+
+MAX_COMPONENTS = 65535
+"""Of one variable."""
+MAX_TYPE_DEPTH = 32
+
+_GLOBAL_ONLY = frozenset(("extern", "shared", "groupshared", "uniform"))
+_PARAMETER_ONLY = frozenset(("in", "out", "inout"))
+
+
+class DeclarationChecker(CallChecker):
+    def __init__(self, packs_rows: bool) -> None:
+        super().__init__()
+        self._packs_rows = packs_rows
+        self._const_types: set[str] = set()
+        self._depths: dict[Type, int] = {}
+        self.initializer_effects: dict[Variable, SideEffects] = {}
+        """Of the statics."""
+        self.loop_variables: set[Variable] = set()
+        """They stay in scope after their loops, where they may be declared again."""
+
+    @abstractmethod
+    def define_methods(self, owner: Struct, methods: list[syntax.Function]) -> None: ...
+
+    def is_type_name(self, name: str) -> bool:
+        return built_in_type(name) is not None
+
+    def whole_number(self, node: syntax.Expression, what: str) -> int:
+        value = self.expression(node)
+        numbers = constant_value(self.convert(value, INT)) if self.number(value, what).size == 1 else None
+        if not numbers or not isinstance(numbers[0], float):
+            raise SourceError(node.place, f"{what} must be a constant scalar")
+        return int(numbers[0])
+
+    def resolve_type(self, name: syntax.TypeName, dimensions: Sequence[syntax.Expression | None] = ()) -> Type:
+        return self._with_dimensions(name.place, self._base_type(name), dimensions)
+
+    def _base_type(self, name: syntax.TypeName) -> Type:
+        meaning = self._struct(name, name.definition) if name.definition else self.find(name.name)
+        kind = meaning if isinstance(meaning, (Numeric, Array, Struct, Object)) else built_in_type(name.name)
+        if kind is None:
+            raise self.unknown_name(name.place, "unknown type", name.name)
+        if name.arguments and not isinstance(kind, Object):
+            kind = self._template(name)
+        majorities = name.modifiers & {"row_major", "column_major"}
+        if len(majorities) > 1:
+            raise SourceError(name.place, "a matrix cannot be both row_major and column_major")
+        if majorities:
+            return _packed(kind, "row_major" in majorities, overrides=True)
+        if "typedef" in name.modifiers:
+            return kind
+        return _packed(kind, self._packs_rows if name.packs_rows is None else name.packs_rows, overrides=False)
+
+    def _template(self, name: syntax.TypeName) -> Numeric:
+        first, *rest = name.arguments
+        base = self.resolve_type(first) if isinstance(first, syntax.TypeName) else None
+        sizes = [self.whole_number(each, "a size") for each in rest if isinstance(each, syntax.Expression)]
+        if isinstance(base, Numeric) and base.shape == "scalar" and all(1 <= size <= 4 for size in sizes):
+            if name.name == "vector" and len(sizes) == len(rest) == 1:
+                return numeric(base.base, "vector", 1, *sizes)
+            if name.name == "matrix" and len(sizes) == len(rest) == 2:
+                return numeric(base.base, "matrix", *sizes)
+        raise SourceError(name.place, "expected vector<scalar, 1 to 4> or matrix<scalar, 1 to 4, 1 to 4>")
+
+    def _with_dimensions(self, place: Place, kind: Type, dimensions: Sequence[syntax.Expression | None]) -> Type:
+        for dimension in reversed(dimensions):
+            if dimension is None:
+                raise SourceError(place, "an array's size can be left out only first, and with an initialiser")
+            if (length := self.whole_number(dimension, "the size of an array")) < 1:
+                raise SourceError(dimension.place, f"the size of an array must be positive, not {length}")
+            kind = self._limited(place, Array(kind, length), [kind])
+        return kind
+
+    def _limited(self, place: Place, kind: Array | Struct, parts: list[Type]) -> Type:
+        self._depths[kind] = 1 + max((self._depths.get(each, 0) for each in parts), default=0)
+        if self._depths[kind] > MAX_TYPE_DEPTH:
+            raise SourceError(place, f"arrays and structures are nested more than {MAX_TYPE_DEPTH} deep")
+        if kind.size > MAX_COMPONENTS or (isinstance(kind, Array) and not kind.size):
+            raise SourceError(place, f"{kind} must have from 1 to {MAX_COMPONENTS} components")
+        return kind
+
+    def _struct(self, name: syntax.TypeName, definition: syntax.StructDefinition) -> Struct:
+        parent = self.find(definition.base) if definition.base else Struct("", ())
+        if not isinstance(parent, Struct):
+            raise SourceError(definition.place, f"'{definition.base}' is not a structure")
+        fields, offset = dict(parent.by_name), parent.size
+        for declaration in definition.fields:
+            base = self._base_type(declaration.type)
+            for declarator in declaration.declarators:
+                if declarator.name in fields:
+                    raise SourceError(declarator.place, f"the member '{declarator.name}' is declared twice")
+                if declarator.initializer or base == VOID:
+                    raise SourceError(declarator.place, "a member cannot be void or have an initialiser")
+                kind = self._with_dimensions(declarator.place, base, declarator.dimensions)
+                modifiers = declaration.type.modifiers
+                fields[declarator.name] = Field(declarator.name, kind, offset, declarator.semantic, modifiers)
+                offset += kind.size
+        struct = Struct(name.name, tuple(fields.values()))
+        self._limited(name.place, struct, [member.type for member in struct.fields])
+        if name.name:
+            self._bind_new(name.place, name.name, struct)
+        self.methods[struct] = dict(self.methods.get(parent, {}))
+        self.define_methods(struct, definition.methods)
+        return struct
+
+    def _bind_new(self, place: Place, name: str, meaning: Variable | Type) -> None:
+        earlier = self.declared_here(name)
+        if earlier and not any(
+            isinstance(each, Variable) and each in self.loop_variables for each in (earlier, meaning)
+        ):
+            raise SourceError(place, f"'{name}' is declared twice")
+        self.bind(name, meaning)
+
+    def declare(self, node: syntax.Declaration, starts_loop: bool = False) -> list[Variable]:
+        """Brings global or local variables, or types, into scope."""
+        modifiers = node.type.modifiers
+        if "typedef" in modifiers:
+            base = self._base_type(node.type)
+            for declarator in node.declarators:
+                kind = self._with_dimensions(declarator.place, base, declarator.dimensions)
+                self._bind_new(declarator.place, declarator.name, kind)
+                self._const_types |= {declarator.name} if "const" in modifiers else set()
+            return []
+        if wrong := modifiers & (_PARAMETER_ONLY if self.at_top_level else _PARAMETER_ONLY | _GLOBAL_ONLY):
+            raise SourceError(node.place, f"this variable cannot be '{min(wrong)}'")
+        if "static" in modifiers and modifiers & {"extern", "uniform"}:
+            raise SourceError(node.place, "a static variable cannot be extern or uniform")
+        variables = []
+        for variable in self.variables(node):
+            variable.is_global = self.at_top_level or "static" in modifiers
+            if "const" in variable.modifiers and not (variable.initializer or variable.is_global):
+                raise SourceError(variable.place, f"the const variable '{variable.name}' needs a value")
+            self.loop_variables |= {variable} if starts_loop else set()
+            self._bind_new(variable.place, variable.name, variable)
+            variable.name = self.full_name(variable.name)
+            self.globals += [variable] if variable.is_global else []
+            variables.append(variable)
+        return variables
+
+    def parameter(self, node: syntax.Declaration) -> Variable:
+        (variable,) = self.variables(node)
+        if variable.is_output and (variable.modifiers & {"const", "uniform"}):
+            raise SourceError(variable.place, "an out parameter cannot be const or uniform")
+        self._bind_new(variable.place, variable.name, variable)
+        return variable
+
+    def annotations(self, nodes: Sequence[syntax.Declaration]) -> list[Variable]:
+        return [variable for node in nodes for variable in self.variables(node)]
+
+    def variables(self, node: syntax.Declaration) -> Iterator[Variable]:
+        """One at a time, since each may be used by the next."""
+        base = self._base_type(node.type)
+        modifiers = node.type.modifiers | ({"const"} if node.type.name in self._const_types else set())
+        for each in node.declarators:
+            if base == VOID:
+                raise SourceError(each.place, f"'{each.name}' cannot be void")
+            self.annotations(each.annotations)
+            with self.side_effects() as effects:
+                kind, value = self._typed_value(each, base)
+            _check_reservations(each, kind)
+            details = each.semantic, each.reservations, each.annotations, value
+            variable = self.numbered(Variable(each.place, each.name, kind, modifiers, *details))
+            if "static" in modifiers and (effects.writes or effects.calls):
+                self.initializer_effects[variable] = effects
+            yield variable
+
+    def _typed_value(self, node: syntax.Declarator, base: Type) -> tuple[Type, Expression | None]:
+        """The type and the initialiser, which may give an array its length."""
+        is_open = bool(node.dimensions) and node.dimensions[0] is None and node.initializer is not None
+        kind = self._with_dimensions(node.place, base, node.dimensions[is_open:])
+        leaf = innermost(kind)
+        if node.initializer is None or (isinstance(leaf, Object) and leaf.kind[0].isupper() and not is_open):
+            return kind, None  # Direct3D 10's objects are passed over.
+        if is_open:
+            count = sum(self.expression(item).type.size for item in _flattened(node.initializer))
+            if not count or not kind.size or count % kind.size:
+                raise SourceError(node.initializer.place, f"{count} components do not fill an array of {kind}")
+            kind = self._limited(node.place, Array(kind, count // kind.size), [kind])
+        return kind, self.value(node.initializer, kind, f"'{node.name}'")
+
+    def value(self, node: syntax.Expression, kind: Type | None, what: str = "") -> Expression:
+        """An expression or a list in braces, as this type. Without a type, a list is an array of floats."""
+        if not isinstance(node, syntax.InitializerList):
+            return self.convert(self.expression(node), kind, what) if kind else self.expression(node)
+        items = [self.expression(item) for item in _flattened(node)]
+        return self.join(node.place, items, kind or Array(FLOAT, sum(item.type.size for item in items)))
+
+
+def _flattened(node: syntax.Expression) -> list[syntax.Expression]:
+    """Inner braces mean nothing."""
+    if isinstance(node, syntax.InitializerList):
+        return [leaf for item in node.items for leaf in _flattened(item)]
+    return [node]
+
+
+def _packed(kind: Type, row_major: bool, overrides: bool) -> Type:
+    if isinstance(kind, Array):
+        return Array(_packed(kind.element, row_major, overrides), kind.length)
+    if isinstance(kind, Numeric) and kind.shape == "matrix" and (overrides or kind.row_major is None):
+        return replace(kind, row_major=row_major)
+    return kind
+
+
+def _check_reservations(node: syntax.Declarator, kind: Type) -> None:
+    for reservation in node.reservations:
+        if reservation.bank == "s" and all(isinstance(leaf, Numeric) for leaf in leaves(kind)):
+            raise SourceError(reservation.place, f"'{node.name}' is {kind}, so it cannot be in a sampler register")

@@ -1,0 +1,86 @@
+"""Compiles one entry point of a checked file: lowering, the passes, registers, and then bytecode."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from d3d2gl.bytecode.form import Profile
+from d3d2gl.hlsl import codegen, passes
+from d3d2gl.hlsl.builder import Builder
+from d3d2gl.hlsl.checked import Expression, Function, Variable
+from d3d2gl.hlsl.constant_table import write_table
+from d3d2gl.hlsl.interface import Interface
+from d3d2gl.hlsl.ir import Components
+from d3d2gl.hlsl.lowering import Globals, ShaderLowering
+from d3d2gl.hlsl.targets import Target
+from d3d2gl.hlsl.types import Object, leaves
+from d3d2gl.hlsl.uniforms import Storage
+from d3d2gl.source.files import SourceError
+
+
+@dataclass(frozen=True)
+class Entry:
+    function: Function
+    target: Target
+    arguments: dict[Variable, Expression]
+    """What an effect gives the uniform parameters. Any others are set by the program, as globals are."""
+    globals: Globals
+    default_of: Callable[[Variable], Components | None]
+
+    def lowering(self) -> ShaderLowering:
+        return ShaderLowering(self.target, self.function.place, self.globals)
+
+
+def is_uniform(parameter: Variable) -> bool:
+    return "uniform" in parameter.modifiers or any(isinstance(leaf, Object) for leaf in leaves(parameter.type))
+
+
+def check(entry: Entry) -> None:
+    """Finds the faults that show without lowering: in the semantics, and in what is called."""
+    function, interface = entry.function, Interface(entry.target)
+    for callee in (function, *function.effects.reached_functions()):
+        if callee.body is None or callee in callee.effects.calls:
+            fault = "calls itself; HLSL has no recursion" if callee.body else "is declared, but has no body"
+            raise SourceError(callee.place, f"{callee} {fault}")
+    for variable in (function.result, *function.parameters):
+        if variable is function.result or variable.is_output:
+            interface.write(variable, (0.0,) * variable.type.size)
+        if variable is not function.result and variable.is_input and variable not in entry.arguments:
+            interface.read(variable, Builder(entry.target, variable.place))
+    if entry.target.profiles:
+        interface.allocate(function.place)
+
+
+def lower(entry: Entry, lowering: ShaderLowering) -> Interface:
+    function, interface = entry.function, Interface(entry.target)
+    arguments: list[Components | None] = []
+    for parameter in function.parameters:
+        if parameter in entry.arguments:
+            arguments.append(lowering.evaluate(entry.arguments[parameter]))
+        elif is_uniform(parameter):
+            arguments.append(lowering.uniforms.components(parameter))
+        elif parameter.is_input:
+            arguments.append(values := interface.read(parameter, lowering.builder))
+            lowering.computed(parameter.place, parameter.name, parameter.type, values)
+        else:
+            arguments.append(None)
+    interface.write(function.result, lowering.run(function, arguments, function.place))
+    for parameter in function.parameters:
+        if parameter.is_output:
+            interface.write(parameter, lowering.read(parameter))
+    return interface
+
+
+def finish(entry: Entry, lowering: ShaderLowering, interface: Interface, pinned: Iterable[Storage] = ()) -> bytes:
+    """``pinned`` has the places that uniforms must keep from an earlier compilation."""
+    place, uniforms = entry.function.place, lowering.uniforms
+    (clipped,) = lowering.read(lowering.clipped)
+    results = [clipped, *(value for port in interface.outputs.values() for value in port.values)]
+    block = passes.optimised(lowering.code(), results)
+    interface.allocate(place)
+    parameters = [parameter for parameter in entry.function.parameters if parameter not in entry.arguments]
+    taken = uniforms.allocate(entry.globals.uniforms + parameters, pinned)
+
+    def table(profile: Profile) -> bytes:
+        return write_table(uniforms.used(), profile.token, profile.name, entry.default_of)
+
+    return codegen.generate(block, clipped, interface, uniforms, taken, table, place)

@@ -1,0 +1,78 @@
+"""Turns the checked tree into the intermediate form, by running it on values that may not be known yet.
+
+Each module's class extends the one before: ``flow``, ``expressions``, ``statements`` and ``loops``. The classes here
+differ in what a global variable holds at first.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from d3d2gl.hlsl import ir
+from d3d2gl.hlsl.builder import Builder
+from d3d2gl.hlsl.checked import Expression, Variable
+from d3d2gl.hlsl.ir import Components, Opaque, Value
+from d3d2gl.hlsl.lowering.loops import LoopLowering
+from d3d2gl.hlsl.targets import CPU, Target
+from d3d2gl.hlsl.types import Numeric, component_types
+from d3d2gl.hlsl.uniforms import Uniforms
+from d3d2gl.source.files import Place
+
+
+class Globals(NamedTuple):
+    """A file's global variables."""
+
+    uniforms: list[Variable]
+    eager_statics: list[Variable]
+    """Those whose initialisers have side effects, and so must run even if nothing reads them."""
+    literals: Mapping[Variable, Components]
+    """The values of uniforms that are to be compiled as constants."""
+
+
+class Evaluator(LoopLowering):
+    """Evaluates initialisers when they are first needed. ``given`` has the values of other variables, or None."""
+
+    def __init__(self, uniforms: Uniforms, place: Place, given: Callable[[Variable], Components | None]) -> None:
+        super().__init__(Builder(uniforms.target, place), uniforms)
+        self._given = given
+
+    def first_value(self, variable: Variable) -> Components:
+        if (values := self._given(variable)) is not None:
+            return values
+        if variable.initializer:
+            return self.evaluate(variable.initializer)
+        return tuple(0.0 if isinstance(kind, Numeric) else ir.opaque(None) for kind in component_types(variable.type))
+
+
+class ShaderLowering(LoopLowering):
+    """Statics are initialised in a prologue, so that their values are there on every path."""
+
+    def __init__(self, target: Target, place: Place, variables: Globals) -> None:
+        uniforms = Uniforms(target)
+        super().__init__(Builder(target, place), uniforms)
+
+        def given(variable: Variable) -> Components | None:
+            return variables.literals.get(variable) or (uniforms.components(variable) if variable.is_uniform else None)
+
+        self.prologue = Evaluator(uniforms, place, given)
+        for variable in variables.eager_statics:
+            self.prologue.read(variable)
+
+    def first_value(self, variable: Variable) -> Components:
+        return self.prologue.read(variable) if variable.is_global else super().first_value(variable)
+
+    def code(self) -> ir.Block:
+        return self.prologue.builder.block + self.builder.block
+
+
+def constant_value(expression: Expression) -> Components | None:
+    """Its components, if it depends on nothing but ``const`` variables."""
+
+    def given(variable: Variable) -> Components | None:
+        is_known = not variable.name or ("const" in variable.modifiers and variable.initializer)
+        return None if is_known else (ir.unknown(),) * variable.type.size
+
+    return known(Evaluator(Uniforms(CPU), expression.place, given).evaluate(expression))
+
+
+def known(values: Components) -> Components | None:
+    return None if any(isinstance(value, Value) and not isinstance(value, Opaque) for value in values) else values

@@ -1,0 +1,199 @@
+"""Lowers loops. One is unrolled if its rounds are known and it is short or gains by it; otherwise it stays a loop."""
+
+from __future__ import annotations
+
+from d3d2gl.bytecode.flow import MAX_LOOP_DEPTH
+from d3d2gl.hlsl import checked, ir
+from d3d2gl.hlsl.checked import Variable
+from d3d2gl.hlsl.ir import MAX_ROUNDS, Components, Operand, Value
+from d3d2gl.hlsl.lowering.flow import Region
+from d3d2gl.hlsl.lowering.statements import StatementLowering
+from d3d2gl.hlsl.types import BOOL, Numeric, component_types
+from d3d2gl.source.files import SourceError
+
+# How much of the builder's work an unrolled loop may take. A loop gains by unrolling if it indexes arrays, or if
+# pixels leave it at different times while it needs their neighbours.
+_SHORT_LOOP = 800
+_LONG_LOOP = 24_000
+
+
+class LoopLowering(StatementLowering):
+    _loop_depth = 0
+
+    def loop(self, node: checked.Loop) -> None:
+        builder, variables = self.builder, self.written_by(node.effects)
+        before, first_exit = self.snapshot(variables), len(self.exits)
+        unrolled: ir.Block = []
+        with builder.inside(builder.within, unrolled), self.region(Region("break", variables)):
+            is_done = self._unroll(node, variables)
+        if is_done:
+            builder.block += unrolled
+            return
+        if not self._can_roll():
+            cause = f"loops are nested more than {MAX_LOOP_DEPTH} deep" if self._loop_depth else "it has no known end"
+            raise SourceError(node.place, f"the loop cannot be unrolled, and {cause}")
+        self.values |= before
+        self.is_reachable = True
+        del self.exits[first_exit:]
+        self._roll(node, variables)
+
+    def _can_roll(self) -> bool:
+        return bool(self.builder.target.profiles) and self._loop_depth < MAX_LOOP_DEPTH
+
+    def _test(self, node: checked.Loop) -> Operand:
+        condition = self.evaluate(node.condition)
+        self.computed(node.place, "loop", BOOL, condition)
+        return condition[0]
+
+    def _round(self, node: checked.Loop, variables: list[Variable]) -> None:
+        with self.region(Region("continue", variables)):
+            self.execute(node.body)
+        if node.step and self.is_reachable:
+            self.evaluate(node.step)
+
+    def _unroll(self, node: checked.Loop, variables: list[Variable]) -> bool:
+        """False if it gives up."""
+        builder = self.builder
+        work, indexings, gradients, exits = builder.work, self.indexings, builder.gradients, len(self.exits)
+        is_wanted = node.hint == "unroll" or "rep" not in builder.target.ops
+        rounds = 0
+        while self.is_reachable and rounds != node.limit:
+            if rounds or node.tests_first:
+                condition = self._test(node)
+                if condition == 0.0:
+                    break
+                if isinstance(condition, Value):
+                    if not (node.limit or _has_constant_term(condition)):
+                        return False
+                    self.jump("break", builder.choose(condition, 0.0, 1.0))
+            has_exits = len(self.exits) > exits
+            gains = self.indexings > indexings or (has_exits and builder.gradients > gradients)
+            budget = _LONG_LOOP if gains or is_wanted else 0 if node.hint == "loop" else _SHORT_LOOP
+            is_endless = has_exits and not node.limit and _is_literal(node.condition)
+            if rounds and self._can_roll() and (builder.work - work > budget or (is_endless and not gains)):
+                return False
+            self._round(node, variables)
+            rounds += 1
+        return True
+
+    def _roll(self, node: checked.Loop, variables: list[Variable]) -> None:
+        builder = self.builder
+        count, is_counted = self._count(node)
+        goes_on, returned = Variable(node.place, "goes on", BOOL), Variable(node.place, "returned", BOOL)
+        self.values[goes_on] = (self._test(node) if node.tests_first and not is_counted else 1.0,)
+        loop = ir.Loop(count, builder.within, node.place)
+        carried = [*variables, goes_on, returned]
+        depth = 2 if isinstance(count, float) and count > MAX_ROUNDS else 1
+        self._loop_depth += depth
+        with builder.inside(loop, loop.body):
+            at_start = {variable: self._carried(variable, loop) for variable in carried}
+            self.values |= at_start | {goes_on: (0.0,), returned: (0.0,)}
+            with self.region(Region("break", carried, returned)):
+                self._round(node, variables)
+                if self.is_reachable:
+                    self.values[goes_on] = (1.0 if is_counted else self._test(node),)
+            self._close(loop, at_start)
+        self._loop_depth -= depth
+        builder.block.append(loop)
+        at_end = self.snapshot(carried)
+        self.values |= at_start
+        loop.goes_on = 1.0 if is_counted and at_end[goes_on] == (1.0,) else at_start[goes_on][0]
+        if at_end[returned] != (0.0,):
+            self.jump("return", at_start[returned][0])
+
+    def _carried(self, variable: Variable, loop: ir.Loop) -> Components:
+        values = tuple(
+            Value("carried", (value,), ir.Home()) if isinstance(kind, Numeric) else value
+            for value, kind in zip(self.read(variable), component_types(variable.type), strict=True)
+        )
+        fresh = [value for value in values if isinstance(value, Value) and value.op == "carried"]
+        self.builder.spend(len(fresh) // 4)
+        for start in range(0, len(fresh), 4):
+            loop.variables += self.builder.grouped("carried", fresh[start : start + 4])
+        return values
+
+    def _close(self, loop: ir.Loop, at_start: dict[Variable, Components]) -> None:
+        """Gives each of the loop's variables its value for the next round."""
+        own = set(loop.variables)
+        for variable, values in at_start.items():
+            for value, following in zip(values, self.values[variable], strict=True):
+                if isinstance(value, Value) and value.op == "carried":
+                    # Another of the variables may have been overwritten by the time that this one is.
+                    if following is not value and isinstance(following, Value) and following.home in own:
+                        (following,) = self.builder.each("mov", [(following,)])
+                    value.operands += (following,)
+
+    def _count(self, node: checked.Loop) -> tuple[Operand, bool]:
+        """How often the hardware repeats the body at most, and whether that replaces the loop's condition.
+
+        It finds out by running the condition and the step alone.
+        """
+        builder, before = self.builder, self.snapshot(self.written_by(node.effects))
+        changing = {each: (ir.unknown(),) * each.type.size for each in self.written_by(node.body_effects)}
+        with builder.inside(builder.within, []):
+            starts_known = not isinstance(self.evaluate(node.condition)[0], Value)
+            self.values |= before | changing
+            count = self._uniform_count(node) or self._constant_count(node)
+        self.values |= before
+        if count is not None:
+            return count, True
+        is_long = starts_known and not _is_literal(node.condition) and self._loop_depth + 2 <= MAX_LOOP_DEPTH
+        return float(MAX_ROUNDS + is_long), False
+
+    def _constant_count(self, node: checked.Loop) -> float | None:
+        if not node.tests_first or not node.step or _has_side_effects(node.condition):
+            return None
+        for rounds in range(MAX_ROUNDS + 1):
+            if (condition := self.evaluate(node.condition)[0]) != 1.0:
+                return None if isinstance(condition, Value) else float(rounds)
+            self.evaluate(node.step)
+        return None
+
+    def _uniform_count(self, node: checked.Loop) -> Value | None:
+        """As in Microsoft's compiler, the ``n`` of ``for (int i = 0; i < n; i++)`` goes to an integer register."""
+        match node.condition, node.step:
+            case (
+                checked.Operation(name="<", operands=[counter, bound]),
+                checked.Assign(target=checked.Read(variable=variable)) as step,
+            ) if _is_read_of(counter, variable) and _adds_one(step) and self.read(variable) == (0.0,):
+                self.values[variable] = (ir.unknown(),)
+                count = self.uniforms.as_count(self.evaluate(bound)[0])
+                self.values[variable] = (0.0,)
+                return count
+        return None
+
+
+def _unconverted(node: checked.Expression) -> checked.Expression:
+    return _unconverted(node.operand) if isinstance(node, checked.Convert) else node
+
+
+def _is_literal(node: checked.Expression) -> bool:
+    return isinstance(_unconverted(node), checked.Constant)
+
+
+def _is_read_of(node: checked.Expression, variable: Variable) -> bool:
+    return isinstance(read := _unconverted(node), checked.Read) and read.variable is variable
+
+
+def _adds_one(step: checked.Assign) -> bool:
+    match _unconverted(step.value), step.target:
+        case checked.Operation(name="+", operands=[old, amount]), checked.Read(variable=variable):
+            is_one = isinstance(one := _unconverted(amount), checked.Constant) and one.values == (1.0,)
+            return is_one and (isinstance(_unconverted(old), checked.Current) or _is_read_of(old, variable))
+    return False
+
+
+def _has_side_effects(node: checked.Expression) -> bool:
+    match node:
+        case checked.Operation():
+            return any(map(_has_side_effects, node.operands))
+        case checked.Convert() | checked.Part():
+            return _has_side_effects(node.operand)
+    return not isinstance(node, (checked.Read, checked.Constant))
+
+
+def _has_constant_term(condition: Value) -> bool:
+    """Whether it is like ``i < 8 && x > 0``, where the first half will end the loop."""
+    return condition.op == "min" and any(
+        not isinstance(term, Value) or _has_constant_term(term) for term in condition.operands
+    )

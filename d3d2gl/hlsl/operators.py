@@ -1,0 +1,117 @@
+"""What the operators compute. Models 1 to 3 have only floats, so whole numbers are floats without a fraction."""
+
+import math
+import operator
+from collections.abc import Callable
+
+from d3d2gl.hlsl.ir import Components, Value
+from d3d2gl.hlsl.lanes import Lanes, paired
+from d3d2gl.source.files import SourceError
+
+Formula = Callable[..., Lanes]
+
+
+def wrapped(number: float, base: str) -> float:
+    """A constant as a whole number of 32 bits."""
+    if not math.isfinite(number):
+        return 0.0
+    return float(int(number) % 2**32 if base == "uint" else (int(number) + 2**31) % 2**32 - 2**31)
+
+
+def converted(x: Lanes, source: str, target: str) -> Lanes:
+    """From one base type to another."""
+    if target == "bool" and source != "bool":
+        return x.differs(0.0)
+    if target not in ("int", "uint") or source == "bool":
+        return x
+    whole = x if source in ("int", "uint") else x.truncated()
+    return x.of(item if isinstance(item, Value) else wrapped(item, target) for item in whole.items)
+
+
+def remainder(a: Lanes, b: Lanes) -> Lanes:
+    if a.is_constant and b.is_constant:
+        return a.calculated(math.fmod, b)
+    return (abs(a / b).op("frc") * abs(b)).with_sign_of(a)
+
+
+def _whole_quotient(a: Lanes, b: Lanes) -> Lanes:
+    if 0.0 in b.items:
+        raise SourceError(a.builder.place, "a whole number is divided by zero")
+    # The half keeps an inexact reciprocal from landing just under a whole number.
+    return ((abs(a) + 0.5) / abs(b)).floor().with_sign_of(a * b)
+
+
+def _bitwise(symbol: str, function: Callable[..., int]) -> Formula:
+    def formula(*operands: Lanes) -> Lanes:
+        if not all(operand.is_constant for operand in operands):
+            raise SourceError(operands[0].builder.place, f"before model 4, '{symbol}' works only on constants")
+        return operands[0].calculated(lambda *numbers: function(*map(int, numbers)), *operands[1:])
+
+    return formula
+
+
+def _comparison(exact: Callable[[float, float], bool], formula: Formula) -> Formula:
+    """Infinite constants cannot be compared by their difference."""
+    return lambda a, b: a.calculated(exact, b) if a.is_constant and b.is_constant else formula(a, b)
+
+
+UNARY: dict[str, Formula] = {
+    "+": lambda x: x,
+    "-": operator.neg,
+    "!": lambda x: x.select(0.0, 1.0),
+    "~": _bitwise("~", operator.inv),
+}
+ARITHMETIC: dict[str, Formula] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "%": remainder,
+}
+WHOLE_ARITHMETIC = ARITHMETIC | {"/": _whole_quotient, "%": lambda a, b: a - b * _whole_quotient(a, b)}
+COMPARISONS: dict[str, Formula] = {
+    "<": _comparison(operator.lt, operator.lt),
+    ">": _comparison(operator.gt, operator.gt),
+    "<=": _comparison(operator.le, operator.le),
+    ">=": _comparison(operator.ge, operator.ge),
+    "==": _comparison(operator.eq, Lanes.equals),
+    "!=": _comparison(operator.ne, Lanes.differs),
+}
+LOGICAL: dict[str, Formula] = {"&&": lambda a, b: a.op("min", b), "||": lambda a, b: a.op("max", b)}
+"""Both sides are always evaluated."""
+BITWISE = {
+    "&": _bitwise("&", operator.and_),
+    "|": _bitwise("|", operator.or_),
+    "^": _bitwise("^", operator.xor),
+    "<<": _bitwise("<<", lambda a, b: a << (b & 31)),
+    ">>": _bitwise(">>", lambda a, b: a >> (b & 31)),
+}
+
+
+def matrix_product(inner: int, left: Lanes, right: Lanes) -> Lanes:
+    """``left`` has ``inner`` columns and ``right`` as many rows. The method suits how they lie in registers."""
+    height, width = len(left) // inner, len(right) // inner
+    left_rows = [left.items[row * inner : (row + 1) * inner] for row in range(height)]
+    right_columns = [right.items[column::width] for column in range(width)]
+    by_rows = all(map(_is_one_register, left_rows))
+    if (by_rows or height == 1) and all(map(_is_one_register, right_columns)):
+        return left.of(left.builder.each("dot", [paired(row, column) for row in left_rows for column in right_columns]))
+    if width == 1 and by_rows:
+        return left.of(left.builder.each("dot", [paired(row, right.items) for row in left_rows]))
+    if by_rows or height == 1:
+        right_rows = [right[range(row * width, (row + 1) * width)] for row in range(inner)]
+        return left.of(item for row in left_rows for item in _weighted_sum(right_rows, row))
+    left_columns = [left.of(left.items[column::inner]) for column in range(inner)]
+    columns = [_weighted_sum(left_columns, column) for column in right_columns]
+    return left.of(column[row] for row in range(height) for column in columns)
+
+
+def _weighted_sum(vectors: list[Lanes], weights: Components) -> Components:
+    total = vectors[0].of((0.0,))
+    for vector, weight in zip(vectors, weights, strict=True):
+        total = vector * vector.of((weight,)) + total
+    return total.items
+
+
+def _is_one_register(items: Components) -> bool:
+    return len({item.home for item in items if isinstance(item, Value)}) <= 1
