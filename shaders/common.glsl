@@ -8,6 +8,9 @@
 #if floats_in_table
 uniform samplerBuffer u_constant_table;
 vec4 constant(int i) { return uint(i) < ${float_count}u ? texelFetch(u_constant_table, i) : vec4(0.0); }
+#elif instances
+uniform vec4 u_${stage}_float[$float_count * $instances];
+vec4 constant(int i) { return u_${stage}_float[$float_count * gl_InstanceID + i]; }
 #else
 uniform vec4 u_${stage}_float[$float_count];
 vec4 constant(int i) { return uint(i) < ${float_count}u ? u_${stage}_float[min(uint(i), ${float_count}u - 1u)] : vec4(0.0); }

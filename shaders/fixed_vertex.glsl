@@ -1,6 +1,6 @@
 uniform vec4 u_view[4], u_projection[4];
 
-// For each instance: a world matrix, then the material's diffuse, ambient, specular, emissive and power.
+// For each instance: a world matrix and, with lighting, the material's diffuse, ambient, specular, emissive and power.
 uniform vec4 u_objects[$object_size * $object_capacity];
 int object;
 

@@ -61,8 +61,8 @@ def no_opengl_error():
     devices, _devices_in_use[:] = _devices_in_use[:], []
     for device in devices:
         if device._count:
-            device._context.sync("test")
-            assert device._context.gl.GetError() == 0
+            context = device._context
+            assert device._gate.admit("test", lambda: context.sync("test") or context.gl.GetError()) == 0
 
 
 class near:

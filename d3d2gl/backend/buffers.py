@@ -1,126 +1,149 @@
 """Vertex and index data. Programs lock a copy in ordinary memory; OpenGL gets what a draw needs of it."""
 
-from typing import Any
+from __future__ import annotations
 
-from d3d2gl.api.errors import D3DError
+import ctypes
+from ctypes import c_ssize_t
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from d3d2gl.api.names import *
 from d3d2gl.backend.context import Context
+from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
-from d3d2gl.state import dirty
 from d3d2gl.translate import shapes
-from d3d2gl.translate.layout import MAX_STRIDE
 from d3d2gl.translate.shapes import Shape
 
-_STREAM_SIZE = 2 << 20
+if TYPE_CHECKING:
+    from d3d2gl.backend.meshes import Mesh
+
+#: What one more upload costs beside its data, as the number of bytes that could be copied in that time.
+UPLOAD_COST = 128 << 10
 _MOST_RANGES = 64
 #: One index buffer's cached shapes are bounded by their indices, not their number: a level may draw thousands of short
 #: ranges from it. A shape's own memory counts as the least, and long shapes copy nothing.
 _CACHED_INDICES, _LEAST_PER_SHAPE = 1 << 22, 128
-
-
-def create_buffer(context: Context, size: int, dynamic: bool) -> tuple[Any, Handle]:
-    buffer = context.mgl.buffer(reserve=size, dynamic=dynamic)
-
-    def delete() -> None:
-        buffer.orphan(1)  # Vertex arrays that still point to it would keep its memory.
-        buffer.release()
-
-    return buffer, context.objects.own(buffer.glo, delete)
-
-
-class Stream:
-    """A buffer that is only appended to, so that no write waits for a draw. When full, it gets fresh memory."""
-
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._buffer, self.handle = create_buffer(context, _STREAM_SIZE, dynamic=True)
-        self._size, self._end = _STREAM_SIZE, 0
-        #: For users to note what lies where. It is cleared with the memory.
-        self.contents: dict[Any, Any] = {}
-
-    def append(self, data: Any, size: int, alignment: int) -> int:
-        offset = self._end + -self._end % alignment
-        if offset + size > self._size:
-            self._size, offset = max(size, _STREAM_SIZE), 0
-            self._buffer.orphan(self._size)
-            self.contents.clear()
-        self._buffer.write(data, offset)
-        self._end = offset + size
-        self._context.counters.bytes_uploaded += size
-        return offset
+_UNWAITING_WRITE = GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT
 
 
 class Ranges(list[tuple[int, int]]):
     """Disjoint byte ranges. Too many become one that covers them all."""
 
     def add(self, start: int, end: int) -> None:
-        for other in [r for r in self if (r[0] <= end and start <= r[1]) or len(self) >= _MOST_RANGES]:
-            self.remove(other)
-            start, end = min(start, other[0]), max(end, other[1])
-        self.append((start, end))
+        apart = [(low, high) for low, high in self if high < start or end < low] if len(self) < _MOST_RANGES else []
+        for low, high in self:
+            if (low, high) not in apart:
+                start, end = min(start, low), max(end, high)
+        self[:] = *apart, (start, end)
 
-    def take(self, start: int, end: int) -> list[tuple[int, int]]:
-        """Removes and returns the parts that lie between these bounds."""
-        taken = [(max(low, start), min(high, end)) for low, high in self if low < end and start < high]
-        if taken:
-            outside = [part for low, high in self for part in ((low, min(high, start)), (max(low, end), high))]
-            self[:] = [(low, high) for low, high in outside if low < high]
-        return taken
+    def within(self, start: int, end: int) -> list[tuple[int, int]]:
+        return [(max(low, start), min(high, end)) for low, high in self if low < end and start < high]
+
+    def cut(self, start: int, end: int) -> None:
+        outside = [part for low, high in self for part in ((low, min(high, start)), (max(low, end), high))]
+        self[:] = [(low, high) for low, high in outside if low < high]
 
 
 class Buffer:
     def __init__(self, context: Context, size: int, dynamic: bool) -> None:
         self._context = context
         self.size, self.dynamic = size, dynamic
-        #: With zeros after the end, as a buffer may end with its last vertex's data, before that vertex's stride does.
-        self.padded = bytearray(size + dynamic * MAX_STRIDE)
+        self.data = bytearray(size)
         #: What locks give. Views of it keep it alive, so they never dangle.
-        self.memory = memoryview(self.padded)[:size]
+        self.memory = memoryview(self.data)
         self.open_locks = 0
-        #: The OpenGL buffer. Small draws from a dynamic buffer go through a stream, and never make one.
+        #: The OpenGL buffer. A dynamic buffer that is rewritten for each small draw never gets one.
         self.handle: Handle | None = None
+        #: Where memory is newer than OpenGL's copy.
         self.stale = Ranges([(0, size)])
-        #: Whether ``written`` must be called. Until the first upload, everything is stale anyway.
+        self.stale_size = size
+        #: Whether ``written`` must be called. While everything is stale, it would add nothing.
         self.tracks_writes = False
-        self._buffer: Any = None
-        self._discarded = False
-        self._uploads_from = self.memory
+        #: What drawing without a full upload has cost since the last lock, in the units of ``UPLOAD_COST``.
+        self.rent = 0
+        self.meshes: set[Mesh] = set()
+        self._needs_fresh_memory = True
+        #: Whether draws in flight may read the stale bytes.
+        self._overwrites = False
 
-    def written(self, start: int, end: int, discard: bool) -> None:
-        if discard and self.dynamic:
-            self._discarded, start, end = True, 0, self.size
-        self.stale.add(start, end)
-        if self.handle:
-            self._context.state.dirty |= dirty.BUFFER_CONTENTS
+    def written(self, start: int, end: int, flags: int) -> None:
+        if self.dynamic and flags & D3DLOCK_DISCARD or end - start >= self.size:
+            self.tracks_writes = isinstance(self, IndexBuffer)
+            self.stale[:], self.stale_size, self._needs_fresh_memory = [(0, self.size)], self.size, True
+        else:
+            self._overwrites |= not (self.dynamic and flags & D3DLOCK_NOOVERWRITE)
+            self.stale.add(start, end)
+            self.stale_size = min(self.stale_size + end - start, self.size)
+        for mesh in tuple(self.meshes):
+            mesh.is_ready = False
+
+    def make_room(self, size: int) -> None:
+        """Gives locks memory past the end, which no draw uses. Views of the old memory are left behind."""
+        if size > len(self.data):
+            self.data = self.data.ljust(max(size, 2 * len(self.data) - self.size), b"\0")
+            self.memory = memoryview(self.data)
+
+    def retire(self) -> None:
+        """Lets go of what is cached about it. No draw may use it afterwards."""
+        for mesh in tuple(self.meshes):
+            mesh.discard()
+
+    def pays_to_upload(self, cost: int) -> bool:
+        """Whether going without, once more at this cost, would have cost more in all than a full upload."""
+        self.rent += cost
+        return self.rent > self.stale_size + UPLOAD_COST
 
     def preload(self) -> None:
         self.upload(0, self.size)
 
     def upload(self, start: int, end: int) -> None:
         """Brings at least these bytes up to date in OpenGL."""
-        ranges = self.stale.take(start, end) if self.dynamic else self.stale.take(0, self.size)
+        if not self.dynamic or (self.stale.within(start, end) and self.pays_to_upload(end - start + UPLOAD_COST)):
+            start, end = 0, self.size
+        elif self.stale_size <= UPLOAD_COST:
+            start, end = 0, self.size
+        ranges = self.stale.within(start, end)
         if not ranges:
             return
-        context = self._context
+        context, gl = self._context, self._context.gl
         context.sync("buffer upload")
-        if not self.handle:
-            self._allocate()
-        elif self._discarded:
-            self._buffer.orphan()  # Draws in flight keep the old memory, so nothing waits for them.
-        self._discarded = False
-        for low, high in ranges:
-            self._buffer.write(self._uploads_from[low:high], low)
-            context.counters.bytes_uploaded += high - low
-            if self.open_locks:  # Programs do draw from a buffer that they go on writing.
-                self.stale.add(low, high)
+        handle = self.handle or context.objects.generate("Buffers")
+        gl.BindBuffer(GL_ARRAY_BUFFER, handle)
+        is_whole = ranges == [(0, self.size)]
+        if is_whole or self._needs_fresh_memory:  # Draws in flight keep the old memory, so nothing waits for them.
+            usage = GL_DYNAMIC_DRAW if self.dynamic else GL_STATIC_DRAW
+            gl.BufferData(
+                GL_ARRAY_BUFFER, c_ssize_t(self.size), self._uploaded(0, self.size) if is_whole else None, usage
+            )
+            if not self.handle:
+                context.check_memory(self.size, f"a buffer of {self.size} bytes")
+            self.handle, self.tracks_writes, self._overwrites = handle, True, False
+        for low, high in () if is_whole else ranges:
+            self._write(low, high)
+        context.counters.bytes_uploaded += sum(high - low for low, high in ranges)
+        self._needs_fresh_memory = False
+        if self.open_locks:  # Programs do draw from a buffer that they go on writing.
+            self._overwrites = True
+        else:
+            self.stale.cut(start, end)
+            self.stale_size = sum(high - low for low, high in self.stale)
+            self._overwrites &= bool(self.stale)
 
-    def _allocate(self) -> None:
-        buffer, handle = create_buffer(self._context, self.size, self.dynamic)
-        try:
-            self._context.check_memory(self.size, f"a buffer of {self.size} bytes")
-        except D3DError:
-            self.stale.add(0, self.size)  # So that the next draw tries again.
-            raise
-        self._buffer, self.handle, self.tracks_writes = buffer, handle, True
+    def _uploaded(self, low: int, high: int) -> ctypes.Array[ctypes.c_char]:
+        """Where the bytes for OpenGL start."""
+        return (ctypes.c_char * 0).from_buffer(self.data, low)
+
+    def _write(self, low: int, high: int) -> None:
+        gl, data, where = self._context.gl, self._uploaded(low, high), (c_ssize_t(low), c_ssize_t(high - low))
+        # Apple's driver stalls on glBufferSubData if any part of the buffer is in use.
+        if not self._overwrites and (address := gl.MapBufferRange(GL_ARRAY_BUFFER, *where, _UNWAITING_WRITE)):
+            try:
+                ctypes.memmove(address, data, high - low)
+            finally:
+                gl.UnmapBuffer(GL_ARRAY_BUFFER)
+        else:
+            gl.BufferSubData(GL_ARRAY_BUFFER, *where, data)
 
 
 class IndexBuffer(Buffer):
@@ -128,27 +151,33 @@ class IndexBuffer(Buffer):
 
     def __init__(self, context: Context, size: int, dynamic: bool, index_size: int) -> None:
         super().__init__(context, size, dynamic)
-        self.index_size, self.tracks_writes = index_size, True
-        self._uploads_from = memoryview(bytearray(size))
-        self._unchecked = Ranges()
+        self.index_size, self.count, self.tracks_writes = index_size, size // index_size, True
+        #: No index in OpenGL's copy is higher. Most draws need no closer look.
+        self.highest = 0
+        #: Counts the writes.
+        self.version = 0
         #: By plain shape and start index.
         self.shapes: dict[tuple[Shape, int], Shape] = {}
+        self._checked = bytearray(size)
+        self._unchecked = Ranges()
         self._room = 0
 
-    def written(self, start: int, end: int, discard: bool) -> None:
-        super().written(start, end, discard)
+    def written(self, start: int, end: int, flags: int) -> None:
         self._unchecked.add(start, end)
+        self.version += 1
         self.shapes.clear()
+        super().written(start, end, flags)
 
-    def preload(self) -> None:
+    def upload(self, start: int, end: int) -> None:
         self._copy_writes()
-        super().preload()
+        super().upload(start, end)
 
     def shape(self, plain: Shape, start_index: int) -> Shape:
-        if self._unchecked:
-            self._copy_writes()
+        if shape := self.shapes.get((plain, start_index)):
+            return shape
+        self._copy_writes()
         start = start_index * self.index_size
-        data = self._uploads_from[start : start + plain.element_count * self.index_size]
+        data = memoryview(self._checked)[start : start + plain.element_count * self.index_size]
         shape = shapes.indexed_shape(plain, data, self.index_size)
         if not self.open_locks:
             if self._room <= 0:
@@ -159,10 +188,17 @@ class IndexBuffer(Buffer):
             self.shapes[plain, start_index] = shape
         return shape
 
+    def _uploaded(self, low: int, high: int) -> ctypes.Array[ctypes.c_char]:
+        first, end = low // self.index_size, min(-(-high // self.index_size), self.count)
+        indices = np.frombuffer(self._checked, f"<u{self.index_size}", end - first, first * self.index_size)
+        self.highest = int(indices.max(initial=0 if high - low == self.size else self.highest))
+        return (ctypes.c_char * 0).from_buffer(self._checked, low)
+
     def _copy_writes(self) -> None:
         for low, high in self._unchecked:
-            self._uploads_from[low:high] = self.memory[low:high]
+            self._checked[low:high] = self.memory[low:high]
             if self.open_locks:
-                self.stale.add(low, high)
+                self.version += 1
+                super().written(low, high, 0)
         if not self.open_locks:
             self._unchecked.clear()

@@ -1,12 +1,10 @@
-"""A device's OpenGL context, and the one place that decides when pending draws are sent."""
+"""A device's OpenGL context, and the one place that sends the waiting calls."""
 
+import dataclasses
 import gc
-import os
-import sys
-import threading
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -14,10 +12,12 @@ from d3d2gl import process
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
 from d3d2gl.backend import native
+from d3d2gl.backend.calls import CallList
 from d3d2gl.backend.counters import Counters
 from d3d2gl.backend.gl_enums import *
+from d3d2gl.backend.lease import Lease
 from d3d2gl.backend.objects import Ledger
-from d3d2gl.current_context import NativeContext, Screen, enter, entered
+from d3d2gl.current_context import NativeContext, Screen, entered
 from d3d2gl.state import dirty
 from d3d2gl.state.device_state import DeviceState
 
@@ -27,35 +27,15 @@ Setting = tuple[object, str, tuple[Any, ...]]
 # Texture units 0 to 15 are the pixel samplers.
 FIRST_VERTEX_UNIT, TABLE_UNIT, SCRATCH_UNIT = 16, 20, 21
 
+#: The draw path makes these calls by itself, so what ``apply`` last made of them says nothing.
+_NEVER_IN_FORCE = {"UseProgram", "BindVertexArray", "Scissor"}
 _LARGE_ALLOCATION = 1 << 20
+#: A driver keeps deleted objects until the work that used them is done, and may not start it before the frame ends.
+_ALLOCATED_BETWEEN_WAITS = 64 << 20
 _CONTEXTS_BEFORE_COLLECTING = 8
 _open_contexts: weakref.WeakSet["Context"] = weakref.WeakSet()
 #: Contexts of devices that were never released. The collector may run at any moment, so it only leaves them here.
 _abandoned: deque[tuple[NativeContext, Any, Ledger]] = deque()
-
-
-class _Held:
-    """Releases the context of a thread that ends, as no other thread could enter it afterwards."""
-
-    def __init__(self, context: NativeContext) -> None:
-        self.context, self.owner = context, (os.getpid(), threading.get_ident())
-
-    def __del__(self) -> None:
-        if not sys.is_finalizing() and self.owner == (os.getpid(), threading.get_ident()) and self.context.is_current():
-            self.context.release()
-
-
-_thread = threading.local()
-
-
-def release_current() -> None:
-    _thread.held = None
-
-
-def _hold(context: NativeContext) -> None:
-    release_current()
-    enter(context)
-    _thread.held = _Held(context)
 
 
 def switch(capability: int, on: object) -> Setting:
@@ -91,25 +71,26 @@ def destroy_abandoned() -> None:
 
 
 class Context:
-    def __init__(self, state: DeviceState, screen: Screen | None) -> None:
+    def __init__(self, state: DeviceState, screen: Screen | None, multithreaded: bool) -> None:
+        """Takes the lease."""
         self._is_open = False
         if len(_open_contexts) >= _CONTEXTS_BEFORE_COLLECTING:
             gc.collect()  # A dropped device is a small cycle that holds much memory, which Python cannot see.
         destroy_abandoned()
         self.native, self.mgl, gl, self.driver = native.open_context(screen)
-        _hold(self.native)
-        self.windowed = screen is not None
-        self.state = state
-        self.gl = gl
+        self.state, self.gl = state, gl
+        self.lease = Lease(self.native, multithreaded)
         self.objects = Ledger(gl)
-        self._dropped = self.objects.dropped
-        self._active_unit = -1
         self.counters = Counters()
-        #: Sends the pending draws, given the reason. None while there are none.
-        self.pending: Callable[[str], None] | None = None
+        self.active_unit = -1
+        #: Set when what the draw path remembers of OpenGL's state may be wrong, until it has forgotten it.
+        self.is_in_doubt = False
         self._settings: dict[object, Setting] = {}
+        self._allocated = 0
         self._is_open = True
         _open_contexts.add(self)
+        self.lease.take()
+        self.calls = CallList(gl, self.objects, self.driver.is_software)
         gl.Disable(GL_PRIMITIVE_RESTART)
         gl.Disable(GL_TEXTURE_CUBE_MAP_SEAMLESS)
         gl.Enable(GL_PROGRAM_POINT_SIZE)
@@ -117,44 +98,88 @@ class Context:
         gl.PixelStorei(GL_UNPACK_ALIGNMENT, 1)
 
     def sync(self, reason: str) -> None:
-        """Precedes every OpenGL call: whatever could observe a pending draw, or change what it reads, comes after."""
-        if not self.native.is_current():
-            _hold(self.native)
-        if self.pending:
-            self.pending(reason)
-        if self._dropped:
+        """Precedes every direct OpenGL call: whatever could observe a waiting draw, or change what it reads."""
+        if not self.lease.is_held:
+            self.lease.take()
+        if self.calls.waiting:
+            self.calls.end_batch(reason)
+            self.calls.run()
+        if self.objects.dropped:
             self.objects.delete_dropped()
 
+    def send_burst(self) -> None:
+        self.sync("batch full")
+        if self.driver.is_software:  # It starts on the pixels only now. On a GPU, flushing would only cost.
+            self.gl.Flush()
+
     def apply(self, settings: Iterable[Setting], reason: str) -> None:
-        """Makes the settings that are not in force yet. If there are none, the pending batch goes on."""
+        """Adds calls for the settings that are not in force yet. If there are none, the batch goes on."""
         in_force = self._settings
         for wanted in settings:
             if in_force.get(wanted[0]) != wanted:
-                self.sync(reason)
-                slot, function, arguments = in_force[wanted[0]] = wanted
-                getattr(self.gl, function)(*arguments)
+                slot, function, arguments = wanted
+                self.calls.add((getattr(self.gl, function), *arguments), reason)
+                if function not in _NEVER_IN_FORCE:
+                    in_force[slot] = wanted
 
     def borrow(self, settings: Iterable[Setting], reason: str) -> None:
-        """Settings for work other than the program's draws. The next draw restores its own."""
-        self.sync(reason)
+        """Makes settings for work other than the program's draws, at once. The next draw restores its own."""
+        self.state.dirty |= dirty.BORROWED
         self.apply(settings, reason)
-        self.state.dirty |= dirty.OUTPUT
+        self.sync(reason)
 
     def bind_texture(self, unit: int, target: int, texture: object, reason: str) -> None:
+        """At once, for a unit that no draw samples."""
         self.sync(reason)
-        if unit != self._active_unit:
-            self._active_unit = unit
+        if unit != self.active_unit:
+            self.active_unit = unit
             self.gl.ActiveTexture(GL_TEXTURE0 + unit)
         self.gl.BindTexture(target, texture)
 
+    def forget_what_is_set(self) -> None:
+        """Follows an exception, which may have come between a call and the note of it."""
+        self.state.dirty, self.is_in_doubt, self.active_unit = dirty.EVERYTHING, True, -1
+        self._settings.clear()
+        self.calls.end_batch("error")
+
     def check_memory(self, size: int, what: str) -> None:
-        """Asking waits for the driver's thread, so small allocations are trusted."""
+        """Follows an allocation. Asking waits for the driver's thread, so small ones are trusted."""
+        self._allocated += size
+        if self._allocated >= _ALLOCATED_BETWEEN_WAITS:
+            self._allocated = 0
+            self.gl.Finish()
         if size >= _LARGE_ALLOCATION and self.gl.GetError() == GL_OUT_OF_MEMORY:
             raise failure(D3DERR_OUTOFVIDEOMEMORY, f"the driver has no memory left for {what}")
 
+    def read_counters(self) -> Counters:
+        """A copy, in which the waiting draws count as sent."""
+        calls, counters = self.calls, self.counters
+        calls.count_breaks()
+        gl_draws = calls.breaks.total() + (calls.last_draw is not None)
+        return dataclasses.replace(
+            counters,
+            draw_calls=counters.draw_calls
+            + gl_draws
+            + calls.joined_draws
+            + (calls.batch.size - 1 if calls.batch else 0),
+            gl_draws=gl_draws,
+            batch_breaks=dict(calls.breaks),
+            bytes_uploaded=counters.bytes_uploaded + calls.streamed_bytes,
+            gl_objects=len(self.objects.live) - len(self.objects.dropped),
+        )
+
+    def reset_counters(self) -> None:
+        self.sync("counters")
+        self.calls.breaks.clear()
+        self.calls.joined_draws = self.calls.streamed_bytes = 0
+        self.counters = Counters()
+
     def destroy(self) -> None:
-        self._is_open, self.pending = False, None
+        self._is_open = self.lease.in_scene = False
         _open_contexts.discard(self)
+        self.calls.waiting.clear()
+        if self.lease.is_held:
+            self.lease.give_back()
         _destroy(self.native, self.mgl, self.objects)
 
     def __del__(self) -> None:

@@ -37,8 +37,6 @@ _PARAMETERS = {
     "DepthRange": "dd",
     "GetTexImage": "iiiip",
     "MapBufferRange": "inni",
-    "MultiDrawArrays": "ippi",
-    "MultiDrawElementsBaseVertex": "ipipip",
     "PolygonOffset": "ff",
     "SamplerParameterf": "iif",
     "TexSubImage2D": "iiiiiiiip",

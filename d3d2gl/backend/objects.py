@@ -4,6 +4,7 @@ Each is deleted when Python drops its ``Handle``. That can happen on any thread 
 waits in a queue until its own context is entered.
 """
 
+import sys
 from collections import deque
 from collections.abc import Callable
 from itertools import count
@@ -17,10 +18,10 @@ _serials = count()
 class Handle:
     """Owns one object. ctypes takes it in place of the object's name."""
 
-    __slots__ = ("_as_parameter_", "_dropped", "serial")
+    __slots__ = ("_as_parameter_", "_dropped", "name", "serial")
 
     def __init__(self, name: Any, dropped: deque[int]) -> None:
-        self._as_parameter_ = name
+        self.name = self._as_parameter_ = name
         self._dropped = dropped
         self.serial = next(_serials)  # Unlike names, serials are never used again.
 
@@ -43,8 +44,8 @@ class Ledger:
 
     def generate(self, kind: str) -> Handle:
         """A new object from ``glGen<kind>``, such as ``"Textures"``."""
-        names, delete = ints(0), getattr(self._gl, "Delete" + kind)
-        getattr(self._gl, "Gen" + kind)(1, names)
+        names, delete = ints(0), getattr(self._gl, sys.intern("Delete" + kind))
+        getattr(self._gl, sys.intern("Gen" + kind))(1, names)
         return self.own(names[0], lambda: delete(1, names))
 
     def delete_dropped(self) -> None:

@@ -4,6 +4,7 @@ Each function gives only the settings that matter, so that changing a state with
 values get the default's behaviour.
 """
 
+import struct
 from functools import lru_cache
 from operator import itemgetter
 
@@ -12,7 +13,6 @@ from d3d2gl.api.names import *
 from d3d2gl.backend.context import Setting, color_mask, setting, switch
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.texels import Box
-from d3d2gl.backend.transfers import scissor
 from d3d2gl.state import dirty
 from d3d2gl.state.device_state import DeviceState, Viewport
 from d3d2gl.state.tables import RENDER_STATES
@@ -67,6 +67,7 @@ _STENCIL_OPERATIONS = {
 # Rows are flipped, so Direct3D's clockwise triangles are OpenGL's counter-clockwise front faces.
 _CULLED_FACES = {D3DCULL_CW: GL_FRONT, D3DCULL_CCW: GL_BACK}
 _FILL_MODES = {D3DFILL_POINT: GL_POINT, D3DFILL_WIREFRAME: GL_LINE}
+_LARGEST_VIEWPORT = 1 << 30  # OpenGL takes it as a signed number, and then clamps it.
 _CLOCKWISE_STENCIL = D3DRS_STENCILFUNC, D3DRS_STENCILFAIL, D3DRS_STENCILZFAIL, D3DRS_STENCILPASS
 _COUNTER_CLOCKWISE_STENCIL = D3DRS_CCW_STENCILFUNC, D3DRS_CCW_STENCILFAIL, D3DRS_CCW_STENCILZFAIL, D3DRS_CCW_STENCILPASS
 
@@ -78,6 +79,7 @@ def _states(flag: int) -> tuple[int, ...]:
 # The functions below are cached by the values that these read.
 _BLEND_STATES, _DEPTH_STATES, _RASTER_STATES = map(_states, (dirty.BLEND, dirty.DEPTH_STENCIL, dirty.RASTER))
 read_blend, read_depth_stencil, read_raster = (itemgetter(*s) for s in (_BLEND_STATES, _DEPTH_STATES, _RASTER_STATES))
+read_rect = struct.Struct("<4i").unpack
 read_write_masks = itemgetter(*_states(dirty.WRITE_MASKS))
 
 
@@ -160,15 +162,20 @@ def raster(values: tuple[int, ...], topology: int, multisampled: bool, depth_uni
     return settings
 
 
+def viewport_area(state: DeviceState) -> Box:
+    x, y, width, height, _, _ = state.viewport
+    return Box(x, y, x + width, y + height)
+
+
 def drawn_area(state: DeviceState) -> Box:
     """What draws and clears can reach."""
-    x, y, width, height, _, _ = state.values["viewport"]
-    area = Box(x, y, x + width, y + height)
-    return area.intersection(Box(*state.values["scissor"])) if state.render[D3DRS_SCISSORTESTENABLE] else area
+    area = viewport_area(state)
+    return area.intersection(Box(*read_rect(state.scissor))) if state.render[D3DRS_SCISSORTESTENABLE] else area
 
 
-def viewport(port: Viewport, area: Box, pretransformed: bool) -> list[Setting]:
+def viewport(port: Viewport, pretransformed: bool) -> list[Setting]:
     # Windows gives an empty or reversed depth range a width of 0.001. A pretransformed z is final.
     far = port.max_z if port.max_z > port.min_z else port.min_z + 0.001
     depth_range = (0.0, 1.0) if pretransformed else (port.min_z, far)
-    return [setting("Viewport", *port[:4]), setting("DepthRange", *depth_range), *scissor(area)]
+    area = (min(number, _LARGEST_VIEWPORT) for number in port[:4])
+    return [setting("Viewport", *area), setting("DepthRange", *depth_range), switch(GL_SCISSOR_TEST, True)]

@@ -7,7 +7,7 @@ from d3d2gl.backend import transfers
 from d3d2gl.backend.context import SCRATCH_UNIT, Context, Setting, setting, switch
 from d3d2gl.backend.gl import floats
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.programs import Linked
+from d3d2gl.backend.programs import Standalone
 from d3d2gl.backend.queries import SampleCounter
 from d3d2gl.backend.textures import UNCLIPPED, UNMASKED, Image, Texture
 from d3d2gl.formats import FORMATS, PixelFormat
@@ -31,12 +31,12 @@ _EDGE_MARGINS = 1 / 1024, 1 / 256, 1 / 64, 1 / 16
 class Passes:
     def __init__(self, context: Context, sample_counter: SampleCounter) -> None:
         self._context, self._sample_counter = context, sample_counter
-        self._program: Linked | None = None
+        self._program: Standalone | None = None
         self._depth_units: dict[int, float] = {}
 
     def _cover(self, target: Image, settings: list[Setting], source: Texture | None = None, **uniforms: bytes) -> None:
         context = self._context
-        self._program = self._program or Linked(context, Sources(render("cover.glsl"), None, render("gamma.glsl")))
+        self._program = self._program or Standalone(context, Sources(render("cover.glsl"), None, render("gamma.glsl")))
         target.will_draw()
         target.bind(GL_DRAW_FRAMEBUFFER, "present")
         viewport = setting("Viewport", *target.texels.whole[:4])

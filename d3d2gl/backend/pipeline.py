@@ -1,163 +1,175 @@
-"""Brings OpenGL in line with the device's state before a draw. Only real differences end the pending batch."""
+"""Brings OpenGL in line with the device's state before a draw. Only real differences add calls, and so end a batch.
 
-from d3d2gl.api.errors import invalid_call
+``select`` chooses the targets and the program. ``update`` then runs the steps that the dirty flags call for.
+"""
+
+from ctypes import c_ssize_t
+from functools import reduce
+from operator import or_
+
 from d3d2gl.api.names import *
-from d3d2gl.backend import output_state, transfers
-from d3d2gl.backend.batch import Batch
-from d3d2gl.backend.buffers import create_buffer
 from d3d2gl.backend.context import TABLE_UNIT, Context
 from d3d2gl.backend.gl_enums import *
+from d3d2gl.backend.meshes import VertexInput
 from d3d2gl.backend.objects import Handle
+from d3d2gl.backend.output import Output
 from d3d2gl.backend.passes import Passes
-from d3d2gl.backend.programs import Program, Programs
-from d3d2gl.backend.samplers import Samplers
+from d3d2gl.backend.program_cache import Choice, ProgramCache
+from d3d2gl.backend.programs import Plans, Program, Step
 from d3d2gl.backend.targets import Targets
-from d3d2gl.backend.textures import Texture
+from d3d2gl.backend.texture_units import TextureUnits
 from d3d2gl.state.dirty import *
-from d3d2gl.translate.layout import Layout
+from d3d2gl.translate.records import WORLD_SIZE
+from d3d2gl.translate.uniforms import UNIFORMS
 
-#: What must be looked at again when the program changes.
-_WITH_PROGRAM = EVERYTHING & ~(TARGETS | OUTPUT) | WRITE_MASKS
-_OUTPUT_BUT_BLEND = OUTPUT & ~BLEND
-_SELECTION = TARGETS | PROGRAM | STAGES
+#: With any of these dirty, ``select`` must come first.
+SELECTION = PROGRAM_CHOICE | TARGETS | BORROWED
+#: Another program always looks at these uniforms. It looks at the rest only if one has changed since it was last used.
+_PER_OBJECT = OBJECT | BLEND_MATRICES | VERTEX_CONSTANTS | PIXEL_CONSTANTS
+_PER_PASS = reduce(or_, (uniform.dirty for uniform in UNIFORMS.values())) & ~_PER_OBJECT
+_NEVER_KNOWN = TARGETS | BORROWED
+_AFTER_POWER = bytes(12)
 
 
 class Pipeline:
-    def __init__(self, context: Context, batch: Batch, passes: Passes) -> None:
-        self._context, self._state, self._batch, self._passes = context, context.state, batch, passes
+    # Until the first draw there are none, and everything is dirty.
+    program: Program
+    source: VertexInput
+
+    def __init__(self, context: Context, passes: Passes) -> None:
+        self._context, self._state, self._calls = context, context.state, context.calls
         self.targets = Targets(context)
-        self.programs = Programs(context, passes.edge_margin())
+        self.programs = ProgramCache(context, passes.edge_margin())
         self.topology = 0
-        self._program: Program | None = None
-        self._layout: Layout | None = None
-        self._samplers = Samplers(context)
-        self._bound_textures: dict[int, Handle | None] = {}
-        self._bound_samplers: dict[int, Handle] = {}
-        self._table: _Table | None = None
+        self._output = Output(context, self.targets, passes)
+        self._units = TextureUnits(context, self.targets)
+        #: Counts the changes to uniforms that are not ``_PER_OBJECT``.
+        self._epoch = 0
+        self._table: tuple[Handle, Handle] | None = None
+        self._table_data = b""
 
-    def update(self, topology: int, program: Program | None = None) -> int:
-        """Returns the dirty flags that it dealt with. ``program`` replaces the one that the state asks for."""
+    def select_known(self) -> bool:
+        """``select``, if it needs no direct call to OpenGL and cannot fail."""
+        choice = None if self._state.dirty & _NEVER_KNOWN else self.programs.known(self.topology)
+        if choice:
+            self._use(choice)
+        return choice is not None
+
+    def select(self, topology: int, choice: Choice | None = None) -> None:
+        """``choice`` replaces the one that the state asks for."""
         state = self._state
-        if topology != self.topology:
-            state.dirty |= PROGRAM | RASTER | BLEND
-        if state.dirty & _SELECTION:
-            self._select(topology, program)
-        program = self._batch.program
-        samples_target = state.dirty & TEXTURES and self._bind_textures(program)
-        flags = state.dirty
-        if flags & _OUTPUT_BUT_BLEND:
-            flags = self._apply_output(flags, program)
-        if flags & BLEND:
-            self._context.apply(output_state.blend(output_state.read_blend(state.render), topology), "blending")
-        if flags & program.uniform_flags:
-            self._upload_uniforms(flags, program)
-        if flags & OBJECT:
-            self._batch.take_object()
-        state.dirty = TEXTURES | TARGETS if samples_target else 0
-        return flags
-
-    def layout(self) -> Layout:
-        declaration = self._state.objects["declaration"]
-        if declaration is None:
-            raise invalid_call("no vertex format is set; call SetFVF or SetVertexDeclaration first")
-        layout: Layout = declaration._storage
-        return layout
-
-    def _select(self, topology: int, program: Program | None) -> None:
-        state, context, layout = self._state, self._context, self.layout()
         if state.dirty & TARGETS:
             self.targets.update()
-            state.dirty |= TEXTURES | OUTPUT
-        program = program or self.programs.find(topology)
-        if program is not self._program or layout is not self._layout or topology != self.topology:
-            is_same = program is self._program
-            context.sync(
-                "shader" if not is_same else "vertex format" if topology == self.topology else "primitive type"
-            )
-            if not self._layout or layout.pretransformed != self._layout.pretransformed:
-                state.dirty |= VIEWPORT  # for its depth range
-            self._batch.program = self._program = program
-            self._batch.layout = self._layout = layout
-            self.topology = topology
-            context.apply(program.settings, "shader")
-            state.dirty |= _WITH_PROGRAM
+            self._units.snapshots.clear()
+            state.dirty = state.dirty & ~TARGETS | TEXTURES | OUTPUT
+        choice = choice or self.programs.find(topology)
+        if not self.topology:
+            self.program, self.source = choice
+        if state.dirty & BORROWED:
+            self._take_back()
+        self._use(choice)
 
-    def _bind_textures(self, program: Program) -> bool:
-        """Returns whether the draw samples what it draws to."""
-        state, context, samples_target = self._state, self._context, False
-        for unit, sampler_number in program.samplers:
-            texture: Texture = state.textures[sampler_number]._storage
-            if texture.stale:
-                texture.prepare()
-            if texture.is_target and self._is_drawn_to(texture):
-                texture, samples_target = transfers.snapshot(texture), True
-            if self._bound_textures.get(unit) is not texture.handle:
-                context.bind_texture(unit, texture.target, texture.handle, "texture")
-                self._bound_textures[unit] = texture.handle
-            sampler = self._samplers.find(state.samplers[sampler_number], texture)
-            if self._bound_samplers.get(unit) is not sampler:
-                context.sync("sampler")
-                context.gl.BindSampler(unit, sampler)
-                self._bound_samplers[unit] = sampler
-        return samples_target
+    def update(self) -> None:
+        state = self._state
+        for step in self.program.plans[state.dirty]:
+            step()
+        if state.dirty & BORROWED:
+            self._after_detour()
+        else:
+            state.dirty = 0
 
-    def _is_drawn_to(self, texture: Texture) -> bool:
-        depth = self.targets.depth if self._state.render[D3DRS_ZWRITEENABLE] else None
-        return any(image and image.texture is texture for image in (*self.targets.colors, depth))
+    def _after_detour(self) -> None:
+        """A step had to copy or to measure something."""
+        self._take_back()
+        for step in self.program.plans[OUTPUT]:
+            step()
+        self._state.dirty = TEXTURES | TARGETS if self._units.snapshots else 0  # The next draw needs another copy.
 
-    def _apply_output(self, flags: int, program: Program) -> int:
-        """Returns the flags, with any that it raised itself."""
-        render, apply, targets = self._state.render, self._context.apply, self.targets
-        if flags & RASTER:
-            # Measuring draws something, so it comes first and everything is set after it.
-            biased = targets.depth and render[D3DRS_DEPTHBIAS]
-            unit = self._passes.depth_unit(targets.depth.texture.format) if biased and targets.depth else 1.0
-            flags |= self._state.dirty
-            apply(program.settings, "shader")
-            raster = output_state.raster(output_state.read_raster(render), self.topology, targets.samples > 0, unit)
-            apply(raster, "rasteriser state")
-        if flags & WRITE_MASKS:
-            bound = max((index + 1 for index, image in enumerate(targets.colors) if image), default=0)
-            written = tuple([index in program.color_outputs for index in range(bound)])
-            apply(output_state.write_masks(output_state.read_write_masks(render), written), "write mask")
-        if flags & DEPTH_STENCIL:
-            depth, values = targets.depth, output_state.read_depth_stencil(render)
-            has_stencil = bool(depth and depth.texture.format.stencil_bits)
-            apply(output_state.depth_stencil(values, depth is not None, has_stencil), "depth or stencil state")
-        if flags & VIEWPORT:
-            area = output_state.drawn_area(self._state).intersection(targets.bounds)
-            settings = output_state.viewport(self._state.values["viewport"], area, self._batch.layout.pretransformed)
-            apply([targets.binding, *settings], "viewport or scissor")
-        return flags
+    def _take_back(self) -> None:
+        context, program = self._context, self.program
+        if context.is_in_doubt:
+            program.forget_uniforms()
+            self._units.forget()
+            self._table_data, context.is_in_doubt = b"", False
+        self._output.forget_scissor()
+        self._calls.vertex_array = None
+        self._calls.add(program.use, "shader")
+        self._surround(program)
+        self._state.dirty = self._state.dirty & ~BORROWED | OUTPUT
 
-    def _upload_uniforms(self, flags: int, program: Program) -> None:
-        state, context = self._state, self._context
-        for slot in program.uniforms:
-            if slot.dirty & flags:
-                value = slot.read(state)
-                if value != slot.value:
-                    context.sync("uniform")
-                    context.gl.Uniform4fv(slot.location, len(value) >> 4, value)
-                    slot.value = value
-        if program.table and program.table.dirty & flags:
-            self._table = self._table or _Table(context)
-            self._table.write(program.table.read(state))
+    def _surround(self, program: Program) -> None:
+        self._context.apply(program.settings, "shader")
+        self._units.used, self._output.written = program.samplers, program.color_outputs
 
+    def _use(self, choice: Choice) -> None:
+        state, (program, source) = self._state, choice
+        flags = state.dirty
+        if program is not self.program or not program.plans.steps:
+            self._calls.add(program.use, "shader")
+            old, self.program = self.program, program
+            if not program.plans.steps:
+                self._make_plans(program)
+            if program.surroundings != old.surroundings:
+                self._surround(program)
+                flags |= TEXTURES | SAMPLER_STATE | WRITE_MASKS
+            missed = _PER_OBJECT if program.epoch == self._epoch else _PER_OBJECT | _PER_PASS
+            for step in program.own_plans[missed & ~flags]:
+                step()
+            program.epoch = self._epoch
+        if source is not self.source or source.topology != self.topology:
+            self._calls.end_batch("vertex format" if source.topology == self.topology else "primitive type")
+            flags |= STREAMS | self._output.set_primitives(source.topology, source.layout.pretransformed)
+            self.source, self.topology = source, source.topology
+        state.dirty = flags & ~PROGRAM_CHOICE
 
-class _Table:
-    """The buffer texture that stands in for a uniform array too long for some drivers."""
+    def _make_plans(self, program: Program) -> None:
+        own: list[tuple[int, Step]] = [(flags, slot.update) for flags, slot in program.uniforms]
+        if program.table:
+            own.append((program.table.dirty, self._write_table))
+        if program.record_location >= 0 and program.key.vertex.fixed:
+            own.append((OBJECT, self._read_world if program.record_size == WORLD_SIZE else self._read_object))
+        elif program.record_location >= 0:
+            own.append((VERTEX_CONSTANTS, self._read_constants))
+        program.own_plans = Plans(own)
+        # Uniforms come before the steps that may bind another program to copy or measure something.
+        output, epoch = self._output, (_PER_PASS, self._next_epoch)
+        program.plans = Plans([epoch, *output.steps, *own, *self._units.steps, output.raster_step])
 
-    def __init__(self, context: Context) -> None:
-        context.sync("uniform")
-        self._context, self._data = context, b""
-        self._buffer, self._buffer_handle = create_buffer(context, 16, dynamic=True)
-        self._texture = context.objects.generate("Textures")
+    def _next_epoch(self) -> None:
+        self.program.epoch = self._epoch = self._epoch + 1
 
-    def write(self, data: bytes) -> None:
-        if data != self._data:
-            self._context.sync("uniform")
-            self._data, gl = data, self._context.gl
-            self._buffer.orphan(len(data))
-            self._buffer.write(data)
-            self._context.bind_texture(TABLE_UNIT, GL_TEXTURE_BUFFER, self._texture, "uniform")
-            gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, self._buffer_handle)
+    def _read_world(self) -> None:
+        record = self._state.transforms[D3DTS_WORLD]
+        if record != self.program.record:
+            self.program.record = record
+
+    def _read_object(self) -> None:
+        state = self._state
+        record = state.transforms[D3DTS_WORLD] + state.material + _AFTER_POWER
+        if record != self.program.record:
+            self.program.record = record
+
+    def _read_constants(self) -> None:
+        program, bank = self.program, self._state.vertex_floats
+        size = program.record_size
+        if bank.top < size and program.capacity == 1:  # A shader that indexes its constants might read all 256.
+            size = bank.top
+        record = bank.data[: 16 * size].tobytes()
+        if record != program.record:
+            program.record = record
+
+    def _write_table(self) -> None:
+        """Fills the buffer texture that stands in for a uniform array too long for some drivers."""
+        assert self.program.table
+        context, gl, data = self._context, self._context.gl, self.program.table.read(self._state)
+        if not self._table:
+            context.sync("uniform")
+            buffer, texture = context.objects.generate("Buffers"), context.objects.generate("Textures")
+            gl.BindBuffer(GL_TEXTURE_BUFFER, buffer)
+            context.bind_texture(TABLE_UNIT, GL_TEXTURE_BUFFER, texture, "uniform")
+            gl.TexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, buffer)
+            self._table = buffer, texture
+        if data != self._table_data:
+            self._calls.add((gl.BufferData, GL_TEXTURE_BUFFER, c_ssize_t(len(data)), data, GL_STREAM_DRAW), "uniform")
+            self._calls.room -= len(data) >> 8
+            self._table_data = data

@@ -1,25 +1,38 @@
-"""Linked programs, their uniforms and vertex arrays, and the cache that finds them."""
+"""Linked programs and their uniforms."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
+from d3d2gl.backend.calls import Call
 from d3d2gl.backend.context import FIRST_VERTEX_UNIT, TABLE_UNIT, Context, setting, switch
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.state import dirty
 from d3d2gl.state.tables import CLIP_PLANE_COUNT
-from d3d2gl.translate import glsl, program_key
+from d3d2gl.translate import glsl
 from d3d2gl.translate.keys import ProgramKey
-from d3d2gl.translate.uniforms import TABLES, Uniform, sized_uniforms
+from d3d2gl.translate.records import vertex_record
+from d3d2gl.translate.uniforms import TABLES, UNIFORMS, Uniform, pixel_floats
 
-_CACHED_PROGRAMS = 1024
-_CACHED_FINGERPRINTS = 4096
+#: Brings one part of OpenGL's state in line with the device's.
+Step = Callable[[], None]
+_KEPT_PLANS = 256
+
+
+class Plans(dict[int, tuple[Step, ...]]):
+    """For each combination of dirty flags, just the steps that it calls for."""
+
+    def __init__(self, steps: Iterable[tuple[int, Step]] = ()) -> None:
+        self.steps = list(steps)
+
+    def __missing__(self, flags: int) -> tuple[Step, ...]:
+        if len(self) >= _KEPT_PLANS:
+            self.clear()
+        plan = self[flags] = tuple(step for own_flags, step in self.steps if own_flags & flags)
+        return plan
 
 
 class Linked:
-    """A program with the vertex array that moderngl ties to it."""
-
     def __init__(self, context: Context, sources: glsl.Sources, captured: Sequence[str] = ()) -> None:
         import moderngl
 
@@ -30,48 +43,54 @@ class Linked:
             )
         except moderngl.Error as error:
             raise failure(D3DERR_DRIVERINTERNALERROR, f"the OpenGL driver refused a shader: {error}") from None
-        self.vertex_array: Any = context.mgl.vertex_array(self.program, [])
-        self._handle = context.objects.own(self.program.glo, self.program.release)
         self._context = context
-        self.settings = [
-            setting("UseProgram", self._handle),
-            setting("BindVertexArray", context.objects.own(self.vertex_array.glo, self.vertex_array.release)),
-        ]
-        context.borrow(self.settings, "shader")
+        self.handle = context.objects.own(self.program.glo, self.program.release)
+        context.borrow([setting("UseProgram", self.handle)], "shader")
         context.counters.programs_compiled += 1
 
     def location(self, name: str) -> int:
         """-1 if the program does not use the uniform."""
-        return int(self._context.gl.GetUniformLocation(self._handle, name.encode()))
+        return int(self._context.gl.GetUniformLocation(self.handle, name.encode()))
+
+
+class Standalone(Linked):
+    """A program that reads no vertices, with the empty vertex array that moderngl draws it by."""
+
+    def __init__(self, context: Context, sources: glsl.Sources) -> None:
+        super().__init__(context, sources)
+        self.vertex_array: Any = context.mgl.vertex_array(self.program, [])
+        array = context.objects.own(self.vertex_array.glo, self.vertex_array.release)
+        self.settings = [setting("UseProgram", self.handle), setting("BindVertexArray", array)]
 
 
 class UniformSlot:
-    __slots__ = ("dirty", "location", "read", "value")
+    __slots__ = ("_calls", "_location", "_read", "_state", "_upload", "value")
 
-    def __init__(self, uniform: Uniform, location: int) -> None:
-        self.dirty, self.read = uniform
-        self.location = location
+    def __init__(self, context: Context, uniform: Uniform, location: int) -> None:
+        self._calls, self._state, self._upload = context.calls, context.state, context.gl.Uniform4fv
+        self._read, self._location = uniform.read, location
         self.value = b""
+
+    def update(self) -> None:
+        value = self._read(self._state)
+        if value != self.value:
+            self._calls.add((self._upload, self._location, len(value) >> 4, value), "uniform")
+            self.value = value
 
 
 class Program(Linked):
+    """What the program's own draws use."""
+
     def __init__(self, context: Context, key: ProgramKey, edge_margin: float) -> None:
+        self.key = key
         self.sources = glsl.program_sources(key, context.driver.uniform_room, edge_margin)
         super().__init__(context, self.sources, () if key.pixel else [f"Varyings.{name}" for name in key.varyings])
         vertex, pixel = key.vertex, key.pixel
+        self.use: Call = context.gl.UseProgram, self.handle.name
         self.attributes = [semantic for semantic, _ in vertex.attributes]
-        self.settings += [switch(GL_CLIP_DISTANCE0 + n, n < vertex.clip_planes) for n in range(CLIP_PLANE_COUNT)]
+        self.has_geometry_shader = key.geometry is not None
+        self.settings = [switch(GL_CLIP_DISTANCE0 + n, n < vertex.clip_planes) for n in range(CLIP_PLANE_COUNT)]
         self.color_outputs = glsl.color_outputs(pixel) if pixel else []
-
-        uniforms = sized_uniforms(
-            vertex.constant_count, pixel.shader.float_constant_count if pixel and pixel.shader else 0
-        )
-        slots = [UniformSlot(uniform, self.location(name)) for name, uniform in uniforms.items()]
-        self.uniforms = [slot for slot in slots if slot.location >= 0]
-        self.table = next((table for name, table in TABLES.items() if self._assign_unit(name, TABLE_UNIT)), None)
-        self.uniform_flags = self.table.dirty if self.table else 0
-        for slot in self.uniforms:
-            self.uniform_flags |= slot.dirty
 
         #: Each sampled texture's unit, and its number in Direct3D.
         self.samplers: list[tuple[int, int]] = []
@@ -80,48 +99,37 @@ class Program(Linked):
             for register, *_ in stage_key.samplers if stage_key else ():
                 if self._assign_unit(f"{stage}_sampler{register}", first_unit + register):
                     self.samplers.append((first_unit + register, first_sampler + register))
+        #: Between programs that agree in this, nothing but uniforms needs another look.
+        self.surroundings = repr((self.samplers, self.color_outputs, vertex.clip_planes))
 
-        self.objects_location = self.location("u_objects")
-        self.uses_material = bool(vertex.fixed and vertex.fixed.lighting)
-        self.object_capacity = glsl.object_capacity(context.driver.uniform_room)
-        self.takes_one_object = vertex.stream_instancing
-        # What the program and its vertex array were last given
-        self.objects = b""
-        self.pointers: object = None
-        self.divisors: list[int | None] = [None] * len(self.attributes)  # None while an attribute is disabled
-        self.index_buffer = -1
+        pixel_constants = pixel.shader.float_constant_count if pixel and pixel.shader else 0
+        uniforms = UNIFORMS | {"u_pixel_float": pixel_floats(pixel_constants or 1)}
+        located = [(uniform, self.location(name)) for name, uniform in uniforms.items()]
+        #: With their dirty flags.
+        self.uniforms = [(u.dirty, UniformSlot(context, u, location)) for u, location in located if location >= 0]
+        self.table = next((table for name, table in TABLES.items() if self._assign_unit(name, TABLE_UNIT)), None)
+
+        self.record_size, self.capacity, _ = vertex_record(vertex, context.driver.uniform_room)
+        self.record_location = self.location("u_objects" if vertex.fixed else "u_vertex_float")
+        self.record_name = "world or material" if vertex.fixed else "uniform"
+        #: The record for the next draw, and the one that OpenGL has. Equal ones are one object.
+        self.record = self.sent_record = b""
+        self._upload = context.gl.Uniform4fv
+
+        # ``Pipeline`` fills these in.
+        self.plans, self.own_plans = Plans(), Plans()
+        self.epoch = -1
+
+    def record_call(self) -> Call:
+        record = self.sent_record = self.record
+        return self._upload, self.record_location, len(record) >> 4, record
+
+    def forget_uniforms(self) -> None:
+        self.sent_record, self.epoch = b"", -1
+        for _, slot in self.uniforms:
+            slot.value = b""
 
     def _assign_unit(self, sampler: str, unit: int) -> bool:
         location = self.location(sampler)
         self._context.gl.Uniform1i(location, unit)  # OpenGL ignores -1.
         return location >= 0
-
-
-class Programs:
-    def __init__(self, context: Context, edge_margin: float) -> None:
-        self._context, self._edge_margin = context, edge_margin
-        self._by_key: dict[ProgramKey, Program] = {}
-        self._by_fingerprint: dict[Hashable, Program] = {}
-        self._stages: Hashable = None
-
-    def find(self, topology: int) -> Program:
-        """The program for the device's state."""
-        state = self._context.state
-        if state.dirty & dirty.STAGES:
-            self._stages = program_key.stages_fingerprint(state)
-        fingerprint = topology, self._stages, program_key.fingerprint(state)
-        program = self._by_fingerprint.get(fingerprint)
-        if program is None:
-            program = self.for_key(program_key.program_key(state, topology))
-            if len(self._by_fingerprint) >= _CACHED_FINGERPRINTS:
-                self._by_fingerprint.clear()
-            self._by_fingerprint[fingerprint] = program
-        return program
-
-    def for_key(self, key: ProgramKey) -> Program:
-        program = self._by_key.pop(key, None) or Program(self._context, key, self._edge_margin)
-        self._by_key[key] = program  # The latest last, so that the first is the one to drop.
-        if len(self._by_key) > _CACHED_PROGRAMS:
-            del self._by_key[next(iter(self._by_key))]
-            self._by_fingerprint.clear()
-        return program

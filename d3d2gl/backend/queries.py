@@ -75,6 +75,7 @@ class SampleCounter:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._open: weakref.WeakSet[SampleCount] = weakref.WeakSet()
+        self._set_aside: weakref.WeakSet[SampleCount] = weakref.WeakSet()
         self._segment: Handle | None = None
 
     @contextmanager
@@ -101,3 +102,11 @@ class SampleCounter:
     def end(self, count: SampleCount) -> None:
         with self.paused():
             self._open.discard(count)
+            self._set_aside.discard(count)
+
+    def set_aside(self, aside: bool) -> None:
+        """Stops the open counts, or lets them go on."""
+        with self.paused():
+            source, target = (self._open, self._set_aside) if aside else (self._set_aside, self._open)
+            target |= source
+            source.clear()

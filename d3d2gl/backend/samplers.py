@@ -15,7 +15,7 @@ from d3d2gl.translate.keys import CUBE, SHADOW
 from d3d2gl.translate.uniforms import color_values
 
 _CACHED_SAMPLERS = 256
-_read = itemgetter(*(state for state, entry in SAMPLER_STATES.items() if entry.dirty & dirty.TEXTURES))
+_read = itemgetter(*(state for state, entry in SAMPLER_STATES.items() if entry.dirty & dirty.SAMPLER_STATE))
 _AXES = {D3DSAMP_ADDRESSU: GL_TEXTURE_WRAP_S, D3DSAMP_ADDRESSV: GL_TEXTURE_WRAP_T, D3DSAMP_ADDRESSW: GL_TEXTURE_WRAP_R}
 _ADDRESS_MODES = {
     D3DTADDRESS_MIRROR: GL_MIRRORED_REPEAT,
@@ -37,7 +37,7 @@ class Samplers:
         self._known: dict[object, Handle] = {}
 
     def find(self, states: dict[int, int], texture: Texture) -> Handle:
-        key = _read(states), texture.sampling, texture.lod
+        key = _read(states), texture.sampling
         sampler = self._known.get(key)
         if sampler is None:
             if len(self._known) >= _CACHED_SAMPLERS:

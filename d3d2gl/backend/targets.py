@@ -27,9 +27,8 @@ class Targets:
     def update(self) -> None:
         """Attaches the device's targets, and notes that they are about to change."""
         state = self._context.state
-        images: list[Image | None] = [surface and surface._storage for surface in state.targets]
+        images, depth = state.targets, state.depth_stencil
         colors = [image if image and image.texture.format.kind is not Kind.NULL else None for image in images]
-        depth = state.depth_stencil and state.depth_stencil._storage
         first = next(filter(None, colors), None)
         if first:
             # What does not match the first target is left out, so that the draw still reaches that one.
@@ -64,12 +63,12 @@ class Targets:
         gl, state = self._context.gl, self._context.state
         self.update()
         for box in boxes:
-            for index, surface in enumerate(state.targets):
-                if color and surface and surface._storage.texture.format.kind is not Kind.NULL:
-                    is_attached = self._aim_at(surface._storage, box)
+            for index, image in enumerate(state.targets):
+                if color and image and image.texture.format.kind is not Kind.NULL:
+                    is_attached = self._aim_at(image, box)
                     gl.ClearBufferfv(GL_COLOR, index if is_attached else 0, floats(*color))
-            if depth is not None or stencil is not None:
-                self._aim_at(state.depth_stencil._storage, box)
+            if state.depth_stencil and (depth is not None or stencil is not None):
+                self._aim_at(state.depth_stencil, box)
                 if depth is None:
                     gl.ClearBufferiv(GL_STENCIL, 0, ints(stencil or 0))
                 elif stencil is None:

@@ -79,8 +79,8 @@ class Texture:
         self.has_srgb = texture_formats.has_srgb(pixel_format)
         #: All that shader keys take from a texture.
         self.traits = self.kind, self.has_srgb
-        #: All that samplers take from it, beside ``lod``.
-        self.sampling = self.kind + self.storage.swizzle
+        #: All that samplers take from it, once it is prepared.
+        self.sampling = self.kind, self.storage.swizzle, 0
         self.lod = 0
         self.mip_filter = D3DTEXF_LINEAR
         self.handle: Handle | None = None
@@ -176,11 +176,12 @@ class Texture:
             self.bind_for_editing("texture")
             self.context.gl.TexParameteri(self.target, GL_TEXTURE_BASE_LEVEL, self.lod)
             self._base_level = self.lod
+        self.sampling = self.kind, self.storage.swizzle, self.lod
         self.stale = self.format.kind is Kind.PALETTED  # The palette may change behind its back.
 
     def palette(self) -> bytes:
         state = self.context.state
-        return state.palettes.get(state.values["palette"], _NO_PALETTE)
+        return state.palettes.get(state.palette, _NO_PALETTE)
 
     def decode(self, texels: Texels, box: Box) -> NDArray[np.float32]:
         """Slices of rows of RGBA, from memory."""

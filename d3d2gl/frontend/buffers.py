@@ -6,15 +6,17 @@ from threading import get_ident
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend.buffers import Buffer, IndexBuffer
 from d3d2gl.frontend.gate import c_style_call, checks_gate
 from d3d2gl.frontend.resource import IDirect3DResource9
+from d3d2gl.observer import tolerate
 from d3d2gl.translate.shapes import INDEX_SIZES
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
+
+_LONGEST_OVERHANG = 1 << 20
 
 
 class _Buffer(IDirect3DResource9):
@@ -29,9 +31,11 @@ class _Buffer(IDirect3DResource9):
         is_plain = type(start) is int and type(size) is int and type(Flags) is int and not c_style
         if not (is_plain and start >= 0 and size > 0 and (end := start + size) <= storage.size):
             start, end, Flags = self._checked_lock(start, size, Flags, c_style)
+        if not Flags & D3DLOCK_READONLY:
+            storage.rent = 0
+            if storage.tracks_writes and start < storage.size:
+                storage.written(start, min(end, storage.size), Flags)
         storage.open_locks += 1
-        if storage.tracks_writes and not Flags & D3DLOCK_READONLY:
-            storage.written(start, end, bool(Flags & D3DLOCK_DISCARD))
         return storage.memory[start:end]
 
     @checks_gate
@@ -46,13 +50,29 @@ class _Buffer(IDirect3DResource9):
         if c_style or arguments.is_c_pointer(flags):
             raise c_style_call(_Buffer.Lock)
         offset, size = arguments.unsigned(offset, "OffsetToLock"), arguments.unsigned(size, "SizeToLock")
-        length = self._storage.size
-        if offset + size > length:
-            raise invalid_call(f"OffsetToLock {offset} and SizeToLock {size} reach past the buffer's {length} bytes")
-        return offset, offset + size if size else length, arguments.dword(flags, "Flags")
+        storage, flags = self._storage, arguments.dword(flags, "Flags")
+        if offset + size > storage.size:
+            tolerate(
+                "lock-past-the-end",
+                f"OffsetToLock {offset} and SizeToLock {size} reach past the buffer's {storage.size} bytes. "
+                "What is written there is lost.",
+            )
+            # The view has the size asked for, unless that is absurd or other locks hold the present memory.
+            if offset + size <= 2 * storage.size + _LONGEST_OVERHANG and not storage.open_locks:
+                storage.make_room(offset + size)
+        return offset, offset + size if size else storage.size, flags
 
     def _upload(self) -> None:
         self._storage.preload()
+
+    def _destroy(self) -> None:
+        self._storage.retire()
+        super()._destroy()
+
+    def __del__(self) -> None:
+        if self._storage:
+            self._storage.retire()
+        super().__del__()
 
 
 def _is_dynamic(usage: int, pool: int) -> bool:
@@ -74,6 +94,7 @@ class IDirect3DVertexBuffer9(_Buffer):
 
 class IDirect3DIndexBuffer9(_Buffer):
     _type = D3DRTYPE_INDEXBUFFER
+    _storage: IndexBuffer
 
     def __init__(self, device: DeviceBase, length: int, usage: int, index_format: int, pool: int) -> None:
         storage = IndexBuffer(device._context, length, _is_dynamic(usage, pool), INDEX_SIZES[index_format])

@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 from d3d2gl import observer, process
 from d3d2gl.api.arguments import is_c_pointer
 from d3d2gl.api.names import D3DERR_INVALIDCALL, D3DError
-from d3d2gl.backend.context import release_current
+from d3d2gl.backend.context import Context
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _R = TypeVar("_R")
@@ -28,7 +28,7 @@ _signature = functools.cache(inspect.signature)
 class Gate:
     """One is shared by a device and everything that it creates."""
 
-    __slots__ = ("__weakref__", "_depth", "_lock", "_owner", "_refusal", "_watchable", "thread")
+    __slots__ = ("__weakref__", "_depth", "_lock", "_owner", "_refusal", "_watchable", "context", "thread")
 
     def __init__(self, multithreaded: bool = False, watchable: bool = True) -> None:
         self._owner = get_ident()
@@ -36,12 +36,14 @@ class Gate:
         self._watchable = watchable
         self._refusal = ""
         self._depth = 0
+        #: The device's. A call that takes its lease gives it back at the gate.
+        self.context: Context | None = None
         self.thread = _NOBODY
         self._settle()
         _gates.add(self)
 
     def close(self, refusal: str) -> None:
-        self._refusal, self.thread = refusal, _NOBODY
+        self._refusal, self.thread, self.context = refusal, _NOBODY, None
 
     def _watchers(self) -> list[observer.Observer]:
         return [each for each in observer.observers if each.watches_calls] if self._watchable else []
@@ -68,12 +70,25 @@ class Gate:
             self.thread = get_ident()
             self._depth += 1
             try:
-                return work()
+                return self.run(work)
             finally:
                 self._depth -= 1
                 self._settle()
-                if self._lock and not self._depth:
-                    release_current()  # The next call may come from another thread.
+
+    def run(self, work: Callable[..., _R], /, *arguments: Any, **keywords: Any) -> _R:
+        """Does work that may use OpenGL, and leaves the thread's context as it was."""
+        context = self.context
+        if context is None or context.lease.is_held:
+            return work(*arguments, **keywords)
+        try:
+            return work(*arguments, **keywords)
+        except BaseException:
+            if context.lease.is_held:
+                context.forget_what_is_set()
+            raise
+        finally:
+            if context.lease.is_held:
+                context.lease.give_back()
 
     def enter(self, method: Callable[..., _R], target: Any, /, *arguments: Any, **keywords: Any) -> _R:
         """The detour: makes the call again, once it is allowed."""
@@ -85,7 +100,12 @@ class Gate:
                 return method(target, *arguments, **keywords)
             for watcher in watchers:
                 watcher.before_call(call)
-            result = method(target, *arguments, **keywords)
+            try:
+                result = method(target, *arguments, **keywords)
+            except Exception as error:
+                for watcher in watchers:
+                    watcher.call_failed(call, error)
+                raise
             for watcher in watchers:
                 watcher.after_call(call, result)
             return result
@@ -129,13 +149,13 @@ def guarded(method: _F) -> _F:
         if len(arguments) > inputs and (len(arguments) > len(parameters) or is_c_pointer(arguments[inputs])):
             if any(is_c_pointer(argument) or hasattr(argument, "_b_base_") for argument in arguments):
                 raise c_style_call(method)
-        return method(self, *arguments, **keywords)
+        return self._gate.run(method, self, *arguments, **keywords)
 
     return checks_gate(call)  # type: ignore[return-value]
 
 
 def checks_gate(method: _F) -> _F:
-    """Marks a method that makes the check itself. The hot ones do, to save a call."""
+    """Marks a method that makes the check itself. The hot ones do, to save a call, and mind the lease themselves."""
     method.checks_gate = True  # type: ignore[attr-defined]
     return method
 

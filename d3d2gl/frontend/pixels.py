@@ -21,7 +21,7 @@ Source = IDirect3DSurface9 | IDirect3DVolume9 | IDirect3DBaseTexture9 | IDirect3
 def _image(source: Source) -> Image:
     if isinstance(source, IDirect3DBaseTexture9):
         return source._storage.image()
-    image: Image = (source._state.targets[0] if isinstance(source, IDirect3DDevice9) else source)._storage
+    image: Image = source._state.targets[0] if isinstance(source, IDirect3DDevice9) else source._storage  # type: ignore[assignment]
     return image
 
 

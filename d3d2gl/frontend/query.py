@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend.queries import Fence, SampleCount, Timestamp
 from d3d2gl.frontend.unknown import DeviceChild
+from d3d2gl.observer import tolerate
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
@@ -41,10 +41,12 @@ class IDirect3DQuery9(DeviceChild):
 
     def Issue(self, dwIssueFlags: int) -> int:
         flags = arguments.dword(dwIssueFlags, "dwIssueFlags")
-        if flags & ~(D3DISSUE_BEGIN | D3DISSUE_END) or (flags == D3DISSUE_BEGIN and self._type not in _BRACKETED):
+        known = D3DISSUE_BEGIN | D3DISSUE_END if self._type in _BRACKETED else D3DISSUE_END
+        if flags & ~known:
             allowed = "D3DISSUE_BEGIN or D3DISSUE_END" if self._type in _BRACKETED else "D3DISSUE_END"
-            raise invalid_call(f"dwIssueFlags is {flags}; a {D3DQUERYTYPE.name_of(self._type)} query takes {allowed}")
-        if flags & D3DISSUE_BEGIN:
+            kind = D3DQUERYTYPE.name_of(self._type)
+            tolerate("query-flags", f"dwIssueFlags is {flags}; a {kind} query takes {allowed}. The rest is ignored.")
+        if flags & known & D3DISSUE_BEGIN:
             self._begin()
         if flags & D3DISSUE_END:
             self._end()
@@ -54,7 +56,7 @@ class IDirect3DQuery9(DeviceChild):
         """``S_OK``, with the answer in ``pData``, or ``S_FALSE`` if it is not ready."""
         size = arguments.dword(dwSize, "dwSize")
         arguments.dword(dwGetDataFlags, "dwGetDataFlags")  # Polling always flushes.
-        target = memoryview(bytearray()) if pData is None else arguments.writable(pData, "pData")
+        target = memoryview(bytearray()) if arguments.optional(pData) is None else arguments.writable(pData, "pData")
         if size > len(target):
             return D3DERR_INVALIDCALL
         if self._is_building:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import weakref
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
@@ -42,17 +43,24 @@ class _Shader(DeviceChild):
             raise invalid_call(
                 f"pFunction, by its token at offset 0, is a {found} shader; use Create{found.title()}Shader"
             )
-        limit = device._state.constants["pixel_float" if shader.is_pixel else "vertex_float"].count
+        limit = (device._state.pixel_floats if shader.is_pixel else device._state.vertex_floats).count
         if translation.float_constant_count > limit:
             raise invalid_call(
                 f"pFunction reads c{translation.float_constant_count - 1}; this device has {limit} constants"
             )
         super().__init__(device, translation)
-        self._code, self._version = shader.code, shader.version
+        self._code, programs = shader.code, device._renderer.pipeline.programs
+        programs.shader_created(translation)
+        self._note_death = weakref.finalize(self, programs.released_shaders.append, translation)
 
     def GetFunction(self, pData: Any = None) -> Any:
         """Returns the bytecode. Given a buffer, fills it and returns the size."""
-        return deliver(self._code, pData)
+        return deliver(self._code, arguments.optional(pData))
+
+    def _destroy(self) -> None:
+        super()._destroy()
+        self._note_death()
+        self._device._renderer.pipeline.programs.free_unused()
 
 
 class IDirect3DVertexShader9(_Shader):

@@ -1,24 +1,74 @@
-"""State blocks."""
+"""State blocks. Their objects go through the device's ordinary setters, and their values through ``state.blocks``."""
+
+from __future__ import annotations
+
+from threading import get_ident
+from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api.names import *
+from d3d2gl.frontend.bindings import Bindings, bind
+from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.frontend.unknown import DeviceChild
-from d3d2gl.state import blocks
+from d3d2gl.state.blocks import Block
 from d3d2gl.state.device_state import DeviceState
+
+if TYPE_CHECKING:
+    from d3d2gl.frontend.device import IDirect3DDevice9
 
 
 class IDirect3DStateBlock9(DeviceChild):
-    _storage: DeviceState
+    _storage: Block
+    _device: IDirect3DDevice9
 
+    def __init__(self, device: Any, recorded: DeviceState, held: Bindings) -> None:
+        super().__init__(device, Block(recorded, device._state))
+        self._held = held
+        self._tables = [pair for pair in zip(held.tables(), device._bound.tables(), strict=True) if pair[0]]
+        #: Each stream's offset and stride.
+        self._places = {stream: recorded.streams.get(stream, (None, 0, 0))[1:] for stream in held.streams}
+
+    @checks_gate
     def Capture(self) -> int:
-        self._device._require_not_recording()
-        blocks.capture(self._storage, self._device._state)
+        if self._gate.thread != get_ident():
+            return self._gate.enter(IDirect3DStateBlock9.Capture, self)
+        device = self._device
+        if device._written.is_recording:
+            device._require_not_recording()
+        self._storage.capture()
+        for held, bound in self._tables:
+            for slot, old in held.items():
+                if old is not bound[slot]:
+                    bind(held, slot, bound[slot])
+        for stream in self._places:
+            self._places[stream] = device._state.streams[stream][1:]
         return D3D_OK
 
+    @checks_gate
     def Apply(self) -> int:
-        self._device._require_not_recording()
-        blocks.apply(self._storage, self._device._state)
+        if self._gate.thread != get_ident():
+            return self._gate.enter(IDirect3DStateBlock9.Apply, self)
+        device, held = self._device, self._held
+        if device._written.is_recording:
+            device._require_not_recording()
+        self._storage.apply()
+        if held.textures:
+            bound = device._bound.textures
+            for sampler, texture in held.textures.items():
+                if texture is not bound[sampler]:
+                    device.SetTexture(sampler, texture)
+        if held.pixel_shader:
+            device.SetPixelShader(held.pixel_shader[0])
+        if held.vertex_shader:
+            device.SetVertexShader(held.vertex_shader[0])
+        if held.declaration and held.declaration[0]:  # Windows does not apply a null declaration.
+            device.SetVertexDeclaration(held.declaration[0])
+        if held.indices:
+            device.SetIndices(held.indices[0])
+        if held.streams:
+            for stream, buffer in held.streams.items():
+                device.SetStreamSource(stream, buffer, *self._places[stream])
         return D3D_OK
 
     def _destroy(self) -> None:
-        self._storage.unbind_all()
+        self._held.unbind_all()
         super()._destroy()

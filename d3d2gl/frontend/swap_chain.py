@@ -20,7 +20,6 @@ from d3d2gl.frontend import images, present_parameters
 from d3d2gl.frontend.subresource import Subresource, rectangle
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
 from d3d2gl.frontend.unknown import DeviceChild
-from d3d2gl.state import dirty
 from d3d2gl.window import Window, display
 
 if TYPE_CHECKING:
@@ -110,7 +109,7 @@ class IDirect3DSwapChain9(DeviceChild):
             queue.append(queue.pop(0))
         for surface, image in zip(self._back_buffers, queue, strict=True):
             surface._storage = surface._subresource.image = image
-        self._device._state.dirty |= dirty.TARGETS
+        self._device._read_targets()
         self._front.texture.upload()
         return self._front
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import types
+from threading import get_ident
 from typing import TYPE_CHECKING, Any, Self, cast
 
 from d3d2gl.api import arguments, iids
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
-from d3d2gl.frontend.gate import Gate, closed_gate, guarded
+from d3d2gl.frontend.gate import Gate, checks_gate, closed_gate, guarded
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.device import IDirect3DDevice9
@@ -49,7 +50,10 @@ class IUnknown(Interface):
         """``riid`` is an ``IID_*`` or an interface's class."""
         return self._as_interface(riid)
 
+    @checks_gate
     def AddRef(self) -> int:
+        if self._gate.thread != get_ident():
+            return self._gate.enter(IUnknown.AddRef, self)
         return self._add_reference()
 
     def Release(self) -> int:
@@ -113,7 +117,7 @@ class DeviceChild(IUnknown):
 
     def _unbind(self) -> None:
         self._bindings -= 1
-        if not self._bindings and not self._count:
+        if not self._count and not self._bindings:
             self._destroy()
 
     def _destroy(self) -> None:

@@ -1,40 +1,33 @@
-"""The state itself. A device's is complete; a state block's has only the entries that the block holds."""
+"""The state itself. A device's is complete; a state block's has only the entries and attributes that the block holds.
+
+It holds what draws need of an object, such as a texture's storage. The interfaces stay in the front end.
+"""
 
 from __future__ import annotations
 
 import struct
-from typing import Any, NamedTuple, Protocol, TypedDict
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from d3d2gl.api.names import *
 from d3d2gl.state import dirty, tables
 
-IDENTITY = np.eye(4, dtype="f4").tobytes()
+if TYPE_CHECKING:
+    from d3d2gl.backend.buffers import Buffer, IndexBuffer
+    from d3d2gl.backend.textures import Image, Texture
+    from d3d2gl.translate.layout import Layout
+    from d3d2gl.translate.programmable import Translation
+
+    #: A stream's buffer, offset and stride.
+    StreamSource = tuple[Buffer | None, int, int]
+
+IDENTITY = struct.pack("<f16xf16xf16xf", 1, 1, 1, 1)
 #: What ``LightEnable`` gives to an index that was never set.
 DEFAULT_LIGHT = bytes(D3DLIGHT9(D3DLIGHT_DIRECTIONAL, D3DCOLORVALUE(1, 1, 1, 0), Direction=D3DVECTOR(0, 0, 1)))
+NO_STREAM = None, 0, 0
 HARDWARE_VERTEX_CONSTANTS = 256
 SOFTWARE_VERTEX_CONSTANTS = 8192
 PIXEL_CONSTANTS = 224
 INTEGER_CONSTANTS = 16
-
-
-class Bindable(Protocol):
-    """A front-end object that state can hold. ``_storage`` is what translation and the back end know it by."""
-
-    _storage: Any
-
-    def _bind(self) -> None: ...
-
-    def _unbind(self) -> None: ...
-
-
-def rebind(old: Bindable | None, new: Bindable | None) -> None:
-    """Accounts for one object replacing another in a slot, which keeps a released object alive."""
-    if new is not None:
-        new._bind()
-    if old is not None:
-        old._unbind()
 
 
 class Viewport(NamedTuple):
@@ -46,111 +39,121 @@ class Viewport(NamedTuple):
     max_z: float
 
 
-class Values(TypedDict, total=False):
-    """The states of which there is just one."""
+class ConstantBank:
+    """Numbered values of one size, in one buffer: a shader's constants of one type, or the world matrices."""
+
+    __slots__ = ("count", "data", "dirty_flag", "dtype", "held", "item_size", "top")
+
+    def __init__(self, count: int, dtype: str, item_size: int, dirty_flag: int) -> None:
+        self.count, self.dtype, self.item_size, self.dirty_flag = count, dtype, item_size, dirty_flag
+        self.data = memoryview(bytearray(item_size * count))
+        #: In a state block, a 1 for each value that it holds.
+        self.held = bytearray(count)
+        #: From this value on it was never written, so shaders need not be sent the rest.
+        self.top = 0
+
+    def read(self, start: int, count: int = 1) -> bytes:
+        return self.data[start * self.item_size : (start + count) * self.item_size].tobytes()
+
+
+class DeviceState:
+    __slots__ = (
+        "bones", "clip_planes", "depth_stencil", "dirty", "frequencies", "indices", "is_recording", "layout",
+        "light_enabled", "lights", "lit", "material", "npatch_segments", "palette", "palettes", "pixel_bools",
+        "pixel_floats", "pixel_ints", "pixel_shader", "render", "samplers", "scissor", "software_vertex_processing",
+        "stages", "streams", "targets", "textures", "transforms", "vertex_bools", "vertex_floats", "vertex_ints",
+        "vertex_shader", "viewport",
+    )  # fmt: skip
 
     viewport: Viewport
-    scissor: tuple[int, int, int, int]
+    scissor: bytes  # a RECT
     material: bytes
     palette: int
     npatch_segments: float
 
-
-#: The keys of ``DeviceState.objects``, with the dirty flags that each raises.
-OBJECT_SLOTS = {
-    "declaration": dirty.PROGRAM | dirty.STREAMS,
-    "indices": 0,
-    "vertex_shader": dirty.PROGRAM,
-    "pixel_shader": dirty.PROGRAM,
-}
-
-
-class Registers:
-    """One bank of shader constants. ``held`` marks the registers that the state has."""
-
-    def __init__(self, count: int, dtype: str, width: int, dirty_flag: int) -> None:
-        self.count, self.dtype, self.width, self.dirty_flag = count, dtype, width, dirty_flag
-        self.data = bytearray(4 * width * count)
-        self.held = bytearray(count)
-
-    def array(self) -> np.ndarray[Any, Any]:
-        return np.frombuffer(self.data, self.dtype).reshape(self.count, self.width)
-
-
-class DeviceState:
-    def __init__(self, vertex_constant_count: int) -> None:
+    def __init__(self, vertex_constant_count: int, is_recording: bool = False) -> None:
         self.dirty = dirty.EVERYTHING
+        self.is_recording = is_recording
         self.render: dict[int, int] = {}
-        #: The same values as the program gave them, so that setting one again is noticed with no conversion.
-        self.render_as_given: dict[int, int | float] = {}
         self.stages: dict[int, dict[int, int]] = {stage: {} for stage in range(tables.STAGE_COUNT)}
         self.samplers: dict[int, dict[int, int]] = {sampler: {} for sampler in tables.SAMPLERS}
         self.transforms: dict[int, bytes] = {}
+        #: ``D3DTS_WORLDMATRIX(1)`` and those after it.
+        self.bones = ConstantBank(tables.BONE_COUNT, "f4", len(IDENTITY), dirty.BLEND_MATRICES)
         self.lights: dict[int, bytes] = {}
         self.light_enabled: dict[int, bool] = {}
         self.clip_planes: dict[int, bytes] = {}
-        self.stream_layouts: dict[int, tuple[int, int]] = {}  # offset and stride
         self.frequencies: dict[int, int] = {}
-        self.values: Values = {}
-        # These three hold Bindables, or None.
-        self.textures: dict[int, Any] = {}
-        self.stream_buffers: dict[int, Any] = {}
-        self.objects: dict[str, Any] = {}
-        self.constants = {
-            "vertex_float": Registers(vertex_constant_count, "f4", 4, dirty.VERTEX_CONSTANTS),
-            "vertex_int": Registers(INTEGER_CONSTANTS, "i4", 4, dirty.VERTEX_CONSTANTS),
-            "vertex_bool": Registers(INTEGER_CONSTANTS, "i4", 1, dirty.VERTEX_CONSTANTS),
-            "pixel_float": Registers(PIXEL_CONSTANTS, "f4", 4, dirty.PIXEL_CONSTANTS),
-            "pixel_int": Registers(INTEGER_CONSTANTS, "i4", 4, dirty.PIXEL_CONSTANTS),
-            "pixel_bool": Registers(INTEGER_CONSTANTS, "i4", 1, dirty.PIXEL_CONSTANTS),
-        }
-        #: The same tables again, for state blocks to walk. So they are changed in place, never replaced.
-        self.plain_tables: list[Any] = [
-            self.render, self.transforms, self.lights, self.light_enabled, self.clip_planes, self.stream_layouts,
-            self.frequencies, self.values, *self.stages.values(), *self.samplers.values(),
-        ]  # fmt: skip
-        self.binding_tables: list[Any] = [self.textures, self.stream_buffers, self.objects]
+        self.vertex_floats = ConstantBank(vertex_constant_count, "f4", 16, dirty.VERTEX_CONSTANTS)
+        self.vertex_ints = ConstantBank(INTEGER_CONSTANTS, "i4", 16, dirty.WHOLE_CONSTANTS)
+        self.vertex_bools = ConstantBank(INTEGER_CONSTANTS, "i4", 4, dirty.WHOLE_CONSTANTS)
+        self.pixel_floats = ConstantBank(PIXEL_CONSTANTS, "f4", 16, dirty.PIXEL_CONSTANTS)
+        self.pixel_ints = ConstantBank(INTEGER_CONSTANTS, "i4", 16, dirty.WHOLE_CONSTANTS)
+        self.pixel_bools = ConstantBank(INTEGER_CONSTANTS, "i4", 4, dirty.WHOLE_CONSTANTS)
+
+        self.textures: dict[int, Texture | None] = {}
+        self.streams: dict[int, StreamSource] = {}
+        self.indices: IndexBuffer | None = None
+        self.layout: Layout | None = None
+        self.vertex_shader: Translation | None = None
+        self.pixel_shader: Translation | None = None
+
         # No state block holds the rest.
         self.lit: dict[int, None] = {}  # the enabled lights, as an ordered set
-        self.targets: list[Any] = [None] * D3D_MAX_SIMULTANEOUS_RENDERTARGETS
-        self.depth_stencil: Any = None
+        self.targets: list[Image | None] = [None] * D3D_MAX_SIMULTANEOUS_RENDERTARGETS
+        self.depth_stencil: Image | None = None
         self.palettes: dict[int, bytes] = {}
         self.software_vertex_processing = False
 
-    def empty_copy(self) -> DeviceState:
-        return DeviceState(self.constants["vertex_float"].count)
+    def new_recording(self) -> DeviceState:
+        return DeviceState(self.vertex_floats.count, is_recording=True)
 
-    def unbind_all(self) -> None:
-        for table in self.binding_tables:
-            for slot, bound in table.items():
-                table[slot] = None
-                rebind(bound, None)
-        for bound in (*self.targets, self.depth_stencil):
-            rebind(bound, None)
-        self.targets, self.depth_stencil = [None] * len(self.targets), None
+    @property
+    def vertex_banks(self) -> list[ConstantBank]:
+        return [self.vertex_floats, self.vertex_ints, self.vertex_bools]
+
+    @property
+    def pixel_banks(self) -> list[ConstantBank]:
+        return [self.pixel_floats, self.pixel_ints, self.pixel_bools]
+
+    @property
+    def banks(self) -> list[ConstantBank]:
+        return [*self.vertex_banks, *self.pixel_banks, self.bones]
+
+    def forget_objects(self) -> None:
+        self.textures.update(dict.fromkeys(tables.SAMPLERS))
+        self.streams.update(dict.fromkeys(range(tables.STREAM_COUNT), NO_STREAM))
+        self.indices = self.layout = self.vertex_shader = self.pixel_shader = self.depth_stencil = None
+        self.targets = [None] * len(self.targets)
 
     def restore_defaults(self, has_depth: bool) -> None:
-        self.unbind_all()
+        """Tables and banks change in place, because programs and state blocks hold on to them."""
+        self.forget_objects()
         self.dirty = dirty.EVERYTHING
         self.render.update(tables.defaults(tables.RENDER_STATES) | {D3DRS_ZENABLE: int(has_depth)})
-        self.render_as_given.update(self.render)
         for stage, states in self.stages.items():
             states.update(tables.stage_defaults(stage))
         sampler_defaults = tables.defaults(tables.SAMPLER_STATES)
         for states in self.samplers.values():
             states.update(sampler_defaults)
         self.transforms.update(dict.fromkeys(tables.TRANSFORMS, IDENTITY))
+        self.bones.data[:] = IDENTITY * self.bones.count
         for light_table in (self.lights, self.light_enabled, self.lit):
             light_table.clear()
         self.clip_planes.update(dict.fromkeys(range(D3DMAXUSERCLIPPLANES), bytes(16)))
-        self.stream_layouts.update(dict.fromkeys(range(tables.STREAM_COUNT), (0, 0)))
         self.frequencies.update(dict.fromkeys(range(tables.STREAM_COUNT), 1))
-        self.values.update({"material": bytes(D3DMATERIAL9()), "palette": 0, "npatch_segments": 0.0})
-        self.textures.update(dict.fromkeys(tables.SAMPLERS))
-        self.stream_buffers.update(dict.fromkeys(range(tables.STREAM_COUNT)))
-        self.objects.update(dict.fromkeys(OBJECT_SLOTS))
-        for bank in self.constants.values():
-            bank.data[:], bank.held[:] = bytes(len(bank.data)), b"\1" * bank.count
+        self.material, self.palette, self.npatch_segments = bytes(D3DMATERIAL9()), 0, 0.0
+        for bank in (*self.vertex_banks, *self.pixel_banks):
+            bank.data[:] = bytes(len(bank.data))
+
+    def write(self, bank: ConstantBank, start: int, data: bytes) -> None:
+        """``data`` is whole values, which fit in this state's bank."""
+        count = len(data) // bank.item_size
+        bank.data[start * bank.item_size : (start + count) * bank.item_size] = data
+        if self.is_recording:
+            bank.held[start : start + count] = b"\1" * count
+        bank.top = max(bank.top, start + count)
+        self.dirty |= bank.dirty_flag
 
     def enable_light(self, index: int, enabled: bool) -> None:
         self.light_enabled[index] = enabled
@@ -158,12 +161,14 @@ class DeviceState:
             self.lit[index] = None
         else:
             self.lit.pop(index, None)
+        self.dirty |= dirty.LIGHTS | dirty.PROGRAM
 
     def active_lights(self) -> list[bytes]:
         """The lights that shine. Those enabled past the limit wait until others are disabled."""
-        indices = (index for index, _ in zip(self.lit, range(tables.ACTIVE_LIGHT_COUNT), strict=False))
-        return sorted((self.lights[index] for index in indices), key=light_type)
+        lights = [self.lights[index] for index, _ in zip(self.lit, range(tables.ACTIVE_LIGHT_COUNT), strict=False)]
+        shining = [light for light in lights if D3DLIGHT_POINT <= light_type(light) <= D3DLIGHT_DIRECTIONAL]
+        return sorted(shining, key=light_type)
 
 
 def light_type(light: bytes) -> int:
-    return int(struct.unpack_from("<I", light)[0])
+    return int.from_bytes(light[:4], "little")

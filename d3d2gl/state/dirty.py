@@ -2,39 +2,44 @@
 
 from typing import Final
 
-PROGRAM: Final = 1 << 0  # anything that a shader key is made from, stage states aside
-STAGES: Final = 1 << 1
-TEXTURES: Final = 1 << 2  # which are bound, their contents, and sampler states
-TARGETS: Final = 1 << 3
-STREAMS: Final = 1 << 4
+# What changes from one object to the next. Python has ready-made ints for these bits.
+OBJECT: Final = 1 << 0  # the world matrix and the material
+BLEND_MATRICES: Final = 1 << 1
+VERTEX_CONSTANTS: Final = 1 << 2
+PIXEL_CONSTANTS: Final = 1 << 3
+TEXTURES: Final = 1 << 4  # which are bound, and their contents
+STREAMS: Final = 1 << 5
+SCISSOR: Final = 1 << 6
+SAMPLER_STATE: Final = 1 << 7
+
+# What chooses the program
+SHADERS: Final = 1 << 8  # the two shaders and the vertex layout
+PROGRAM: Final = 1 << 9  # render states, the kinds of lights, and whatever else the next two leave
+STAGES: Final = 1 << 10
+SAMPLING: Final = 1 << 11  # the kinds of the textures, and the sampler states that are the shader's work
 
 # OpenGL's own state
-BLEND: Final = 1 << 5
-DEPTH_STENCIL: Final = 1 << 6
-RASTER: Final = 1 << 7
-VIEWPORT: Final = 1 << 8
-WRITE_MASKS: Final = 1 << 9
+TARGETS: Final = 1 << 12
+BLEND: Final = 1 << 13
+DEPTH_STENCIL: Final = 1 << 14
+RASTER: Final = 1 << 15
+VIEWPORT: Final = 1 << 16
+WRITE_MASKS: Final = 1 << 17
+BORROWED: Final = 1 << 18  # A clear or a copy has left it in disorder.
 
-# Uniforms
-OBJECT: Final = 1 << 10  # the world matrix and the material, which may differ within a batch
-VIEW: Final = 1 << 11
-PROJECTION: Final = 1 << 12
-BLEND_MATRICES: Final = 1 << 13
-TEXTURE_MATRICES: Final = 1 << 14
-LIGHTS: Final = 1 << 15
-CLIP_PLANES: Final = 1 << 16
-FOG: Final = 1 << 17
-POINT_SIZE: Final = 1 << 18
-TWEEN: Final = 1 << 19
-TEXTURE_FACTOR: Final = 1 << 20
-ALPHA_REFERENCE: Final = 1 << 21
-STAGE_NUMBERS: Final = 1 << 22
-VERTEX_CONSTANTS: Final = 1 << 23
-PIXEL_CONSTANTS: Final = 1 << 24
-VIEWPORT_SIZE: Final = 1 << 25  # only the uniform; VIEWPORT covers it too
+# The other uniforms
+VIEW: Final = 1 << 19
+PROJECTION: Final = 1 << 20
+TEXTURE_MATRICES: Final = 1 << 21
+LIGHTS: Final = 1 << 22
+CLIP_PLANES: Final = 1 << 23
+FOG: Final = 1 << 24
+POINT_SIZE_AND_TWEEN: Final = 1 << 25
+TEXTURE_FACTOR: Final = 1 << 26
+ALPHA_REFERENCE: Final = 1 << 27
+STAGE_NUMBERS: Final = 1 << 28
+WHOLE_CONSTANTS: Final = 1 << 29  # both shaders' ints and bools
 
-#: Only ends a run of repeated draws. Each buffer knows what to upload.
-BUFFER_CONTENTS: Final = 1 << 26
-
-OUTPUT: Final = BLEND | DEPTH_STENCIL | RASTER | VIEWPORT | WRITE_MASKS
-EVERYTHING: Final = (1 << 27) - 1
+EVERYTHING: Final = (1 << 30) - 1
+PROGRAM_CHOICE: Final = SHADERS | PROGRAM | STAGES | SAMPLING
+OUTPUT: Final = BLEND | DEPTH_STENCIL | RASTER | VIEWPORT | SCISSOR | WRITE_MASKS

@@ -3,10 +3,8 @@
 from d3d2gl.api.names import *
 from d3d2gl.translate.keys import FixedVertexKey, LightingKey, TexcoordKey, VertexKey
 from d3d2gl.translate.needs import Body, Needs
+from d3d2gl.translate.records import Record
 from d3d2gl.translate.templates import block, render
-
-#: A world matrix and a material, in vec4s.
-OBJECT_SIZE = 9
 
 _GENERATED = {
     D3DTSS_TCI_CAMERASPACENORMAL: "normal",
@@ -79,7 +77,7 @@ def _copied_outputs(fixed: FixedVertexKey, attributes: dict[str, int], varyings:
     return [f"out_{name} = in_{name};" for name in sorted(names & attributes.keys())]
 
 
-def fixed_vertex_glsl(key: VertexKey, varyings: tuple[str, ...], object_capacity: int) -> Body:
+def fixed_vertex_glsl(key: VertexKey, varyings: tuple[str, ...], record: Record) -> Body:
     fixed, attributes = key.fixed, dict(key.attributes)
     assert fixed is not None
     common = {
@@ -93,9 +91,9 @@ def fixed_vertex_glsl(key: VertexKey, varyings: tuple[str, ...], object_capacity
     glsl = render(
         "fixed_vertex.glsl",
         **common,
-        object_size=OBJECT_SIZE,
-        object_capacity=object_capacity,
-        instance="0" if key.stream_instancing else "gl_InstanceID",
+        object_size=record.size,
+        object_capacity=record.capacity,
+        instance="gl_InstanceID" if record.capacity > 1 else "0",
         weights=fixed.weights,
         indexed=fixed.indexed,
         blends=fixed.weights or fixed.indexed,

@@ -7,9 +7,10 @@ reads ``in_<semantic>`` and writes ``out_<semantic>``; the frame does what Direc
 from typing import NamedTuple
 
 from d3d2gl.api.names import *
-from d3d2gl.translate.fixed_vertex_glsl import OBJECT_SIZE, fixed_vertex_glsl, fog_glsl
+from d3d2gl.translate.fixed_vertex_glsl import fixed_vertex_glsl, fog_glsl
 from d3d2gl.translate.keys import GeometryKey, PixelKey, ProgramKey, SamplerKey
 from d3d2gl.translate.needs import Needs
+from d3d2gl.translate.records import Record, vertex_record
 from d3d2gl.translate.sampler_glsl import sampler_glsl
 from d3d2gl.translate.shapes import LINES, POINTS
 from d3d2gl.translate.stage_glsl import cascade_glsl
@@ -31,10 +32,6 @@ _UNWRITTEN = "vec4(0.0, 0.0, 0.0, 1.0)"
 _ABSENT = "vec4(0.0)"
 _THREE_COMPONENT_TYPES = D3DDECLTYPE_UDEC3, D3DDECLTYPE_DEC3N
 
-# Room, in vec4s, that the vertex stage's other uniforms may take.
-_BESIDE_OBJECTS, _BESIDE_CONSTANTS = 140, 48
-_MOST_OBJECTS = 64
-
 
 class Sources(NamedTuple):
     """The GLSL of one program."""
@@ -44,12 +41,7 @@ class Sources(NamedTuple):
     fragment: str | None
 
 
-def object_capacity(uniform_room: int) -> int:
-    """How many objects one instanced draw takes, on a driver with room for this many vertex uniform vec4s."""
-    return min((uniform_room - _BESIDE_OBJECTS) // OBJECT_SIZE, _MOST_OBJECTS)
-
-
-def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], needs: Needs, constants: int, in_table: bool) -> str:
+def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], needs: Needs, floats: Record) -> str:
     """What a vertex or pixel stage's body can call."""
     look_ups = [line for key in samplers for line in sampler_glsl(key, stage, needs.look_ups[key.register])]
     return render(
@@ -58,8 +50,9 @@ def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], needs: Needs, co
         reads_srgb=any(sampler.srgb for sampler in samplers),
         samplers="\n".join(look_ups),
         uses_floats=needs.floats,
-        float_count=max(constants, 1),
-        floats_in_table=in_table,
+        float_count=max(floats.size, 1),
+        floats_in_table=floats.in_table,
+        instances=floats.capacity > 1 and floats.capacity,
         uses_ints=needs.ints,
         uses_bools=needs.bools,
     )
@@ -88,16 +81,16 @@ def _attribute(location: int, semantic: str, element_type: int) -> str:
 
 def _vertex(program: ProgramKey, uniform_room: int, edge_margin: float) -> str:
     key, varyings = program.vertex, program.varyings
-    body, needs = key.shader.body if key.shader else fixed_vertex_glsl(key, varyings, object_capacity(uniform_room))
+    record = vertex_record(key, uniform_room)
+    body, needs = key.shader.body if key.shader else fixed_vertex_glsl(key, varyings, record)
     written = key.shader.outputs if key.shader else ("color0", "color1", "fog0")
     absent = set(key.shader.inputs if key.shader else ()) - dict(key.attributes).keys()
     outputs = sorted({"position0", "color1", "psize0", *written, *varyings})
     # Fixed function's fog factor is clamped per pixel, so that it stays linear across large triangles.
     clamped = ("color0", "color1", "fog0") if key.shader else ("color0", "color1")
-    in_table = key.constant_count > min(uniform_room - _BESIDE_CONSTANTS, 256)
     return render(
         "vertex.glsl",
-        header=_stage_header("vertex", key.samplers, needs, key.constant_count, in_table),
+        header=_stage_header("vertex", key.samplers, needs, record),
         attributes="\n".join(_attribute(location, *attribute) for location, attribute in enumerate(key.attributes)),
         absent_inputs="\n".join(f"const vec4 in_{name} = {_ABSENT};" for name in sorted(absent)),
         outputs=", ".join(f"out_{name}" for name in outputs),
@@ -154,7 +147,9 @@ def _pixel(program: ProgramKey, key: PixelKey) -> str:
     ]
     return render(
         "pixel.glsl",
-        header=_stage_header("pixel", key.samplers, needs, key.shader.float_constant_count if key.shader else 0, False),
+        header=_stage_header(
+            "pixel", key.samplers, needs, Record(key.shader.float_constant_count if key.shader else 0)
+        ),
         varyings=_varyings(program),
         inputs="\n".join(f"#define in_{name} previous.{name}" for name in program.varyings),
         outputs="\n".join(f"layout(location = {n}) out vec4 out_color{n};" for n in color_outputs(key)),

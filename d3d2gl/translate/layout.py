@@ -87,8 +87,6 @@ class Layout:
         self.pretransformed = any(e.usage == D3DDECLUSAGE_POSITIONT and not e.usage_index for e in elements)
         self.streams = frozenset(element.stream for element in elements)
         self.size = max((element.end for element in elements if element.stream == 0), default=0)
-        #: From this stride on, stream 0 alone holds whole vertices.
-        self.least_stride = MAX_STRIDE + 1 if self.streams - {0} else self.size
 
     def declaration(self) -> list[D3DVERTEXELEMENT9]:
         return [*(D3DVERTEXELEMENT9(*element) for element in self.elements), D3DDECL_END()]

@@ -20,9 +20,9 @@ def sampler_key(state: DeviceState, register: int, first_sampler: int = 0) -> Sa
     texture, states = state.textures[first_sampler + register], state.samplers[first_sampler + register]
     if texture is None:
         return SamplerKey(register, None)
-    kind = texture._storage.kind
+    kind = texture.kind
     mirror_once = "".join(axis for axis, address in _AXES.items() if states[address] == D3DTADDRESS_MIRRORONCE)
-    srgb = bool(states[D3DSAMP_SRGBTEXTURE] & 1) and texture._storage.has_srgb  # Only the low bit counts.
+    srgb = bool(states[D3DSAMP_SRGBTEXTURE] & 1) and texture.has_srgb  # Only the low bit counts.
     return SamplerKey(register, kind, srgb, "" if kind == CUBE else mirror_once)
 
 
@@ -71,17 +71,17 @@ def has_perspective(state: DeviceState) -> bool:
 
 
 def writes_srgb(state: DeviceState) -> bool:
-    return bool(state.render[D3DRS_SRGBWRITEENABLE]) and state.targets[0]._storage.texture.has_srgb
+    target = state.targets[0]
+    return bool(state.render[D3DRS_SRGBWRITEENABLE] and target and target.texture.has_srgb)
 
 
 def pixel_key(state: DeviceState) -> PixelKey:
-    render, bound = state.render, state.objects["pixel_shader"]
-    shader = bound._storage if bound else None
+    render, shader = state.render, state.pixel_shader
     stages = () if shader else _cascade(state)
     registers = sorted(shader.samplers) if shader else _sampled_stages(stages)
-    projectable = [n for n in registers if n < STAGE_COUNT] if not bound or bound._version < (1, 4) else []
+    projectable = [n for n in registers if n < STAGE_COUNT] if not shader or shader.version < (1, 4) else []
     fog = None
-    if render[D3DRS_FOGENABLE] and (not bound or bound._version < (3, 0)):
+    if render[D3DRS_FOGENABLE] and (not shader or shader.version < (3, 0)):
         fog = render[D3DRS_FOGTABLEMODE] if render[D3DRS_FOGTABLEMODE] <= D3DFOG_LINEAR else D3DFOG_NONE
     tests_alpha = render[D3DRS_ALPHATESTENABLE] and D3DCMP_NEVER <= render[D3DRS_ALPHAFUNC] <= D3DCMP_ALWAYS
     return PixelKey(

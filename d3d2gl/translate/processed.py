@@ -33,8 +33,8 @@ def _fogs_vertices(state: DeviceState) -> bool:
 
 def wanted_outputs(state: DeviceState, source: Layout, destination: Layout, copies: bool) -> set[str]:
     """``copies`` says whether data that passes through unchanged is written too."""
-    shader = None if source.pretransformed else state.objects["vertex_shader"]
-    available = set(shader._storage.outputs) if shader else _fixed_outputs(state, source, copies)
+    shader = None if source.pretransformed else state.vertex_shader
+    available = set(shader.outputs) if shader else _fixed_outputs(state, source, copies)
     wanted = {"position0"} | available & destination.by_semantic.keys()
     fogs = "fog0" in available if shader else _fogs_vertices(state)
     return wanted | {"fog0"} if fogs and destination.by_semantic.keys() & {"color1", "fog0"} else wanted

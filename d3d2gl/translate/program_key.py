@@ -16,28 +16,35 @@ _read_stage_states = itemgetter(*(s for s, entry in tables.STAGE_STATES.items() 
 _read_sampler_states = itemgetter(D3DSAMP_ADDRESSU, D3DSAMP_ADDRESSV, D3DSAMP_ADDRESSW, D3DSAMP_SRGBTEXTURE)
 
 
-def stages_fingerprint(state: DeviceState) -> Hashable:
+def _stages_fingerprint(state: DeviceState) -> Hashable:
     return tuple(map(_read_stage_states, state.stages.values()))
 
 
-def fingerprint(state: DeviceState) -> Hashable:
-    """With ``stages_fingerprint``: all that ``program_key`` reads, unprocessed. It takes a tenth of the time."""
-    objects, samplers = state.objects, state.samplers
-    vertex_shader, pixel_shader = objects["vertex_shader"], objects["pixel_shader"]
-    textures = [(n, t._storage.traits, _read_sampler_states(samplers[n])) for n, t in state.textures.items() if t]
+def _sampling_fingerprint(state: DeviceState) -> Hashable:
+    return tuple([(n, t.traits, _read_sampler_states(state.samplers[n])) for n, t in state.textures.items() if t])
+
+
+def _other_fingerprint(state: DeviceState) -> Hashable:
+    first_frequency, *other_frequencies = state.frequencies.values()
     return (
         _read_render_states(state.render),
-        objects["declaration"]._storage,
-        vertex_shader and vertex_shader._storage,
-        pixel_shader and pixel_shader._storage,
-        tuple(textures),
         tuple(map(light_type, state.active_lights())) if state.lit else (),
         state.render[D3DRS_FOGTABLEMODE] and has_perspective(state),
         writes_srgb(state),
         state.depth_stencil is None,
-        state.frequencies[0] & D3DSTREAMSOURCE_INDEXEDDATA,
+        first_frequency & (D3DSTREAMSOURCE_INDEXEDDATA | D3DSTREAMSOURCE_INSTANCEDATA),
+        *other_frequencies,
         state.software_vertex_processing,
     )
+
+
+#: By dirty flag. With the layout and the shaders, these are all that a draw's program and vertex input depend on,
+#: unprocessed. They take a tenth of the time of the key.
+FINGERPRINTS = {
+    dirty.PROGRAM: _other_fingerprint,
+    dirty.STAGES: _stages_fingerprint,
+    dirty.SAMPLING: _sampling_fingerprint,
+}
 
 
 def _geometry_key(state: DeviceState, topology: int, varyings: set[str]) -> GeometryKey | None:
@@ -47,7 +54,7 @@ def _geometry_key(state: DeviceState, topology: int, varyings: set[str]) -> Geom
     wraps = []
     for index in range(len(tables.WRAP_STATES)):
         # Fixed function wraps the vertex's coordinate set, whichever stage then takes it.
-        is_routed = index < tables.STAGE_COUNT and not state.objects["vertex_shader"]
+        is_routed = index < tables.STAGE_COUNT and not state.vertex_shader
         coordinate_set = state.stages[index][D3DTSS_TEXCOORDINDEX] & 15 if is_routed else index
         if (flags := render[tables.WRAP_STATES[coordinate_set]] & 15) and f"texcoord{index}" in varyings:
             wraps.append((f"texcoord{index}", flags))

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 
 #: A topology is the number of vertices in one primitive.
@@ -26,12 +25,20 @@ INDEX_SIZES = {D3DFMT_INDEX16: 2, D3DFMT_INDEX32: 4}
 
 _CACHED_SHAPES = 1024
 LARGEST_CACHED_LIST = 3072
+_LARGEST_REPEATED = 8
+_NO_INDICES = np.zeros(0, np.uint32)
 
 
 def element_count(primitive_type: int, primitive_count: int) -> int:
     """How many vertices, or indices, a draw reads."""
     topology, step = PRIMITIVE_TYPES[primitive_type]
     return topology + step * (primitive_count - 1)
+
+
+def primitives_in(primitive_type: int, elements: int) -> int:
+    """How many whole primitives this many vertices, or indices, make."""
+    topology, step = PRIMITIVE_TYPES[primitive_type]
+    return max((elements - topology) // step + 1, 0)
 
 
 def _list_order(primitive_type: int, primitive_count: int) -> NDArray[np.uint32]:
@@ -50,7 +57,7 @@ class Shape:
     """The primitives of one draw, which use ``vertex_count`` vertices from ``first_vertex`` on."""
 
     __slots__ = (
-        "_indices", "_list", "element_count", "first_vertex", "is_indexed", "is_list", "primitive_count",
+        "_indices", "_list", "_repeated", "element_count", "first_vertex", "is_indexed", "is_list", "primitive_count",
         "primitive_type", "topology", "vertex_count", "weight",
     )  # fmt: skip
 
@@ -63,13 +70,10 @@ class Shape:
         self.is_indexed = indices is not None
         self.first_vertex = 0 if indices is None else int(indices.min())
         self.vertex_count = self.element_count if indices is None else int(indices.max()) + 1 - self.first_vertex
-        if self.first_vertex + self.vertex_count - 1 > MAX_VERTEX_INDEX:
-            raise invalid_call(
-                f"an index is {self.first_vertex + self.vertex_count - 1}, above MaxVertexIndex, {MAX_VERTEX_INDEX}"
-            )
         self.weight = max(self.vertex_count, self.element_count)
         self._indices = indices
         self._list: NDArray[np.uint32] | None = None
+        self._repeated = _NO_INDICES
 
     def list_indices(self) -> NDArray[np.uint32]:
         """The same primitives as a point, line or triangle list, counted from ``first_vertex``."""
@@ -84,6 +88,18 @@ class Shape:
         if len(indices) <= LARGEST_CACHED_LIST:
             self._list = indices
         return indices
+
+    def repeated_indices(self, copies: int) -> NDArray[np.uint32]:
+        """``merged_indices`` for draws that all have this shape. Runs of quads are so common that theirs are kept."""
+        if copies == 1:
+            return self.list_indices()
+        indices, count = self._repeated, copies * self.primitive_count * self.topology
+        if len(indices) < count:
+            starts = np.arange(copies, dtype=np.uint32) * np.uint32(self.vertex_count)
+            indices = (starts[:, None] + self.list_indices()).ravel()
+            if self.vertex_count <= _LARGEST_REPEATED:
+                self._repeated = indices
+        return indices[:count]
 
 
 def _remember(cache: dict[Any, Shape], key: object, shape: Shape) -> Shape:
@@ -119,9 +135,3 @@ def merged_indices(shapes: list[Shape]) -> NDArray[np.uint32]:
     lists = [shape.list_indices() for shape in shapes]
     starts = np.cumsum([0] + [shape.vertex_count for shape in shapes[:-1]], dtype=np.uint32)
     return np.concatenate(lists) + np.repeat(starts, [len(indices) for indices in lists])
-
-
-def repeated_indices(shape: Shape, copies: int) -> NDArray[np.uint32]:
-    """``merged_indices`` for a run of draws with one shape."""
-    starts = np.arange(copies, dtype=np.uint32) * np.uint32(shape.vertex_count)
-    return (starts[:, None] + shape.list_indices()).ravel()

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from d3d2gl.api.arguments import bits_to_float
 from d3d2gl.api.names import *
 from d3d2gl.state import dirty
-from d3d2gl.state.device_state import DeviceState
+from d3d2gl.state.device_state import ConstantBank, DeviceState
 from d3d2gl.state.tables import MAX_POINT_SIZE
 from d3d2gl.translate.vertex_key import enabled_clip_planes
 
@@ -115,25 +115,27 @@ def _stage_constants(state: DeviceState) -> bytes:
     return b"".join(_vec4(*color_values(stage[D3DTSS_CONSTANT])) for stage in state.stages.values())
 
 
-def _float_constants(bank: str, count: int, state: DeviceState) -> bytes:
-    return bytes(state.constants[bank].data[: 16 * count])
+def _as_floats(bank: ConstantBank) -> bytes:
+    return np.frombuffer(bank.data, bank.dtype).astype("f4").tobytes()
 
 
-def _whole_constants(bank: str, state: DeviceState) -> bytes:
-    return state.constants[bank].array().astype("f4").tobytes()
+def _world_matrices(count: int, state: DeviceState) -> bytes:
+    return state.transforms[D3DTS_WORLD] + state.bones.data[: 64 * (count - 1)]
 
 
 UNIFORMS = {
-    "u_viewport": Uniform(dirty.VIEWPORT | dirty.VIEWPORT_SIZE, lambda state: _vec4(*state.values["viewport"][:4])),
+    "u_viewport": Uniform(dirty.VIEWPORT, lambda state: _vec4(*state.viewport[:4])),
     "u_view": Uniform(dirty.VIEW, _matrices(D3DTS_VIEW, 1)),
     "u_projection": Uniform(dirty.PROJECTION, _matrices(D3DTS_PROJECTION, 1)),
-    "u_blend_matrices": Uniform(dirty.BLEND_MATRICES, _matrices(D3DTS_WORLD, 4)),
+    "u_blend_matrices": Uniform(dirty.BLEND_MATRICES, partial(_world_matrices, 4)),
     "u_texture_matrices": Uniform(dirty.TEXTURE_MATRICES, _matrices(D3DTS_TEXTURE0, 8)),
-    "u_tween_factor": Uniform(dirty.TWEEN, lambda state: _bits4(state.render[D3DRS_TWEENFACTOR], 0, 0, 0)),
+    "u_tween_factor": Uniform(
+        dirty.POINT_SIZE_AND_TWEEN, lambda state: _bits4(state.render[D3DRS_TWEENFACTOR], 0, 0, 0)
+    ),
     "u_lights": Uniform(dirty.LIGHTS | dirty.VIEW, _lights),
     "u_eye_planes": Uniform(dirty.CLIP_PLANES | dirty.VIEW, _eye_space_planes),
     "u_clip_planes": Uniform(dirty.CLIP_PLANES, _clip_space_planes),
-    "u_point_size": Uniform(dirty.POINT_SIZE, _point_size),
+    "u_point_size": Uniform(dirty.POINT_SIZE_AND_TWEEN, _point_size),
     "u_fog": Uniform(dirty.FOG, _fog),
     "u_fog_color": Uniform(dirty.FOG, partial(_color, D3DRS_FOGCOLOR)),
     "u_texture_factor": Uniform(dirty.TEXTURE_FACTOR, partial(_color, D3DRS_TEXTUREFACTOR)),
@@ -143,24 +145,19 @@ UNIFORMS = {
     "u_alpha_reference": Uniform(
         dirty.ALPHA_REFERENCE, lambda state: _vec4(state.render[D3DRS_ALPHAREF] & 255, 0, 0, 0)
     ),
-    "u_vertex_int": Uniform(dirty.VERTEX_CONSTANTS, partial(_whole_constants, "vertex_int")),
-    "u_vertex_bool": Uniform(dirty.VERTEX_CONSTANTS, partial(_whole_constants, "vertex_bool")),
-    "u_pixel_int": Uniform(dirty.PIXEL_CONSTANTS, partial(_whole_constants, "pixel_int")),
-    "u_pixel_bool": Uniform(dirty.PIXEL_CONSTANTS, partial(_whole_constants, "pixel_bool")),
+    "u_vertex_int": Uniform(dirty.WHOLE_CONSTANTS, lambda state: _as_floats(state.vertex_ints)),
+    "u_vertex_bool": Uniform(dirty.WHOLE_CONSTANTS, lambda state: _as_floats(state.vertex_bools)),
+    "u_pixel_int": Uniform(dirty.WHOLE_CONSTANTS, lambda state: _as_floats(state.pixel_ints)),
+    "u_pixel_bool": Uniform(dirty.WHOLE_CONSTANTS, lambda state: _as_floats(state.pixel_bools)),
 }
 
 #: Arrays too long for uniforms, which shaders read from a buffer texture. A program has at most one.
 TABLES = {
-    "u_matrix_table": Uniform(dirty.BLEND_MATRICES, _matrices(D3DTS_WORLD, 256)),
-    "u_constant_table": Uniform(dirty.VERTEX_CONSTANTS, lambda state: bytes(state.constants["vertex_float"].data)),
+    "u_matrix_table": Uniform(dirty.BLEND_MATRICES, partial(_world_matrices, 256)),
+    "u_constant_table": Uniform(dirty.VERTEX_CONSTANTS, lambda state: state.vertex_floats.data.tobytes()),
 }
 
 
-def sized_uniforms(vertex_constants: int, pixel_constants: int) -> dict[str, Uniform]:
-    """``UNIFORMS``, with the float constants of a program that reads this many."""
-    return UNIFORMS | {
-        "u_vertex_float": Uniform(
-            dirty.VERTEX_CONSTANTS, partial(_float_constants, "vertex_float", vertex_constants or 1)
-        ),
-        "u_pixel_float": Uniform(dirty.PIXEL_CONSTANTS, partial(_float_constants, "pixel_float", pixel_constants or 1)),
-    }
+def pixel_floats(count: int) -> Uniform:
+    """The float constants of a pixel shader that reads this many."""
+    return Uniform(dirty.PIXEL_CONSTANTS, lambda state: state.pixel_floats.data[: 16 * count].tobytes())

@@ -1,5 +1,7 @@
 """From the device's state to the key of the vertex stage."""
 
+from typing import TYPE_CHECKING
+
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.state.device_state import HARDWARE_VERTEX_CONSTANTS, SOFTWARE_VERTEX_CONSTANTS, DeviceState, light_type
@@ -7,6 +9,9 @@ from d3d2gl.state.tables import CLIP_PLANE_COUNT, STAGE_COUNT
 from d3d2gl.translate.keys import FixedVertexKey, LightingKey, TexcoordKey, VertexKey
 from d3d2gl.translate.layout import ELEMENT_TYPES, Layout
 from d3d2gl.translate.pixel_key import sampler_key
+
+if TYPE_CHECKING:
+    from d3d2gl.translate.programmable import Translation
 
 _MATERIAL_SOURCE_STATES = (
     D3DRS_DIFFUSEMATERIALSOURCE,
@@ -17,6 +22,14 @@ _MATERIAL_SOURCE_STATES = (
 _COLOR_INPUTS = {D3DMCS_COLOR1: "color0", D3DMCS_COLOR2: "color1"}
 _GENERATED_FROM_NORMAL = {D3DTSS_TCI_CAMERASPACENORMAL, D3DTSS_TCI_CAMERASPACEREFLECTIONVECTOR, D3DTSS_TCI_SPHEREMAP}
 _MAX_ATTRIBUTES = 16
+
+
+class NoPosition(D3DError):
+    """A draw's vertices are nowhere. Windows lets that pass for draws from buffers."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(D3DERR_INVALIDCALL, invalid_call(cause).message)
+        self.cause = cause
 
 
 def _texcoord_key(state: DeviceState, layout: Layout, stage: int) -> TexcoordKey:
@@ -51,7 +64,7 @@ def _lighting_key(state: DeviceState, layout: Layout, varyings: set[str]) -> Lig
 def _fixed_key(state: DeviceState, layout: Layout, varyings: set[str], sizes_points: bool) -> FixedVertexKey:
     render = state.render
     if "position0" not in layout.by_semantic:
-        raise invalid_call("the vertex format has no position, which drawing without a vertex shader needs")
+        raise NoPosition("the vertex format has no position, which drawing without a vertex shader needs")
     texcoords = tuple(_texcoord_key(state, layout, n) for n in range(STAGE_COUNT) if f"texcoord{n}" in varyings)
     fogs = render[D3DRS_FOGENABLE] and "fog0" in varyings
     if layout.pretransformed:
@@ -101,15 +114,20 @@ def _fixed_inputs(key: FixedVertexKey, varyings: set[str], sizes_points: bool) -
     }
 
 
-def _constant_count(state: DeviceState) -> int:
-    shader = state.objects["vertex_shader"]._storage
+def _constant_count(state: DeviceState, shader: "Translation") -> int:
     limit = SOFTWARE_VERTEX_CONSTANTS if state.software_vertex_processing else HARDWARE_VERTEX_CONSTANTS
     if shader.float_constant_count > limit:
         raise invalid_call(
             f"the vertex shader reads c{shader.float_constant_count - 1}, and hardware vertex processing has {limit} "
             "constants; call SetSoftwareVertexProcessing(True)"
         )
-    return limit if shader.relative_constants else int(shader.float_constant_count)
+    return limit if shader.relative_constants else shader.float_constant_count
+
+
+def required_layout(state: DeviceState) -> Layout:
+    if state.layout is None:
+        raise invalid_call("no vertex format is set; call SetFVF or SetVertexDeclaration first")
+    return state.layout
 
 
 def enabled_clip_planes(state: DeviceState) -> list[int]:
@@ -118,9 +136,8 @@ def enabled_clip_planes(state: DeviceState) -> list[int]:
 
 
 def vertex_key(state: DeviceState, varyings: set[str], sizes_points: bool) -> VertexKey:
-    layout: Layout = state.objects["declaration"]._storage
-    bound = None if layout.pretransformed else state.objects["vertex_shader"]
-    shader = bound._storage if bound else None
+    layout = required_layout(state)
+    shader = None if layout.pretransformed else state.vertex_shader
     fixed = None if shader else _fixed_key(state, layout, varyings, sizes_points)
     inputs = _fixed_inputs(fixed, varyings, sizes_points) if fixed else set(shader.inputs if shader else ())
     attributes = tuple((name, e.type) for name, e in sorted(layout.by_semantic.items()) if name in inputs)
@@ -132,10 +149,10 @@ def vertex_key(state: DeviceState, varyings: set[str], sizes_points: bool) -> Ve
         fixed,
         attributes,
         samplers=tuple(sampler_key(state, register, D3DVERTEXTEXTURESAMPLER0) for register in registers),
-        clamps_outputs=not bound or bound._version < (3, 0),
-        constant_count=_constant_count(state) if shader else 0,
+        clamps_outputs=not shader or shader.version < (3, 0),
+        constant_count=_constant_count(state, shader) if shader else 0,
         clip_planes=0 if layout.pretransformed else len(enabled_clip_planes(state)),
         sizes_points=sizes_points,
         ignores_depth=layout.pretransformed and not (state.render[D3DRS_ZENABLE] and state.depth_stencil),
-        stream_instancing=bool(fixed and state.frequencies[0] & D3DSTREAMSOURCE_INDEXEDDATA),
+        stream_instancing=bool(state.frequencies[0] & D3DSTREAMSOURCE_INDEXEDDATA),
     )

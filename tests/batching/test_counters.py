@@ -206,14 +206,17 @@ def test_the_sampler_cache_is_bounded(device):
 
 
 def test_the_program_cache_is_bounded_and_a_dropped_program_comes_back(monkeypatch):
-    monkeypatch.setattr("d3d2gl.backend.programs._CACHED_PROGRAMS", 2)
+    monkeypatch.setattr("d3d2gl.backend.program_cache._CACHED_PROGRAMS", 2)
     device = new_device()
     render_states(device, ALPHATESTENABLE=True, ZENABLE=False)
-    for comparison in (D3DCMP_GREATER, D3DCMP_NOTEQUAL, D3DCMP_GREATEREQUAL, D3DCMP_GREATER):
+    objects = []
+    for comparison in (D3DCMP_GREATER, D3DCMP_NOTEQUAL, D3DCMP_GREATEREQUAL) * 6:
         render_states(device, ALPHAFUNC=comparison)
         fill(device, BLACK | comparison)
         assert pixel(device) == BLACK | comparison
-    assert device.counters().programs_compiled == 4
+        objects.append(device.counters().gl_objects)
+    assert objects[-1] == objects[2]
+    assert 3 < device.counters().programs_compiled < 18  # Dropping the oldest would compile for every draw.
 
 
 def test_a_list_long_enough_to_be_sent_in_slices_loses_no_triangle(device):
@@ -234,7 +237,7 @@ def test_thousands_of_index_ranges_are_each_checked_once(device, monkeypatch):
     ranges, checked = 3000, []
     device.SetFVF(COLORED)
     device.SetStreamSource(0, vertex_buffer(device, [QUAD]), 0, STRIDE)
-    device.SetIndices(index_buffer(device, [0, 1, 2] * ranges))
+    device.SetIndices(index_buffer(device, [0, 1, 2] * ranges + [999]))  # The last keeps the highest from settling it.
     check = shapes.indexed_shape
     monkeypatch.setattr(shapes, "indexed_shape", lambda *draw: checked.append(draw) or check(*draw))
     for _ in range(2):

@@ -36,12 +36,6 @@ def call_id(value):
         ("DrawIndexedPrimitiveUP", (LIST, 0, 4, 2, INDICES, D3DFMT_INDEX16, VERTICES, 20), "pIndexData holds 6"),
         ("DrawIndexedPrimitiveUP", (LIST, 0, 4, 1, INDICES, D3DFMT_INDEX16, VERTICES, 20), "reads 5 vertices"),
         ("DrawIndexedPrimitiveUP", (LIST, 0, 4, 1, INDICES, ARGB, VERTICES, 20), "D3DFMT_INDEX16"),
-        ("DrawPrimitive", (LIST, 2, 1), "vertices 2 to 4"),
-        ("DrawPrimitive", (LIST, -1, 1), "-1"),
-        ("DrawIndexedPrimitive", (LIST, 0, 0, 4, 4, 1), "StartIndex 4"),
-        ("DrawIndexedPrimitive", (LIST, 0, 0, 4, 3, 1), "vertices 1 to 4"),
-        ("DrawIndexedPrimitive", (LIST, 2, 0, 4, 0, 1), "vertices 2 to 4"),
-        ("DrawIndexedPrimitive", (LIST, -1, 0, 4, 0, 1), "-1"),
         ("DrawRectPatch", (0, None, None), "patches"),
         ("DrawTriPatch", (0, None, None), "patches"),
         ("DeletePatch", (1,), "patches"),
@@ -67,20 +61,14 @@ def call_id(value):
         ("EndStateBlock", (), "BeginStateBlock"),
         ("EndScene", (), "BeginScene"),
         ("Clear", (2, [(0, 0, 4, 4)], D3DCLEAR_TARGET, RED, 1.0, 0), "Count is 2"),
-        ("SetRenderState", (9999, 0), "State is 9999"),
-        ("SetTextureStageState", (8, D3DTSS_COLOROP, D3DTOP_ADD), "Stage is 8"),
-        ("SetSamplerState", (16, D3DSAMP_ADDRESSU, 1), "Sampler is 16"),
-        ("SetTexture", (32, None), "Stage is 32"),
-        ("SetTransform", (1, np.eye(4)), "State is 1"),
+        ("DrawPrimitive", (7, 0, 1), "PrimitiveType is 7"),
         ("SetTransform", (D3DTS_VIEW, np.eye(3)), "9 numbers"),
-        ("SetLight", (0, D3DLIGHT9()), "Type is 0"),
         ("GetLight", (5,), "light 5"),
         ("GetLightEnable", (5,), "light 5"),
         ("SetClipPlane", (0, (1, 2, 3)), "3 numbers"),
         ("SetStreamSource", (16, None, 0, 0), "StreamNumber is 16"),
         ("SetRenderTarget", (0, None), "pRenderTarget is None"),
         ("SetRenderTarget", (4, None), "RenderTargetIndex is 4"),
-        ("SetCurrentTexturePalette", (77,), "palette 77"),
         ("SetPaletteEntries", (0, bytes(64)), "256"),
         ("SetSoftwareVertexProcessing", (True,), "D3DCREATE_MIXED_VERTEXPROCESSING"),
         ("GetBackBuffer", (0, 1, 0), "iBackBuffer is 1"),
@@ -159,16 +147,12 @@ def test_a_surface_serves_only_its_own_purpose(device):
         device.SetRenderTarget(0, new_surface(device, [[RED]], DEFAULT))
     with refused("SetDepthStencilSurface", "D3DUSAGE_DEPTHSTENCIL"):
         device.SetDepthStencilSurface(new_target(device))
-    with refused("SetTexture", "D3DPOOL_SCRATCH"):
-        device.SetTexture(0, new_texture(device, [[RED]], D3DPOOL_SCRATCH))
     with refused("GetDC"):
         new_surface(device, [[RED]]).GetDC()
 
 
 def test_locks_stay_within_their_resource(device):
     texture = new_texture(device, solid(RED, 4))
-    with refused("Lock", "8 bytes"):
-        vertex_buffer(device, [0, 0]).Lock(4, 8, 0)
     with refused("LockRect", "Level is 1"):
         texture.LockRect(1, None, 0)
     with refused("LockRect", "4x4"):

@@ -17,7 +17,7 @@ CHANGING = ("Set", "LightEnable", "MultiplyTransform", "Apply", "CreateStateBloc
 
 def derived(state):
     """By name: the flags of which one must be raised when it changes, and its value."""
-    slots = uniforms.sized_uniforms(16, 16)
+    slots = uniforms.UNIFORMS | uniforms.TABLES | {"u_pixel_float": uniforms.pixel_floats(16)}
     keys = [program_key.program_key(state, topology) for topology in (POINTS, LINES, TRIANGLES)]
     return {
         **{name: (uniform.dirty, uniform.read(state)) for name, uniform in slots.items()},
@@ -25,7 +25,12 @@ def derived(state):
         "masks": (dirty.WRITE_MASKS, output_state.read_write_masks(state.render)),
         "raster": (dirty.RASTER, output_state.read_raster(state.render)),
         "depth": (dirty.DEPTH_STENCIL, output_state.read_depth_stencil(state.render)),
-        "program": (dirty.PROGRAM | dirty.STAGES, keys),
+        "record": (dirty.OBJECT, (state.transforms[D3DTS_WORLD], state.material)),
+        "area": (dirty.VIEWPORT | dirty.SCISSOR, output_state.drawn_area(state)),
+        "textures": (dirty.TEXTURES, list(state.textures.values())),
+        "streams": (dirty.STREAMS, list(state.streams.values())),
+        "shaders": (dirty.SHADERS, (state.layout, state.vertex_shader, state.pixel_shader)),
+        "program": (dirty.PROGRAM_CHOICE, keys),
     }
 
 
@@ -34,16 +39,18 @@ def unnoticed_changes(seed):
     state, unnoticed, keys_by_fingerprint = walk.device._state, [], {}
     calls = [call for call in public_calls() if str(call).startswith("IDirect3D") and call.name.startswith(CHANGING)]
     calls += [call for call in calls if call.name in ("SetRenderState", "SetTextureStageState")] * 15
-    before = derived(state)
+    before, parts = derived(state), {flag: read(state) for flag, read in program_key.FINGERPRINTS.items()}
     for call in walk.random.choices(calls, k=600):
         state.dirty = 0
         walk.step(call)
         after = derived(state)
         raised = state.dirty | (dirty.OUTPUT if state.dirty & dirty.TARGETS else 0)
-        if after["program"] != before["program"]:  # Another program gets all its uniforms afresh.
-            raised |= dirty.EVERYTHING & ~(dirty.OUTPUT | dirty.PROGRAM | dirty.STAGES)
+        if after["program"] != before["program"]:  # It has other clip planes, and other uniforms for them.
+            raised |= dirty.CLIP_PLANES
         missed = [name for name, (flags, value) in after.items() if value != before[name][1] and not raised & flags]
-        fingerprint = program_key.stages_fingerprint(state), program_key.fingerprint(state)
+        # As the program cache does, it takes a part anew only when the part's flag is raised.
+        parts |= {flag: read(state) for flag, read in program_key.FINGERPRINTS.items() if raised & flag}
+        fingerprint = *parts.values(), after["shaders"]
         if keys_by_fingerprint.setdefault(fingerprint, after["program"]) != after["program"]:
             missed.append("fingerprint")
         unnoticed += [(name, str(call), walk.history[-1][1]) for name in missed]

@@ -60,7 +60,7 @@ def test_every_draw_call_merges_for_every_primitive_type(device, kind, usage):
     device.SetStreamSource(0, vertex_buffer(device, vertices, usage), 0, STRIDE)
     device.SetIndices(index_buffer(device, range(8)))
     for primitive in range(D3DPT_POINTLIST, D3DPT_TRIANGLEFAN + 1):
-        for _ in range(2):  # The first turn uploads the buffers.
+        for _ in range(3):  # The first turns upload the buffers.
             device.reset_counters()
             for count in (2, 1, 2):
                 arguments = {

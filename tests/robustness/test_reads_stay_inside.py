@@ -1,6 +1,7 @@
 """No index, offset or stride makes a draw read outside its buffers, and no size gets past its limit."""
 
 import tracemalloc
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from robustness.drawing_kit import *
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
+from d3d2gl.observer import Observer, add_observer, remove_observer
 
 STRIDE = SCREEN_VERTEX.itemsize
 both_usages = pytest.mark.parametrize("usage", [0, D3DUSAGE_DYNAMIC], ids=["static", "dynamic"])
@@ -16,6 +18,7 @@ both_usages = pytest.mark.parametrize("usage", [0, D3DUSAGE_DYNAMIC], ids=["stat
 @pytest.fixture
 def device(device):
     device.SetFVF(SCREEN_FVF)
+    device.SetRenderState(D3DRS_CULLMODE, D3DCULL_NONE)
     clear(device)
     return device
 
@@ -39,30 +42,48 @@ def assert_refused(device, draw, words):
     assert np.array_equal(colours(device), before) and gl_error(device) == 0
 
 
+def triangles_drawn(device, draw):
+    """How many of the quad's two triangles a sloppy draw shows. The debug layer must hear of it."""
+    watcher = Observer()
+    watcher.tolerated = lambda kind, message: heard.append(kind)
+    heard = []
+    clear(device)
+    add_observer(watcher)
+    try:
+        draw()
+    finally:
+        remove_observer(watcher)
+    picture = colours(device)
+    assert heard and gl_error(device) == 0 and set(np.unique(picture)) <= {GREEN, picture[-1, -1]}
+    return round(2 * (picture[:SIDE, :SIDE] == GREEN).mean())
+
+
 def shows_quad(device):
     return (colours(device)[:SIDE, :SIDE] == GREEN).all()
 
 
 @both_usages
 @pytest.mark.parametrize("index, dtype", [(4, "u2"), (0xFFFF, "u2"), (0xFFFFFF, "u4"), (0xFFFFFFFF, "u4")])
-def test_an_index_past_the_vertices_is_refused_whatever_the_hints_say(device, usage, index, dtype):
+def test_an_index_past_the_vertices_drops_its_primitive_whatever_the_hints_say(device, usage, index, dtype):
     bind_quad(device, usage, (0, 1, 2, index), dtype)
-    assert_refused(device, lambda: draw_strip(device), "vertex buffers hold 4|MaxVertexIndex")
+    assert triangles_drawn(device, lambda: draw_strip(device)) == 1
 
 
 @both_usages
 def test_the_base_vertex_counts_without_wrapping(device, usage):
     bind_quad(device, usage, (10, 11, 12, 13))
     for base in (-11, -9, 0, -(2**31), 2**31 - 1, 2**32 - 10, 2**64 - 10):
-        assert_refused(device, lambda base=base: draw_strip(device, base), "vertex buffers hold 4")
+        assert triangles_drawn(device, lambda base=base: draw_strip(device, base)) == (base in (-11, -9))
     draw_strip(device, -10)
     assert shows_quad(device)
 
 
 @both_usages
-def test_a_base_brings_indices_back_inside_only_up_to_their_limit(device, usage):
+def test_a_base_brings_indices_back_inside(device, usage):
     bind_quad(device, usage, np.arange(4) + 2**32 - 8, "u4")
-    assert_refused(device, lambda: draw_strip(device, 8 - 2**32), "MaxVertexIndex")
+    draw_strip(device, 8 - 2**32)
+    assert shows_quad(device)
+    clear(device)
     first = device.GetDeviceCaps().MaxVertexIndex - 3
     bind_quad(device, usage, np.arange(4) + first, "u4")
     for _ in range(2):  # The second joins the first.
@@ -71,24 +92,23 @@ def test_a_base_brings_indices_back_inside_only_up_to_their_limit(device, usage)
 
 
 @both_usages
-def test_ranges_past_either_buffer_are_refused(device, usage):
+def test_ranges_past_either_buffer_draw_what_exists(device, usage):
     vertices, _ = bind_quad(device, usage)
     draw_strip(device)
-    assert_refused(device, lambda: draw_strip(device, start=1), "index buffer holds 4")
-    assert_refused(device, lambda: draw_strip(device, start=-1), "StartIndex")
     for start in (1, -1, 2**32):
-        assert_refused(device, lambda start=start: device.DrawPrimitive(D3DPT_TRIANGLESTRIP, start, 2), "hold 4")
-    for offset, stride in ((4, STRIDE), (0, STRIDE + 4), (4 * STRIDE, STRIDE), (2**32, STRIDE), (4 * STRIDE - 4, 0)):
+        assert triangles_drawn(device, partial(draw_strip, device, start=start)) == (start == 1)
+        assert triangles_drawn(device, partial(device.DrawPrimitive, D3DPT_TRIANGLESTRIP, start, 2)) == (start == 1)
+    for offset, stride in ((STRIDE, STRIDE), (4 * STRIDE, STRIDE), (2**32, STRIDE), (4 * STRIDE - 4, 0), (0, 4096)):
         device.SetStreamSource(0, vertices, offset, stride)
-        assert_refused(device, lambda: draw_strip(device), "hold|has data")
+        assert triangles_drawn(device, lambda: draw_strip(device)) == (offset == STRIDE)
 
 
 @both_usages
 def test_a_draw_that_was_valid_is_checked_again_for_a_smaller_buffer(device, usage):
     bind_quad(device, usage)
     draw_strip(device)
-    device.SetStreamSource(0, vertex_buffer(device, quad(RED)[:3], usage), 0, STRIDE)
-    assert_refused(device, lambda: draw_strip(device), "hold 3")
+    device.SetStreamSource(0, vertex_buffer(device, quad(GREEN)[:3], usage), 0, STRIDE)
+    assert triangles_drawn(device, lambda: draw_strip(device)) == 1
 
 
 @both_usages
@@ -98,7 +118,7 @@ def test_a_draw_that_was_valid_is_checked_again_after_a_lock(device, usage, flag
     draw_strip(device)
     memcpy(indices.Lock(0, 0, flags), np.array([0, 1, 2, 999], "u2"))
     indices.Unlock()
-    assert_refused(device, lambda: draw_strip(device), "hold 4")
+    assert triangles_drawn(device, lambda: draw_strip(device)) == 1
 
 
 @both_usages
@@ -107,7 +127,7 @@ def test_indices_written_during_a_lock_are_checked_at_each_draw(device, usage):
     view = np.frombuffer(indices.Lock(0, 0, 0), "u2")
     draw_strip(device)
     view[3] = 999
-    assert_refused(device, lambda: draw_strip(device), "hold 4")
+    assert triangles_drawn(device, lambda: draw_strip(device)) == 1
 
 
 @both_usages
@@ -124,7 +144,7 @@ def test_indices_written_through_a_stale_view_never_get_past_the_check(device, u
     assert shows_quad(device)
     indices.Lock(0, 0, 0)
     indices.Unlock()
-    assert_refused(device, lambda: draw_strip(device), "hold 4")
+    assert triangles_drawn(device, lambda: draw_strip(device)) == 0
 
 
 def test_user_data_must_hold_all_that_the_draw_reads(device):
@@ -155,13 +175,15 @@ def test_every_stream_and_every_instance_is_checked(device, usage):
     position = D3DVERTEXELEMENT9(0, 0, D3DDECLTYPE_FLOAT4, 0, D3DDECLUSAGE_POSITIONT, 0)
     colour = D3DVERTEXELEMENT9(1, 0, D3DDECLTYPE_D3DCOLOR, 0, D3DDECLUSAGE_COLOR, 0)
     device.SetVertexDeclaration(device.CreateVertexDeclaration([position, colour, D3DDECL_END()]))
+    device.SetStreamSource(1, vertex_buffer(device, np.array([GREEN] * 3, "u4"), usage), 0, 4)
+    assert triangles_drawn(device, lambda: draw_strip(device)) == 1
     device.SetStreamSource(1, vertex_buffer(device, np.array([RED, RED, GREEN], "u4"), usage), 0, 4)
-    assert_refused(device, lambda: draw_strip(device), "hold 3")
     device.SetStreamSourceFreq(1, D3DSTREAMSOURCE_INSTANCEDATA | 2)
     for instances in (7, D3DSTREAMSOURCE_INDEXEDDATA - 1):
         device.SetStreamSourceFreq(0, D3DSTREAMSOURCE_INDEXEDDATA | instances)
-        assert_refused(device, lambda: draw_strip(device), "data for 6 instances")
+        assert triangles_drawn(device, lambda: draw_strip(device)) == 2
     device.SetStreamSourceFreq(0, D3DSTREAMSOURCE_INDEXEDDATA | 6)
+    clear(device)
     draw_strip(device)
     assert shows_quad(device)
 
@@ -170,7 +192,8 @@ def test_process_vertices_stays_inside_both_buffers(device):
     device.SetFVF(D3DFVF_XYZ)
     device.SetStreamSource(0, vertex_buffer(device, bytes(4 * 12)), 0, 12)
     output = device.CreateVertexBuffer(4 * 16, 0, D3DFVF_XYZRHW, D3DPOOL_SYSTEMMEM)
-    assert_refused(device, lambda: device.ProcessVertices(1, 0, 4, output, None, 0), "hold 4")
+    device.ProcessVertices(1, 0, 4, output, None, 0)
+    assert np.frombuffer(output.Lock(), "f4")[3::4].tolist() == [1, 1, 1, 0]
     assert_refused(device, lambda: device.ProcessVertices(0, 1, 4, output, None, 0), "pDestBuffer")
 
 

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import *
+from d3d2gl.backend.buffer_draws import BufferDraws
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.renderer import Renderer
 from d3d2gl.backend.textures import Texture
 from d3d2gl.frontend import images, present_parameters
+from d3d2gl.frontend.bindings import Bindings, bind
 from d3d2gl.frontend.caps import device_caps
 from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
 from d3d2gl.frontend.gate import Gate
@@ -21,11 +23,9 @@ from d3d2gl.frontend.unknown import RELEASED, DeviceChild, IUnknown
 from d3d2gl.state import dirty
 from d3d2gl.state.device_state import (
     HARDWARE_VERTEX_CONSTANTS,
-    OBJECT_SLOTS,
     SOFTWARE_VERTEX_CONSTANTS,
     DeviceState,
     Viewport,
-    rebind,
 )
 from d3d2gl.window import Window
 
@@ -35,14 +35,14 @@ if TYPE_CHECKING:
 _Child = TypeVar("_Child", bound=DeviceChild)
 #: What a table raises for an argument that is unknown, or cannot be hashed.
 NOT_FOUND = KeyError, TypeError, ValueError
-TARGET_CHANGE = dirty.TARGETS | dirty.PROGRAM
 
 
 class DeviceBase(IUnknown):
     def __init__(self, direct3d: IDirect3D9, creation: D3DDEVICE_CREATION_PARAMETERS, presentation: Any) -> None:
         flags = creation.BehaviorFlags
         parameters = present_parameters.resolve(presentation, creation.hFocusWindow)
-        super().__init__(Gate(multithreaded=bool(flags & D3DCREATE_MULTITHREADED)))
+        multithreaded = bool(flags & D3DCREATE_MULTITHREADED)
+        super().__init__(Gate(multithreaded))
         #: One entry for each child that was dropped without Release. The collector's thread may not touch counts.
         self._collected_children: list[None] = []
         self._direct3d, self._creation = direct3d, creation
@@ -50,11 +50,16 @@ class DeviceBase(IUnknown):
         self._state = DeviceState(HARDWARE_VERTEX_CONSTANTS if is_hardware else SOFTWARE_VERTEX_CONSTANTS)
         #: Where setters write: the device's state, or the state block being recorded.
         self._written = self._state
+        #: The same two for the interfaces that are bound.
+        self._bound = self._binding = Bindings.of_device()
         window: Window | None = parameters.hDeviceWindow
-        self._context = Context(self._state, window.screen if window else None)
-        self._renderer = Renderer(self._context)
-        self._batch = self._renderer.batch
-        self._in_scene = False
+        self._context = context = Context(self._state, window.screen if window else None, multithreaded)
+        try:
+            self._renderer = Renderer(context)
+        finally:
+            context.lease.give_back()
+        self._gate.context, self._buffer_draws = context, BufferDraws(context, self._renderer)
+        self._retired_states: dict[int, int] = {}
         self._clip_status = D3DCLIPSTATUS9(0, 0xFFFFFFFF)
         self._cursor_visible: bool | None = None  # None until there is a cursor
         self._fvf_declarations: dict[int, IDirect3DVertexDeclaration9] = {}
@@ -94,42 +99,48 @@ class DeviceBase(IUnknown):
             multisampling = p.MultiSampleType, p.MultiSampleQuality
             depth = images.new_depth_surface(self, back_buffer_size(p), p.AutoDepthStencilFormat, *multisampling)
         state = self._state
-        self._written.unbind_all()
-        self._written, self._in_scene = state, False
+        self._unbind_all()
+        self._context.lease.end_scene()
+        self._retired_states.clear()
         state.restore_defaults(has_depth=depth is not None)
         state.software_vertex_processing = bool(self._creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING)
-        rebind(self._automatic_depth, None)
-        state.depth_stencil = self._automatic_depth = IDirect3DSurface9(self, depth, self) if depth else None
-        rebind(None, state.depth_stencil)
+        self._automatic_depth = IDirect3DSurface9(self, depth, self) if depth else None
+        bind(self._bound.depth_stencil, 0, self._automatic_depth)
         self._swap_chain._rebuild(p, back_buffers)
         self._set_render_target(0, self._swap_chain._back_buffers[0])
 
+    def _unbind_all(self) -> None:
+        self._state.forget_objects()
+        self._binding.unbind_all()
+        self._bound.unbind_all()
+        self._written, self._binding = self._state, self._bound
+        if self._automatic_depth:
+            self._automatic_depth._unbind()
+
+    @property
+    def _in_scene(self) -> bool:
+        return self._context.lease.in_scene
+
     def _set_render_target(self, index: int, surface: IDirect3DSurface9 | None) -> None:
-        state = self._state
-        rebind(state.targets[index], surface)
-        state.targets[index] = surface
-        state.dirty |= TARGET_CHANGE
+        bind(self._bound.targets, index, surface)
+        self._read_targets()
         if surface and index == 0:
             texels = surface._storage.texels
-            state.values["viewport"] = Viewport(0, 0, texels.width, texels.height, 0.0, 1.0)
-            state.values["scissor"] = 0, 0, texels.width, texels.height
+            self._state.viewport = Viewport(0, 0, texels.width, texels.height, 0.0, 1.0)
+            self._state.scissor = bytes(RECT(0, 0, texels.width, texels.height))
 
-    def _set_object(self, slot: str, value: DeviceChild | None) -> int:
-        state = self._written
-        old = state.objects.setdefault(slot, None)
-        if old is not value:
-            # Each mesh has its own declaration, and most share one layout.
-            if not (old and value and old._storage is value._storage):
-                state.dirty |= OBJECT_SLOTS[slot]
-            rebind(old, value)
-            state.objects[slot] = value
-        return D3D_OK
+    def _read_targets(self) -> None:
+        """Follows a change of the bound surfaces, or of the images behind them."""
+        state, depth = self._state, self._bound.depth_stencil[0]
+        state.dirty |= dirty.TARGETS | dirty.PROGRAM
+        state.targets = [surface._storage if surface else None for surface in self._bound.targets.values()]
+        state.depth_stencil = depth._storage if depth else None
 
     def _own(self, value: Any, interface: type[_Child], name: str) -> _Child:
         """Checks an argument that must be a living object of this device."""
         if isinstance(value, interface) and value._gate is self._gate:
             return value
-        if value is None:
+        if arguments.optional(value) is None:
             raise invalid_call(f"{name} is None; it must be an {interface.__name__}")
         if not isinstance(value, interface):
             raise wrong_type(name, f"an {interface.__name__}", value)
@@ -138,14 +149,14 @@ class DeviceBase(IUnknown):
         raise invalid_call(f"{name} belongs to another device; it works only with the one that created it")
 
     def _own_or_none(self, value: Any, interface: type[_Child], name: str) -> _Child | None:
-        return None if value is None else self._own(value, interface, name)
+        return None if arguments.optional(value) is None else self._own(value, interface, name)
 
     def _require_not_recording(self) -> None:
         if self._written is not self._state:
             raise invalid_call("a state block is being recorded; call EndStateBlock first")
 
     def _require_can_show(self, window: Window | None) -> None:
-        if window and not window.is_virtual and not self._context.windowed:
+        if window and not window.is_virtual and not self._context.native.screen:
             raise invalid_call("the device is headless, and cannot present to a window; give CreateDevice a window")
 
     def _add_reference(self) -> int:
@@ -162,13 +173,11 @@ class DeviceBase(IUnknown):
             self._count -= 1
 
     def _destroy(self) -> None:
-        self._written.unbind_all()
-        self._state.unbind_all()
-        rebind(self._automatic_depth, None)
+        self._unbind_all()
         self._swap_chain._unbind()
         self._context.destroy()
         self._gate.close("the device was destroyed by its last Release")
-        del self._renderer, self._batch, self._automatic_depth
+        del self._renderer, self._buffer_draws, self._automatic_depth
         if self._direct3d._count:
             self._direct3d._drop_reference()
 
@@ -180,6 +189,6 @@ def index_below(value: Any, limit: int, name: str) -> int:
     return index
 
 
-def referenced(value: Any) -> Any:
+def referenced(value: _Child | None) -> _Child | None:
     """What a getter returns: the object with one more reference, or None."""
     return None if value is None else value._referenced()

@@ -14,24 +14,27 @@ class Extensions(DeviceBase):
     @guarded
     def counters(self) -> Counters:
         """What the device has done since it was created, or since ``reset_counters``."""
-        return self._renderer.counters()
+        return self._context.read_counters()
 
     @guarded
     def reset_counters(self) -> None:
-        self._context.sync("counters")
-        self._context.counters = Counters()
+        self._context.reset_counters()
 
     @guarded
     def set_merging(self, enabled: bool) -> None:
         """Off, every draw call becomes its own OpenGL draw. The picture is the same."""
-        self._context.sync("merging")
-        self._renderer.batch.merges = bool(arguments.integer(enabled, "enabled"))
+        self._renderer.merges = bool(arguments.integer(enabled, "enabled"))
+
+    @guarded
+    def pause_queries(self, paused: bool) -> None:
+        """While paused, draws count in none of the occlusion queries that were open before. It is meant for tools."""
+        self._renderer.sample_counter.set_aside(bool(arguments.integer(paused, "paused")))
 
     @guarded
     def glsl(self, primitive_type: int = D3DPT_TRIANGLELIST) -> Sources:
         """The GLSL that a draw of this type would use now."""
         if arguments.integer(primitive_type, "primitive_type") not in PRIMITIVE_TYPES:
             raise invalid_call(f"glsl: primitive_type is {primitive_type}; it must be a D3DPT_*")
-        pipeline = self._renderer.pipeline
-        pipeline.layout()
-        return pipeline.programs.find(PRIMITIVE_TYPES[arguments.integer(primitive_type, "primitive_type")][0]).sources
+        topology, _ = PRIMITIVE_TYPES[arguments.integer(primitive_type, "primitive_type")]
+        program, _ = self._renderer.pipeline.programs.find(topology)
+        return program.sources

@@ -9,21 +9,46 @@ import numpy as np
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
-from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below
+from d3d2gl.frontend.device.base import DeviceBase
 from d3d2gl.frontend.gate import checks_gate
+from d3d2gl.observer import tolerate
 from d3d2gl.state import dirty
-from d3d2gl.state.device_state import DEFAULT_LIGHT, Viewport
-from d3d2gl.state.tables import TRANSFORMS
+from d3d2gl.state.device_state import DEFAULT_LIGHT, IDENTITY, DeviceState, Viewport, light_type
+from d3d2gl.state.dirty import OBJECT, SCISSOR
+from d3d2gl.state.tables import BONE_COUNT, TRANSFORMS
 
-_LIGHT_CHANGE = dirty.LIGHTS | dirty.PROGRAM
+_FIRST_BONE = D3DTS_WORLDMATRIX(1)
+_BONES = range(_FIRST_BONE, _FIRST_BONE + BONE_COUNT)
 _VIEWPORT_LIMIT = 32768
 
 
 def _transform_number(State: Any) -> int:
     number = arguments.integer(State, "State")
-    if number not in TRANSFORMS:
-        raise invalid_call(f"State is {number}; it must be D3DTS_VIEW, _PROJECTION, _TEXTUREn or _WORLDMATRIX(n)")
+    if number not in TRANSFORMS and number not in _BONES:
+        tolerate(
+            "no-such-state",
+            f"State is {number}, not D3DTS_VIEW, _PROJECTION, _TEXTUREn or _WORLDMATRIX(n). It has no effect.",
+        )
     return number
+
+
+def _read_transform(state: DeviceState, number: int) -> bytes:
+    return state.bones.read(number - _FIRST_BONE) if number in _BONES else state.transforms.get(number, IDENTITY)
+
+
+def _write_transform(state: DeviceState, number: int, matrix: bytes) -> None:
+    if number in _BONES:
+        state.write(state.bones, number - _FIRST_BONE, matrix)
+    elif number in TRANSFORMS:
+        state.dirty |= TRANSFORMS[number]
+        state.transforms[number] = matrix
+
+
+def _plane_number(Index: Any) -> int:
+    index = arguments.dword(Index, "Index")
+    if index >= D3DMAXUSERCLIPPLANES:
+        tolerate("no-such-plane", f"Index is {index}, and there are {D3DMAXUSERCLIPPLANES} planes. The last is taken.")
+    return min(index, D3DMAXUSERCLIPPLANES - 1)
 
 
 class SceneState(DeviceBase):
@@ -34,26 +59,24 @@ class SceneState(DeviceBase):
             return self._gate.enter(SceneState.SetTransform, self, State, pMatrix)
         matrix = bytes(pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
         state = self._written
-        try:
-            if state.transforms[State] == matrix:
-                return D3D_OK
-        except NOT_FOUND:
-            State = _transform_number(State)
-        state.transforms[State] = matrix
-        state.dirty |= TRANSFORMS[State]
+        if type(State) is int and State in state.transforms:
+            if state.transforms[State] != matrix:
+                state.dirty |= TRANSFORMS[State]
+                state.transforms[State] = matrix
+        else:
+            _write_transform(state, _transform_number(State), matrix)
         return D3D_OK
 
     def GetTransform(self, State: int) -> D3DMATRIX:
-        return D3DMATRIX.from_buffer_copy(self._state.transforms[_transform_number(State)])
+        return D3DMATRIX.from_buffer_copy(_read_transform(self._state, _transform_number(State)))
 
     def MultiplyTransform(self, State: int, pMatrix: Any) -> int:
         """Sets the transform to ``pMatrix`` times itself. As on Windows, state blocks do not record this."""
         number, state = _transform_number(State), self._state
-        factors = arguments.matrix_bytes(pMatrix, "pMatrix"), state.transforms[number]
+        factors = arguments.matrix_bytes(pMatrix, "pMatrix"), _read_transform(state, number)
         left, right = (np.frombuffer(factor, "f4").reshape(4, 4) for factor in factors)
         with np.errstate(all="ignore"):
-            state.transforms[number] = (left @ right).tobytes()
-        state.dirty |= TRANSFORMS[number]
+            _write_transform(state, number, (left @ right).tobytes())
         return D3D_OK
 
     @checks_gate
@@ -63,23 +86,24 @@ class SceneState(DeviceBase):
         if type(pMaterial) is not D3DMATERIAL9:
             pMaterial = arguments.structure(D3DMATERIAL9, pMaterial, "pMaterial")
         state = self._written
-        state.values["material"] = bytes(pMaterial)
-        state.dirty |= dirty.OBJECT
+        state.material = bytes(pMaterial)
+        state.dirty |= OBJECT
         return D3D_OK
 
     def GetMaterial(self) -> D3DMATERIAL9:
-        return D3DMATERIAL9.from_buffer_copy(self._state.values["material"])
+        return D3DMATERIAL9.from_buffer_copy(self._state.material)
 
     def SetLight(self, Index: int, pLight: D3DLIGHT9) -> int:
         index, light = arguments.dword(Index, "Index"), arguments.structure(D3DLIGHT9, pLight, "pLight")
         if light.Type not in (D3DLIGHT_POINT, D3DLIGHT_SPOT, D3DLIGHT_DIRECTIONAL):
-            raise invalid_call(f"pLight.Type is {light.Type}; it must be D3DLIGHT_POINT, _SPOT or _DIRECTIONAL")
-        if light.Type != D3DLIGHT_DIRECTIONAL and min(light.Attenuation0, light.Attenuation1, light.Attenuation2) < 0:
-            raise invalid_call("pLight has a negative attenuation")
+            tolerate("odd-light", f"pLight.Type is {light.Type}, not a D3DLIGHT_* type. The light gives nothing.")
+        elif light.Type != D3DLIGHT_DIRECTIONAL and min(light.Attenuation0, light.Attenuation1, light.Attenuation2) < 0:
+            tolerate("odd-light", "pLight has a negative attenuation. It is used as it is.")
         state, data = self._written, bytes(light)
-        if state.lights.get(index) != data:
+        old = state.lights.get(index, b"")
+        if old != data:
+            state.dirty |= dirty.LIGHTS if light_type(old) == light.Type else dirty.LIGHTS | dirty.PROGRAM
             state.lights[index] = data
-            state.dirty |= _LIGHT_CHANGE
         return D3D_OK
 
     def GetLight(self, Index: int) -> D3DLIGHT9:
@@ -92,7 +116,6 @@ class SceneState(DeviceBase):
             state.lights.setdefault(index, DEFAULT_LIGHT)
         if state.light_enabled.get(index) is not enabled:
             state.enable_light(index, enabled)
-            state.dirty |= _LIGHT_CHANGE
         return D3D_OK
 
     def GetLightEnable(self, Index: int) -> bool:
@@ -105,7 +128,7 @@ class SceneState(DeviceBase):
         return index
 
     def SetClipPlane(self, Index: int, pPlane: Any) -> int:
-        index, plane = index_below(Index, D3DMAXUSERCLIPPLANES, "Index"), arguments.number_array(pPlane, "f4", "pPlane")
+        index, plane = _plane_number(Index), arguments.number_array(pPlane, "f4", "pPlane")
         if len(plane) < 4:
             raise invalid_call(f"pPlane holds {len(plane)} numbers; a plane has 4")
         self._written.clip_planes[index] = plane[:4].tobytes()
@@ -113,27 +136,28 @@ class SceneState(DeviceBase):
         return D3D_OK
 
     def GetClipPlane(self, Index: int) -> tuple[float, ...]:
-        return struct.unpack("4f", self._state.clip_planes[index_below(Index, D3DMAXUSERCLIPPLANES, "Index")])
+        return struct.unpack("4f", self._state.clip_planes[_plane_number(Index)])
 
     def SetViewport(self, pViewport: Any) -> int:
         port = arguments.structure(D3DVIEWPORT9, pViewport, "pViewport")
         viewport = Viewport(port.X, port.Y, port.Width, port.Height, port.MinZ, port.MaxZ)
         if max(viewport[:4]) > _VIEWPORT_LIMIT:
-            raise invalid_call(
-                f"pViewport's corner and size are {viewport[:4]}; each must be from 0 to {_VIEWPORT_LIMIT}"
-            )
-        self._written.values["viewport"] = viewport
+            tolerate("odd-viewport", f"pViewport's corner and size are {viewport[:4]}, far outside any render target.")
         self._written.dirty |= dirty.VIEWPORT
+        self._written.viewport = viewport
         return D3D_OK
 
     def GetViewport(self) -> D3DVIEWPORT9:
-        return D3DVIEWPORT9(*self._state.values["viewport"])
+        return D3DVIEWPORT9(*self._state.viewport)
 
+    @checks_gate
     def SetScissorRect(self, pRect: Any) -> int:
-        rect = arguments.structure(RECT, pRect, "pRect")
-        self._written.values["scissor"] = rect.left, rect.top, rect.right, rect.bottom
-        self._written.dirty |= dirty.VIEWPORT
+        if self._gate.thread != get_ident():
+            return self._gate.enter(SceneState.SetScissorRect, self, pRect)
+        state = self._written
+        state.scissor = bytes(pRect if type(pRect) is RECT else arguments.structure(RECT, pRect, "pRect"))
+        state.dirty |= SCISSOR
         return D3D_OK
 
     def GetScissorRect(self) -> RECT:
-        return RECT(*self._state.values["scissor"])
+        return RECT.from_buffer_copy(self._state.scissor)

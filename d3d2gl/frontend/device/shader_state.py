@@ -1,22 +1,85 @@
 """Shaders and their constants."""
 
+from collections.abc import Callable
+from operator import attrgetter
+from threading import get_ident
 from typing import Any
 
+import numpy as np
+from numpy import ndarray
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
+from d3d2gl.frontend.bindings import bind
 from d3d2gl.frontend.device.base import DeviceBase, referenced
+from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.frontend.shaders import IDirect3DPixelShader9, IDirect3DVertexShader9
-from d3d2gl.state.device_state import Registers
+from d3d2gl.observer import tolerate
+from d3d2gl.state.device_state import ConstantBank, DeviceState
+from d3d2gl.state.dirty import SHADERS
+
+_FLOAT32 = np.dtype("f4")
 
 
-def _register_range(bank: Registers, StartRegister: Any, Count: Any) -> tuple[int, int]:
+def _register_range(bank: ConstantBank, StartRegister: Any, Count: Any) -> tuple[int, int]:
     start, count = arguments.unsigned(StartRegister, "StartRegister"), arguments.unsigned(Count, "the count")
     if start + count > bank.count:
         raise invalid_call(f"StartRegister {start} and a count of {count} reach past the {bank.count} registers")
     return start, count
+
+
+def _set_constants(state: DeviceState, bank: ConstantBank, StartRegister: Any, pConstantData: Any, Count: Any) -> int:
+    start, count = _register_range(bank, StartRegister, Count)
+    if count:
+        size = count * bank.item_size
+        data = arguments.number_bytes(pConstantData, bank.dtype, "pConstantData")
+        if len(data) < size:
+            raise invalid_call(f"pConstantData holds {len(data) // 4} numbers; {count} registers take {size // 4}")
+        state.write(bank, start, data[:size])
+    return D3D_OK
+
+
+def _existing_part(bank: ConstantBank, StartRegister: Any, Count: Any) -> tuple[int, int]:
+    """Windows lets a vertex shader's ints and bools run past the end, as software processing has more."""
+    start, count = arguments.unsigned(StartRegister, "StartRegister"), arguments.unsigned(Count, "the count")
+    if start + count > bank.count:
+        tolerate(
+            "no-such-constant",
+            f"StartRegister {start} and a count of {count} reach past the {bank.count} registers. The rest is ignored.",
+        )
+    return min(start, bank.count), max(min(count, bank.count - start), 0)
+
+
+def _get_constants(bank: ConstantBank, StartRegister: Any, Count: Any) -> NDArray[Any]:
+    values = np.frombuffer(bank.read(*_register_range(bank, StartRegister, Count)), bank.dtype).copy()
+    return values.reshape(-1, 4) if bank.item_size == 16 else values
+
+
+def _float_setter(name: str, bank_of: Callable[[DeviceState], ConstantBank]) -> Callable[[Any, int, Any, int], int]:
+    """The two are as hot as the draws, so they share this body and not a call."""
+
+    def setter(self: DeviceBase, StartRegister: int, pConstantData: Any, Vector4fCount: int) -> int:
+        if self._gate.thread != get_ident():
+            return self._gate.enter(setter, self, StartRegister, pConstantData, Vector4fCount)
+        state, data = self._written, pConstantData
+        bank = bank_of(state)
+        if type(data) is ndarray and data.dtype is _FLOAT32:
+            data = data.tobytes()
+        elif type(data) is not bytes and Vector4fCount:
+            data = arguments.number_bytes(data, "f4", "pConstantData")
+        if type(StartRegister) is type(Vector4fCount) is int and 0 < Vector4fCount:
+            end = StartRegister + Vector4fCount
+            if StartRegister >= 0 and end <= bank.top and len(data) == 16 * Vector4fCount and not state.is_recording:
+                state.dirty |= bank.dirty_flag
+                bank.data[16 * StartRegister : 16 * end] = data
+                return D3D_OK
+        return _set_constants(state, bank, StartRegister, data, Vector4fCount)
+
+    setter.__name__, setter.__qualname__ = name, f"ShaderState.{name}"
+    setter.__code__ = setter.__code__.replace(co_name=name)  # Errors take the call's name from the stack.
+    return checks_gate(setter)
 
 
 class ShaderState(DeviceBase):
@@ -25,75 +88,75 @@ class ShaderState(DeviceBase):
     def CreateVertexShader(self, pFunction: Any) -> IDirect3DVertexShader9:
         return IDirect3DVertexShader9(self, pFunction)
 
+    @checks_gate
     def SetVertexShader(self, pShader: IDirect3DVertexShader9 | None) -> int:
-        return self._set_object("vertex_shader", self._own_or_none(pShader, IDirect3DVertexShader9, "pShader"))
+        if self._gate.thread != get_ident():
+            return self._gate.enter(ShaderState.SetVertexShader, self, pShader)
+        if pShader is not None and (type(pShader) is not IDirect3DVertexShader9 or pShader._gate is not self._gate):
+            pShader = self._own_or_none(pShader, IDirect3DVertexShader9, "pShader")
+        state, shader = self._written, None if pShader is None else pShader._storage
+        if shader is not state.vertex_shader:
+            state.dirty |= SHADERS
+            state.vertex_shader = shader
+        bind(self._binding.vertex_shader, 0, pShader)
+        return D3D_OK
 
     def GetVertexShader(self) -> IDirect3DVertexShader9 | None:
-        return referenced(self._state.objects["vertex_shader"])  # type: ignore[no-any-return]
+        return referenced(self._bound.vertex_shader[0])
 
     def CreatePixelShader(self, pFunction: Any) -> IDirect3DPixelShader9:
         return IDirect3DPixelShader9(self, pFunction)
 
+    @checks_gate
     def SetPixelShader(self, pShader: IDirect3DPixelShader9 | None) -> int:
-        return self._set_object("pixel_shader", self._own_or_none(pShader, IDirect3DPixelShader9, "pShader"))
-
-    def GetPixelShader(self) -> IDirect3DPixelShader9 | None:
-        return referenced(self._state.objects["pixel_shader"])  # type: ignore[no-any-return]
-
-    def SetVertexShaderConstantF(self, StartRegister: int, pConstantData: Any, Vector4fCount: int) -> int:
-        return self._set_constants("vertex_float", StartRegister, pConstantData, Vector4fCount)
-
-    def GetVertexShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:
-        return self._get_constants("vertex_float", StartRegister, Vector4fCount)
-
-    def SetVertexShaderConstantI(self, StartRegister: int, pConstantData: Any, Vector4iCount: int) -> int:
-        return self._set_constants("vertex_int", StartRegister, pConstantData, Vector4iCount)
-
-    def GetVertexShaderConstantI(self, StartRegister: int, Vector4iCount: int) -> NDArray[Any]:
-        return self._get_constants("vertex_int", StartRegister, Vector4iCount)
-
-    def SetVertexShaderConstantB(self, StartRegister: int, pConstantData: Any, BoolCount: int) -> int:
-        return self._set_constants("vertex_bool", StartRegister, pConstantData, BoolCount)
-
-    def GetVertexShaderConstantB(self, StartRegister: int, BoolCount: int) -> NDArray[Any]:
-        return self._get_constants("vertex_bool", StartRegister, BoolCount)
-
-    def SetPixelShaderConstantF(self, StartRegister: int, pConstantData: Any, Vector4fCount: int) -> int:
-        return self._set_constants("pixel_float", StartRegister, pConstantData, Vector4fCount)
-
-    def GetPixelShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:
-        return self._get_constants("pixel_float", StartRegister, Vector4fCount)
-
-    def SetPixelShaderConstantI(self, StartRegister: int, pConstantData: Any, Vector4iCount: int) -> int:
-        return self._set_constants("pixel_int", StartRegister, pConstantData, Vector4iCount)
-
-    def GetPixelShaderConstantI(self, StartRegister: int, Vector4iCount: int) -> NDArray[Any]:
-        return self._get_constants("pixel_int", StartRegister, Vector4iCount)
-
-    def SetPixelShaderConstantB(self, StartRegister: int, pConstantData: Any, BoolCount: int) -> int:
-        return self._set_constants("pixel_bool", StartRegister, pConstantData, BoolCount)
-
-    def GetPixelShaderConstantB(self, StartRegister: int, BoolCount: int) -> NDArray[Any]:
-        return self._get_constants("pixel_bool", StartRegister, BoolCount)
-
-    def _set_constants(self, bank_name: str, StartRegister: Any, pConstantData: Any, Count: Any) -> int:
-        state = self._written
-        bank = state.constants[bank_name]
-        start, count = _register_range(bank, StartRegister, Count)
-        size = 4 * bank.width
-        data = arguments.number_bytes(pConstantData, bank.dtype, "pConstantData")[: count * size]
-        if len(data) < count * size:
-            raise invalid_call(
-                f"pConstantData holds {len(data) // 4} numbers; {count} registers take {count * bank.width}"
-            )
-        bank.data[start * size : (start + count) * size] = data
-        if state is not self._state:
-            bank.held[start : start + count] = b"\1" * count
-        state.dirty |= bank.dirty_flag
+        if self._gate.thread != get_ident():
+            return self._gate.enter(ShaderState.SetPixelShader, self, pShader)
+        if pShader is not None and (type(pShader) is not IDirect3DPixelShader9 or pShader._gate is not self._gate):
+            pShader = self._own_or_none(pShader, IDirect3DPixelShader9, "pShader")
+        state, shader = self._written, None if pShader is None else pShader._storage
+        if shader is not state.pixel_shader:
+            state.dirty |= SHADERS
+            state.pixel_shader = shader
+        bind(self._binding.pixel_shader, 0, pShader)
         return D3D_OK
 
-    def _get_constants(self, bank_name: str, StartRegister: Any, Count: Any) -> NDArray[Any]:
-        bank = self._state.constants[bank_name]
-        start, count = _register_range(bank, StartRegister, Count)
-        values = bank.array()[start : start + count].copy()
-        return values if bank.width > 1 else values.ravel()
+    def GetPixelShader(self) -> IDirect3DPixelShader9 | None:
+        return referenced(self._bound.pixel_shader[0])
+
+    SetVertexShaderConstantF = _float_setter("SetVertexShaderConstantF", attrgetter("vertex_floats"))
+
+    def GetVertexShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:
+        return _get_constants(self._state.vertex_floats, StartRegister, Vector4fCount)
+
+    def SetVertexShaderConstantI(self, StartRegister: int, pConstantData: Any, Vector4iCount: int) -> int:
+        bank = self._written.vertex_ints
+        start, count = _existing_part(bank, StartRegister, Vector4iCount)
+        return _set_constants(self._written, bank, start, pConstantData, count)
+
+    def GetVertexShaderConstantI(self, StartRegister: int, Vector4iCount: int) -> NDArray[Any]:
+        return _get_constants(self._state.vertex_ints, StartRegister, Vector4iCount)
+
+    def SetVertexShaderConstantB(self, StartRegister: int, pConstantData: Any, BoolCount: int) -> int:
+        bank = self._written.vertex_bools
+        start, count = _existing_part(bank, StartRegister, BoolCount)
+        return _set_constants(self._written, bank, start, pConstantData, count)
+
+    def GetVertexShaderConstantB(self, StartRegister: int, BoolCount: int) -> NDArray[Any]:
+        return _get_constants(self._state.vertex_bools, StartRegister, BoolCount)
+
+    SetPixelShaderConstantF = _float_setter("SetPixelShaderConstantF", attrgetter("pixel_floats"))
+
+    def GetPixelShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:
+        return _get_constants(self._state.pixel_floats, StartRegister, Vector4fCount)
+
+    def SetPixelShaderConstantI(self, StartRegister: int, pConstantData: Any, Vector4iCount: int) -> int:
+        return _set_constants(self._written, self._written.pixel_ints, StartRegister, pConstantData, Vector4iCount)
+
+    def GetPixelShaderConstantI(self, StartRegister: int, Vector4iCount: int) -> NDArray[Any]:
+        return _get_constants(self._state.pixel_ints, StartRegister, Vector4iCount)
+
+    def SetPixelShaderConstantB(self, StartRegister: int, pConstantData: Any, BoolCount: int) -> int:
+        return _set_constants(self._written, self._written.pixel_bools, StartRegister, pConstantData, BoolCount)
+
+    def GetPixelShaderConstantB(self, StartRegister: int, BoolCount: int) -> NDArray[Any]:
+        return _get_constants(self._state.pixel_bools, StartRegister, BoolCount)

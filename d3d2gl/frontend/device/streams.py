@@ -6,16 +6,28 @@ from typing import Any
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
+from d3d2gl.frontend.bindings import bind
 from d3d2gl.frontend.buffers import IDirect3DIndexBuffer9, IDirect3DVertexBuffer9
 from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
 from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below, referenced
 from d3d2gl.frontend.gate import checks_gate
-from d3d2gl.state import dirty
-from d3d2gl.state.device_state import rebind
+from d3d2gl.observer import tolerate
+from d3d2gl.state.dirty import PROGRAM, SHADERS, STREAMS
 from d3d2gl.state.tables import STREAM_COUNT
 from d3d2gl.translate.layout import MAX_STRIDE, declaration_layout, declaration_to_fvf, fvf_layout
 
 _KEPT_FVF_DECLARATIONS = 256
+
+
+def _readable_fvf(fvf: int) -> int:
+    position = fvf & D3DFVF_POSITION_MASK
+    if position > D3DFVF_XYZB5 and position != D3DFVF_XYZW:
+        tolerate("odd-fvf", f"FVF {fvf:#x} combines position flags; it is read without the bit of D3DFVF_XYZW.")
+        fvf &= ~(D3DFVF_XYZW - D3DFVF_XYZ)
+    if fvf & D3DFVF_TEXCOUNT_MASK > D3DFVF_TEX8:
+        tolerate("odd-fvf", f"FVF {fvf:#x} combines D3DFVF_TEXn flags to more than 8 sets; it is read as 8.")
+        fvf = fvf & ~D3DFVF_TEXCOUNT_MASK | D3DFVF_TEX8
+    return fvf
 
 
 class Streams(DeviceBase):
@@ -24,54 +36,80 @@ class Streams(DeviceBase):
         if self._gate.thread != get_ident():
             return self._gate.enter(Streams.SetFVF, self, FVF)
         try:
-            if self._written.objects["declaration"] is self._fvf_declarations[FVF]:
+            declaration = self._fvf_declarations[FVF]
+            if self._binding.declaration[0] is declaration:
                 return D3D_OK
         except NOT_FOUND:
-            pass
-        fvf = arguments.dword(FVF, "FVF")
-        if not fvf:  # Programs say this after setting a declaration, and Windows keeps the declaration.
-            return D3D_OK
-        return self._set_object("declaration", self._fvf_declarations.get(fvf) or self._new_fvf_declaration(fvf))
+            fvf = arguments.dword(FVF, "FVF")
+            if not fvf:  # Programs say this after setting a declaration, and Windows keeps the declaration.
+                return D3D_OK
+            declaration = self._fvf_declarations.get(fvf) or self._new_fvf_declaration(fvf)
+        return self.SetVertexDeclaration(declaration)
 
     def _new_fvf_declaration(self, fvf: int) -> IDirect3DVertexDeclaration9:
-        known, declaration = self._fvf_declarations, IDirect3DVertexDeclaration9(self, fvf_layout(fvf), fvf)
+        known = self._fvf_declarations
         if len(known) >= _KEPT_FVF_DECLARATIONS:
             known.pop(next(iter(known)))._unbind()
-        known[fvf] = declaration
+        declaration = known[fvf] = IDirect3DVertexDeclaration9(self, fvf_layout(_readable_fvf(fvf)), fvf)
         return declaration
 
     def GetFVF(self) -> int:
         """0 if no FVF code describes the current declaration."""
-        declaration = self._state.objects["declaration"]
+        declaration = self._bound.declaration[0]
         return 0 if declaration is None else declaration._fvf or declaration_to_fvf(declaration._storage.declaration())
 
     def CreateVertexDeclaration(self, pVertexElements: Any) -> IDirect3DVertexDeclaration9:
         elements = arguments.structures(D3DVERTEXELEMENT9, pVertexElements, "pVertexElements", MAXD3DDECLLENGTH + 1)
         return IDirect3DVertexDeclaration9(self, declaration_layout(elements))
 
+    @checks_gate
     def SetVertexDeclaration(self, pDecl: IDirect3DVertexDeclaration9 | None) -> int:
-        return self._set_object("declaration", self._own_or_none(pDecl, IDirect3DVertexDeclaration9, "pDecl"))
+        if self._gate.thread != get_ident():
+            return self._gate.enter(Streams.SetVertexDeclaration, self, pDecl)
+        if type(pDecl) is not IDirect3DVertexDeclaration9 or pDecl._gate is not self._gate:
+            pDecl = self._own_or_none(pDecl, IDirect3DVertexDeclaration9, "pDecl")
+        state, layout = self._written, None if pDecl is None else pDecl._storage
+        if layout is not state.layout:  # Each mesh has its own declaration, and most share one layout.
+            state.dirty |= SHADERS
+            state.layout = layout
+        bind(self._binding.declaration, 0, pDecl)
+        return D3D_OK
 
     def GetVertexDeclaration(self) -> IDirect3DVertexDeclaration9 | None:
-        return referenced(self._state.objects["declaration"])  # type: ignore[no-any-return]
+        return referenced(self._bound.declaration[0])
 
+    @checks_gate
     def SetStreamSource(
         self, StreamNumber: int, pStreamData: IDirect3DVertexBuffer9 | None, OffsetInBytes: int, Stride: int
     ) -> int:
-        stream, state = index_below(StreamNumber, STREAM_COUNT, "StreamNumber"), self._written
-        buffer = self._own_or_none(pStreamData, IDirect3DVertexBuffer9, "pStreamData")
-        layout = arguments.unsigned(OffsetInBytes, "OffsetInBytes"), index_below(Stride, MAX_STRIDE + 1, "Stride")
-        old = state.stream_buffers.setdefault(stream, None)
-        if old is not buffer or state.stream_layouts.get(stream) != layout:
-            rebind(old, buffer)
-            state.stream_buffers[stream], state.stream_layouts[stream] = buffer, layout
-            state.dirty |= dirty.STREAMS
+        gate, new = self._gate, pStreamData
+        if gate.thread != get_ident():
+            return gate.enter(Streams.SetStreamSource, self, StreamNumber, new, OffsetInBytes, Stride)
+        if type(new) is not IDirect3DVertexBuffer9 or new._gate is not gate:
+            new = self._own_or_none(new, IDirect3DVertexBuffer9, "pStreamData")
+        if not (type(Stride) is type(OffsetInBytes) is int and OffsetInBytes >= 0 and 0 <= Stride <= MAX_STRIDE):
+            OffsetInBytes, Stride = _stream_place(OffsetInBytes, Stride)
+        state, bound = self._written, self._binding.streams
+        try:
+            old = bound[StreamNumber]
+        except NOT_FOUND:
+            StreamNumber = index_below(StreamNumber, STREAM_COUNT, "StreamNumber")
+            old = bound.setdefault(StreamNumber)
+        state.dirty |= STREAMS
+        if new is None:
+            state.streams[StreamNumber] = None, OffsetInBytes, Stride
+        else:
+            state.streams[StreamNumber] = new._storage, OffsetInBytes, Stride
+            new._bindings += 1
+        bound[StreamNumber] = new
+        if old is not None:
+            old._unbind()
         return D3D_OK
 
     def GetStreamSource(self, StreamNumber: int) -> tuple[IDirect3DVertexBuffer9 | None, int, int]:
         """The buffer, the offset and the stride."""
         stream = index_below(StreamNumber, STREAM_COUNT, "StreamNumber")
-        return referenced(self._state.stream_buffers[stream]), *self._state.stream_layouts[stream]
+        return referenced(self._bound.streams[stream]), *self._state.streams[stream][1:]
 
     def SetStreamSourceFreq(self, StreamNumber: int, Setting: int) -> int:
         stream, setting = index_below(StreamNumber, STREAM_COUNT, "StreamNumber"), arguments.dword(Setting, "Setting")
@@ -79,15 +117,39 @@ class Streams(DeviceBase):
             raise invalid_call("Setting is 0; 1 turns instancing off")
         if setting & D3DSTREAMSOURCE_INSTANCEDATA and (stream == 0 or setting & D3DSTREAMSOURCE_INDEXEDDATA):
             raise invalid_call("D3DSTREAMSOURCE_INSTANCEDATA goes neither with stream 0 nor with _INDEXEDDATA")
-        self._written.frequencies[stream] = setting
-        self._written.dirty |= dirty.STREAMS | dirty.PROGRAM
+        if self._written.frequencies.get(stream) != setting:
+            self._written.dirty |= PROGRAM
+            self._written.frequencies[stream] = setting
         return D3D_OK
 
     def GetStreamSourceFreq(self, StreamNumber: int) -> int:
         return self._state.frequencies[index_below(StreamNumber, STREAM_COUNT, "StreamNumber")]
 
+    @checks_gate
     def SetIndices(self, pIndexData: IDirect3DIndexBuffer9 | None) -> int:
-        return self._set_object("indices", self._own_or_none(pIndexData, IDirect3DIndexBuffer9, "pIndexData"))
+        gate, new = self._gate, pIndexData
+        if gate.thread != get_ident():
+            return gate.enter(Streams.SetIndices, self, new)
+        if type(new) is not IDirect3DIndexBuffer9 or new._gate is not gate:
+            new = self._own_or_none(new, IDirect3DIndexBuffer9, "pIndexData")
+        bound = self._binding.indices
+        old = bound.get(0)
+        if new is None:
+            self._written.indices = None
+        else:
+            self._written.indices = new._storage
+            new._bindings += 1
+        bound[0] = new
+        if old is not None:
+            old._unbind()
+        return D3D_OK
 
     def GetIndices(self) -> IDirect3DIndexBuffer9 | None:
-        return referenced(self._state.objects["indices"])  # type: ignore[no-any-return]
+        return referenced(self._bound.indices[0])
+
+
+def _stream_place(OffsetInBytes: Any, Stride: Any) -> tuple[int, int]:
+    offset, stride = arguments.unsigned(OffsetInBytes, "OffsetInBytes"), arguments.unsigned(Stride, "Stride")
+    if stride > MAX_STRIDE:
+        tolerate("long-stride", f"Stride is {stride}, above MaxStreamStride, {MAX_STRIDE}. Nothing is drawn from it.")
+    return offset, stride

@@ -7,9 +7,9 @@ from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend.output_state import drawn_area
 from d3d2gl.backend.texels import Box
-from d3d2gl.frontend.device.base import TARGET_CHANGE, DeviceBase, index_below
+from d3d2gl.frontend.bindings import bind
+from d3d2gl.frontend.device.base import DeviceBase, index_below
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
-from d3d2gl.state.device_state import rebind
 from d3d2gl.translate.pixel_key import writes_srgb
 from d3d2gl.translate.uniforms import color_values
 
@@ -32,24 +32,23 @@ class Targets(DeviceBase):
 
     def GetRenderTarget(self, RenderTargetIndex: int) -> IDirect3DSurface9:
         index = index_below(RenderTargetIndex, D3D_MAX_SIMULTANEOUS_RENDERTARGETS, "RenderTargetIndex")
-        surface: IDirect3DSurface9 | None = self._state.targets[index]
+        surface = self._bound.targets[index]
         if surface is None:
             raise failure(D3DERR_NOTFOUND, f"render target {index} is not set")
         return surface._referenced()
 
     def SetDepthStencilSurface(self, pNewZStencil: IDirect3DSurface9 | None) -> int:
-        surface, state = self._own_or_none(pNewZStencil, IDirect3DSurface9, "pNewZStencil"), self._state
+        surface = self._own_or_none(pNewZStencil, IDirect3DSurface9, "pNewZStencil")
         if surface and not surface._usage & D3DUSAGE_DEPTHSTENCIL:
             raise invalid_call(
                 "pNewZStencil must come from CreateDepthStencilSurface, or a texture with D3DUSAGE_DEPTHSTENCIL"
             )
-        rebind(state.depth_stencil, surface)
-        state.depth_stencil = surface
-        state.dirty |= TARGET_CHANGE
+        bind(self._bound.depth_stencil, 0, surface)
+        self._read_targets()
         return D3D_OK
 
     def GetDepthStencilSurface(self) -> IDirect3DSurface9:
-        surface: IDirect3DSurface9 | None = self._state.depth_stencil
+        surface = self._bound.depth_stencil[0]
         if surface is None:
             raise failure(D3DERR_NOTFOUND, "no depth surface is set")
         return surface._referenced()
@@ -76,7 +75,7 @@ class Targets(DeviceBase):
     def _boxes_to_clear(self, count: int, pRects: Any) -> list[Box]:
         area = drawn_area(self._state)
         boxes = [area]
-        if pRects is not None:
+        if arguments.optional(pRects) is not None:
             rects = arguments.structures(D3DRECT, pRects, "pRects", at_most=count)[:count]
             if len(rects) < count:
                 raise invalid_call(f"Count is {count}, but pRects holds {len(rects)} rectangles")

@@ -11,9 +11,11 @@ from d3d2gl.api.names import *
 from d3d2gl.frontend.buffers import IDirect3DVertexBuffer9
 from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
 from d3d2gl.frontend.device.base import DeviceBase
+from d3d2gl.observer import tolerate
 from d3d2gl.state import dirty
 from d3d2gl.translate import processed
 from d3d2gl.translate.layout import Layout, fvf_layout
+from d3d2gl.translate.vertex_key import required_layout
 
 
 class VertexProcessing(DeviceBase):
@@ -36,11 +38,11 @@ class VertexProcessing(DeviceBase):
             raise failure(
                 D3DERR_NOTAVAILABLE, f"nSegments is {segments}; without D3DDEVCAPS_NPATCHES it can be at most 1"
             )
-        self._written.values["npatch_segments"] = segments
+        self._written.npatch_segments = segments
         return D3D_OK
 
     def GetNPatchMode(self) -> float:
-        return self._state.values["npatch_segments"]
+        return self._state.npatch_segments
 
     def SetClipStatus(self, pClipStatus: Any) -> int:
         self._clip_status = D3DCLIPSTATUS9.from_buffer_copy(
@@ -71,13 +73,18 @@ class VertexProcessing(DeviceBase):
             raise invalid_call(
                 f"DestIndex {DestIndex} and VertexCount {count} reach past pDestBuffer's {held} vertices"
             )
-        source = self._renderer.pipeline.layout()
+        source = required_layout(self._state)
         copies = not arguments.dword(Flags, "Flags") & D3DPV_DONOTCOPYDATA
         if count:
             wanted = processed.wanted_outputs(self._state, source, layout, copies)
-            outputs = self._renderer.process_vertices(first, count, wanted)
+            outputs = self._buffer_draws.process_vertices(first, count, wanted)
+            existing = len(outputs["position0"])
+            if existing < count:
+                tolerate("draw-past-the-end", f"Only {existing} of the {count} vertices exist, and are processed.")
+            if not (size := existing * layout.size):
+                return D3D_OK
             self._update_clip_status(outputs["position0"])
-            processed.write(outputs, self._state.values["viewport"], layout, buffer.Lock(start, size, 0))
+            processed.write(outputs, self._state.viewport, layout, buffer.Lock(start, size, 0))
             buffer.Unlock()
         return D3D_OK
 

@@ -1,0 +1,207 @@
+"""A draw from buffers that ``Renderer`` does not know: it is checked, cut to what exists, and its data is brought."""
+
+import ctypes
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api.names import *
+from d3d2gl.backend.batches import MODES, Draw
+from d3d2gl.backend.buffers import UPLOAD_COST, IndexBuffer
+from d3d2gl.backend.context import Context
+from d3d2gl.backend.gl_enums import *
+from d3d2gl.backend.meshes import Mesh, instance_count
+from d3d2gl.backend.pipeline import SELECTION
+from d3d2gl.backend.renderer import Renderer
+from d3d2gl.observer import tolerate
+from d3d2gl.state import dirty
+from d3d2gl.translate import shapes
+from d3d2gl.translate.program_key import capture_key
+from d3d2gl.translate.shapes import LINES, MAX_VERTEX_INDEX, POINTS, TRIANGLES, Shape
+from d3d2gl.translate.vertex_key import NoPosition, required_layout
+
+#: Up to this many vertices of a freshly written dynamic buffer are streamed, so that they merge across locks.
+_MOST_COPIED_VERTICES = 1024
+#: What streaming a draw costs, and what finding the vertices of its indices does, in the units of ``UPLOAD_COST``.
+_COPY_COST, _NEW_SHAPE_COST = UPLOAD_COST // 4, UPLOAD_COST * 2
+_KEPT_DRAWS = 16384
+#: llvmpipe gets a long list in slices of this many triangles, and draws the pixels of one while it shades the next.
+_SLICE = 8192
+_LIST_TYPES = {POINTS: D3DPT_POINTLIST, LINES: D3DPT_LINELIST, TRIANGLES: D3DPT_TRIANGLELIST}
+
+
+class BufferDraws:
+    def __init__(self, context: Context, renderer: Renderer) -> None:
+        self._context, self._state, self._renderer = context, context.state, renderer
+        self._pipeline, self._meshes = renderer.pipeline, renderer.meshes
+
+    def draw(self, plain: Shape, base: int, indices: IndexBuffer | None = None, start: int = 0) -> None:
+        """``base`` is the first vertex, or what is added to the indices. Those must exist."""
+        pipeline = self._pipeline
+        try:
+            if self._state.dirty & SELECTION or plain.topology != pipeline.topology:
+                pipeline.select(plain.topology)
+            mesh = self._meshes.find(pipeline.source, indices)
+            feed = mesh.only_feed
+            if feed and (
+                mesh.overlaps or feed.buffer.dynamic and feed.buffer.stale and _is_cheaper_to_copy(mesh, plain, start)
+            ):
+                shape = indices.shape(plain, start) if indices else plain
+                first, count = base + shape.first_vertex, shape.vertex_count
+                if 0 <= first <= mesh.vertex_limit - count and (mesh.overlaps or count <= _MOST_COPIED_VERTICES):
+                    size = count * feed.stride + feed.extent * mesh.overlaps
+                    first = feed.offset + first * feed.stride
+                    vertices = feed.buffer.data[first : first + size]
+                    if len(vertices) < size:  # A buffer may end with its last vertex's data, before the stride does.
+                        vertices = vertices.ljust(size, b"\0")
+                    return self._renderer.draw_streamed(shape, vertices, feed.stride)
+            return self._draw_resident(mesh, plain, base, start)
+        except BaseException:
+            self._context.forget_what_is_set()
+            raise
+        finally:
+            if self._context.lease.is_held:
+                self._context.lease.give_back()
+
+    def _draw_resident(self, mesh: Mesh, plain: Shape, base: int, start: int) -> None:
+        indices, instances = mesh.indices, self._instances(mesh)
+        # The highest index of all settles most draws, and saves looking at their own.
+        if indices and not (mesh.is_ready and 0 <= base < mesh.vertex_limit - indices.highest):
+            shape = indices.shape(plain, start)
+        else:
+            shape = plain
+        if not indices or shape is not plain:
+            first = base + shape.first_vertex
+            # Drivers need not add a base to the highest indices without overflow.
+            if not 0 <= first <= mesh.vertex_limit - shape.vertex_count or shape.first_vertex > MAX_VERTEX_INDEX:
+                return self._draw_what_exists(mesh, shape, base)
+            if instances and not mesh.is_ready:
+                self._bring(mesh, shape, first, start, instances)
+        if not instances:
+            return None
+        if plain.primitive_type == D3DPT_TRIANGLELIST and instances == 1 and self._context.driver.is_software:
+            while plain.primitive_count > _SLICE:
+                self._send(mesh, shapes.plain_shape(D3DPT_TRIANGLELIST, _SLICE), base, start, 1, keep=False)
+                self._context.counters.draw_calls -= 1
+                base, start = (base, start + 3 * _SLICE) if indices else (base + 3 * _SLICE, 0)
+                plain = shapes.plain_shape(D3DPT_TRIANGLELIST, plain.primitive_count - _SLICE)
+        return self._send(mesh, plain, base, start, instances, keep=not self._pipeline.source.instanced)
+
+    def _instances(self, mesh: Mesh) -> int:
+        wanted = instance_count(self._state, mesh) if mesh.indices else 1  # Only indexed draws are instanced.
+        if wanted > mesh.instance_limit:
+            tolerate(
+                "draw-past-the-end",
+                f"The draw has {wanted} instances, and its streams have data for {mesh.instance_limit}. "
+                "The others are not drawn.",
+            )
+        return min(wanted, mesh.instance_limit)
+
+    def _bring(self, mesh: Mesh, shape: Shape, first: int, start: int, instances: int) -> None:
+        """Gives OpenGL what this draw reads."""
+        for feed in mesh.feeds.values():
+            if feed.buffer.stale:
+                feed.upload(first, shape.vertex_count, instances)
+        if indices := mesh.indices:
+            if indices.stale:
+                indices.upload(start * indices.index_size, (start + shape.element_count) * indices.index_size)
+            if indices.version != mesh.index_version and indices.highest >= mesh.headroom:
+                mesh.forget_draws()
+            if not indices.stale:
+                mesh.index_version = indices.version
+        if not mesh.handle:
+            self._meshes.make_array(mesh, self._pipeline.source)
+        mesh.is_ready = not mesh.is_stale()
+
+    def _send(self, mesh: Mesh, plain: Shape, base: int, start: int, instances: int, keep: bool) -> None:
+        """Teaches the mesh the draw, so that it takes the renderer's one path, now and if it is kept from now on."""
+        gl, calls, indices = self._context.gl, self._context.calls, mesh.indices
+        request = (plain.primitive_type, plain.primitive_count, base) + ((start,) if indices else ())
+        draw = mesh.draws.get(request)
+        if draw is None:
+            mode, count = MODES[plain.primitive_type], plain.element_count
+            draw = Draw(gl, mode, count, start, indices.index_size, base) if indices else Draw(gl, mode, count, base)
+            if len(mesh.draws) >= _KEPT_DRAWS:
+                mesh.forget_draws()
+            mesh.headroom = min(mesh.headroom, mesh.vertex_limit - base if base >= 0 else 0)
+        if instances > 1:
+            draw.call = draw.instanced(gl, instances)
+            calls.end_batch("instancing")
+        was_ready = mesh.is_ready
+        try:
+            mesh.is_ready, mesh.draws[request] = True, draw
+            self._renderer.draw_resident(request, indices)
+        finally:
+            mesh.is_ready = was_ready
+            if not keep:
+                del mesh.draws[request]
+        if instances > 1:
+            calls.end_batch("instancing")
+
+    def _draw_what_exists(self, mesh: Mesh, shape: Shape, base: int) -> None:
+        first, limit = base + shape.first_vertex, mesh.vertex_limit
+        position = self._pipeline.source.layout.by_semantic.get("position0")
+        if position and not self._state.streams[position.stream][0]:
+            raise NoPosition(f"stream {position.stream} has no vertex buffer; set one with SetStreamSource")
+        tolerate(
+            "draw-past-the-end",
+            f"The draw reads vertices {first} to {first + shape.vertex_count - 1}, but at their offsets and strides "
+            f"the vertex buffers hold {limit}, counted from 0. Primitives with a missing vertex are not drawn.",
+        )
+        if not mesh.indices:
+            if count := shapes.primitives_in(shape.primitive_type, limit - base) * (base >= 0):
+                self.draw(shapes.plain_shape(shape.primitive_type, count), base)
+        elif -shape.vertex_count < first < limit:
+            primitives = (shape.list_indices().astype(np.int64) + first).reshape(-1, shape.topology)
+            existing = primitives[((primitives >= 0) & (primitives < limit)).all(1)].astype("u4")
+            if len(existing):
+                indices = IndexBuffer(self._context, existing.nbytes, dynamic=False, index_size=4)
+                indices.memory[:] = existing.tobytes()
+                indices.written(0, indices.size, 0)
+                try:
+                    self.draw(shapes.plain_shape(_LIST_TYPES[shape.topology], len(existing)), 0, indices)
+                finally:
+                    indices.retire()
+
+    def process_vertices(self, first: int, count: int, outputs: set[str]) -> dict[str, NDArray[np.float32]]:
+        """Runs the vertex stage alone. Returns a vec4 of each output for those of the vertices that exist."""
+        context, pipeline = self._context, self._pipeline
+        required_layout(self._state)
+        try:
+            pipeline.select(POINTS, pipeline.programs.for_key(capture_key(self._state, outputs), POINTS))
+            mesh = self._meshes.find(pipeline.source, None)
+            existing = max(min(count, mesh.vertex_limit - first), 0) if mesh.instance_limit else 0
+            captured = np.zeros((existing, len(outputs), 4), np.float32)
+            if existing:
+                self._bring(mesh, shapes.plain_shape(D3DPT_POINTLIST, existing), first, 0, 1)
+                pipeline.update()
+                context.calls.add(mesh.bind, "ProcessVertices")
+                context.calls.add(pipeline.program.record_call(), "ProcessVertices")
+                self._capture(first, captured)
+        finally:
+            self._state.dirty = dirty.EVERYTHING
+        context.counters.bytes_read_back += captured.nbytes
+        return {name: captured[:, index] for index, name in enumerate(sorted(outputs))}
+
+    def _capture(self, first: int, captured: NDArray[np.float32]) -> None:
+        context, gl, size = self._context, self._context.gl, ctypes.c_ssize_t(captured.nbytes)
+        context.sync("ProcessVertices")
+        buffer = context.objects.generate("Buffers")
+        gl.BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer)
+        gl.BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, size, None, GL_STREAM_READ)
+        context.calls.waiting += [
+            (gl.Enable, GL_RASTERIZER_DISCARD),
+            (gl.BeginTransformFeedback, GL_POINTS),
+            (gl.DrawArrays, GL_POINTS, first, len(captured)),
+            (gl.EndTransformFeedback,),
+            (gl.Disable, GL_RASTERIZER_DISCARD),
+        ]
+        context.sync("ProcessVertices")
+        address = ctypes.c_void_p(captured.ctypes.data)
+        gl.GetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, ctypes.c_ssize_t(0), size, address)
+
+
+def _is_cheaper_to_copy(mesh: Mesh, plain: Shape, start: int) -> bool:
+    assert mesh.only_feed
+    cost = _NEW_SHAPE_COST if mesh.indices and (plain, start) not in mesh.indices.shapes else _COPY_COST
+    return not mesh.only_feed.buffer.pays_to_upload(cost + plain.element_count * mesh.only_feed.stride)

@@ -1,0 +1,86 @@
+"""OpenGL calls that wait to be made in one burst. A draw only adds to them, and so needs no context."""
+
+from collections import Counter, deque
+from ctypes import c_ssize_t
+from itertools import chain, starmap
+from operator import call
+from typing import Any, Protocol
+
+from d3d2gl.backend.gl import GL
+from d3d2gl.backend.gl_enums import *
+from d3d2gl.backend.objects import Ledger
+
+#: A function of ``GL``, then its arguments. It names objects by number: none is deleted while calls wait.
+Call = tuple[Any, ...]
+#: A burst's size, roughly in vertices. It bounds the memory, and lets the driver start while the program is calling.
+#: llvmpipe shades vertices on the calling thread, and its other threads only get their pixels after a burst.
+_BURST, _SOFTWARE_BURST = 32768, 4096
+
+
+class Batch(Protocol):
+    """Draws that have joined the last one in the list."""
+
+    @property
+    def size(self) -> int:
+        """How many of the program's draws it holds."""
+
+    def finish(self) -> None:
+        """Replaces that last call by the calls for the whole batch."""
+
+
+class CallList:
+    def __init__(self, gl: GL, objects: Ledger, is_software: bool) -> None:
+        self._gl = gl
+        #: The burst is full when this is used up.
+        self.room = self._burst = _SOFTWARE_BURST if is_software else _BURST
+        self.waiting: list[Call] = []
+        #: What the last call draws, while other draws may join it.
+        self.last_draw: object = None
+        self.batch: Batch | None = None
+        #: The call that bound the vertex array which will be bound after these calls.
+        self.vertex_array: Call | None = None
+        #: The data of streamed draws. Each burst gives it fresh memory in these buffers, so no write waits for a draw.
+        self.vertices, self.indices = bytearray(), bytearray()
+        self.vertex_buffer, self.index_buffer = objects.generate("Buffers"), objects.generate("Buffers")
+        self._reasons: list[str] = []
+        self._clearing = [(part.clear,) for part in (self.waiting, self.vertices, self.indices)]
+        # For the counters
+        self.breaks = Counter[str]()
+        self.joined_draws = self.streamed_bytes = 0
+
+    def add(self, new_call: Call, reason: str) -> None:
+        """Adds a change of state, which ends the batch."""
+        if self.last_draw is not None:
+            if self.batch is not None:
+                self._finish_batch(self.batch)
+            self.last_draw = None
+            self._reasons.append(reason)
+        self.waiting.append(new_call)
+
+    def end_batch(self, reason: str) -> None:
+        if self.last_draw is not None:
+            if self.batch is not None:
+                self._finish_batch(self.batch)
+            self.last_draw = None
+            self._reasons.append(reason)
+
+    def _finish_batch(self, batch: Batch) -> None:
+        batch.finish()
+        self.batch = None
+        self.joined_draws += batch.size - 1
+
+    def run(self) -> None:
+        """The context must be current, and the batch ended."""
+        for buffer, data in ((self.vertex_buffer, self.vertices), (self.index_buffer, self.indices)):
+            if data:
+                self._gl.BindBuffer(GL_ARRAY_BUFFER, buffer)
+                self._gl.BufferData(GL_ARRAY_BUFFER, c_ssize_t(len(data)), bytes(data), GL_STREAM_DRAW)
+                self.streamed_bytes += len(data)
+        # The loop runs in C and empties the lists itself, so an interrupt finds the calls all made or all waiting.
+        deque(starmap(call, chain(self.waiting, self._clearing)), maxlen=0)
+        self.room = self._burst
+        self.count_breaks()
+
+    def count_breaks(self) -> None:
+        self.breaks.update(self._reasons)
+        self._reasons.clear()

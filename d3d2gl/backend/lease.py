@@ -1,0 +1,41 @@
+"""When a device's context has the calling thread. Other libraries may use OpenGL there between any two calls."""
+
+import threading
+
+from d3d2gl.current_context import Displaced, NativeContext, enter, leave
+
+
+class Lease:
+    """Taken when a call first needs OpenGL, and given back when that call ends.
+
+    Within a scene the context stays current instead, if that disturbs nobody. A switch would wait for the driver's
+    thread, which otherwise works while the program goes on.
+    """
+
+    __slots__ = ("_displaced", "_may_stay", "_native", "in_scene", "is_held", "stayed")
+
+    def __init__(self, native: NativeContext, multithreaded: bool) -> None:
+        self._native = native
+        # The next call may come from another thread, and any but the main one may end with the context bound to it.
+        self._may_stay = not multithreaded and threading.current_thread() is threading.main_thread()
+        self._displaced: Displaced | None = None
+        self.in_scene = self.is_held = self.stayed = False
+
+    def take(self) -> None:
+        if self.stayed and self._native.is_current():
+            self._displaced = None
+        else:
+            self._displaced = enter(self._native)
+        self.is_held = True
+
+    def give_back(self) -> None:
+        self.is_held = False
+        may_stay = self.in_scene and self._may_stay and self._displaced is None
+        self.stayed = may_stay and self._native.can_stay_current
+        if not self.stayed:
+            leave(self._native, self._displaced)
+
+    def end_scene(self) -> None:
+        self.in_scene = False
+        if self.stayed and not self.is_held:
+            self.take()  # So that this call gives it back.

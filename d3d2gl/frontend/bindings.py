@@ -1,0 +1,75 @@
+"""Which interfaces are bound where. The device has one of each slot; a state block has only those that it holds.
+
+Being bound keeps a released object alive. What draws need of the objects is in ``DeviceState``.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from d3d2gl.api.names import *
+from d3d2gl.state import tables
+
+if TYPE_CHECKING:
+    from d3d2gl.frontend.buffers import IDirect3DIndexBuffer9, IDirect3DVertexBuffer9
+    from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
+    from d3d2gl.frontend.shaders import IDirect3DPixelShader9, IDirect3DVertexShader9
+    from d3d2gl.frontend.surfaces import IDirect3DSurface9
+    from d3d2gl.frontend.textures import IDirect3DBaseTexture9
+    from d3d2gl.frontend.unknown import DeviceChild
+
+_Child = TypeVar("_Child", bound="DeviceChild")
+
+
+def bind(slots: dict[int, _Child | None], slot: int, new: _Child | None) -> None:
+    old = slots.get(slot)
+    if new is not None:
+        new._bind()
+    slots[slot] = new
+    if old is not None:
+        old._unbind()
+
+
+class Bindings:
+    """Of the things that a device has just once, the slot is 0."""
+
+    def __init__(self) -> None:
+        self.textures: dict[int, IDirect3DBaseTexture9 | None] = {}
+        self.streams: dict[int, IDirect3DVertexBuffer9 | None] = {}
+        self.indices: dict[int, IDirect3DIndexBuffer9 | None] = {}
+        self.declaration: dict[int, IDirect3DVertexDeclaration9 | None] = {}
+        self.vertex_shader: dict[int, IDirect3DVertexShader9 | None] = {}
+        self.pixel_shader: dict[int, IDirect3DPixelShader9 | None] = {}
+        # No state block holds these two.
+        self.targets: dict[int, IDirect3DSurface9 | None] = {}
+        self.depth_stencil: dict[int, IDirect3DSurface9 | None] = {}
+
+    @classmethod
+    def of_block(cls, block_type: int) -> Bindings:
+        """The empty slots of a ``D3DSTATEBLOCKTYPE``."""
+        bindings = cls()
+        if block_type != D3DSBT_PIXELSTATE:
+            bindings.declaration[0] = bindings.vertex_shader[0] = None
+        if block_type != D3DSBT_VERTEXSTATE:
+            bindings.pixel_shader[0] = None
+        if block_type == D3DSBT_ALL:
+            bindings.textures = dict.fromkeys(tables.SAMPLERS)
+            bindings.streams = dict.fromkeys(range(tables.STREAM_COUNT))
+            bindings.indices[0] = None
+        return bindings
+
+    @classmethod
+    def of_device(cls) -> Bindings:
+        bindings = cls.of_block(D3DSBT_ALL)
+        bindings.targets = dict.fromkeys(range(D3D_MAX_SIMULTANEOUS_RENDERTARGETS))
+        bindings.depth_stencil[0] = None
+        return bindings
+
+    def tables(self) -> list[dict[int, Any]]:
+        shaders = self.vertex_shader, self.pixel_shader
+        return [self.textures, self.streams, self.indices, self.declaration, *shaders, self.targets, self.depth_stencil]
+
+    def unbind_all(self) -> None:
+        for slots in self.tables():
+            for slot in slots:
+                bind(slots, slot, None)
