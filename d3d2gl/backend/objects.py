@@ -5,6 +5,7 @@ waits in a queue until its own context is entered.
 """
 
 import sys
+import weakref
 from collections import deque
 from collections.abc import Callable
 from itertools import count
@@ -18,15 +19,11 @@ _serials = count()
 class Handle:
     """Owns one object. ctypes takes it in place of the object's name."""
 
-    __slots__ = ("_as_parameter_", "_dropped", "name", "serial")
+    __slots__ = ("__weakref__", "_as_parameter_", "name", "serial")
 
-    def __init__(self, name: Any, dropped: deque[int]) -> None:
+    def __init__(self, name: Any) -> None:
         self.name = self._as_parameter_ = name
-        self._dropped = dropped
         self.serial = next(_serials)  # Unlike names, serials are never used again.
-
-    def __del__(self) -> None:
-        self._dropped.append(self.serial)
 
 
 class Ledger:
@@ -34,12 +31,12 @@ class Ledger:
 
     def __init__(self, gl: GL) -> None:
         self._gl = gl
-        self.live: dict[int, Callable[[], object]] = {}
-        self.dropped: deque[int] = deque()
+        self.live: dict[weakref.ref[Handle], Callable[[], object]] = {}
+        self.dropped: deque[weakref.ref[Handle]] = deque()
 
     def own(self, name: Any, delete: Callable[[], object]) -> Handle:
-        handle = Handle(name, self.dropped)
-        self.live[handle.serial] = delete
+        handle = Handle(name)
+        self.live[weakref.ref(handle, self.dropped.append)] = delete  # Unlike a __del__, this cannot be interrupted.
         return handle
 
     def generate(self, kind: str) -> Handle:
@@ -50,7 +47,8 @@ class Ledger:
 
     def delete_dropped(self) -> None:
         while self.dropped:
-            self.live.pop(self.dropped.popleft())()
+            if delete := self.live.pop(self.dropped.popleft(), None):
+                delete()
 
     def delete_all(self) -> None:
         while self.live:
