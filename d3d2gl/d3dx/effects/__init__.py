@@ -2,10 +2,13 @@
 
 from typing import TYPE_CHECKING
 
+from d3d2gl.d3dx.effects.compiler import *
 from d3d2gl.d3dx.effects.creation import *
 from d3d2gl.d3dx.effects.effect import *
+from d3d2gl.d3dx.effects.listing import *
 from d3d2gl.d3dx.effects.names import *
 from d3d2gl.d3dx.effects.pool import *
+from d3d2gl.d3dx.effects.texture_shader import *
 from d3d2gl.d3dx.effects.values import *
 
 if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.

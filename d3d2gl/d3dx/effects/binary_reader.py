@@ -146,7 +146,7 @@ class _Reader:
     def _shader(self, code: bytes) -> ShaderCode | None:
         if code and (code[2:4] not in (b"\xfe\xff", b"\xff\xff") or len(code) % 4):
             raise self.damaged("a shader is not bytecode")
-        return ShaderCode(lambda: code) if code else None
+        return ShaderCode.of(code) if code else None
 
     def _variable(self, type_at: int, value_at: int, parameter: int = NONE) -> Variable:
         name, semantic, kind = self._member(_Cursor(self, type_at))

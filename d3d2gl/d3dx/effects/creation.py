@@ -1,21 +1,128 @@
 """``D3DXCreateEffect`` and its forms. Source and binaries are told apart by their content."""
 
+from pathlib import Path
 from typing import Any
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import wrong_type
+from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.effects.description import BINARY_TAG, Description
 from d3d2gl.d3dx.effects.effect import ID3DXEffect
+from d3d2gl.d3dx.effects.names import D3DXFX_LARGEADDRESSAWARE, D3DXFX_NOT_CLONEABLE
 from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
 from d3d2gl.d3dx.files import FileName, find_file, read_file
 from d3d2gl.d3dx.interfaces import expect
+from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, source_text
+from d3d2gl.source.files import SourceFile
 
-__all__ = ["D3DXCreateEffectFromFile"]
+__all__ = [
+    "D3DXCreateEffect", "D3DXCreateEffectEx", "D3DXCreateEffectFromFile", "D3DXCreateEffectFromFileA",
+    "D3DXCreateEffectFromFileEx", "D3DXCreateEffectFromFileExA", "D3DXCreateEffectFromFileExW",
+    "D3DXCreateEffectFromFileW",
+]  # fmt: skip
+
+Created = tuple[ID3DXEffect, ID3DXBuffer | None]
+
+_OTHER_BINARIES = {
+    b"DXBC": "it was compiled for Direct3D 10 or later; compile it as fx_2_0",
+    b"\x01\x20\xff\xfe": "it was compiled for Direct3D 11; compile it as fx_2_0",
+    b"MGFX": "it was compiled for MonoGame; compile it as fx_2_0",
+}
+_XNA_TAG = b"\xcf\x0b\xf0\xbc"  # XNA 4 puts a header, which starts with this and its size, before the effect.
 
 
 @explained
-def D3DXCreateEffectFromFile(pDevice, pSrcFile, pDefines=None, pInclude=None, Flags=0, pPool=None):  # type: ignore
-    from d3d2gl.d3dx.effects.binary_reader import read_binary
+def D3DXCreateEffect(
+    pDevice: Any,
+    pSrcData: Any,
+    SrcDataLen: int | None = None,
+    pDefines: Defines = None,
+    pInclude: ID3DXInclude | None = None,
+    Flags: int = 0,
+    pPool: ID3DXEffectPool | None = None,
+) -> Created:
+    """Returns ``(effect, errors)``. A fault raises ``D3DError``; ``errors`` holds the warnings, or is None."""
+    return D3DXCreateEffectEx(pDevice, pSrcData, SrcDataLen, pDefines, pInclude, None, Flags, pPool)
 
-    return ID3DXEffect(pDevice, read_binary(read_file(pSrcFile), str(pSrcFile)), Flags, pPool, frozenset()), None
+
+@explained
+def D3DXCreateEffectEx(
+    pDevice: Any,
+    pSrcData: Any,
+    SrcDataLen: int | None = None,
+    pDefines: Defines = None,
+    pInclude: ID3DXInclude | None = None,
+    pSkipConstants: str | bytes | None = None,
+    Flags: int = 0,
+    pPool: ID3DXEffectPool | None = None,
+) -> Created:
+    """``pSkipConstants`` names, between semicolons, the constants that the program sets on the device itself."""
+    data = pSrcData if isinstance(pSrcData, str) else arguments.readable(pSrcData, "pSrcData")
+    data = data[: None if SrcDataLen is None else arguments.unsigned(SrcDataLen, "SrcDataLen")]
+    return _create(pDevice, data, None, pDefines, pInclude, pSkipConstants, Flags, pPool)
+
+
+@explained
+def D3DXCreateEffectFromFile(
+    pDevice: Any,
+    pSrcFile: FileName,
+    pDefines: Defines = None,
+    pInclude: ID3DXInclude | None = None,
+    Flags: int = 0,
+    pPool: ID3DXEffectPool | None = None,
+) -> Created:
+    """Like ``D3DXCreateEffect``. Without ``pInclude``, includes are found beside the file."""
+    return D3DXCreateEffectFromFileEx(pDevice, pSrcFile, pDefines, pInclude, None, Flags, pPool)
+
+
+@explained
+def D3DXCreateEffectFromFileEx(
+    pDevice: Any,
+    pSrcFile: FileName,
+    pDefines: Defines = None,
+    pInclude: ID3DXInclude | None = None,
+    pSkipConstants: str | bytes | None = None,
+    Flags: int = 0,
+    pPool: ID3DXEffectPool | None = None,
+) -> Created:
+    path = find_file(pSrcFile)
+    return _create(pDevice, read_file(path), path, pDefines, pInclude, pSkipConstants, Flags, pPool)
+
+
+D3DXCreateEffectFromFileA = D3DXCreateEffectFromFileW = D3DXCreateEffectFromFile
+D3DXCreateEffectFromFileExA = D3DXCreateEffectFromFileExW = D3DXCreateEffectFromFileEx
+
+
+def compiler_flags(Flags: int) -> int:
+    return arguments.dword(Flags, "Flags") & ~(D3DXFX_NOT_CLONEABLE | D3DXFX_LARGEADDRESSAWARE)
+
+
+def _create(
+    device: Any, data: Any, path: Path | None, defines: Defines, include: Any, skip: Any, flags: int, pool: Any
+) -> Created:
+    expect("IDirect3DDevice9", device, "pDevice")
+    if pool is not None and not isinstance(pool, ID3DXEffectPool):
+        raise wrong_type("pPool", "an ID3DXEffectPool or None", pool)
+    if not data:
+        raise invalid_call(f"{path or 'pSrcData'} is empty")
+    skipped = frozenset(arguments.string(skip, "pSkipConstants").replace(";", " ").split() if skip else ())
+    description, warnings = _describe(data, path, defines, include, compiler_flags(flags))
+    return ID3DXEffect(device, description, arguments.dword(flags, "Flags"), pool, skipped), warnings
+
+
+def _describe(data: Any, path: Path | None, defines: Defines, include: Any, flags: int) -> tuple[Description, Any]:
+    origin, tag = str(path or "memory"), b"" if isinstance(data, str) else bytes(data[:4])
+    if tag in _OTHER_BINARIES:
+        raise failure(D3DXERR_INVALIDDATA, f"{origin}: {_OTHER_BINARIES[tag]}")
+    if tag in (BINARY_TAG, _XNA_TAG):
+        from d3d2gl.d3dx.effects.binary_reader import read_binary
+
+        return read_binary(bytes(data[int.from_bytes(data[4:8], "little") if tag == _XNA_TAG else 0 :]), origin), None
+    from d3d2gl.d3dx.effects.source_reader import read_source
+    from d3d2gl.d3dx.shaders.compiler import analysed, warnings_of
+
+    file = SourceFile(origin, source_text(data, None, origin), (path.parent,) if path else ())
+    unit = analysed(file, defines, include, flags)
+    return read_source(unit, origin), warnings_of(unit)

@@ -86,8 +86,13 @@ class Type:
 class ShaderCode:
     """Bytecode. That of source is compiled when it is first asked for."""
 
-    def __init__(self, make: Callable[[], bytes]) -> None:
+    def __init__(self, make: Callable[[], bytes], is_for_software: bool) -> None:
         self._make = make
+        self.is_for_software = is_for_software  # Whether its profile is vs_2_sw or vs_3_sw
+
+    @staticmethod
+    def of(code: bytes) -> "ShaderCode":
+        return ShaderCode(lambda: code, code[:4] in (b"\xff\x02\xfe\xff", b"\xff\x03\xfe\xff"))
 
     @cached_property
     def code(self) -> bytes:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from d3d2gl.d3dx.effects.plans import Call, Plan, Planner, SavedStates
     from d3d2gl.d3dx.effects.steps import StepMaker
 
-_SOFTWARE_VERSION = 0xFF
+_SOFTWARE_PROCESSING = D3DCREATE_SOFTWARE_VERTEXPROCESSING | D3DCREATE_MIXED_VERTEXPROCESSING
 
 
 class Passes(ID3DXBaseEffect):
@@ -55,9 +55,13 @@ class Passes(ID3DXBaseEffect):
 
     def ValidateTechnique(self, hTechnique: HandleOrName) -> int:
         """Raises, with the reason, unless the device takes the shaders that the technique would set now."""
+        has_software = self._device.GetCreationParameters().BehaviorFlags & _SOFTWARE_PROCESSING
         for each in self._technique(hTechnique).passes:
             try:
-                self._planner(each).plan()
+                planner = self._planner(each)
+                if planner.needs_software() and not has_software:
+                    raise failure(E_FAIL, "its vertex shader needs a device with software vertex processing")
+                planner.plan()
             except D3DError as error:
                 if not isinstance(error, OutOfRange):
                     raise D3DError(E_FAIL, error.message) from None
@@ -214,16 +218,9 @@ class Passes(ID3DXBaseEffect):
 
     def _device_shader(self, shader: ShaderCode) -> Any:
         if shader not in self._shaders:
-            code, device = shader.code, self._device
-            is_pixel = code[2:4] == b"\xff\xff"
-            software = D3DCREATE_SOFTWARE_VERTEXPROCESSING | D3DCREATE_MIXED_VERTEXPROCESSING
-            if (
-                code[0] == _SOFTWARE_VERSION
-                and not is_pixel
-                and not device.GetCreationParameters().BehaviorFlags & software
-            ):
-                raise failure(E_FAIL, f"a vs_{code[1]}_sw shader needs a device with software vertex processing")
-            self._shaders[shader] = device.CreatePixelShader(code) if is_pixel else device.CreateVertexShader(code)
+            is_pixel = shader.code[2:4] == b"\xff\xff"
+            create = self._device.CreatePixelShader if is_pixel else self._device.CreateVertexShader
+            self._shaders[shader] = create(shader.code)
         return self._shaders[shader]
 
     def _record_states(self, technique: TechniqueHandle, flags: int) -> SavedStates:

@@ -7,7 +7,7 @@ from typing import Any
 from d3d2gl.api.errors import wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.effects import steps
-from d3d2gl.d3dx.effects.description import Assignment, Selection
+from d3d2gl.d3dx.effects.description import Assignment, Selection, ShaderCode
 from d3d2gl.d3dx.effects.names import D3DXFX_DONOTSAVESAMPLERSTATE, D3DXFX_DONOTSAVESHADERSTATE
 from d3d2gl.d3dx.effects.parameters import Parameter
 from d3d2gl.d3dx.effects.steps import Step, StepMaker
@@ -111,6 +111,9 @@ class Planner:
             self.plans[key] = Plan(self._maker.steps(self._assignments, chosen), self.choosers, self._target)
             self.only_plan = None if key else self.plans[key]
         return self.plans[key]
+
+    def needs_software(self) -> bool:
+        return any(isinstance(value := each.read(), ShaderCode) and value.is_for_software for each in self._choices)
 
     def possible_steps(self) -> Iterator[Step]:
         """Those of every shader and sampler that the pass could choose, and all its others."""

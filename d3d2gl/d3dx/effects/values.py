@@ -337,8 +337,7 @@ class ID3DXBaseEffect(Lookups):
             return expect("IDirect3DBaseTexture9", value, "the texture")
         if not hasattr(value, "GetFunction"):
             raise wrong_type(f"the value of {parameter}", "a shader", value)
-        code = bytes(value.GetFunction())
-        return ShaderCode(lambda: code)
+        return ShaderCode.of(bytes(value.GetFunction()))
 
     def _set_objects(self, parameter: Parameter, given: Any) -> int:
         count, values = parameter.type.elements or 1, given if isinstance(given, (list, tuple)) else [given]

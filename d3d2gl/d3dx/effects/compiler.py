@@ -1,0 +1,115 @@
+"""``ID3DXEffectCompiler``: turns an effect's source into an ``fx_2_0`` binary, or its functions into shaders."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.names import D3D_OK
+from d3d2gl.d3dx.buffer import ID3DXBuffer
+from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.effects.creation import compiler_flags
+from d3d2gl.d3dx.effects.description import Variable
+from d3d2gl.d3dx.effects.lookups import HandleOrName
+from d3d2gl.d3dx.effects.names import D3DX_PARAMETER_LITERAL
+from d3d2gl.d3dx.effects.parameters import Parameter
+from d3d2gl.d3dx.effects.values import ID3DXBaseEffect
+from d3d2gl.d3dx.files import FileName
+from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, memory_file, open_file
+
+if TYPE_CHECKING:
+    from d3d2gl.d3dx.shaders.constant_table import ID3DXConstantTable
+    from d3d2gl.hlsl import Unit
+    from d3d2gl.source.files import SourceFile
+
+__all__ = [
+    "D3DXCreateEffectCompiler", "D3DXCreateEffectCompilerFromFile", "D3DXCreateEffectCompilerFromFileA",
+    "D3DXCreateEffectCompilerFromFileW", "ID3DXEffectCompiler",
+]  # fmt: skip
+
+
+class ID3DXEffectCompiler(ID3DXBaseEffect):
+    """What is set on it becomes the defaults of the effects that it compiles."""
+
+    def __init__(self, unit: Unit, origin: str) -> None:
+        from d3d2gl.d3dx.effects.source_reader import read_source
+
+        super().__init__(read_source(unit, origin)._replace(functions=tuple(unit.function_names)))
+        self._unit = unit
+
+    def SetLiteral(self, hParameter: HandleOrName, Literal: int) -> int:
+        """A literal parameter is compiled as a constant, with the value that it has then."""
+        parameter = self._parameter(hParameter)
+        if parameter not in self._parameters or parameter.is_shared or not parameter.type.holds_only_numbers:
+            raise invalid_call(f"{parameter} cannot be literal: only whole parameters of numbers can, unless shared")
+        literal = D3DX_PARAMETER_LITERAL if arguments.integer(Literal, "Literal") else 0
+        parameter.flags = parameter.flags & ~D3DX_PARAMETER_LITERAL | literal
+        return D3D_OK
+
+    def GetLiteral(self, hParameter: HandleOrName) -> bool:
+        return bool(self._parameter(hParameter).flags & D3DX_PARAMETER_LITERAL)
+
+    @explained
+    def CompileEffect(self, Flags: int = 0) -> tuple[ID3DXBuffer, ID3DXBuffer | None]:
+        """Returns ``(effect, errors)``, where ``errors`` holds the warnings or is None."""
+        from d3d2gl.d3dx.effects.binary_writer import write_binary
+        from d3d2gl.d3dx.effects.source_reader import read_source
+        from d3d2gl.d3dx.shaders.compiler import warnings_of
+
+        unit = self._as_set(Flags)
+        description = read_source(unit, self._description.origin)
+        parameters = tuple(map(_with_values, description.parameters, self._parameters))
+        return ID3DXBuffer(write_binary(description._replace(parameters=parameters))), warnings_of(unit)
+
+    @explained
+    def CompileShader(
+        self, hFunction: HandleOrName, pTarget: str | bytes, Flags: int = 0
+    ) -> tuple[ID3DXBuffer, ID3DXBuffer | None, ID3DXConstantTable]:
+        """Returns ``(shader, errors, table)``, as ``D3DXCompileShader`` does."""
+        from d3d2gl.d3dx.shaders.compiler import compiled
+
+        function = self._one_of(self._functions, hFunction, "function")
+        return compiled(self._as_set(Flags), function.name, pTarget)
+
+    def _as_set(self, Flags: int) -> Unit:
+        literals = [each for each in self._parameters if each.flags & D3DX_PARAMETER_LITERAL]
+        values = {each.name: list(each.type.layout.unpack(each.data)) for each in literals}
+        return self._unit.with_literals(values)
+
+
+def _with_values(variable: Variable, handle: Parameter) -> Variable:
+    strings = {offset: value for offset, value in handle.cell.objects.items() if isinstance(value, str)}
+    annotations = tuple(map(_with_values, variable.annotations, handle.annotations))
+    return variable._replace(
+        data=handle.data, objects=variable.objects | strings, flags=handle.flags, annotations=annotations
+    )
+
+
+def _create(file: SourceFile, defines: Defines, include: Any, flags: int) -> tuple[ID3DXEffectCompiler, Any]:
+    from d3d2gl.d3dx.shaders.compiler import analysed, warnings_of
+
+    unit = analysed(file, defines, include, compiler_flags(flags))
+    return ID3DXEffectCompiler(unit, file.name), warnings_of(unit)
+
+
+@explained
+def D3DXCreateEffectCompiler(
+    pSrcData: Any,
+    SrcDataLen: int | None = None,
+    pDefines: Defines = None,
+    pInclude: ID3DXInclude | None = None,
+    Flags: int = 0,
+) -> tuple[ID3DXEffectCompiler, ID3DXBuffer | None]:
+    """Returns ``(compiler, errors)``. It needs no device."""
+    return _create(memory_file(pSrcData, SrcDataLen), pDefines, pInclude, Flags)
+
+
+@explained
+def D3DXCreateEffectCompilerFromFile(
+    pSrcFile: FileName, pDefines: Defines = None, pInclude: ID3DXInclude | None = None, Flags: int = 0
+) -> tuple[ID3DXEffectCompiler, ID3DXBuffer | None]:
+    return _create(open_file(pSrcFile), pDefines, pInclude, Flags)
+
+
+D3DXCreateEffectCompilerFromFileA = D3DXCreateEffectCompilerFromFileW = D3DXCreateEffectCompilerFromFile

@@ -1,0 +1,141 @@
+"""Texture shaders: HLSL functions that fill a texture. They run on the CPU, for many texels at once."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.api import arguments
+from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.api.names import D3D_OK
+from d3d2gl.d3dx.buffer import ID3DXBuffer
+from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.interfaces import expect
+from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.d3dx.shaders.constant_table import ID3DXConstantTable
+from d3d2gl.d3dx.textures.computing import fill_levels
+from d3d2gl.d3dx.unknown import Unknown
+
+__all__ = [
+    "D3DXCreateTextureShader", "D3DXFillCubeTextureTX", "D3DXFillTextureTX", "D3DXFillVolumeTextureTX",
+    "ID3DXTextureShader",
+]  # fmt: skip
+
+_TEXELS_AT_ONCE = 1 << 13  # Few enough for the intermediate arrays to stay in the cache
+
+
+class _ConstantFile:
+    """Stands where a constant table expects its device."""
+
+    def __init__(self, count: int) -> None:
+        self.values = np.zeros((count, 4), np.float32)
+
+    def SetVertexShaderConstantF(self, first: int, registers: Any, count: int) -> None:
+        self.values[first : first + count] = arguments.number_array(registers, "f4", "the data").reshape(-1, 4)
+
+
+def _lookup(name: str) -> Callable[..., Any]:
+    def method(self: "ID3DXTextureShader", *values: Any, **keywords: Any) -> Any:
+        return getattr(self._table, name)(*values, **keywords)
+
+    return method
+
+
+def _setter(name: str) -> Callable[..., int]:
+    def method(self: "ID3DXTextureShader", *values: Any, **keywords: Any) -> Any:
+        return getattr(self._table, name)(self._constants, *values, **keywords)
+
+    return method
+
+
+class ID3DXTextureShader(Unknown):
+    """Its lookups and setters are those of ``ID3DXConstantTable``, without the device. It starts with its defaults."""
+
+    def __init__(self, code: bytes) -> None:
+        from d3d2gl.d3dx.effects import preshader
+
+        if code[2:4] != preshader.TEXTURE_SHADER_VERSION.to_bytes(4, "little")[2:]:
+            raise failure(D3DXERR_INVALIDDATA, "pFunction is not a texture shader; compile it as tx_1_0")
+        self._code, self._program = code, preshader.decode(code)
+        if self._program.constant_table is None:
+            raise preshader.damaged("it has no constant table")
+        self._table = ID3DXConstantTable(self._program.constant_table, is_pixel=False)
+        self._constants = _ConstantFile(self._program.register_count)
+        self.SetDefaults()
+
+    def GetFunction(self) -> ID3DXBuffer:
+        return ID3DXBuffer(self._code)
+
+    def GetConstantBuffer(self) -> ID3DXBuffer:
+        """A copy of the constants, as registers of four floats."""
+        return ID3DXBuffer(self._constants.values.tobytes())
+
+    GetDesc = _lookup("GetDesc")
+    GetConstantDesc = _lookup("GetConstantDesc")
+    GetConstant = _lookup("GetConstant")
+    GetConstantByName = _lookup("GetConstantByName")
+    GetConstantElement = _lookup("GetConstantElement")
+    SetDefaults = _setter("SetDefaults")
+    SetValue = _setter("SetValue")
+    SetBool = _setter("SetBool")
+    SetBoolArray = _setter("SetBoolArray")
+    SetInt = _setter("SetInt")
+    SetIntArray = _setter("SetIntArray")
+    SetFloat = _setter("SetFloat")
+    SetFloatArray = _setter("SetFloatArray")
+    SetVector = _setter("SetVector")
+    SetVectorArray = _setter("SetVectorArray")
+    SetMatrix = _setter("SetMatrix")
+    SetMatrixArray = _setter("SetMatrixArray")
+    SetMatrixPointerArray = _setter("SetMatrixPointerArray")
+    SetMatrixTranspose = _setter("SetMatrixTranspose")
+    SetMatrixTransposeArray = _setter("SetMatrixTransposeArray")
+    SetMatrixTransposePointerArray = _setter("SetMatrixTransposePointerArray")
+
+    def _colours(self, centres: NDArray[Any], texel_size: Sequence[float], dimensions: int) -> NDArray[Any]:
+        from d3d2gl.d3dx.effects.evaluation import evaluate
+        from d3d2gl.d3dx.effects.preshader import Table
+
+        program, colours = self._program, np.empty((len(centres), 4), np.float32)
+        roots = [program.results.get((Table.FLOAT_RESULT, channel), program.zero) for channel in range(4)]
+        constants, unused = self._constants.values.ravel().tolist(), [0.0] * (4 - dimensions)
+        for start in range(0, len(centres), _TEXELS_AT_ONCE):
+            part = slice(start, start + _TEXELS_AT_ONCE)
+            inputs = [*centres[part].T[:dimensions], *unused, *texel_size[:dimensions], *unused]
+            for channel, values in enumerate(evaluate(program, roots, {"constant": constants, "input": inputs})):
+                with np.errstate(over="ignore"):
+                    colours[part, channel] = values
+        return colours
+
+
+@explained
+def D3DXCreateTextureShader(pFunction: Any) -> ID3DXTextureShader:
+    """``pFunction`` is a function that was compiled as ``tx_1_0``."""
+    return ID3DXTextureShader(bytes(arguments.readable(pFunction, "pFunction")))
+
+
+def _fill(interface: str, texture: Any, shader: Any, dimensions: int) -> int:
+    if shader is None:
+        raise invalid_call("pTextureShader is None")
+    if not isinstance(shader, ID3DXTextureShader):
+        raise wrong_type("pTextureShader", "what D3DXCreateTextureShader returned", shader)
+    fill_levels(
+        expect(interface, texture, "pTexture"), lambda centres, size: shader._colours(centres, size, dimensions)
+    )
+    return D3D_OK
+
+
+@explained
+def D3DXFillTextureTX(pTexture: Any, pTextureShader: ID3DXTextureShader) -> int:
+    return _fill("IDirect3DTexture9", pTexture, pTextureShader, dimensions=2)
+
+
+@explained
+def D3DXFillCubeTextureTX(pTexture: Any, pTextureShader: ID3DXTextureShader) -> int:
+    return _fill("IDirect3DCubeTexture9", pTexture, pTextureShader, dimensions=3)
+
+
+@explained
+def D3DXFillVolumeTextureTX(pTexture: Any, pTextureShader: ID3DXTextureShader) -> int:
+    return _fill("IDirect3DVolumeTexture9", pTexture, pTextureShader, dimensions=3)
