@@ -226,7 +226,7 @@ def number_array(value: Any, dtype: str, name: str) -> NDArray[Any]:
             return np.concatenate([number_array(item, dtype, name) for item in value])
     elif not (isinstance(value, np.ndarray) and value.dtype.names is None and value.itemsize > 1):
         view = _view(value, name, "numbers or a buffer of them")
-        if view.format.lstrip("<@=") not in ("d", "f", "i", "l", "q"):
+        if view.format.lstrip("<@=") not in ("d", "f", "i", "l", "q", "Q"):
             data = readable(view, name)
             return np.frombuffer(data, dtype, len(data) // np.dtype(dtype).itemsize)
     try:

@@ -56,6 +56,11 @@ def test_a_structure_with_other_fields_is_refused():
         arguments.structure(RECT, wintypes.POINT(), "pRect")
 
 
+@pytest.mark.parametrize("kind", [wintypes.DWORD, wintypes.BOOL, BOOL])
+def test_an_array_of_numbers_is_read_by_value_whatever_their_size(kind):
+    assert arguments.number_array((kind * 3)(1, 0, 7), "i4", "pConstantData").tolist() == [1, 0, 7]
+
+
 def test_memmove_and_memset_take_views():
     let_ctypes_copy_views()
     memory, copy = bytearray(6), (BYTE * 3)()
