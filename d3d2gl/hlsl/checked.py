@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from d3d2gl.hlsl import syntax
 from d3d2gl.hlsl.types import Type
-from d3d2gl.source.files import Place
+from d3d2gl.source.files import Place, SourceError
 
 if TYPE_CHECKING:
     from d3d2gl.hlsl.intrinsics import Formula
@@ -73,6 +73,16 @@ class Function:
     """``return`` assigns to it."""
     body: Statement | None = None
     effects: SideEffects = field(default_factory=SideEffects)
+    may_lack_result: bool = False
+    """That is an error only if its end can still be reached once the constants are known."""
+    later_feature: SourceError | None = None
+    """What it uses of model 4. That is no error in a file whose Direct3D 9 shaders do not call it."""
+
+    def fault(self) -> SourceError | None:
+        """Why it cannot be called."""
+        if self.later_feature:
+            return SourceError(self.later_feature.place, self.later_feature.cause)
+        return None if self.body else SourceError(self.place, f"{self} is declared, but has no body")
 
     def __str__(self) -> str:
         return f"{self.name}({', '.join(str(parameter.type) for parameter in self.parameters)})"
@@ -166,6 +176,14 @@ class Series(Expression):
     """Evaluates each item, and has the value of the last."""
 
     items: list[Expression]
+
+
+@dataclass(slots=True, eq=False)
+class Combine(Expression):
+    """The one sampler that stands for both objects of ``texture.Sample(sampler, ...)``."""
+
+    sampler: Expression
+    texture: Expression
 
 
 @dataclass(slots=True, eq=False)

@@ -38,9 +38,10 @@ def check(entry: Entry) -> None:
     """Finds the faults that show without lowering: in the semantics, and in what is called."""
     function, interface = entry.function, Interface(entry.target)
     for callee in (function, *function.effects.reached_functions()):
-        if callee.body is None or callee in callee.effects.calls:
-            fault = "calls itself; HLSL has no recursion" if callee.body else "is declared, but has no body"
-            raise SourceError(callee.place, f"{callee} {fault}")
+        if fault := callee.fault():
+            raise fault
+        if callee in callee.effects.calls:
+            raise SourceError(callee.place, f"{callee.name} calls itself; HLSL has no recursion")
     for variable in (function.result, *function.parameters):
         if variable is function.result or variable.is_output:
             interface.write(variable, (0.0,) * variable.type.size)

@@ -15,9 +15,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from d3d2gl.hlsl import operators
-from d3d2gl.hlsl.ir import Value
+from d3d2gl.hlsl.interface import Port
+from d3d2gl.hlsl.ir import Components, Operand, Value
 from d3d2gl.hlsl.lanes import Lanes
-from d3d2gl.source.files import SourceError
+from d3d2gl.hlsl.uniforms import slot_of
 
 Formula = operators.Formula
 
@@ -150,13 +151,17 @@ def _noise(x: Lanes) -> Lanes:
 
 
 def _sample(op: str, kind: str, sampler: Lanes, coordinates: Lanes, *gradients: Lanes) -> Lanes:
-    """The instruction is named for its kind of texture too, as in ``texld`` with ``2D``."""
-    if not isinstance(unit := sampler.items[0], Value) or unit.op != "uniform":
-        cause = "the sampler is not known while compiling; it must be a global or an element with a constant index"
-        raise SourceError(sampler.builder.place, cause)
-    unit.home.sample_as(kind, sampler.builder.place)  # type: ignore[attr-defined]
+    slot_of(unit := sampler.items[0], sampler.builder.place).sample_as(kind, sampler.builder.place)
+    if op == "texld" and len(coordinates) == 1:
+        coordinates = coordinates.of(_with_row(coordinates.items[0]))
     vectors = [part.items + part.items[-1:] * (4 - len(part)) for part in (coordinates, *gradients)]
     return sampler.of(sampler.builder.whole(op, sum(vectors, (unit,)), 4))
+
+
+def _with_row(x: Operand) -> Components:
+    """Programs use ``tex1D`` on taller textures too. Microsoft's compiler then takes the row from an input's y."""
+    is_input = isinstance(x, Value) and x.op == "input" and x.component == 0
+    return x.home.values[:2] if is_input and isinstance(x, Value) and isinstance(x.home, Port) else (x,)
 
 
 def _texture_rows() -> list[tuple[str, Formula]]:
@@ -241,6 +246,15 @@ _TABLE: list[tuple[str, Formula]] = [
     ("T trunc(T)", Lanes.truncated),
     *_texture_rows(),
 ]
+
+
+LATER_INTRINSICS = frozenset(
+    """abort asdouble asfloat asint asuint countbits ddx_coarse ddx_fine ddy_coarse ddy_fine errorf f16tof32 f32tof16
+    firstbithigh firstbitlow fma printf reversebits GetRenderTargetSampleCount GetRenderTargetSamplePosition
+    EvaluateAttributeCentroid EvaluateAttributeAtSample EvaluateAttributeSnapped AllMemoryBarrier DeviceMemoryBarrier
+    GroupMemoryBarrier GroupMemoryBarrierWithGroupSync InterlockedAdd""".split()
+)
+"""Those of models 4 and 5."""
 
 
 def _by_name() -> dict[str, list[Intrinsic]]:

@@ -102,8 +102,8 @@ def unknown() -> Value:
     return Value("unknown", (), Home())
 
 
-def opaque(payload: Any) -> Opaque:
-    return Opaque("object", (), Home(), payload=payload)
+def opaque(payload: Any, component: int = 0) -> Opaque:
+    return Opaque("object", (), Home(), component, payload=payload)
 
 
 def unsigned(value: Value) -> Value:

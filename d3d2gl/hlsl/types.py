@@ -97,6 +97,11 @@ class Object:
     def is_texture(self) -> bool:
         return self.kind.startswith("texture")
 
+    @property
+    def is_later(self) -> bool:
+        """Whether it is one of Direct3D 10's."""
+        return self.kind in _DIRECT3D_10_OBJECTS
+
     def __str__(self) -> str:
         return self.kind
 
@@ -146,9 +151,9 @@ _DIRECT3D_10_OBJECTS = """
     DomainShader ComputeShader Buffer StructuredBuffer ByteAddressBuffer Texture1DArray Texture2DArray Texture2DMS
     Texture2DMSArray TextureCubeArray RWBuffer RWStructuredBuffer RWByteAddressBuffer RWTexture1D RWTexture2D
     RWTexture3D PointStream LineStream TriangleStream InputPatch OutputPatch SamplerComparisonState
-"""
+""".split()
 _OBJECT_NAMES = {
-    **{kind: kind for kind in ("void", "pixelfragment", "vertexfragment", *_DIRECT3D_10_OBJECTS.split())},
+    **{kind: kind for kind in ("void", "pixelfragment", "vertexfragment", *_DIRECT3D_10_OBJECTS)},
     **{kind + size: kind + size for kind in ("sampler", "texture") for size in ("", "1D", "2D", "3D", "CUBE")},
     **{f"Texture{size}": f"texture{size.upper()}" for size in ("1D", "2D", "3D", "Cube")},
     "SamplerState": "sampler",

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from d3d2gl.bytecode.form import Bank, Register
 from d3d2gl.hlsl.checked import Variable
-from d3d2gl.hlsl.ir import Components, Home, Operand, Value, opaque
+from d3d2gl.hlsl.ir import Components, Home, Opaque, Operand, Value, opaque
 from d3d2gl.hlsl.targets import Target
-from d3d2gl.hlsl.types import Numeric, Object, Type, component_types, leaves
+from d3d2gl.hlsl.types import SAMPLER, Numeric, Object, Type, innermost, leaves
 from d3d2gl.source.files import Place, SourceError
 
 
@@ -74,6 +74,7 @@ class Uniforms:
     def __init__(self, target: Target) -> None:
         self.target = target
         self._storages: dict[tuple[Variable, Bank], Storage] = {}
+        self._pairs: dict[str, Variable] = {}
 
     def _storage(self, variable: Variable, bank: Bank) -> Storage:
         if (variable, bank) not in self._storages:
@@ -88,7 +89,22 @@ class Uniforms:
         values = self._storage(variable, Bank.FLOAT).values
         if len(values) < variable.type.size:
             values = values | self._storage(variable, Bank.SAMPLER).values
-        return tuple(values.get(index) or opaque(variable) for index in range(variable.type.size))
+        return tuple(values.get(index) or opaque(variable, index) for index in range(variable.type.size))
+
+    def combined(self, sampler: Operand, texture: Operand, place: Place) -> Components:
+        """The sampler for ``texture.Sample(sampler, ...)``, which the constant table calls ``sampler+texture``."""
+        slot = slot_of(sampler, place)
+        if not isinstance(texture, Opaque) or not isinstance(texture.payload, Variable):
+            raise SourceError(place, "the texture must be known while compiling")
+        own = slot.storage.variable
+        name = "+".join(
+            variable.name + (f"[{index}]" if variable.type.size > 1 else "")
+            for variable, index in ((own, slot.offset), (texture.payload, texture.component))
+        )
+        if name not in self._pairs:
+            is_first = own.type.size == 1 and all(each.serial != own.serial for each in self._pairs.values())
+            self._pairs[name] = replace(own, name=name, type=SAMPLER, reservations=own.reservations if is_first else ())
+        return self.components(self._pairs[name])
 
     def as_flag(self, value: Operand) -> Value | None:
         """The same value in a boolean register, if it is a ``bool`` uniform and the target can branch on those."""
@@ -103,8 +119,10 @@ class Uniforms:
         if not isinstance(value, Value) or value.op != "uniform" or not isinstance(slot := value.home, Slot):
             return None
         variable, index = slot.storage.variable, slot.indices[value.component]
-        kinds = component_types(variable.type)
-        if not all(isinstance(kind, Numeric) and kind.base in bases for kind in kinds):
+        reserved = self.reservations(variable)
+        if Bank.FLOAT in reserved and bank not in reserved:  # The program will set the register that it named.
+            return None
+        if not all(isinstance(leaf, Numeric) and leaf.base in bases for leaf in leaves(innermost(variable.type))):
             return None
         return self._storage(variable, bank).values[index]
 
@@ -119,8 +137,8 @@ class Uniforms:
         the variables had in an earlier compilation.
         """
         places = {(each.variable, each.bank): (each.first, each.count) for each in pinned}
-        for variable in declared:
-            for bank, first in self._reservations(variable).items():
+        for variable in (*declared, *self._pairs.values()):
+            for bank, first in self.reservations(variable).items():
                 places.setdefault((variable, bank), (first, sum(1 for _ in layout(variable.type, bank))))
         taken = {Register(bank, first + n) for (_, bank), (first, count) in places.items() for n in range(count)}
         lowest_free = dict.fromkeys(Bank, 0)
@@ -137,7 +155,7 @@ class Uniforms:
         self._check_overlaps()
         return taken
 
-    def _reservations(self, variable: Variable) -> dict[Bank, int]:
+    def reservations(self, variable: Variable) -> dict[Bank, int]:
         """One for this profile beats one for this stage, which beats one for all."""
         banks = {bank.prefix: bank for bank in (Bank.FLOAT, Bank.INT, Bank.BOOL, Bank.SAMPLER)}
         return {
@@ -153,6 +171,12 @@ class Uniforms:
             if earlier.bank is later.bank and later.first < earlier.first + earlier.count:
                 register = Register(later.bank, later.first)
                 raise SourceError(later.variable.place, f"{earlier.name} and {later.name} both use {register}")
+
+
+def slot_of(sampler: Operand, place: Place) -> Slot:
+    if isinstance(sampler, Value) and isinstance(sampler.home, Slot):
+        return sampler.home
+    raise SourceError(place, "the sampler must be known while compiling: a uniform, or its element at a constant index")
 
 
 def first_gap(taken: set[Register], bank: Bank, size: int, start: int = 0) -> int:

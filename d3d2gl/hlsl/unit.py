@@ -122,7 +122,7 @@ class Unit:
     def _entry(self, source: str | syntax.Compile, target: Target) -> Entry:
         name, place = (source, self._start) if isinstance(source, str) else (source.function, source.place)
         checker = self._checker
-        if not (functions := [each for each in checker.overloads(name) if each.body]):
+        if not (functions := [each for each in checker.overloads(name) if each.body or each.later_feature]):
             raise checker.unknown_name(place, "there is no entry point", name, checker.functions)
         function, arguments = functions[-1], {}
         if isinstance(source, syntax.Compile):

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from d3d2gl.source.lexer import TokenStream
 
 _MAX_DEPTH = 64
-_INTEGER = re.compile(r"(0x[0-9a-f]{1,16}|[0-9]{1,19})u?l{0,2}", re.IGNORECASE)
+_INTEGER = re.compile(r"(0x[0-9a-f]{1,16}|[0-9]{1,19})(?:u?l{0,2}|l{1,2}u)", re.IGNORECASE)
 
 
 def _quotient(a: int, b: int) -> int:

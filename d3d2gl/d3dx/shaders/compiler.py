@@ -96,8 +96,14 @@ def _compiled(
     function, profile = arguments.string(function, "pFunctionName"), arguments.string(profile, "pProfile")
     unit = analysed(file, defines, handler, flags)
     with source_errors():
-        code = unit.compile_function(function, profile)
-    return ID3DXBuffer(code), warnings_of(unit), D3DXGetShaderConstantTable(code)
+        if profile.lower().startswith("tx_"):
+            from d3d2gl.d3dx.effects.formulas import texture_shader_code
+
+            formula = unit.texture_formula(function)
+            code, table = texture_shader_code(formula), ID3DXConstantTable(formula.table, is_pixel=True)
+        else:
+            table = D3DXGetShaderConstantTable(code := unit.compile_function(function, profile))
+    return ID3DXBuffer(code), warnings_of(unit), table
 
 
 def _preprocessed(file: SourceFile, defines: Defines, handler: ID3DXInclude | None) -> ID3DXBuffer:

@@ -66,18 +66,26 @@ def open_file(path: FileName, outer_folders: tuple[Path, ...] = ()) -> SourceFil
     return SourceFile(str(found), source_text(read_file(found), None, str(found)), (found.parent, *outer_folders))
 
 
+class IncludeFolders:
+    """Stands in for an ``ID3DXInclude``: includes are looked for beside their file, and then in these folders."""
+
+    def __init__(self, *folders: FileName) -> None:
+        self.folders = tuple(map(Path, folders))
+
+
 class Includes:
     """Opens includes through the program's handler or, without one, beside the including file."""
 
-    def __init__(self, handler: ID3DXInclude | None) -> None:
-        self._handler = None if handler == 0 else handler
+    def __init__(self, handler: ID3DXInclude | IncludeFolders | None) -> None:
+        self._folders = handler.folders if isinstance(handler, IncludeFolders) else ()
+        self._handler = None if isinstance(handler, IncludeFolders) else arguments.optional(handler)
         if self._handler is not None and not (hasattr(handler, "Open") and hasattr(handler, "Close")):
             raise wrong_type("pInclude", "an object with the methods Open and Close", handler)
         self._opened: list[Any] = []
 
     def open(self, name: str, is_system: bool, parent: SourceFile, place: Place) -> SourceFile:
         if self._handler is None:
-            return _open_beside(name, parent, place)
+            return _open_in((*parent.folders, *self._folders), name, parent, place)
         try:
             opened = self._handler.Open(D3DXINC_SYSTEM if is_system else D3DXINC_LOCAL, name, parent.data)
         except (D3DError, OSError) as error:
@@ -91,9 +99,9 @@ class Includes:
             self._handler.Close(self._opened.pop())
 
 
-def _open_beside(name: str, parent: SourceFile, place: Place) -> SourceFile:
+def _open_in(folders: tuple[Path, ...], name: str, parent: SourceFile, place: Place) -> SourceFile:
     causes = []
-    for folder in dict.fromkeys(parent.folders):
+    for folder in dict.fromkeys(folders):
         try:
             return open_file(folder / name, parent.folders)
         except D3DError as error:

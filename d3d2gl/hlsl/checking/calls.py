@@ -2,13 +2,15 @@
 
 import functools
 from collections.abc import Sequence
+from dataclasses import replace
 
 from d3d2gl.hlsl import operators, syntax
 from d3d2gl.hlsl.checked import (
     Argument,
-    Assign,
     Call,
     Clip,
+    Combine,
+    Constant,
     Current,
     Expression,
     Function,
@@ -19,11 +21,27 @@ from d3d2gl.hlsl.checked import (
 )
 from d3d2gl.hlsl.checking.conversions import TRUNCATED, common_base, conversion_cost, part
 from d3d2gl.hlsl.checking.expressions import ExpressionChecker, why_not_writable
-from d3d2gl.hlsl.intrinsics import INTRINSICS, Intrinsic
-from d3d2gl.hlsl.types import FLOAT, VOID, Array, Numeric, Struct, Type, built_in_type, numeric, vector
+from d3d2gl.hlsl.checking.scopes import LaterFeature
+from d3d2gl.hlsl.intrinsics import INTRINSICS, LATER_INTRINSICS, Intrinsic
+from d3d2gl.hlsl.types import (
+    FLOAT,
+    FLOAT4,
+    SAMPLER,
+    VOID,
+    Array,
+    Numeric,
+    Object,
+    Struct,
+    Type,
+    built_in_type,
+    numeric,
+    vector,
+)
 from d3d2gl.source.files import Place, SourceError
 
 _SPECIAL_INTRINSICS = {"mul": 2, "transpose": 1, "clip": 1}
+_TEXTURE_METHODS = {"Sample": ("", 2), "SampleLevel": ("lod", 3), "SampleBias": ("bias", 3), "SampleGrad": ("grad", 4)}
+_COORDINATES = {"1D": 1, "2D": 2, "3D": 3, "CUBE": 3}
 
 
 class CallChecker(ExpressionChecker):
@@ -52,6 +70,8 @@ class CallChecker(ExpressionChecker):
             raise SourceError(
                 node.place, f"{node.name} takes {wanted} argument{'s' * (wanted != '1')}, not {len(values)}"
             )
+        if node.name in LATER_INTRINSICS:
+            raise LaterFeature(node.place, node.name)
         known = [*self.functions, *INTRINSICS, *_SPECIAL_INTRINSICS]
         raise self.unknown_name(node.place, "undeclared function", node.name, known)
 
@@ -73,9 +93,12 @@ class CallChecker(ExpressionChecker):
         raise SourceError(place, f"the arguments ({given}) do not fit {' or '.join(wanted)}")
 
     def _method_call(self, node: syntax.Call, receiver: Expression, values: list[Expression]) -> Expression:
+        if isinstance(kind := receiver.type, Object) and (kind.is_texture or kind.is_later):
+            texel = self._texture_method(node, receiver, kind.kind[len("texture") :] * kind.is_texture, values)
+            return self.convert(texel, kind.texel or FLOAT4, is_cast=True)
         methods = self.methods[receiver.type] if isinstance(receiver.type, Struct) else {}
         if node.name not in methods:
-            raise self.unknown_name(node.place, f"in models 1 to 3, {receiver.type} has no method", node.name, methods)
+            raise self.unknown_name(node.place, f"{receiver.type} has no method", node.name, methods)
         function = self.best_overload(node.place, {each: each.parameters[1:] for each in methods[node.name]}, values)
         this = part(receiver, function.parameters[0].type, range(function.parameters[0].type.size))
         return self._user_call(node.place, function, [this, *values], [node.receiver, *node.arguments])
@@ -111,17 +134,25 @@ class CallChecker(ExpressionChecker):
         ]
         if len(inputs) == len(values):
             return Operation(node.place, result, node.name, intrinsic.formula, inputs)
-        # The formula gives the result and the out parameters in a row, and a nameless variable hands them out.
-        count = len(values) - len(inputs) + (result != VOID)
-        holder = self.numbered(Variable(node.place, "", Array(generic, count)))
-        results = Read(node.place, holder.type, holder)
-        operation = Operation(node.place, holder.type, node.name, intrinsic.formula, inputs)
-        steps: list[Expression] = [Assign(node.place, holder.type, results, operation, None)]
-        for position in range(len(inputs), len(values)):
-            start = (count + position - len(values)) * generic.size
-            value = part(results, generic, range(start, start + generic.size))
-            steps.append(self.assign(node.place, values[position], value, node.arguments[position]))
-        return Series(node.place, result, [*steps, part(results, result, range(result.size))])
+        together = Array(generic, len(values) - len(inputs) + (result != VOID))
+        operation = Operation(node.place, together, node.name, intrinsic.formula, inputs)
+        outputs = list(zip(values, node.arguments, strict=True))[len(inputs) :]
+        return self.distribute(operation, outputs, result, result.size, generic)
+
+    def _texture_method(
+        self, node: syntax.Call, texture: Expression, kind: str, values: list[Expression]
+    ) -> Expression:
+        """``Sample`` and its kin, which are the intrinsics with a texture and a sampler for the sampler."""
+        suffix, count = _TEXTURE_METHODS.get(node.name, ("", 0))
+        if len(values) != count or not kind:
+            raise LaterFeature(node.place, f"this call of {node.name}")
+        sampler = Combine(node.place, SAMPLER, self.convert(values[0], SAMPLER, node.name), texture)
+        point = self.convert(values[1], vector("float", _COORDINATES[kind]), node.name)
+        rest = [point, *values[2:]]
+        if count == 3:
+            zeros = [Constant(node.place, FLOAT, (0.0,))] * (3 - point.type.size)
+            rest = [self.join(node.place, [point, *zeros, self.convert(values[2], FLOAT, node.name)], FLOAT4)]
+        return self._intrinsic_call(replace(node, name=f"tex{kind}{suffix}"), [sampler, *rest])
 
     def _generic_type(self, node: syntax.Call, intrinsic: Intrinsic, values: list[Expression]) -> Numeric:
         """What the capital in the signature stands for."""

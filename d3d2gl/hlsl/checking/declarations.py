@@ -65,7 +65,10 @@ class DeclarationChecker(CallChecker):
         kind = meaning if isinstance(meaning, (Numeric, Array, Struct, Object)) else built_in_type(name.name)
         if kind is None:
             raise self.unknown_name(name.place, "unknown type", name.name)
-        if name.arguments and not isinstance(kind, Object):
+        if name.arguments and isinstance(kind, Object):
+            texel = name.arguments[0]
+            kind = Object(kind.kind, self.resolve_type(texel) if isinstance(texel, syntax.TypeName) else None)
+        elif name.arguments:
             kind = self._template(name)
         majorities = name.modifiers & {"row_major", "column_major"}
         if len(majorities) > 1:
@@ -194,14 +197,17 @@ class DeclarationChecker(CallChecker):
         is_open = bool(node.dimensions) and node.dimensions[0] is None and node.initializer is not None
         kind = self._with_dimensions(node.place, base, node.dimensions[is_open:])
         leaf = innermost(kind)
-        if node.initializer is None or (isinstance(leaf, Object) and leaf.kind[0].isupper() and not is_open):
+        if node.initializer is None or (isinstance(leaf, Object) and leaf.is_later and not is_open):
             return kind, None  # Direct3D 10's objects are passed over.
         if is_open:
             count = sum(self.expression(item).type.size for item in _flattened(node.initializer))
             if not count or not kind.size or count % kind.size:
                 raise SourceError(node.initializer.place, f"{count} components do not fill an array of {kind}")
             kind = self._limited(node.place, Array(kind, count // kind.size), [kind])
-        return kind, self.value(node.initializer, kind, f"'{node.name}'")
+        with self.scope():
+            if not self.find(node.name):  # As in `Output result = (Output)result;`, which leaves it uninitialised.
+                self.bind(node.name, self.numbered(Variable(node.place, node.name, kind)))
+            return kind, self.value(node.initializer, kind, f"'{node.name}'")
 
     def value(self, node: syntax.Expression, kind: Type | None, what: str = "") -> Expression:
         """An expression or a list in braces, as this type. Without a type, a list is an array of floats."""

@@ -12,6 +12,7 @@ from d3d2gl.hlsl.checked import (
     Current,
     Element,
     Expression,
+    Join,
     Operation,
     Part,
     Read,
@@ -19,6 +20,7 @@ from d3d2gl.hlsl.checked import (
     Variable,
 )
 from d3d2gl.hlsl.checking.conversions import Conversions, part
+from d3d2gl.hlsl.checking.scopes import LaterFeature
 from d3d2gl.hlsl.ir import opaque
 from d3d2gl.hlsl.lanes import Lanes
 from d3d2gl.hlsl.types import BOOL, INT, NULL, SAMPLER, STRING, Array, Numeric, Object, Struct, Type, numeric, vector
@@ -50,7 +52,7 @@ class ExpressionChecker(Conversions, ABC):
             case syntax.Call():
                 return self.call(node)
             case syntax.Assignment():
-                return self._assignment(node, node.operator, node.target, self.expression(node.value))
+                return self._assignment(node, self.expression(node.target), self.expression(node.value))
             case syntax.Constructor():
                 return self._constructor(node)
             case syntax.Unary():
@@ -63,7 +65,7 @@ class ExpressionChecker(Conversions, ABC):
                 kind = self.resolve_type(node.type, node.dimensions)
                 return self.convert(self.expression(node.operand), kind, is_cast=True)
             case syntax.Increment():
-                step = self._assignment(node, node.operator, node.target, Constant(node.place, INT, (1.0,)))
+                step = self._update(node, self.expression(node.target), Constant(node.place, INT, (1.0,)))
                 step.yields_old_value = node.is_postfix
                 return step
             case syntax.Reference():
@@ -155,6 +157,8 @@ class ExpressionChecker(Conversions, ABC):
             element = kind.element
         elif isinstance(kind, Numeric) and kind.shape != "scalar":
             element = numeric(kind.base, "vector", 1, kind.columns) if kind.shape == "matrix" else numeric(kind.base)
+        elif isinstance(kind, Object) and (kind.is_texture or kind.is_later):
+            raise LaterFeature(node.place, f"indexing {kind}")
         else:
             raise SourceError(node.place, f"{kind} cannot be indexed")
         if self.number(index, "an index").size > 1:
@@ -166,16 +170,44 @@ class ExpressionChecker(Conversions, ABC):
             raise SourceError(index.place, f"the index {number:.0f} is outside {kind}")
         return part(operand, element, range(start, start + element.size), node.place)
 
-    def _assignment(self, node: syntax.Node, symbol: str, spelling: syntax.Expression, value: Expression) -> Assign:
-        target = self.expression(spelling)
-        if symbol:
-            value = self.binary(node.place, symbol, Current(target.place, target.type), value)
-        return self.assign(node.place, target, value, spelling)
+    def _assignment(self, node: syntax.Assignment, target: Expression, value: Expression) -> Expression:
+        if node.operator:
+            return self._update(node, target, value)
+        if isinstance(target, Join) and isinstance(node.target, syntax.Constructor):  # float4(a, b) = ...
+            targets = list(zip(target.items, node.target.arguments, strict=True))
+            return self.distribute(self.convert(value, target.type), targets, target.type, 0)
+        return self.assign(node.place, target, value, node.target)
+
+    def _update(self, node: syntax.Assignment | syntax.Increment, target: Expression, value: Expression) -> Assign:
+        result = self.binary(node.place, node.operator, Current(target.place, target.type), value)
+        return self.assign(node.place, target, result, node.target)
+
+    def distribute(
+        self,
+        value: Expression,
+        targets: Sequence[tuple[Expression, syntax.Expression]],
+        result: Type,
+        start: int,
+        share: Type | None = None,
+    ) -> Expression:
+        """Hands a value's components out to several targets, from ``start`` on, and yields its first ones.
+
+        Each target gets a ``share``, or else as much as it holds.
+        """
+        place = value.place
+        holder = Read(place, value.type, self.numbered(Variable(place, "", value.type)))
+        steps: list[Expression] = [Assign(place, value.type, holder, value, None)]
+        for target, spelling in targets:
+            kind = share or self.number(target, "a constructor").with_base(self.number(value, "a constructor").base)
+            steps.append(self.assign(place, target, part(holder, kind, range(start, start + kind.size)), spelling))
+            start += kind.size
+        return Series(place, result, [*steps, part(holder, result, range(result.size))])
 
     def assign(self, place: Place, target: Expression, value: Expression, spelling: syntax.Expression | None) -> Assign:
         if fault := why_not_writable(target):
             raise SourceError(target.place, fault)
-        self.note_write(root_of(target).variable)  # type: ignore[attr-defined]
+        assert isinstance(root := root_of(target), Read)
+        self.note_write(root.variable)
         return Assign(place, target.type, target, self.convert(value, target.type), spelling)
 
 

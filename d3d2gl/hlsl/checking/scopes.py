@@ -14,6 +14,11 @@ Meaning = Variable | Type | Expression
 """Within a method, a field's name means an expression."""
 
 
+class LaterFeature(SourceError):
+    def __init__(self, place: Place, feature: str) -> None:
+        super().__init__(place, f"{feature} needs shader model 4, which Direct3D 9 does not have")
+
+
 class Scopes:
     def __init__(self) -> None:
         self.globals: list[Variable] = []

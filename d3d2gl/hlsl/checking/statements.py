@@ -20,6 +20,7 @@ from d3d2gl.hlsl.checked import (
 from d3d2gl.hlsl.checking.conversions import part
 from d3d2gl.hlsl.checking.declarations import DeclarationChecker
 from d3d2gl.hlsl.checking.expressions import root_of
+from d3d2gl.hlsl.checking.scopes import LaterFeature
 from d3d2gl.hlsl.types import BOOL, FLOAT, INT, VOID, Struct
 from d3d2gl.source.files import SourceError
 
@@ -109,8 +110,9 @@ class Checker(DeclarationChecker):
         try:
             with self.side_effects() as function.effects:
                 function.body = self._statement(body)
-            if function.result.type != VOID and None in _ways_out(function.body):
-                raise SourceError(function.place, f"not every path through {function.name} returns a value")
+            function.may_lack_result = function.result.type != VOID and None in _ways_out(function.body)
+        except LaterFeature as error:
+            function.later_feature = error
         except SourceError as error:
             self._errors.append(error)
         self._function, self._jumps = outer

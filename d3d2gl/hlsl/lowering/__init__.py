@@ -7,6 +7,7 @@ differ in what a global variable holds at first.
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from d3d2gl.bytecode.form import Bank
 from d3d2gl.hlsl import ir
 from d3d2gl.hlsl.builder import Builder
 from d3d2gl.hlsl.checked import Expression, Variable
@@ -47,15 +48,22 @@ class ShaderLowering(LoopLowering):
     """Statics are initialised in a prologue, so that their values are there on every path."""
 
     def __init__(self, target: Target, place: Place, variables: Globals) -> None:
-        uniforms = Uniforms(target)
-        super().__init__(Builder(target, place), uniforms)
-
-        def given(variable: Variable) -> Components | None:
-            return variables.literals.get(variable) or (uniforms.components(variable) if variable.is_uniform else None)
-
-        self.prologue = Evaluator(uniforms, place, given)
+        super().__init__(Builder(target, place), Uniforms(target))
+        self._literals = variables.literals
+        self.prologue = Evaluator(self.uniforms, place, self._uniform)
         for variable in variables.eager_statics:
             self.prologue.read(variable)
+
+    def _uniform(self, variable: Variable) -> Components | None:
+        if not variable.is_uniform or variable in self._literals:
+            return self._literals.get(variable)
+        values = self.uniforms.components(variable)
+        if self.uniforms.reservations(variable).keys() != {Bank.BOOL}:
+            return values
+        # The program will set only the register that it named, so arithmetic must start from there too.
+        flags = [self.uniforms.as_flag(value) for value in values]
+        choose = self.prologue.builder.choose
+        return tuple(choose(flag, 1.0, 0.0) if flag else value for flag, value in zip(flags, values, strict=True))
 
     def first_value(self, variable: Variable) -> Components:
         return self.prologue.read(variable) if variable.is_global else super().first_value(variable)

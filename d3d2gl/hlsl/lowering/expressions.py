@@ -15,7 +15,7 @@ from d3d2gl.hlsl.lanes import Lanes
 from d3d2gl.hlsl.lowering.flow import Flow
 from d3d2gl.hlsl.operators import converted
 from d3d2gl.hlsl.types import FLOAT, Numeric, Type, component_types
-from d3d2gl.hlsl.uniforms import Slot
+from d3d2gl.hlsl.uniforms import Slot, Uniforms
 from d3d2gl.source.files import Place, SourceError
 
 
@@ -27,8 +27,9 @@ class Location(NamedTuple):
 
 
 class ExpressionLowering(Flow, ABC):
-    def __init__(self, builder: Builder) -> None:
+    def __init__(self, builder: Builder, uniforms: Uniforms) -> None:
         super().__init__(builder)
+        self.uniforms = uniforms
         self.clipped = Variable(builder.place, "clip", FLOAT)
         """The pixel is dropped if this ends up negative."""
         self.hidden.append(self.clipped)
@@ -66,6 +67,8 @@ class ExpressionLowering(Flow, ABC):
                 return self._element(node)
             case checked.Series():
                 return [self.evaluate(item) for item in node.items][-1]
+            case checked.Combine():
+                return self.uniforms.combined(*self.evaluate(node.sampler), *self.evaluate(node.texture), node.place)
         assert isinstance(node, checked.Clip)
         return self._clip(node)
 

@@ -96,7 +96,7 @@ class LoopLowering(StatementLowering):
         self._loop_depth -= depth
         builder.block.append(loop)
         at_end = self.snapshot(carried)
-        self.values |= at_start
+        self.values |= {variable: tuple(map(_after_loop, values)) for variable, values in at_start.items()}
         loop.goes_on = 1.0 if is_counted and at_end[goes_on] == (1.0,) else at_start[goes_on][0]
         if at_end[returned] != (0.0,):
             self.jump("return", at_start[returned][0])
@@ -161,6 +161,11 @@ class LoopLowering(StatementLowering):
                 self.values[variable] = (0.0,)
                 return count
         return None
+
+
+def _after_loop(value: Operand) -> Operand:
+    """What the loop leaves alone is still known."""
+    return value.operands[0] if isinstance(value, Value) and value.operands[1:] == (value,) else value
 
 
 def _unconverted(node: checked.Expression) -> checked.Expression:

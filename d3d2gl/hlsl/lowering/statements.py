@@ -7,7 +7,8 @@ from abc import abstractmethod
 
 from d3d2gl.hlsl import checked
 from d3d2gl.hlsl.builder import Builder
-from d3d2gl.hlsl.ir import Components, Operand, Value
+from d3d2gl.hlsl.folding import negated
+from d3d2gl.hlsl.ir import Components, Operand, Value, is_flag
 from d3d2gl.hlsl.lowering.expressions import ExpressionLowering
 from d3d2gl.hlsl.lowering.flow import Region
 from d3d2gl.hlsl.types import BOOL
@@ -20,16 +21,15 @@ _MAX_SKIPS = 8
 
 class StatementLowering(ExpressionLowering):
     def __init__(self, builder: Builder, uniforms: Uniforms) -> None:
-        super().__init__(builder)
-        self.uniforms = uniforms
+        super().__init__(builder, uniforms)
         self._calls: set[checked.Function] = set()
 
     @abstractmethod
     def loop(self, node: checked.Loop) -> None: ...
 
     def run(self, function: checked.Function, arguments: list[Components | None], place: Place) -> Components:
-        if function.body is None:
-            raise SourceError(place, f"{function} is declared, but has no body")
+        if fault := function.fault():
+            raise fault
         if function in self._calls:
             raise SourceError(place, f"{function.name} calls itself; HLSL has no recursion")
         for variable, values in zip((*function.parameters, function.result), (*arguments, None), strict=True):
@@ -42,6 +42,8 @@ class StatementLowering(ExpressionLowering):
         self._calls.add(function)
         with self.region(Region("return", lasting)):
             self.execute(function.body)
+            if self.is_reachable and function.may_lack_result:
+                raise SourceError(function.place, f"not every path through {function.name} returns a value")
         self._calls.remove(function)
         return self.values[function.result]
 
@@ -92,7 +94,10 @@ class StatementLowering(ExpressionLowering):
         if not isinstance(condition, Value):
             self.execute(sides[0] if condition else sides[1])
             return
-        if node.hint != "flatten":
+        if condition.op == "cmp" and is_flag(condition.operands[0]) and condition.operands[1:] == (0.0, 1.0):
+            condition = negated(condition.operands[0])
+        elif node.hint != "flatten":
             condition = self.uniforms.as_flag(condition) or condition
+        assert isinstance(condition, Value)
         lowerings = [lambda: self.execute(sides[0]), lambda: self.execute(sides[1])]
         self.branch(condition, lowerings, self.written_by(node.effects), node.hint)
