@@ -99,10 +99,10 @@ class _Tracer(ShaderLowering):
         self.selector = Variable(place, "selector", vector("float", 2))
         self._left_out = left_out
         self._seen: list[tuple[Watch, Components]] = []
-        self._count, self._index = Variable(place, "count", FLOAT), Variable(place, "index", FLOAT)
+        self._counter, self._watch_index = Variable(place, "count", FLOAT), Variable(place, "index", FLOAT)
         self._shown = Variable(place, "shown", FLOAT4)
-        self.hidden += [self._count, self._index, self._shown]
-        self.values[self._index] = (-1.0,)
+        self.hidden += [self._counter, self._watch_index, self._shown]
+        self.values[self._watch_index] = (-1.0,)
 
     def computed(self, place: Place, name: syntax.Expression | str, kind: Type, values: Components) -> None:
         builder = self.builder
@@ -111,15 +111,15 @@ class _Tracer(ShaderLowering):
                 continue
             self._seen.append((watch, shown := values[start : start + part.size]))
             index = float(self.watches.setdefault(watch, len(self.watches)))
-            count = Lanes(builder, self.read(self._count))
+            count = Lanes(builder, self.read(self._counter))
             (is_wanted,) = count.equals(Lanes(builder, self.uniforms.components(self.selector)[:1])).items
             self.values[self._shown] = builder.select(is_wanted, (*shown, 0.0, 0.0, 0.0)[:4], self.read(self._shown))
-            self.values[self._index] = builder.select(is_wanted, (index,), self.read(self._index))
-            self.values[self._count] = (count + 1).items
+            self.values[self._watch_index] = builder.select(is_wanted, (index,), self.read(self._watch_index))
+            self.values[self._counter] = (count + 1).items
 
     def colour(self) -> Components:
         wants_index = self.uniforms.components(self.selector)[1]
-        return self.builder.select(wants_index, self.read(self._index) * 4, self.read(self._shown))
+        return self.builder.select(wants_index, self.read(self._watch_index) * 4, self.read(self._shown))
 
     def unknowable(self, storages: list[Storage]) -> set[Watch]:
         """The watches that depend on a register which the program does not set, or on an input that cannot be read."""

@@ -38,6 +38,7 @@ class Unit:
             checker.check_file(parse(tokens, file))
         self.warnings = checker.warnings
         self.techniques = checker.techniques
+        self.function_names = [name for name, overloads in checker.functions.items() if any(f.body for f in overloads)]
         self.parameters = [variable for variable in checker.globals if variable.is_uniform]
         self._defaults = Evaluator(Uniforms(CPU), self._start, lambda _: None)
         eager_statics = [each for each, effects in checker.initializer_effects.items() if effects.variables()]

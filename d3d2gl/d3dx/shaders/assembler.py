@@ -16,7 +16,7 @@ from d3d2gl.d3dx.shaders.names import D3DXSHADER_SKIPVALIDATION
 from d3d2gl.d3dx.shaders.parser import Parser
 from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, Includes, macros, memory_file, open_file, source_errors
 from d3d2gl.source.files import Place, SourceError, SourceFile
-from d3d2gl.source.lexer import ASSEMBLY, Token
+from d3d2gl.source.lexer import ASSEMBLY, Token, token_lines
 from d3d2gl.source.preprocessor import preprocess
 
 __all__ = [
@@ -46,6 +46,17 @@ def D3DXAssembleShaderFromFile(
 
 
 D3DXAssembleShaderFromFileA = D3DXAssembleShaderFromFileW = D3DXAssembleShaderFromFile
+
+
+def assembled_block(text: str, place: Place) -> bytes:
+    """For an effect's ``asm`` block, which has been preprocessed and starts on the line of ``place``."""
+    block = SourceFile(place.file.name, text)
+    try:
+        return _bytecode([token for line in token_lines(block, ASSEMBLY) for token in line], Place(block, 0), True)
+    except SourceError as error:
+        starts = place.file.line_starts
+        line = min(place.line + error.place.line - 1, len(starts))
+        raise SourceError(Place(place.file, starts[line - 1]), error.cause) from None
 
 
 def _assemble(file: SourceFile, defines: Defines, handler: ID3DXInclude | None, flags: int) -> ID3DXBuffer:

@@ -40,7 +40,7 @@ def D3DXCompileShader(
     Flags: int = 0,
 ) -> Compiled:
     """Returns ``(shader, errors, constant table)``. A fault raises ``D3DError``, so ``errors`` has only warnings."""
-    return _compiled(memory_file(pSrcData, SrcDataLen), pDefines, pInclude, pFunctionName, pProfile, Flags)
+    return compiled(analysed(memory_file(pSrcData, SrcDataLen), pDefines, pInclude, Flags), pFunctionName, pProfile)
 
 
 @explained
@@ -53,7 +53,7 @@ def D3DXCompileShaderFromFile(
     Flags: int = 0,
 ) -> Compiled:
     """Like ``D3DXCompileShader``. Without ``pInclude``, includes are found beside the file."""
-    return _compiled(open_file(pSrcFile), pDefines, pInclude, pFunctionName, pProfile, Flags)
+    return compiled(analysed(open_file(pSrcFile), pDefines, pInclude, Flags), pFunctionName, pProfile)
 
 
 @explained
@@ -90,11 +90,8 @@ def warnings_of(unit: Unit) -> ID3DXBuffer | None:
     return ID3DXBuffer("\n".join(unit.warnings).encode() + b"\n\0") if unit.warnings else None
 
 
-def _compiled(
-    file: SourceFile, defines: Defines, handler: ID3DXInclude | None, function: str, profile: str, flags: int
-) -> Compiled:
+def compiled(unit: Unit, function: str, profile: str | bytes) -> Compiled:
     function, profile = arguments.string(function, "pFunctionName"), arguments.string(profile, "pProfile")
-    unit = analysed(file, defines, handler, flags)
     with source_errors():
         if profile.lower().startswith("tx_"):
             from d3d2gl.d3dx.effects.formulas import texture_shader_code

@@ -103,6 +103,8 @@ class EffectParser(StatementParser):
         if self.token.text == "<":
             value = syntax.Reference(self.take(), self.arithmetic())
             self.expect(">")
+        elif self.token.text.lower()[1:] == "weights":  # As in VertexBlend = 2Weights
+            value = syntax.Name(self.token, self.take().text)
         else:
             value = self.initializer()
         self.expect(";")
