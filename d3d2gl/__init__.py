@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from d3d2gl.api.names import *
 from d3d2gl.backend.counters import Counters as Counters
+from d3d2gl.dinput import *
 from d3d2gl.frontend.buffers import IDirect3DIndexBuffer9 as IDirect3DIndexBuffer9
 from d3d2gl.frontend.buffers import IDirect3DVertexBuffer9 as IDirect3DVertexBuffer9
 from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9 as IDirect3DVertexDeclaration9

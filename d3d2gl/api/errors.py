@@ -22,7 +22,7 @@ class D3DError(Exception):
 
 def register_results(namespace: dict[str, object]) -> None:
     """Teaches ``result_name`` the result codes among these constants."""
-    prefixes = ("D3D_OK", "S_FALSE", "D3DOK_", "D3DERR_", "E_", "D3DXERR_", "D3DXFERR_")
+    prefixes = ("D3D_OK", "S_FALSE", "D3DOK_", "D3DERR_", "E_", "D3DXERR_", "D3DXFERR_", "DIERR_")
     _result_names.update({v: name for name, v in namespace.items() if name.startswith(prefixes) and isinstance(v, int)})
 
 

@@ -1,11 +1,39 @@
-"""Shows a finished frame in a window, whose own context shares the device's textures."""
+"""Shows a finished frame in a window, through that window's own context. The device's keeps all its state."""
 
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from d3d2gl.backend import transfers
 from d3d2gl.backend.context import Context
-from d3d2gl.backend.gl import GL, floats, ints
+from d3d2gl.backend.gl import GL, ints
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.texels import Box
 from d3d2gl.backend.textures import Image
 from d3d2gl.current_context import Drawable, entered
+from d3d2gl.formats import to_bytes
+
+
+def show(context: Context, frame: Image, source: Box, window: Drawable | None, interval: int) -> None:
+    """Stretches a part of the frame over the window. With nothing to show, it only sends the frame's work."""
+    gl, size = context.gl, window.size() if window else (0, 0)
+    context.sync("present")
+    if not window or 0 in size or source.is_empty:
+        gl.Flush()
+    elif window.screen is context.native.screen:
+        drawn = _fence(gl)
+        with entered(window):
+            _wait(gl, drawn)
+            _blit(gl, frame.attach, source, size)
+            shown = _fence(gl)
+            window.swap(interval)
+        _wait(gl, shown)
+    else:  # The device is headless or on another window system, so the pixels go through memory.
+        pixels = to_bytes(transfers.read_rgba(frame)[0])
+        with entered(window):
+            _show_pixels(GL(window.load), np.ascontiguousarray(pixels), source, size)
+            window.swap(interval)
 
 
 def _fence(gl: GL) -> int:
@@ -20,31 +48,22 @@ def _wait(gl: GL, fence: int) -> None:
     gl.DeleteSync(fence)
 
 
-def show(context: Context, frame: Image, source: Box, window: Drawable, target: Box | None, interval: int) -> None:
-    gl, size = context.gl, window.size()
-    context.sync("present")
-    if 0 in size:
-        gl.Flush()
-        return
-    drawn = _fence(gl)
-    with entered(window):
-        _wait(gl, drawn)
-        _blit(gl, frame, source, size, target)
-        shown = _fence(gl)
-        window.swap(interval)
-    _wait(gl, shown)
+def _show_pixels(gl: GL, pixels: NDArray[np.uint8], source: Box, size: tuple[int, int]) -> None:
+    texture, (height, width) = ints(0), pixels.shape[:2]
+    gl.GenTextures(1, texture)
+    gl.BindTexture(GL_TEXTURE_2D, texture[0])
+    gl.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, None)
+    gl.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.ctypes.data)
+    _blit(gl, lambda to: gl.FramebufferTexture2D(to, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture[0], 0), source, size)
+    gl.DeleteTextures(1, texture)
 
 
-def _blit(gl: GL, frame: Image, source: Box, size: tuple[int, int], target: Box | None) -> None:
+def _blit(gl: GL, attach: Callable[[int], None], source: Box, size: tuple[int, int]) -> None:
     (width, height), framebuffer = size, ints(0)
-    left, top, right, bottom = target[:4] if target else (0, 0, width, height)
     gl.GenFramebuffers(1, framebuffer)  # Contexts do not share framebuffers.
     gl.BindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer[0])
-    frame.attach(GL_READ_FRAMEBUFFER)
-    if target:
-        gl.ClearBufferfv(GL_COLOR, 0, floats(0, 0, 0, 1))
-    scales = (source.width, source.height) != (right - left, bottom - top)
+    attach(GL_READ_FRAMEBUFFER)
+    smoothing = GL_NEAREST if (source.width, source.height) == size else GL_LINEAR
     # The only place where rows are flipped.
-    flipped = left, height - top, right, height - bottom
-    gl.BlitFramebuffer(*source[:4], *flipped, GL_COLOR_BUFFER_BIT, GL_LINEAR if scales else GL_NEAREST)
+    gl.BlitFramebuffer(*source[:4], 0, height, width, 0, GL_COLOR_BUFFER_BIT, smoothing)
     gl.DeleteFramebuffers(1, framebuffer)

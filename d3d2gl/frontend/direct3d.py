@@ -6,6 +6,7 @@ from typing import Any
 
 from d3d2gl import observer
 from d3d2gl.api import arguments
+from d3d2gl.api.c_memory import let_ctypes_copy_views
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend.native import driver
@@ -14,9 +15,11 @@ from d3d2gl.frontend import format_support
 from d3d2gl.frontend.caps import device_caps
 from d3d2gl.frontend.device import IDirect3DDevice9
 from d3d2gl.frontend.gate import Gate
-from d3d2gl.frontend.present_parameters import WITHOUT_ALPHA, window_argument
+from d3d2gl.frontend.present_parameters import WITHOUT_ALPHA, for_null_device
 from d3d2gl.frontend.unknown import IUnknown
 from d3d2gl.window import display
+from d3d2gl.window.embedding import native_handle
+from d3d2gl.window.host import HostWindow
 
 _DEVICE_TYPES = D3DDEVTYPE_HAL, D3DDEVTYPE_REF, D3DDEVTYPE_NULLREF
 _PROCESSING = D3DCREATE_HARDWARE_VERTEXPROCESSING, D3DCREATE_SOFTWARE_VERTEXPROCESSING, D3DCREATE_MIXED_VERTEXPROCESSING
@@ -119,7 +122,7 @@ class IDirect3D9(IUnknown):
             return D3DERR_INVALIDCALL
         can_sample = code in RENDERABLE | DEPTH and code not in format_support.LOCKABLE_DEPTH_FORMATS
         levels = format_support.quality_levels(kind, driver().max_samples) if can_sample or not kind else 0
-        if pQualityLevels is not None:
+        if arguments.optional(pQualityLevels) is not None:
             memcpy(pQualityLevels, ctypes.c_uint32(max(levels, 1)))
         return _verdict(Adapter, DeviceType, levels)
 
@@ -147,12 +150,15 @@ class IDirect3D9(IUnknown):
     ) -> IDirect3DDevice9:
         """With None for both windows, the device is headless. Sizes and formats that were left open are filled in."""
         _require_adapter(Adapter)
-        flags, window = arguments.dword(BehaviorFlags, "BehaviorFlags"), window_argument(hFocusWindow, "hFocusWindow")
+        flags = arguments.dword(BehaviorFlags, "BehaviorFlags")
+        window = hFocusWindow if isinstance(hFocusWindow, HostWindow) else native_handle(hFocusWindow, "hFocusWindow")
         if flags & sum(_PROCESSING) not in _PROCESSING:
             raise invalid_call(
                 "BehaviorFlags must have just one of D3DCREATE_HARDWARE_, _SOFTWARE_ and _MIXED_VERTEXPROCESSING"
             )
         creation = D3DDEVICE_CREATION_PARAMETERS(D3DADAPTER_DEFAULT, _device_type(DeviceType), window, flags)
+        if creation.DeviceType == D3DDEVTYPE_NULLREF:
+            pPresentationParameters = for_null_device(pPresentationParameters)
         device = IDirect3DDevice9(self, creation, pPresentationParameters)
         for each in list(observer.observers):
             device._gate.admit("CreateDevice", partial(each.device_created, device))
@@ -161,4 +167,5 @@ class IDirect3D9(IUnknown):
 
 def Direct3DCreate9(SDKVersion: int = D3D_SDK_VERSION) -> IDirect3D9:
     arguments.dword(SDKVersion, "SDKVersion")
+    let_ctypes_copy_views()
     return IDirect3D9()

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from d3d2gl import observer
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend.texture_formats import DEPTH
 from d3d2gl.frontend.format_support import BACK_BUFFER_FORMATS
-from d3d2gl.window import Window
+from d3d2gl.window.embedding import window_argument
 
 #: The client size of the window that a headless device does not have.
 _HEADLESS_SIZE = 640, 480
@@ -21,14 +22,6 @@ SWAP_INTERVALS = {
     D3DPRESENT_INTERVAL_THREE: 3,
     D3DPRESENT_INTERVAL_FOUR: 4,
 }
-
-
-def window_argument(value: Any, name: str) -> Window | None:
-    if isinstance(value, Window):
-        return value
-    if value is None or (type(value) is int and value == 0):
-        return None
-    raise wrong_type(name, "a d3d2gl Window or None", value)
 
 
 def copy_of(parameters: D3DPRESENT_PARAMETERS) -> D3DPRESENT_PARAMETERS:
@@ -56,16 +49,30 @@ def _check(p: D3DPRESENT_PARAMETERS) -> None:
         raise failure(D3DERR_NOTAVAILABLE, f"AutoDepthStencilFormat is {name}; use D3DFMT_D24S8 or D3DFMT_D16")
 
 
-def resolve(pPresentationParameters: Any, focus_window: Window | None) -> D3DPRESENT_PARAMETERS:
+def for_null_device(pPresentationParameters: Any) -> Any:
+    """A device that draws nothing takes a structure that was never filled in. DXVK notes that Black Desert needs it."""
+    given = arguments.structure(D3DPRESENT_PARAMETERS, pPresentationParameters, "pPresentationParameters")
+    try:
+        _check(given)
+    except D3DError as error:
+        observer.tolerate("present parameters", f"{error.message}. Only a D3DDEVTYPE_NULLREF device lets that pass")
+        return D3DPRESENT_PARAMETERS(1, 1, SwapEffect=D3DSWAPEFFECT_DISCARD, Windowed=True)
+    return pPresentationParameters
+
+
+def resolve(pPresentationParameters: Any, hFocusWindow: Any) -> D3DPRESENT_PARAMETERS:
     """A complete copy. The program's own structure gets the size, format and count too, as on Windows."""
     given = arguments.structure(D3DPRESENT_PARAMETERS, pPresentationParameters, "pPresentationParameters")
-    window = window_argument(given.hDeviceWindow, "hDeviceWindow") or focus_window
+    window = window_argument(given.hDeviceWindow, "hDeviceWindow") or window_argument(hFocusWindow, "hFocusWindow")
     _check(given)
     width, height = window.windowed_size if window else _HEADLESS_SIZE
     given.BackBufferWidth = given.BackBufferWidth or max(width, 1)
     given.BackBufferHeight = given.BackBufferHeight or max(height, 1)
     given.BackBufferFormat = given.BackBufferFormat or D3DFMT_X8R8G8B8
     given.BackBufferCount = given.BackBufferCount or 1
+    if not isinstance(theirs := arguments.dereference(pPresentationParameters), (tuple, list)):
+        for field in ("BackBufferWidth", "BackBufferHeight", "BackBufferFormat", "BackBufferCount"):
+            setattr(theirs, field, getattr(given, field))  # ``given`` may be a copy of a foreign structure.
     resolved = copy_of(given)
     resolved.hDeviceWindow = window
     return resolved

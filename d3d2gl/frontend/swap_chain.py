@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import time
+import weakref
+from collections import deque
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,18 +18,21 @@ from d3d2gl.backend import presenter, transfers
 from d3d2gl.backend.context import destroy_abandoned
 from d3d2gl.backend.texels import Box
 from d3d2gl.backend.textures import Image, Texture
-from d3d2gl.formats import FORMATS
 from d3d2gl.frontend import images, present_parameters
-from d3d2gl.frontend.subresource import Subresource, rectangle
+from d3d2gl.frontend.canvases import Canvases
+from d3d2gl.frontend.subresource import Subresource, rectangle, rectangle_or_whole
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
 from d3d2gl.frontend.unknown import DeviceChild
-from d3d2gl.window import Window, display
+from d3d2gl.window import display
+from d3d2gl.window.embedding import ForeignWindow, as_given, window_argument
+from d3d2gl.window.host import HostWindow
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
 
 LINEAR_RAMP = np.tile(np.arange(256, dtype="<u2") * 257, 3).tobytes()
 _BLANK_LINES = 20
+_OVERRIDES_KEPT = 64
 
 
 def back_buffer_size(parameters: D3DPRESENT_PARAMETERS) -> dict[str, int]:
@@ -34,7 +40,6 @@ def back_buffer_size(parameters: D3DPRESENT_PARAMETERS) -> dict[str, int]:
 
 
 def new_back_buffers(device: DeviceBase, p: D3DPRESENT_PARAMETERS) -> list[Subresource]:
-    device._require_can_show(p.hDeviceWindow)
     size, multisampling = back_buffer_size(p), (p.MultiSampleType, p.MultiSampleQuality)
     lockable = bool(p.Flags & D3DPRESENTFLAG_LOCKABLE_BACKBUFFER)
     return [
@@ -47,8 +52,12 @@ class IDirect3DSwapChain9(DeviceChild):
     def __init__(self, device: DeviceBase, *, implicit: bool) -> None:
         super().__init__(device, implicit=implicit)
         self._back_buffers: list[IDirect3DSurface9] = []
-        self._full_screen_window: Window | None = None
+        self._full_screen_window: HostWindow | None = None
         self._gamma_ramp = LINEAR_RAMP
+        self._canvases_are_own = implicit
+        self._canvases: Canvases = Canvases() if implicit else device._swap_chain._canvases
+        #: Toolkits' windows that were named only as an override. Each has a surface that is worth keeping.
+        self._overrides: deque[HostWindow] = deque(maxlen=_OVERRIDES_KEPT)
 
     def _rebuild(self, parameters: D3DPRESENT_PARAMETERS, back_buffers: list[Subresource]) -> None:
         self._drop_buffers()
@@ -56,13 +65,15 @@ class IDirect3DSwapChain9(DeviceChild):
         self._back_buffers = [IDirect3DSurface9(self._device, buffer, self) for buffer in back_buffers]
         self._front: Image | None = self._like_back_buffer()
         self._gamma_corrected: Image | None = None
+        #: The window that the front buffer fills, and with which part of it.
+        self._filled: tuple[weakref.ref[HostWindow], Box] | None = None
         self._set_full_screen(None if parameters.Windowed else parameters.hDeviceWindow)
 
     def _like_back_buffer(self) -> Image:
         back: Texture = self._back_buffers[0]._storage.texture
         return Texture(back.context, back.format, back.size, is_target=True).image()
 
-    def _set_full_screen(self, window: Window | None) -> None:
+    def _set_full_screen(self, window: HostWindow | None) -> None:
         if self._full_screen_window and self._full_screen_window is not window:
             self._full_screen_window.leave_fullscreen()
         self._full_screen_window = window
@@ -79,24 +90,38 @@ class IDirect3DSwapChain9(DeviceChild):
         dwFlags: int = 0,
     ) -> int:
         device, back = self._device, self._back_buffers[0]
-        override = present_parameters.window_argument(hDestWindowOverride, "hDestWindowOverride")
-        window = override or self._parameters.hDeviceWindow
-        device._require_can_show(window)
-        source = back._storage.texels.whole
-        if pSourceRect is not None:
-            source = source.intersection(rectangle(pSourceRect, "pSourceRect"))
-        target = None if pDestRect is None else rectangle(pDestRect, "pDestRect")
+        window = self._destination(hDestWindowOverride)
+        texels = back._storage.texels
+        source = texels.whole.intersection(rectangle_or_whole(texels, pSourceRect, "pSourceRect"))
+        target = None if arguments.optional(pDestRect) is None else rectangle(pDestRect, "pDestRect")
         for each in list(observer.observers):
             each.presenting(device, back)
-        front = self._flip()
-        if window and window.drawable and not source.is_empty:
+        with window.showing() if window else nullcontext() as drawable:
+            frame, source = self._next_picture(window if drawable else None, source, target)
             interval = present_parameters.SWAP_INTERVALS[self._parameters.PresentationInterval]
-            presenter.show(device._context, self._as_on_screen(front), source, window.drawable, target, interval)
-        else:
-            device._context.sync("present")
-            device._context.gl.Flush()
+            presenter.show(device._context, frame, source, drawable, interval)
         destroy_abandoned()
         return D3D_OK
+
+    def _destination(self, hDestWindowOverride: Any) -> HostWindow | None:
+        override = window_argument(hDestWindowOverride, "hDestWindowOverride")
+        if isinstance(override, ForeignWindow) and override not in self._overrides:
+            self._overrides.append(override)
+        return override or self._parameters.hDeviceWindow
+
+    def _next_picture(self, window: HostWindow | None, source: Box, target: Box | None) -> tuple[Image, Box]:
+        """Flips, and returns what must fill the window."""
+        filled, self._filled = self._filled, None
+        if not window:
+            return self._flip(), source
+        if window not in self._canvases:
+            if target is None or target == Box(0, 0, *window.client_size):
+                self._filled = weakref.ref(window), source
+                return self._as_on_screen(self._flip()), source
+            if filled and filled[0]() is window and self._front:
+                self._canvases.paint(window, self._as_on_screen(self._front), filled[1], None)
+        canvas = self._canvases.paint(window, self._as_on_screen(self._flip()), source, target)
+        return canvas, canvas.texels.whole
 
     def _flip(self) -> Image:
         """Makes back buffer 0 the front buffer, and moves the others up."""
@@ -126,8 +151,11 @@ class IDirect3DSwapChain9(DeviceChild):
         texels = target.image.texels
         assert self._front
         frame = self._front.texels.whole
-        if target.pool not in (D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH) or texels.format is not FORMATS[D3DFMT_A8R8G8B8]:
+        code = texels.format.code
+        if target.pool not in (D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH) or code not in (D3DFMT_A8R8G8B8, D3DFMT_X8R8G8B8):
             raise invalid_call("pDestSurface must be a D3DFMT_A8R8G8B8 surface in D3DPOOL_SYSTEMMEM")
+        if code != D3DFMT_A8R8G8B8:  # DXVK and Wine take it.
+            observer.tolerate("front buffer format", "GetFrontBufferData: pDestSurface should be D3DFMT_A8R8G8B8")
         left = top = 0
         if texels.whole != frame:
             if (texels.width, texels.height) == display.desktop_mode()[:2]:
@@ -169,12 +197,16 @@ class IDirect3DSwapChain9(DeviceChild):
         )
 
     def GetPresentParameters(self) -> D3DPRESENT_PARAMETERS:
-        return present_parameters.copy_of(self._parameters)
+        copy = present_parameters.copy_of(self._parameters)
+        copy.hDeviceWindow = as_given(copy.hDeviceWindow)
+        return copy
 
     def _drop_buffers(self) -> None:
         for surface in self._back_buffers:
             surface._unbind()
         self._back_buffers, self._front, self._gamma_corrected = [], None, None
+        if self._canvases_are_own:
+            self._canvases.clear()
 
     def _destroy(self) -> None:
         self._set_full_screen(None)

@@ -35,3 +35,9 @@ def Sleep(dwMilliseconds: int) -> None:
         clock.wait(milliseconds * 1_000_000)
     else:
         time.sleep(milliseconds / 1000)
+
+
+def milliseconds_unread() -> int:
+    """``timeGetTime`` for our own use, which a frame clock does not take for the program's waiting."""
+    clock = desktop.current.frame_clock
+    return (clock.now if clock else time.perf_counter_ns()) // 1_000_000

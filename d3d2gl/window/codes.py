@@ -1,26 +1,112 @@
-"""Win32's message and virtual-key codes. A letter's or digit's code is its capital character's: ``ord("A")``."""
+"""Win32's codes for messages, metrics and keys. A letter's or digit's code is its capital character's: ``ord("A")``."""
 
 from typing import Final
 
+WM_CREATE: Final = 0x0001
+WM_DESTROY: Final = 0x0002
+WM_MOVE: Final = 0x0003
 WM_SIZE: Final = 0x0005
+WM_ACTIVATE: Final = 0x0006
 WM_SETFOCUS: Final = 0x0007
 WM_KILLFOCUS: Final = 0x0008
+WM_PAINT: Final = 0x000F
 WM_CLOSE: Final = 0x0010
+WM_QUIT: Final = 0x0012
+WM_ACTIVATEAPP: Final = 0x001C
 WM_KEYDOWN: Final = 0x0100
 WM_KEYUP: Final = 0x0101
 WM_CHAR: Final = 0x0102
+WM_SYSKEYDOWN: Final = 0x0104
+WM_SYSKEYUP: Final = 0x0105
 WM_MOUSEMOVE: Final = 0x0200
 WM_LBUTTONDOWN: Final = 0x0201
 WM_LBUTTONUP: Final = 0x0202
+WM_LBUTTONDBLCLK: Final = 0x0203
 WM_RBUTTONDOWN: Final = 0x0204
 WM_RBUTTONUP: Final = 0x0205
+WM_RBUTTONDBLCLK: Final = 0x0206
 WM_MBUTTONDOWN: Final = 0x0207
 WM_MBUTTONUP: Final = 0x0208
+WM_MBUTTONDBLCLK: Final = 0x0209
 WM_MOUSEWHEEL: Final = 0x020A
 WM_XBUTTONDOWN: Final = 0x020B
 WM_XBUTTONUP: Final = 0x020C
+WM_XBUTTONDBLCLK: Final = 0x020D
+WM_MOUSEHWHEEL: Final = 0x020E
+WM_CAPTURECHANGED: Final = 0x0215
+WM_USER: Final = 0x0400
+WM_APP: Final = 0x8000
 
+# These are never sent. They are here so that a window procedure's cases for them can stay.
+WM_ERASEBKGND: Final = 0x0014
+WM_SETCURSOR: Final = 0x0020
+WM_GETMINMAXINFO: Final = 0x0024
+WM_DISPLAYCHANGE: Final = 0x007E
+WM_NCHITTEST: Final = 0x0084
+WM_SYSCHAR: Final = 0x0106
+WM_COMMAND: Final = 0x0111
+WM_SYSCOMMAND: Final = 0x0112
+WM_MENUCHAR: Final = 0x0120
+WM_ENTERSIZEMOVE: Final = 0x0231
+WM_EXITSIZEMOVE: Final = 0x0232
+
+WA_INACTIVE: Final = 0
+WA_ACTIVE: Final = 1
+WA_CLICKACTIVE: Final = 2
+
+SIZE_RESTORED: Final = 0
+SIZE_MINIMIZED: Final = 1
+SIZE_MAXIMIZED: Final = 2
+
+MK_LBUTTON: Final = 0x01
+MK_RBUTTON: Final = 0x02
+MK_SHIFT: Final = 0x04
+MK_CONTROL: Final = 0x08
+MK_MBUTTON: Final = 0x10
+MK_XBUTTON1: Final = 0x20
+MK_XBUTTON2: Final = 0x40
+
+XBUTTON1: Final = 1
+XBUTTON2: Final = 2
 WHEEL_DELTA: Final = 120
+
+KF_EXTENDED: Final = 0x0100
+KF_ALTDOWN: Final = 0x2000
+KF_REPEAT: Final = 0x4000
+KF_UP: Final = 0x8000
+
+SM_CXSCREEN: Final = 0
+SM_CYSCREEN: Final = 1
+SM_CYCAPTION: Final = 4
+SM_CXBORDER: Final = 5
+SM_CYBORDER: Final = 6
+SM_CXFIXEDFRAME: Final = 7
+SM_CYFIXEDFRAME: Final = 8
+SM_CXICON: Final = 11
+SM_CYICON: Final = 12
+SM_CXCURSOR: Final = 13
+SM_CYCURSOR: Final = 14
+SM_CYMENU: Final = 15
+SM_CXFULLSCREEN: Final = 16
+SM_CYFULLSCREEN: Final = 17
+SM_MOUSEPRESENT: Final = 19
+SM_SWAPBUTTON: Final = 23
+SM_CXFRAME: Final = 32
+SM_CYFRAME: Final = 33
+SM_CXSIZEFRAME: Final = 32
+SM_CYSIZEFRAME: Final = 33
+SM_CXDOUBLECLK: Final = 36
+SM_CYDOUBLECLK: Final = 37
+SM_CMOUSEBUTTONS: Final = 43
+SM_CXDRAG: Final = 68
+SM_CYDRAG: Final = 69
+SM_MOUSEWHEELPRESENT: Final = 75
+SM_XVIRTUALSCREEN: Final = 76
+SM_YVIRTUALSCREEN: Final = 77
+SM_CXVIRTUALSCREEN: Final = 78
+SM_CYVIRTUALSCREEN: Final = 79
+SM_CMONITORS: Final = 80
+SM_REMOTESESSION: Final = 0x1000
 
 VK_LBUTTON: Final = 0x01
 VK_RBUTTON: Final = 0x02

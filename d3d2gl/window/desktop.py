@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from d3d2gl.window.frame_clock import FrameClock
+from d3d2gl.window.keys import Keys
+from d3d2gl.window.raw_input import RawInput
 
 if TYPE_CHECKING:
     from d3d2gl.window.window import Window
@@ -17,12 +19,18 @@ class Desktop:
     #: Only a virtual desktop has one.
     frame_clock: FrameClock | None = None
     windows: "weakref.WeakValueDictionary[int, Window]" = field(default_factory=weakref.WeakValueDictionary)
-    keys_down: set[int] = field(default_factory=set)
+    #: The keys and mouse buttons now, and as they were at the message that the program is handling.
+    keys: Keys = Keys()
+    keys_at_message: Keys = Keys()
     #: Keys that went down since ``GetAsyncKeyState`` last asked about them.
     keys_struck: set[int] = field(default_factory=set)
-    #: The id of the window that last saw the mouse.
+    raw_input: RawInput = field(default_factory=RawInput)
+    #: The ids of the windows that last saw the mouse, that have captured it, and that have the keyboard.
     mouse_window: int = 0
+    capture_window: int = 0
+    focus_window: int = 0
     cursor_count: int = 0
+    is_cursor_locked: bool = False
     #: The argument of a ``PostQuitMessage`` that no loop has seen yet.
     quit_code: int | None = None
 
@@ -33,8 +41,26 @@ class Desktop:
     def window_with_mouse(self) -> "Window | None":
         return self.windows.get(self.mouse_window) or next(iter(self.windows.values()), None)
 
+    def poll(self) -> "Window | None":
+        """On Windows the keys and the mouse can be read without a message loop. Returns the window with the mouse."""
+        if window := self.window_with_mouse():
+            window.poll()
+        return window
+
+    def update_cursor(self) -> None:
+        """A program that reads the mouse's motion with the cursor hidden is steering a view, which has no edges."""
+        readers, is_hidden = list(self.raw_input.mouse_readers), self.cursor_count < 0
+        self.is_cursor_locked = any(reader.is_exclusive or is_hidden for reader in readers)
+        for window in list(self.windows.values()):
+            window.lock_cursor(self.is_cursor_locked)
+
 
 current = Desktop()
+
+
+def runs_headless() -> bool:
+    """Whether the program was asked to open no windows. A program with a toolkit must then open none itself."""
+    return current.is_virtual
 
 
 @contextmanager

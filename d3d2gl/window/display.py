@@ -1,6 +1,7 @@
 """The primary monitor's modes, or those of a virtual monitor where there is none."""
 
 import functools
+import sys
 from typing import NamedTuple
 
 from d3d2gl.api.errors import D3DError
@@ -28,13 +29,20 @@ _USUAL_MODES = [Mode(*size, _USUAL_RATE) for size in _USUAL_SIZES]
 _VIRTUAL_MONITOR = _Monitor(_USUAL_MODES[-1], _USUAL_MODES)
 
 
+def _system_modes() -> list[tuple[int, int, int]]:
+    """The present mode, then all that the monitor has."""
+    if sys.platform == "darwin":  # There GLFW may only be called on the main thread.
+        from d3d2gl.wsi.quartz import monitor_modes
+    else:
+        load_glfw()
+        from d3d2gl.window.glfw_window import monitor_modes
+    return monitor_modes()
+
+
 @functools.cache  # A later look would see a full-screen device's mode as the desktop's.
 def _real_monitor() -> _Monitor:
     try:
-        load_glfw()
-        from d3d2gl.window.glfw_window import monitor_modes
-
-        modes = [Mode(width, height, rate or _USUAL_RATE) for width, height, rate in monitor_modes()]
+        modes = [Mode(width, height, rate or _USUAL_RATE) for width, height, rate in _system_modes()]
     except (D3DError, ImportError):
         modes = []
     if not modes:

@@ -12,19 +12,19 @@ class FrameClock:
 
     def __init__(self) -> None:
         self._frame_start = 0
-        self._now = 0
+        self.now = 0
         self._reads = 0
 
     def read(self) -> int:
         self._reads += 1
         if self._reads > _READS_OF_A_BUSY_WAIT:
             self.wait(1_000_000)
-        return self._now
+        return self.now
 
     def wait(self, duration: int) -> None:
-        self._now += duration
+        self.now += duration
 
     def next_frame(self) -> None:
-        self._frame_start = max(self._frame_start + _FRAME, self._now * _SIXTIETHS)
-        self._now = self._frame_start // _SIXTIETHS
+        self._frame_start = max(self._frame_start + _FRAME, self.now * _SIXTIETHS)
+        self.now = self._frame_start // _SIXTIETHS
         self._reads = 0

@@ -1,131 +1,158 @@
 """A visible GLFW window."""
 
-import atexit
-import math
+import functools
 import time
 import weakref
-from typing import Any
+from collections import deque
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec
 
 import glfw
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl import process
+from d3d2gl.window.codes import WM_MOVE
 from d3d2gl.window.display import desktop_mode
+from d3d2gl.window.glfw_geometry import Geometry
 from d3d2gl.window.glfw_input import forward_input
+from d3d2gl.window.glfw_mouse import Mouse
 from d3d2gl.window.glfw_window import GlfwWindow, abandoned, destroy_abandoned, errors_expected
-from d3d2gl.window.messages import MessageQueue
+from d3d2gl.window.message_queue import MessageQueue
+from d3d2gl.window.messages import MSG
 
-_FRESH_INPUT_SECONDS = 0.02
+_FRESH_INPUT_SECONDS = 0.002
+_P = ParamSpec("_P")
 
 
-class _Geometry:
-    """Three units meet here: the framebuffer's pixels, GLFW's screen coordinates and the program's client units.
+def _on_own_thread(method: Callable[Concatenate[Any, _P], None]) -> Callable[Concatenate[Any, _P], None]:
+    """macOS aborts if another thread calls GLFW, and Windows can hang. So its calls wait for the next poll."""
 
-    It is measured when something changes, so that a rendering thread can read it without calling GLFW.
-    """
+    @functools.wraps(method)
+    def call(frame: "GlfwFrame", /, *arguments: _P.args, **named: _P.kwargs) -> None:
+        frame._waiting.append(lambda frame: method(frame, *arguments, **named))
+        frame._catch_up()
 
-    def __init__(self, dpi_aware: bool, size: tuple[int, int]) -> None:
-        self._dpi_aware = dpi_aware
-        self.pixels = self._screen = self.client = size
-        self.fullscreen_size: tuple[int, int] | None = None
-
-    def measure(self, handle: Any, *_: object) -> None:
-        pixels, screen = glfw.get_framebuffer_size(handle), glfw.get_window_size(handle)
-        if 0 in pixels or 0 in screen:  # Minimised
-            return
-        scale = 1.0 if self._dpi_aware else glfw.get_window_content_scale(handle)[0]
-        # GLFW rounds the scaled size down, so rounding up gives back the size that was asked for.
-        width, height = (math.ceil(side / scale - 0.001) for side in pixels)
-        self.pixels, self._screen, self.client = pixels, screen, self.fullscreen_size or (width, height)
-
-    def to_client(self, x: float, y: float) -> tuple[int, int]:
-        return math.floor(x * self.client[0] / self._screen[0]), math.floor(y * self.client[1] / self._screen[1])
-
-    def to_screen(self, x: int, y: int) -> tuple[float, float]:
-        return x * self._screen[0] / self.client[0], y * self._screen[1] / self.client[1]
+    return call
 
 
 class GlfwFrame:
-    """GLFW's callbacks hold only the geometry and the queue, so a window that the program drops is collected."""
+    """GLFW's callbacks hold nothing that holds this, so a window that the program drops is collected."""
 
     def __init__(self, size: tuple[int, int], title: str, resizable: bool, dpi_aware: bool, queue: MessageQueue):
-        geometry = self._geometry = _Geometry(dpi_aware, size)
-        hints = {glfw.RESIZABLE: resizable, glfw.SCALE_TO_MONITOR: True}
+        geometry = self._geometry = Geometry(dpi_aware, size)
+        hints: dict[int, int] = {glfw.RESIZABLE: resizable, glfw.SCALE_TO_MONITOR: True}
         self._window = GlfwWindow(size, title, hints, lambda: geometry.pixels)
         self._abandon = weakref.finalize(self, abandoned.append, self._window)
         self.drawable = self._window.drawable
         handle = self._handle = self._window.handle
-        self._windowed_area: tuple[int, ...] = (0, 0, *size)
-        self._cursor: Any = None
+        self._waiting: deque[Callable[[GlfwFrame], None]] = deque()
+        self._windowed_area: tuple[int, ...] | None = None
         self._polled_at = 0.0
+
+        def on_move(_: Any, x: int, y: int) -> None:
+            geometry.origin = x, y
+            queue.post(MSG(WM_MOVE, x=x, y=y))
+
+        desktop_mode()  # Remembers it before it can change, and spares other threads from asking GLFW
+        glfw.set_window_pos_callback(handle, on_move)
         glfw.set_framebuffer_size_callback(handle, geometry.measure)
         glfw.set_window_content_scale_callback(handle, geometry.measure)
-        forward_input(handle, queue, geometry.to_client)
-        glfw.show_window(handle)
+        glfw.set_window_iconify_callback(handle, geometry.measure)
+        glfw.set_window_maximize_callback(handle, geometry.measure)
+        forward_input(handle, queue)
+        with errors_expected():  # Wayland lets no window take the focus.
+            glfw.show_window(handle)
         geometry.measure(handle)
-        queue.move_mouse(*geometry.to_client(*glfw.get_cursor_pos(handle)))
+        geometry.locate(handle)
+        self._mouse = Mouse(handle, geometry, queue)
+
+    @property
+    def is_lost(self) -> bool:
+        return not self._window.exists
+
+    @property
+    def _may_call_glfw(self) -> bool:
+        return self._window.is_on_own_thread and self._window.exists
+
+    def _catch_up(self) -> None:
+        while self._waiting and self._may_call_glfw:
+            self._waiting.popleft()(self)
 
     def client_size(self) -> tuple[int, int]:
         return self._geometry.client
 
+    def size_state(self) -> int:
+        return self._geometry.state
+
     def origin(self) -> tuple[int, int]:
-        with errors_expected():  # Wayland keeps positions secret, and GLFW then says (0, 0).
-            x, y = glfw.get_window_pos(self._handle)
-        return x, y
+        if self._may_call_glfw:
+            self._geometry.locate(self._handle)
+        return self._geometry.origin
+
+    def borders(self) -> tuple[int, int, int, int]:
+        if self._may_call_glfw:
+            self._geometry.borders = glfw.get_window_frame_size(self._handle)
+        return self._geometry.borders
 
     def poll(self, at_once: bool) -> None:
         now = time.monotonic()
-        if at_once or (now - self._polled_at > _FRESH_INPUT_SECONDS and self._window.is_on_own_thread):
+        if (at_once or now - self._polled_at > _FRESH_INPUT_SECONDS) and self._may_call_glfw:
             self._polled_at = now
             destroy_abandoned()
+            self._catch_up()
             glfw.poll_events()
+            self._mouse.measure_motion()
 
+    @_on_own_thread
     def resize(self, width: int, height: int) -> None:
         screen_width, screen_height = self._geometry.to_screen(width, height)
         glfw.set_window_size(self._handle, max(1, int(screen_width)), max(1, int(screen_height)))
         self._geometry.measure(self._handle)
 
+    @_on_own_thread
     def set_title(self, title: str) -> None:
         glfw.set_window_title(self._handle, title)
 
+    @_on_own_thread
     def enter_fullscreen(self, width: int, height: int, refresh_rate: int) -> None:
-        desktop_mode()  # Remembers it before it changes
-        if not self._geometry.fullscreen_size:
+        if not self._windowed_area:
             self._windowed_area = (*self.origin(), *glfw.get_window_size(self._handle))
-            atexit.register(self.leave_fullscreen)  # X11 would keep the mode.
+            process.at_exit(self.leave_fullscreen)  # X11 would keep the mode.
         self._geometry.fullscreen_size = (width, height)
         self._place(glfw.get_primary_monitor() or None, (0, 0, width, height), refresh_rate or glfw.DONT_CARE)
 
+    @_on_own_thread
     def leave_fullscreen(self) -> None:
-        if self._geometry.fullscreen_size:
-            atexit.unregister(self.leave_fullscreen)
-            self._geometry.fullscreen_size = None
-            self._place(None, self._windowed_area, glfw.DONT_CARE)
+        if area := self._windowed_area:
+            process.cancel_at_exit(self.leave_fullscreen)
+            self._geometry.fullscreen_size = self._windowed_area = None
+            self._place(None, area, glfw.DONT_CARE)
 
     def _place(self, monitor: Any, area: tuple[int, ...], refresh_rate: int) -> None:
         glfw.set_window_monitor(self._handle, monitor, *area, refresh_rate)
         self._geometry.measure(self._handle)
 
+    @_on_own_thread
     def set_cursor_image(self, rgba: NDArray[np.uint8], hot_x: int, hot_y: int) -> None:
-        height, width = rgba.shape[:2]
-        self._replace_cursor(glfw.create_cursor((width, height, rgba.tolist()), hot_x, hot_y))
+        self._mouse.set_image(rgba, hot_x, hot_y)
 
-    def _replace_cursor(self, cursor: Any) -> None:
-        glfw.set_cursor(self._handle, cursor)
-        if self._cursor:
-            glfw.destroy_cursor(self._cursor)
-        self._cursor = cursor
-
+    @_on_own_thread
     def show_cursor(self, visible: bool) -> None:
-        glfw.set_input_mode(self._handle, glfw.CURSOR, glfw.CURSOR_NORMAL if visible else glfw.CURSOR_HIDDEN)
+        self._mouse.show(visible)
 
+    @_on_own_thread
+    def lock_cursor(self, locked: bool) -> None:
+        self._mouse.lock(locked)
+
+    @_on_own_thread
     def move_cursor(self, x: int, y: int) -> None:
-        with errors_expected():  # Wayland does not let programs move it.
-            glfw.set_cursor_pos(self._handle, *self._geometry.to_screen(x, y))
+        self._mouse.move_to(x, y)
 
     def destroy(self) -> None:
-        if self._window.is_on_own_thread:
+        if self._may_call_glfw:
             self.leave_fullscreen()
-            self._replace_cursor(None)
+            self._mouse.replace_cursor(None)
+        process.cancel_at_exit(self.leave_fullscreen)
         self._abandon()
         destroy_abandoned()

@@ -1,13 +1,14 @@
 """Turns GLFW's keyboard and mouse events into Win32's messages."""
 
 import string
-from collections.abc import Callable
 from typing import Any
 
 import glfw
 
 from d3d2gl.window.codes import *
-from d3d2gl.window.messages import MSG, MessageQueue
+from d3d2gl.window.keys import BUTTONS, KEYPAD_ENTER, SCAN_CODES
+from d3d2gl.window.message_queue import MessageQueue
+from d3d2gl.window.messages import MSG
 
 _NAMED_KEYS = {
     "BACKSPACE": VK_BACK, "TAB": VK_TAB, "ENTER": VK_RETURN, "KP_ENTER": VK_RETURN, "PAUSE": VK_PAUSE,
@@ -29,14 +30,14 @@ _BY_PLACE = {getattr(glfw, f"KEY_{name}"): key for name, key in _NAMED_KEYS.item
 # GLFW numbers keys by their place on a US keyboard. Windows numbers these by their label.
 _BY_LABEL = {letter: ord(letter.upper()) for letter in string.ascii_lowercase}
 _BY_LABEL |= {"+": VK_OEM_PLUS, ",": VK_OEM_COMMA, "-": VK_OEM_MINUS, ".": VK_OEM_PERIOD}
-_CONTROL_CHARACTERS = (VK_BACK, VK_TAB, VK_RETURN, VK_ESCAPE)  # Windows sends WM_CHAR for these; GLFW does not.
 _BUTTONS = {
-    glfw.MOUSE_BUTTON_LEFT: (VK_LBUTTON, WM_LBUTTONDOWN, WM_LBUTTONUP),
-    glfw.MOUSE_BUTTON_RIGHT: (VK_RBUTTON, WM_RBUTTONDOWN, WM_RBUTTONUP),
-    glfw.MOUSE_BUTTON_MIDDLE: (VK_MBUTTON, WM_MBUTTONDOWN, WM_MBUTTONUP),
-    glfw.MOUSE_BUTTON_4: (VK_XBUTTON1, WM_XBUTTONDOWN, WM_XBUTTONUP),
-    glfw.MOUSE_BUTTON_5: (VK_XBUTTON2, WM_XBUTTONDOWN, WM_XBUTTONUP),
+    glfw.MOUSE_BUTTON_LEFT: VK_LBUTTON,
+    glfw.MOUSE_BUTTON_RIGHT: VK_RBUTTON,
+    glfw.MOUSE_BUTTON_MIDDLE: VK_MBUTTON,
+    glfw.MOUSE_BUTTON_4: VK_XBUTTON1,
+    glfw.MOUSE_BUTTON_5: VK_XBUTTON2,
 }
+_LOCKS = {VK_CAPITAL: glfw.MOD_CAPS_LOCK, VK_NUMLOCK: glfw.MOD_NUM_LOCK}
 
 
 def virtual_key(key: int, label: str | None) -> int | None:
@@ -45,37 +46,50 @@ def virtual_key(key: int, label: str | None) -> int | None:
     return _BY_LABEL[label] if label in _BY_LABEL and not is_digit_or_keypad else _BY_PLACE.get(key)
 
 
-def forward_input(handle: Any, queue: MessageQueue, to_client: Callable[[float, float], tuple[int, int]]) -> None:
+def _control_character(key: int, modifiers: int) -> str:
+    """Windows sends WM_CHAR for these, and GLFW does not."""
+    if modifiers & glfw.MOD_ALT:
+        return ""
+    if modifiers & glfw.MOD_CONTROL and chr(key) in string.ascii_uppercase:
+        return chr(key - ord("@"))
+    return chr(key) if key in (VK_BACK, VK_TAB, VK_RETURN, VK_ESCAPE) else ""
+
+
+def forward_input(handle: Any, queue: MessageQueue) -> None:
+    """The mouse's motion is left to the frame."""
+
     def on_key(_: Any, key: int, scancode: int, action: int, modifiers: int) -> None:
         code = virtual_key(key, glfw.get_key_name(key, scancode)) if key != glfw.KEY_UNKNOWN else None
-        if code and action == glfw.RELEASE:
-            queue.post(MSG(WM_KEYUP, code))
-        elif code:
-            queue.post(MSG(WM_KEYDOWN, code, repeat=action == glfw.REPEAT))
-            if code in _CONTROL_CHARACTERS:
-                queue.post(MSG(WM_CHAR, char=chr(code)))
+        if not code:
+            return
+        place = KEYPAD_ENTER if key == glfw.KEY_KP_ENTER else SCAN_CODES.get(_BY_PLACE.get(key, code), 0)
+        if action == glfw.RELEASE:
+            queue.post(MSG(WM_KEYUP, code), place)
+            return
+        if code not in _LOCKS:  # Systems differ in whether a lock key's own event shows its effect.
+            queue.set_locks({lock: bool(modifiers & bit) for lock, bit in _LOCKS.items()})
+        queue.post(MSG(WM_KEYDOWN, code, repeat=action == glfw.REPEAT), place)
+        if character := _control_character(code, modifiers):
+            queue.post(MSG(WM_CHAR, char=character))
 
     def post_at_mouse(message: int, key: int = 0, wheel: int = 0) -> None:
         x, y = queue.mouse
         queue.post(MSG(message, key, x=x, y=y, wheel=wheel))
 
-    def on_move(_: Any, x: float, y: float) -> None:
-        queue.move_mouse(*to_client(x, y))
-        post_at_mouse(WM_MOUSEMOVE)
-
     def on_button(_: Any, button: int, action: int, modifiers: int) -> None:
-        if button in _BUTTONS:
-            key, down, up = _BUTTONS[button]
-            post_at_mouse(down if action == glfw.PRESS else up, key)
+        if key := _BUTTONS.get(button):
+            post_at_mouse(BUTTONS[key].down if action == glfw.PRESS else BUTTONS[key].up, key)
 
-    def on_scroll(_: Any, sideways: float, notches: float) -> None:
-        if notches:
-            post_at_mouse(WM_MOUSEWHEEL, wheel=round(notches * WHEEL_DELTA))
+    def on_scroll(_: Any, leftwards: float, away: float) -> None:
+        for message, notches in ((WM_MOUSEWHEEL, away), (WM_MOUSEHWHEEL, -leftwards)):
+            if notches:
+                post_at_mouse(message, wheel=round(notches * WHEEL_DELTA))
 
+    glfw.set_input_mode(handle, glfw.LOCK_KEY_MODS, True)
     glfw.set_key_callback(handle, on_key)
     glfw.set_char_callback(handle, lambda _, code_point: queue.post(MSG(WM_CHAR, char=chr(code_point))))
-    glfw.set_cursor_pos_callback(handle, on_move)
     glfw.set_mouse_button_callback(handle, on_button)
     glfw.set_scroll_callback(handle, on_scroll)
-    glfw.set_window_focus_callback(handle, lambda _, focused: queue.post(MSG(WM_SETFOCUS if focused else WM_KILLFOCUS)))
+    glfw.set_window_focus_callback(handle, lambda _, focused: queue.change_focus(bool(focused)))
+    glfw.set_window_refresh_callback(handle, lambda _: queue.post(MSG(WM_PAINT)))
     glfw.set_window_close_callback(handle, lambda _: queue.post(MSG(WM_CLOSE)))

@@ -18,7 +18,7 @@ from d3d2gl import process
 from d3d2gl.api.constants import D3DERR_NOTAVAILABLE
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.current_context import Drawable
-from d3d2gl.window.systems import no_display
+from d3d2gl.window.systems import no_display, prefers_wayland
 
 Size = Callable[[], tuple[int, int]]
 
@@ -46,10 +46,17 @@ def _last_error() -> str:
     return (description or b"GLFW gave no reason").decode(errors="replace")
 
 
+def _advice_on_variant() -> str:
+    variant, platform = ("wayland", glfw.PLATFORM_WAYLAND) if prefers_wayland() else ("x11", glfw.PLATFORM_X11)
+    if sys.platform != "linux" or glfw.platform_supported(platform):
+        return ""
+    return f" (the program imported glfw first, which chose the wrong library; set PYGLFW_LIBRARY_VARIANT={variant})"
+
+
 def _start() -> None:
     with errors_expected():
         if not glfw.init():  # It does nothing if GLFW is running.
-            raise no_display(_last_error())
+            raise no_display(_last_error() + _advice_on_variant())
 
 
 def _create(size: tuple[int, int], title: str, hints: dict[int, int], share: Any = None) -> Any:
@@ -82,6 +89,7 @@ def _macos_share_group() -> tuple[Any, Any]:
     from d3d2gl.wsi import cgl
 
     handle, context = _create_on_macos((1, 1), "", {}, None)
+    weakref.finalize(_token_for(handle), _macos_share_group.cache_clear)
     return handle, cgl.Screen(context)
 
 
@@ -119,6 +127,11 @@ class _Token:
     """pyGLFW holds it for a window, and drops it when the program terminates GLFW and so destroys that window."""
 
 
+def _token_for(handle: Any) -> _Token:
+    glfw.set_window_user_pointer(handle, token := _Token())
+    return token
+
+
 class GlfwWindow:
     """A window that is hidden at first. Only the thread that made it may call GLFW for it."""
 
@@ -130,8 +143,7 @@ class GlfwWindow:
         self.handle, self.drawable = _open(size, title, hints, pixels)
         process.note_driver_use()
         self._thread = threading.current_thread()
-        glfw.set_window_user_pointer(self.handle, token := _Token())
-        self._token = weakref.ref(token)
+        self._token = weakref.ref(_token_for(self.handle))
 
     @property
     def exists(self) -> bool:

@@ -1,21 +1,30 @@
-"""A window's messages, and the queue in which they wait for the program."""
+"""A window's message, both as Win32 packs it and under names."""
 
-from collections import deque
-from dataclasses import dataclass
+import sys
+import weakref
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from d3d2gl.window.codes import *
-from d3d2gl.window.desktop import Desktop
+from d3d2gl.window.keys import BUTTONS, SCAN_CODES, Keys
+from d3d2gl.window.macros import *
 
-_PRESSES = {WM_KEYDOWN, WM_LBUTTONDOWN, WM_RBUTTONDOWN, WM_MBUTTONDOWN, WM_XBUTTONDOWN}
-_RELEASES = {WM_KEYUP, WM_LBUTTONUP, WM_RBUTTONUP, WM_MBUTTONUP, WM_XBUTTONUP}
-EITHER_SIDE = {VK_SHIFT: (VK_LSHIFT, VK_RSHIFT), VK_CONTROL: (VK_LCONTROL, VK_RCONTROL), VK_MENU: (VK_LMENU, VK_RMENU)}
-_WITHOUT_SIDE = {sided: key for key, sides in EITHER_SIDE.items() for sided in sides}
-_QUEUE_LIMIT = 10_000  # For programs that never pump
+if TYPE_CHECKING:
+    from d3d2gl.window.desktop import Desktop
+    from d3d2gl.window.window import Window
+
+KEY_PRESSES, KEY_RELEASES = (WM_KEYDOWN, WM_SYSKEYDOWN), (WM_KEYUP, WM_SYSKEYUP)
+WHEEL_MESSAGES = WM_MOUSEWHEEL, WM_MOUSEHWHEEL
+MOUSE_MESSAGES = range(WM_MOUSEMOVE, WM_MOUSEHWHEEL + 1)
+_X_BUTTON_MESSAGES = BUTTONS[VK_XBUTTON1][:3]
+_BUTTON_OF = {message: key for key, button in reversed(BUTTONS.items()) for message in button[:3]}
+_UNSET: Any = None
 
 
 @dataclass(frozen=True, slots=True)
 class MSG:
-    """A window message, with what Win32 packs into ``wParam`` and ``lParam`` under names. Unused fields are zero."""
+    """Give either the named fields or ``wParam`` and ``lParam``, and the others follow. Unused fields are zero."""
 
     message: int
     #: The ``VK_*`` code of a key or mouse button.
@@ -23,39 +32,85 @@ class MSG:
     #: Whether a ``WM_KEYDOWN`` comes from holding the key.
     repeat: bool = False
     char: str = ""
-    #: The mouse's place in the client area.
+    #: The mouse's place in the client area, or for ``WM_MOVE`` the client area's on the screen.
     x: int = 0
     y: int = 0
-    #: ``WHEEL_DELTA`` for each notch away from the user.
+    #: ``WHEEL_DELTA`` for each notch away from the user, or to the right.
     wheel: int = 0
     width: int = 0
     height: int = 0
+    # Messages are equal if their named fields are.
+    wParam: int = field(default=_UNSET, compare=False, kw_only=True)
+    lParam: int = field(default=_UNSET, compare=False, kw_only=True)
+    #: When it arrived, by ``timeGetTime``.
+    time: int = field(default=0, compare=False, kw_only=True)
+    _window: "weakref.ref[Window] | None" = field(default=None, compare=False, kw_only=True, repr=False)
+    _keys: Keys | None = field(default=None, compare=False, kw_only=True, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.wParam is None and self.lParam is None:
+            fields: dict[str, Any] = {"key": self.key or _BUTTON_OF.get(self.message, 0)}
+            fields["wParam"], fields["lParam"] = packed(self, Keys())
+        else:
+            fields = {"wParam": self.wParam or 0, "lParam": self.lParam or 0}
+            unpacked = _unpacked(self.message, **fields) if self._keys is None else {}
+            fields |= {name: value for name, value in unpacked.items() if not getattr(self, name)}
+        for name, value in fields.items():
+            object.__setattr__(self, name, value)
+
+    @property
+    def hwnd(self) -> "Window | None":
+        return self._window() if self._window else None
 
 
-class MessageQueue:
-    """Keeps the state of the keys and the mouse up to date as messages arrive, before the program reads them."""
+def packed(message: MSG, keys: Keys, scan_code: int = 0, origin: tuple[int, int] = (0, 0)) -> tuple[int, int]:
+    """``wParam`` and ``lParam`` for the named fields, with these keys down."""
+    kind = message.message
+    if kind in KEY_PRESSES or kind in KEY_RELEASES:
+        scan_code = scan_code or SCAN_CODES.get(message.key, 0)
+        flags = scan_code & 0x7F | KF_EXTENDED * (scan_code >> 7) | KF_ALTDOWN * keys.is_down(VK_MENU)
+        flags |= KF_REPEAT | KF_UP if kind in KEY_RELEASES else KF_REPEAT * message.repeat
+        return message.key, MAKELPARAM(1, flags)
+    if kind in WHEEL_MESSAGES:  # These alone have screen coordinates.
+        return MAKEWPARAM(keys.mouse_flags, message.wheel), MAKELPARAM(origin[0] + message.x, origin[1] + message.y)
+    if kind in MOUSE_MESSAGES:
+        x_button = (XBUTTON2 if message.key == VK_XBUTTON2 else XBUTTON1) if kind in _X_BUTTON_MESSAGES else 0
+        return MAKEWPARAM(keys.mouse_flags, x_button), MAKELPARAM(message.x, message.y)
+    if kind == WM_CHAR:
+        return ord(message.char[:1] or "\0"), 1
+    return 0, MAKELPARAM(message.width, message.height) if kind == WM_SIZE else MAKELPARAM(message.x, message.y)
 
-    def __init__(self, desktop: Desktop, window_id: int) -> None:
+
+def _unpacked(kind: int, wParam: int, lParam: int) -> dict[str, Any]:
+    if kind in KEY_PRESSES or kind in KEY_RELEASES:
+        return {"key": wParam, "repeat": kind in KEY_PRESSES and bool(HIWORD(lParam) & KF_REPEAT)}
+    if kind == WM_CHAR:
+        return {"char": chr(wParam) if 0 <= wParam <= sys.maxunicode else ""}
+    if kind == WM_SIZE:
+        return {"width": LOWORD(lParam), "height": HIWORD(lParam)}
+    if kind != WM_MOVE and kind not in MOUSE_MESSAGES:
+        return {}
+    is_second = kind in _X_BUTTON_MESSAGES and GET_XBUTTON_WPARAM(wParam) == XBUTTON2
+    return {
+        "key": VK_XBUTTON2 if is_second else _BUTTON_OF.get(kind, 0),
+        "x": GET_X_LPARAM(lParam),
+        "y": GET_Y_LPARAM(lParam),
+        "wheel": GET_WHEEL_DELTA_WPARAM(wParam) if kind in WHEEL_MESSAGES else 0,
+    }
+
+
+class Messages(list[MSG]):
+    """While a loop is at one of these, ``GetKeyState`` tells the keys as they were when it arrived."""
+
+    def __init__(self, desktop: "Desktop", messages: Iterable[MSG] = ()) -> None:
+        super().__init__(messages)
         self._desktop = desktop
-        self._window_id = window_id
-        self._waiting: deque[MSG] = deque(maxlen=_QUEUE_LIMIT)
-        self.mouse = (0, 0)
 
-    def post(self, message: MSG) -> None:
-        if message.message in _PRESSES:
-            self._desktop.keys_down.add(message.key)
-            self._desktop.keys_struck.add(message.key)
-        elif message.message in _RELEASES:
-            self._desktop.keys_down.discard(message.key)
-        if WM_MOUSEMOVE <= message.message <= WM_XBUTTONUP:
-            self.move_mouse(message.x, message.y)
-        if message.key in _WITHOUT_SIDE:  # Messages say VK_SHIFT; only GetAsyncKeyState tells left from right.
-            message = MSG(message.message, _WITHOUT_SIDE[message.key], message.repeat)
-        self._waiting.append(message)
-
-    def move_mouse(self, x: int, y: int) -> None:
-        self.mouse = (x, y)
-        self._desktop.mouse_window = self._window_id
-
-    def take(self) -> list[MSG]:
-        return [self._waiting.popleft() for _ in range(len(self._waiting))]
+    def __iter__(self) -> Iterator[MSG]:
+        latest = self._desktop.keys_at_message
+        try:
+            for message in super().__iter__():
+                self._desktop.keys_at_message = message._keys or latest
+                yield message
+        finally:
+            self._desktop.keys_at_message = latest

@@ -1,100 +1,142 @@
-"""The Win32 calls that Direct3D programs make on their window, keyboard and mouse."""
+"""The Win32 calls that Direct3D programs make on their window and the screen."""
 
-from d3d2gl.api.arguments import integer, structure
+from typing import Any
+
+from d3d2gl.api import arguments
+from d3d2gl.api.arguments import integer
 from d3d2gl.api.errors import wrong_type
 from d3d2gl.api.structs import POINT, RECT
-from d3d2gl.window import desktop
-from d3d2gl.window.messages import EITHER_SIDE
+from d3d2gl.window import desktop, display
+from d3d2gl.window.codes import *
+from d3d2gl.window.embedding import window_argument
+from d3d2gl.window.host import HostWindow
+from d3d2gl.window.message_queue import DOUBLE_CLICK_SIDE
+from d3d2gl.window.messages import MSG
 from d3d2gl.window.window import Window
 
 __all__ = [
     "ClientToScreen",
+    "DefWindowProc",
     "DestroyWindow",
-    "GetAsyncKeyState",
+    "GetActiveWindow",
     "GetClientRect",
-    "GetCursorPos",
+    "GetFocus",
+    "GetForegroundWindow",
+    "GetSystemMetrics",
+    "GetWindowRect",
+    "IsIconic",
+    "PostMessage",
     "PostQuitMessage",
     "ScreenToClient",
-    "SetCursorPos",
+    "SendMessage",
     "SetWindowText",
-    "ShowCursor",
 ]
 
-_KEY_IS_DOWN = -0x8000  # The sign bit of a SHORT, so that both `& 0x8000` and `< 0` work
+#: ``Window`` takes its client area's size, so the frame's metrics are zero, for programs that add them to it.
+_METRICS = {
+    **dict.fromkeys((SM_CXICON, SM_CYICON, SM_CXCURSOR, SM_CYCURSOR), 32),
+    **dict.fromkeys((SM_CXDOUBLECLK, SM_CYDOUBLECLK, SM_CXDRAG, SM_CYDRAG), DOUBLE_CLICK_SIDE),
+    **dict.fromkeys((SM_MOUSEPRESENT, SM_MOUSEWHEELPRESENT, SM_CMONITORS), 1),
+    SM_CMOUSEBUTTONS: 5,
+}
 
 
-def _window(value: object) -> Window:
+def own_window(value: object) -> Window:
     if not isinstance(value, Window):
         raise wrong_type("hWnd", "a Window", value)
     return value
 
 
-def _polled_window() -> Window | None:
-    """On Windows the keys and the mouse can be read without a message loop."""
-    if window := desktop.current.window_with_mouse():
-        window.poll()
-    return window
+def _any_window(value: object) -> HostWindow:
+    if window := window_argument(value, "hWnd"):
+        return window
+    raise wrong_type("hWnd", "a Window or a toolkit's native handle", None)
 
 
-def GetAsyncKeyState(vKey: int | str) -> int:
-    """Bit 15: the key or mouse button is down. Bit 0: it went down since the last call. ``"A"`` does for a letter."""
-    key = ord(vKey.upper()) if isinstance(vKey, str) and len(vKey) == 1 and vKey.isascii() else integer(vKey, "vKey")
-    _polled_window()
-    keys, state = {key, *EITHER_SIDE.get(key, ())}, desktop.current
-    was_struck = bool(keys & state.keys_struck)
-    state.keys_struck -= keys
-    return (_KEY_IS_DOWN if keys & state.keys_down else 0) | was_struck
-
-
-def GetCursorPos() -> POINT:
-    """The screen coordinates at which one of the program's windows last saw the mouse."""
-    window = _polled_window()
-    return ClientToScreen(window, window.mouse_position) if window else POINT(0, 0)
-
-
-def SetCursorPos(X: int, Y: int) -> None:
-    x, y = integer(X, "X"), integer(Y, "Y")
-    if window := desktop.current.window_with_mouse():
-        window.set_cursor_position(x, y)
-
-
-def ShowCursor(bShow: bool) -> int:
-    """Counts up or down, and returns the count. The cursor shows while that is not negative."""
-    state = desktop.current
-    state.cursor_count += 1 if integer(bShow, "bShow") else -1
-    for window in state.windows.values():
-        window.show_cursor(state.cursor_count >= 0)
-    return state.cursor_count
-
-
-def _move_point(window: Window, value: POINT | tuple[int, int], sign: int) -> POINT:
-    left, top = _window(window).origin
-    point = structure(POINT, value, "lpPoint")
-    point.x += sign * left
-    point.y += sign * top
+def _move_point(window: object, value: Any, sign: int) -> POINT:
+    left, top = _any_window(window).origin
+    given = arguments.structure(POINT, value, "lpPoint")
+    point = POINT(given.x + sign * left, given.y + sign * top)
+    if not isinstance(value, (tuple, list)):
+        arguments.fill(value, point, "lpPoint")
     return point
 
 
-def ClientToScreen(hWnd: Window, lpPoint: POINT | tuple[int, int]) -> POINT:
-    """Converts a ``POINT`` in place, as in C, and returns it."""
+def ClientToScreen(hWnd: Window | int, lpPoint: POINT | tuple[int, int]) -> POINT:
+    """Converts a ``POINT`` in place, as in C, and returns the result."""
     return _move_point(hWnd, lpPoint, 1)
 
 
-def ScreenToClient(hWnd: Window, lpPoint: POINT | tuple[int, int]) -> POINT:
-    """Converts a ``POINT`` in place, as in C, and returns it."""
+def ScreenToClient(hWnd: Window | int, lpPoint: POINT | tuple[int, int]) -> POINT:
+    """Converts a ``POINT`` in place, as in C, and returns the result."""
     return _move_point(hWnd, lpPoint, -1)
 
 
-def GetClientRect(hWnd: Window) -> RECT:
-    return RECT(0, 0, *_window(hWnd).client_size)
+def GetClientRect(hWnd: Window | int) -> RECT:
+    return RECT(0, 0, *_any_window(hWnd).client_size)
+
+
+def GetWindowRect(hWnd: Window | int) -> RECT:
+    """In screen coordinates, with the title bar and the frame."""
+    window = _any_window(hWnd)
+    (x, y), (width, height), (left, top, right, bottom) = window.origin, window.client_size, window.borders
+    return RECT(x - left, y - top, x + width + right, y + height + bottom)
+
+
+def GetSystemMetrics(nIndex: int) -> int:
+    """Zero for what does not exist, as on Windows."""
+    index = integer(nIndex, "nIndex")
+    if index in (SM_CXSCREEN, SM_CXFULLSCREEN, SM_CXVIRTUALSCREEN):
+        return display.desktop_mode().width
+    if index in (SM_CYSCREEN, SM_CYFULLSCREEN, SM_CYVIRTUALSCREEN):
+        return display.desktop_mode().height
+    return _METRICS.get(index, 0)
+
+
+def GetFocus() -> Window | None:
+    """None while another program has the keyboard."""
+    return desktop.current.windows.get(desktop.current.focus_window)
+
+
+GetActiveWindow = GetForegroundWindow = GetFocus
+
+
+def IsIconic(hWnd: Window) -> bool:
+    return own_window(hWnd).is_minimised
 
 
 def SetWindowText(hWnd: Window, lpString: str) -> None:
-    _window(hWnd).title = lpString
+    own_window(hWnd).title = arguments.string(lpString, "lpString")
 
 
 def DestroyWindow(hWnd: Window) -> None:
-    _window(hWnd).destroy()
+    own_window(hWnd).destroy()
+
+
+def _message(Msg: int, wParam: int, lParam: int) -> MSG:
+    return MSG(integer(Msg, "Msg"), wParam=integer(wParam or 0, "wParam"), lParam=integer(lParam or 0, "lParam"))
+
+
+def PostMessage(hWnd: Window, Msg: int, wParam: int = 0, lParam: int = 0) -> None:
+    """As on Windows, a posted key does not count as pressed. ``Window.post`` makes it so."""
+    window, message = own_window(hWnd), _message(Msg, wParam, lParam)
+    if message.message == WM_QUIT:
+        PostQuitMessage(message.wParam)
+    else:
+        window.queue.append(message)
+
+
+def SendMessage(hWnd: Window, Msg: int, wParam: int = 0, lParam: int = 0) -> Any:
+    """Calls the window's procedure. A window without one gets the message from its next ``pump``."""
+    window, message = own_window(hWnd), _message(Msg, wParam, lParam)
+    if not window.procedure:
+        window.queue.append(message)
+    return window.send(message)
+
+
+def DefWindowProc(hWnd: Window, Msg: int, wParam: int = 0, lParam: int = 0) -> int:
+    """Destroys the window for ``WM_CLOSE``. The system has seen to everything else."""
+    return own_window(hWnd).handle_by_default(integer(Msg, "Msg"))
 
 
 def PostQuitMessage(nExitCode: int = 0) -> None:

@@ -1,17 +1,25 @@
 """The window that stands in for an ``HWND``."""
 
+import threading
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api.arguments import integer
 from d3d2gl.api.errors import invalid_call, wrong_type
-from d3d2gl.api.struct_base import WindowHandle
-from d3d2gl.current_context import Drawable, Screen
+from d3d2gl.current_context import Drawable
 from d3d2gl.window import desktop
-from d3d2gl.window.codes import WM_CLOSE, WM_SIZE
+from d3d2gl.window.codes import *
 from d3d2gl.window.frames import Frame, VirtualFrame
-from d3d2gl.window.messages import MSG, MessageQueue
+from d3d2gl.window.host import HostWindow
+from d3d2gl.window.macros import MAKELPARAM
+from d3d2gl.window.message_queue import MessageQueue
+from d3d2gl.window.messages import MSG, Messages
 from d3d2gl.window.systems import load_glfw
+
+Procedure = Callable[["Window", int, int, int], Any]
 
 _MAX_SIDE = 16384
 
@@ -29,11 +37,12 @@ def _title(title: str) -> str:
     return title
 
 
-class Window(WindowHandle):
+class Window(HostWindow):
     """A window whose client area has this size. Its message loop is ``while window.pump():``.
 
     On a high-DPI monitor it is enlarged, but keeps the size and mouse coordinates that the program asked for,
     as on Windows. With ``dpi_aware`` they are the monitor's pixels instead, for a sharper picture.
+    ``procedure`` is its ``WndProc``, and ``double_clicks`` is its class's ``CS_DBLCLKS``.
     """
 
     def __init__(
@@ -44,14 +53,21 @@ class Window(WindowHandle):
         *,
         resizable: bool = True,
         dpi_aware: bool = False,
+        double_clicks: bool = False,
+        procedure: Procedure | None = None,
     ) -> None:
+        super().__init__()
         size = _size(width, height)
         self._title = _title(title)
+        if procedure is not None and not callable(procedure):
+            raise wrong_type("procedure", "a function of hWnd, msg, wParam and lParam", procedure)
+        self.procedure = procedure
+        self._thread = threading.current_thread()
         self._desktop = desktop.current
-        self._queue = MessageQueue(self._desktop, id(self))
+        self.queue = MessageQueue(self._desktop, self, double_clicks)
         self.is_virtual = self._desktop.is_virtual
         self.is_open = True
-        #: What arrived before the last ``pump``, and whether a ``WM_SIZE`` is among it.
+        #: What arrived before the last ``pump``, and whether the client area's size changed.
         self.messages: list[MSG] = []
         self.resized = False
         #: The argument of the ``PostQuitMessage`` that ended the loop.
@@ -59,54 +75,107 @@ class Window(WindowHandle):
         self._frame: Frame
         if self.is_virtual:
             self._frame = VirtualFrame(*size)
+            self._desktop.focus_window = id(self)
         else:
             load_glfw()
             from d3d2gl.window.glfw_frame import GlfwFrame
 
-            self._frame = GlfwFrame(size, title, resizable, dpi_aware, self._queue)
-        #: For a device to make its context on. A virtual window has none.
-        self.screen: Screen | None = self.drawable.screen if self.drawable else None
-        self._reported_size = self.client_size
+            self._frame = GlfwFrame(size, title, resizable, dpi_aware, self.queue)
+        self.screen = self._frame.drawable.screen if self._frame.drawable else None
+        self._reported_size, self._reported_state = self.client_size, SIZE_RESTORED
         self._size_before_fullscreen: tuple[int, int] | None = None
         self._desktop.windows[id(self)] = self
-        if self._desktop.cursor_count < 0:
-            self.show_cursor(False)
+        self.show_cursor(self._desktop.cursor_count >= 0)
+        self._desktop.update_cursor()
+        if procedure:  # Procedures count on these, to set up and to draw for the first time.
+            self.send(MSG(WM_CREATE))
+            self.queue.append(self._size_message())
+            self.queue.append(MSG(WM_PAINT))
 
     def pump(self) -> bool:
-        """Fetches ``messages``. False once the window is closed, and once for each ``PostQuitMessage``."""
+        """Fetches ``messages``, and gives each to the procedure.
+
+        False once the window is closed, and once for each ``PostQuitMessage``.
+        """
+        if self._desktop.is_cursor_locked:  # The program may have dropped its mouse without a Release.
+            self._desktop.update_cursor()
         self._frame.poll(at_once=True)
-        self.messages = self._queue.take()
-        width, height = size = self.client_size
-        self.resized, self._reported_size = size != self._reported_size, size
-        if self.resized:
-            self.messages.append(MSG(WM_SIZE, width=width, height=height))
-        if any(message.message == WM_CLOSE for message in self.messages):
-            self.destroy()
+        self._fetch()
+        for other in list(self._desktop.windows.values()):  # As on Windows, one loop serves every procedure.
+            if other is not self and other.procedure and other._thread is threading.current_thread():
+                other._fetch()
         if self._desktop.quit_code is not None:
             self.exit_code, self._desktop.quit_code = self._desktop.quit_code, None
+            self.messages.append(MSG(WM_QUIT, wParam=self.exit_code))
             return False
         return self.is_open
+
+    def _fetch(self) -> None:
+        if self._frame.is_lost:
+            self.destroy()
+        size, state = self.client_size, self._frame.size_state()
+        self.resized = size != self._reported_size
+        if self.resized or state != self._reported_state:
+            self._reported_size, self._reported_state = size, state
+            self.queue.append(self._size_message())
+        self._desktop.keys_at_message = self._desktop.keys
+        self.messages = Messages(self._desktop, self.queue.take())
+        for message in self.messages:  # ``destroy`` adds to them.
+            if self.is_open:
+                self.send(message)
+                if not self.is_open:
+                    self.messages += self.queue.take()
+
+    def _size_message(self) -> MSG:
+        (width, height), state = self._reported_size, self._reported_state
+        lParam = 0 if state == SIZE_MINIMIZED else MAKELPARAM(width, height)
+        return MSG(WM_SIZE, width=width, height=height, wParam=state, lParam=lParam)
+
+    def send(self, message: MSG) -> Any:
+        """Has the procedure handle a message at once, and returns its result."""
+        if self.procedure:
+            return self.procedure(self, message.message, message.wParam, message.lParam)
+        return self.handle_by_default(message.message)
+
+    def handle_by_default(self, message: int) -> int:
+        if message == WM_CLOSE:
+            self.destroy()
+        return 0
 
     def poll(self) -> None:
         """Brings the keys and the mouse up to date, and leaves the messages for ``pump``."""
         self._frame.poll(at_once=False)
 
     def post(self, message: MSG) -> None:
-        """Queues a message as if the user had caused it. ``GetAsyncKeyState`` and ``mouse_position`` follow."""
+        """Queues a message as if the user had caused it. The state of the keys and the mouse follows."""
         if not isinstance(message, MSG):
             raise wrong_type("message", "a MSG", message)
-        self._queue.post(message)
+        if message.message == WM_MOUSEMOVE:
+            x, y = self.mouse_position
+            self._desktop.raw_input.move(message.x - x, message.y - y)
+        if message.message == WM_QUIT:
+            self._desktop.quit_code = message.wParam
+        else:
+            self.queue.post(message)
 
     def destroy(self) -> None:
         """Closes the window. Its devices go on working, unseen."""
-        frame, self._frame = self._frame, VirtualFrame(*self.client_size)
+        if not self.is_open:
+            return
         self.is_open = False
-        self._desktop.windows.pop(id(self), None)
-        frame.destroy()
+        self.queue.append(MSG(WM_DESTROY))
+        try:
+            self.send(MSG(WM_DESTROY))
+        finally:
+            with self._lock:
+                frame, self._frame = self._frame, VirtualFrame(*self.client_size)
+                self._reported_state = SIZE_RESTORED
+                self._desktop.windows.pop(id(self), None)
+                frame.destroy()
 
     @property
     def client_size(self) -> tuple[int, int]:
-        """The size that a zero-sized back buffer takes. A minimised window keeps its last."""
+        """A minimised window keeps its last."""
         return self._frame.client_size()
 
     def resize(self, width: int, height: int) -> None:
@@ -115,13 +184,20 @@ class Window(WindowHandle):
 
     @property
     def origin(self) -> tuple[int, int]:
-        """The screen coordinates of the client area's corner."""
         return self._frame.origin()
+
+    @property
+    def borders(self) -> tuple[int, int, int, int]:
+        return self._frame.borders()
+
+    @property
+    def is_minimised(self) -> bool:
+        return self._frame.size_state() == SIZE_MINIMIZED
 
     @property
     def mouse_position(self) -> tuple[int, int]:
         """Where in the client area the mouse was last seen."""
-        return self._queue.mouse
+        return self.queue.mouse
 
     @property
     def title(self) -> str:
@@ -134,18 +210,14 @@ class Window(WindowHandle):
 
     # What devices use
 
-    @property
-    def drawable(self) -> Drawable | None:
-        """None when the window is virtual or destroyed."""
-        return self._frame.drawable
+    def _drawable(self) -> Drawable | None:
+        return None if self._frame.is_lost else self._frame.drawable
 
     @property
     def windowed_size(self) -> tuple[int, int]:
-        """The ``client_size`` that the window has, or will have again when it leaves full screen."""
         return self._size_before_fullscreen or self.client_size
 
     def enter_fullscreen(self, width: int, height: int, refresh_rate: int) -> None:
-        """Fills the primary monitor, in its closest mode. A refresh rate of 0 means any."""
         self._size_before_fullscreen = self.windowed_size
         self._frame.enter_fullscreen(width, height, refresh_rate)
 
@@ -159,8 +231,10 @@ class Window(WindowHandle):
     def show_cursor(self, visible: bool) -> None:
         self._frame.show_cursor(visible)
 
+    def lock_cursor(self, locked: bool) -> None:
+        self._frame.lock_cursor(locked)
+
     def set_cursor_position(self, x: int, y: int) -> None:
-        """Moves the mouse to these screen coordinates."""
         left, top = self.origin
         self._frame.move_cursor(x - left, y - top)
-        self._queue.move_mouse(x - left, y - top)
+        self.queue.move_mouse(x - left, y - top)

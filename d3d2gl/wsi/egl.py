@@ -62,7 +62,7 @@ class Display:
         wanted = int_list(_RENDERABLE_TYPE, _OPENGL_BIT, _SURFACE_TYPE, _WINDOW_BIT * has_windows, _NONE)
         configs, count = (ctypes.c_void_p * _MOST_CONFIGS)(), int_list(0)
         _choose_config(self.handle, wanted, configs, len(configs), count)
-        self._configs: list[int] = configs[: count[0]]
+        self._configs: list[int] = list(filter(None, configs))
         if not self._configs:
             raise no_driver("EGL has no configuration for desktop OpenGL")
 

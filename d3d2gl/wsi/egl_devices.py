@@ -21,7 +21,7 @@ def _devices() -> list[tuple[int, bytes]]:
         return []
     devices, count = (ctypes.c_void_p * _MOST_DEVICES)(), int_list(0)
     query(len(devices), devices, count)
-    return [(device, describe(device, _EXTENSIONS) or b"") for device in devices[: count[0]]]
+    return [(device, describe(device, _EXTENSIONS) or b"") for device in filter(None, devices)]
 
 
 def _candidates() -> Iterator[tuple[int, int | None]]:

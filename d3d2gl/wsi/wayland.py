@@ -10,7 +10,7 @@ from d3d2gl.wsi import egl
 from d3d2gl.wsi.library import Library
 
 _PLATFORM_WAYLAND = 0x31D8
-_SURFACE_FRAME = 3  # wl_surface.frame's opcode
+_SURFACE_FRAME, _SURFACE_COMMIT = 3, 6  # The opcodes of wl_surface's requests
 #: A hidden window is never asked for its next frame, and goes on at this pace.
 _LONGEST_WAIT = 1 / 20
 
@@ -46,7 +46,7 @@ class _FramePacer:
         """Takes effect with the surface's next commit."""
         if not self._callback:
             new_id = (ctypes.c_uint64 * 1)()
-            self._callback = _request(self._surface, _SURFACE_FRAME, _client.address("wl_callback_interface"), new_id)
+            self._callback = _request(self._surface, _SURFACE_FRAME, new_id, _client.address("wl_callback_interface"))
 
     def wait(self) -> None:
         deadline = time.monotonic() + _LONGEST_WAIT
@@ -91,7 +91,7 @@ class Drawable(egl.WindowContext):
         self._window = _create_window(surface, *self._size)
         super().__init__(screen(display), screen(display).usual_config, self._window)
         self._pacer = _FramePacer(display, surface)
-        self._commit = functools.partial(_request, surface, 6, None, None)  # wl_surface.commit
+        self._commit = functools.partial(_request, surface, _SURFACE_COMMIT, None, None)
 
     def size(self) -> tuple[int, int]:
         if (size := self._wanted_size()) != self._size:

@@ -236,6 +236,9 @@ RIGHT = {
     r"\.Setting": one_of(1, 1, 2, D3DSTREAMSOURCE_INDEXEDDATA | 3, D3DSTREAMSOURCE_INSTANCEDATA | 1),
     r"Clear\.Flags": below(8),
     r"Begin\.Flags": below(256),
+    r"\.(lpKeyState|hinst|lpModuleName|punkOuter)": one_of(None),
+    r"\.riidltf": one_of(IID_IDirectInput8),
+    r"\.dwVersion": one_of(DIRECTINPUT_VERSION),
     r"\.message": one_of(MSG(WM_KEYDOWN, VK_UP), MSG(WM_CHAR, char="é"), MSG(WM_SIZE)),
     r"\.rgba": lambda walk: np.zeros((4, 4, 4), "u1"),
 }

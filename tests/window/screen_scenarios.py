@@ -1,40 +1,11 @@
-"""Programs that test_real_windows.py runs, each in a process of its own on an empty 800x600 screen."""
+"""Programs that drive our own windows on an empty 800x600 X screen."""
 
 import gc
-import struct
-import sys
 import threading
-import time
+
+from window.screen_kit import *
 
 from d3d2gl import *
-
-RED, GREEN, BLUE, YELLOW, BLACK = 0xFF0000, 0x00FF00, 0x0000FF, 0xFFFF00, 0x000000
-QUARTERS = [RED, GREEN, BLUE, YELLOW]
-SCENARIOS = {}
-
-
-def scenario(function):
-    SCENARIOS[function.__name__] = function
-    return function
-
-
-def expect(read, expected):
-    """The X server works in its own time."""
-    deadline = time.monotonic() + 10
-    while (actual := read()) != expected:
-        assert time.monotonic() < deadline, f"{actual} is not {expected}"
-        time.sleep(0.01)
-
-
-def expect_messages(window, *expected):
-    kinds, seen = {message.message for message in expected}, []
-
-    def read():
-        window.pump()
-        seen.extend(message for message in window.messages if message.message in kinds)
-        return seen
-
-    expect(read, list(expected))
 
 
 def open_window(title="Test", left=0, size=(200, 100), **options):
@@ -44,35 +15,6 @@ def open_window(title="Test", left=0, size=(200, 100), **options):
     return window
 
 
-def present_parameters(**fields):
-    return D3DPRESENT_PARAMETERS(**{"Windowed": True, "SwapEffect": D3DSWAPEFFECT_DISCARD} | fields)
-
-
-def create_device(window, flags=0, **fields):
-    flags |= D3DCREATE_HARDWARE_VERTEXPROCESSING
-    return Direct3DCreate9(D3D_SDK_VERSION).CreateDevice(0, D3DDEVTYPE_HAL, window, flags, present_parameters(**fields))
-
-
-def back_buffer_size(device):
-    return surface_to_array(device.GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO)).shape[1::-1]
-
-
-def clear(device, colour):
-    device.Clear(0, None, D3DCLEAR_TARGET, colour, 1.0, 0)
-
-
-def draw_quarters(device):
-    viewport = device.GetViewport()
-    width, height = viewport.Width / 2, viewport.Height / 2
-    device.BeginScene()
-    device.SetFVF(D3DFVF_XYZRHW | D3DFVF_DIFFUSE)
-    for n, colour in enumerate(QUARTERS):
-        corners = [((n % 2 + u) * width - 0.5, (n // 2 + v) * height - 0.5) for v in (0, 1) for u in (0, 1)]
-        quad = b"".join(struct.pack("4fI", *corner, 0, 1, colour) for corner in corners)
-        device.DrawPrimitiveUP(D3DPT_TRIANGLESTRIP, 2, quad, 20)
-    device.EndScene()
-
-
 def expect_quarters(window, device, width, height):
     """In the screen's very corner pixels of the window, so that a stale size shows."""
 
@@ -80,7 +22,7 @@ def expect_quarters(window, device, width, height):
         window.pump()
         draw_quarters(device)
         device.Present()
-        return x.colours_at((0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1))
+        return colours_at((0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1))
 
     expect(read, QUARTERS)
 
@@ -160,7 +102,7 @@ def closing_ends_the_loop_and_the_device_lives_on():
     x.click_close_button(window)
     expect(window.pump, False)
     assert MSG(WM_CLOSE) in window.messages
-    expect(lambda: x.colours_at((0, 0)), [BLACK])
+    expect(lambda: colours_at((0, 0)), [BLACK])
     device.Present()
     clear(device, GREEN)
     assert surface_to_array(device.GetRenderTarget(0))[0, 0, :3].tolist() == [0, 255, 0]
@@ -173,7 +115,7 @@ def dropped_window_disappears():
     expect_quarters(dropped, device, 200, 100)
     del dropped, device
     gc.collect()
-    expect(lambda: kept.pump() and x.colours_at((0, 0)), [BLACK])
+    expect(lambda: kept.pump() and colours_at((0, 0)), [BLACK])
 
 
 @scenario
@@ -187,7 +129,7 @@ def windowed_and_headless_devices_work_together():
         clear(device, colour)
     left.Present()
     right.Present()
-    expect(lambda: x.colours_at((10, 10), (310, 10)), [GREEN, BLUE])
+    expect(lambda: colours_at((10, 10), (310, 10)), [GREEN, BLUE])
     headless = [surface_to_array(device.GetRenderTarget(0))[0, 0, :3].tolist() for device in (first, last)]
     assert headless == [[255, 0, 0], [255, 255, 0]], headless
 
@@ -204,7 +146,7 @@ def additional_swap_chain_and_window_override():
     device.SetRenderTarget(0, chain.GetBackBuffer(0, D3DBACKBUFFER_TYPE_MONO))
     clear(device, GREEN)
     chain.Present()
-    expect(lambda: x.colours_at((10, 10), (260, 10), (510, 10)), [RED, GREEN, BLUE])
+    expect(lambda: colours_at((10, 10), (260, 10), (510, 10)), [RED, GREEN, BLUE])
 
 
 @scenario
@@ -222,14 +164,14 @@ def full_screen_with_a_gamma_ramp_and_back():
     device.SetGammaRamp(0, 0, D3DGAMMARAMP(rising[::-1], rising, (0x4040,) * 256))
     clear(device, 0x102030)
     device.Present()
-    expect(lambda: x.colours_at((400, 300)), [0xEF2040])
+    expect(lambda: colours_at((400, 300)), [0xEF2040])
 
     device.SetGammaRamp(0, 0, D3DGAMMARAMP(rising, rising, rising))
     device.Reset(present_parameters())
     assert surface_to_array(device).shape == (100, 200, 4)
     expect(lambda: window.pump() and window.client_size, (200, 100))
     expect_quarters(window, device, 200, 100)
-    assert x.colours_at((400, 300)) == [BLACK]
+    assert colours_at((400, 300)) == [BLACK]
 
 
 @scenario
@@ -238,12 +180,101 @@ def render_thread_presents_while_the_main_thread_pumps():
     device = create_device(window, D3DCREATE_MULTITHREADED)
     thread = threading.Thread(target=lambda: (clear(device, YELLOW), device.Present()))
     thread.start()
-    expect(lambda: window.pump() and x.colours_at((10, 10)), [YELLOW])
+    expect(lambda: window.pump() and colours_at((10, 10)), [YELLOW])
     thread.join()
     expect_quarters(window, device, 200, 100)
+
+
+@scenario
+def another_thread_never_calls_glfw():
+    """macOS would abort."""
+    window, strangers = open_window(), []
+    import glfw
+
+    def watch(frame, event, argument):
+        if event == "call" and frame.f_code.co_filename == glfw.__file__:
+            strangers.append(frame.f_code.co_name)
+
+    def play():
+        mode = {"BackBufferWidth": 640, "BackBufferHeight": 480, "BackBufferFormat": D3DFMT_X8R8G8B8}
+        device = create_device(window)
+        device.GetDisplayMode(0), GetCursorPos(), GetWindowRect(window), ShowCursor(False), SetWindowText(window, "New")
+        device.Reset(present_parameters(Windowed=False, **mode))
+        while not done.wait(0.01):
+            clear(device, GREEN)
+            device.Present()
+        device.Release()
+
+    threading.setprofile(watch)
+    done, thread = threading.Event(), threading.Thread(target=play, daemon=True)
+    thread.start()
+    expect(lambda: window.pump() and colours_at((799, 599)), [GREEN])
+    done.set()
+    thread.join()
+    expect(lambda: window.pump() and window.client_size, (200, 100))
+    assert not strangers, strangers
+
+
+@scenario
+def presenting_a_part_keeps_the_rest():
+    window = open_window()
+    device = create_device(window, SwapEffect=D3DSWAPEFFECT_COPY)
+    expect_quarters(window, device, 200, 100)
+    for colour, rectangle in ((0xFFFFFF, (10, 10, 20, 20)), (0x808080, (190, -50, 900, 10))):
+        clear(device, colour)
+        device.Present(None, rectangle)
+    expect(lambda: colours_at((15, 15), (199, 0), (0, 0), (199, 99)), [0xFFFFFF, 0x808080, RED, YELLOW])
+    expect_quarters(window, device, 200, 100)
+
+
+@scenario
+def a_headless_device_presents_to_a_window_too():
+    window, device = open_window(), create_device(None)
+    draw_quarters(device)
+    device.Present(None, None, window)
+    expect(lambda: colours_at(*corners(window)), QUARTERS)
+
+
+@scenario
+def system_keys_double_clicks_and_activation():
+    window = open_window(left=50, double_clicks=True)
+    x.xdotool("mousemove", 80, 40, "keydown", "Control_L", "click", "--repeat", 2, "--delay", 20, 1)
+    x.xdotool("keyup", "Control_L", "key", "alt+Return")
+    messages = expect_messages(
+        window, MSG(WM_LBUTTONDBLCLK, x=30, y=40), *(MSG(WM_SYSKEYDOWN, key) for key in (18, 13))
+    )
+    assert (messages[0].wParam, messages[0].lParam) == (MK_LBUTTON | MK_CONTROL, MAKELPARAM(30, 40))
+    x.xdotool("click", 5)
+    assert expect_messages(window, MSG(WM_MOUSEWHEEL, x=30, y=40, wheel=-120))[0].lParam == MAKELPARAM(80, 40)
+    assert GetFocus() is window and GetWindowRect(window) == RECT(50, 0, 250, 100)
+    other = open_window("Other", left=300)
+    assert expect_messages(window, MSG(WM_ACTIVATE))[0].wParam == WA_INACTIVE and GetFocus() is other
+
+
+@scenario
+def direct_input_follows_the_mouse_past_the_edges():
+    window, direct_input, travel = open_window(), DirectInput8Create(), [0, 0]
+    keyboard, mouse = direct_input.CreateDevice(GUID_SysKeyboard), direct_input.CreateDevice(GUID_SysMouse)
+    keyboard.SetDataFormat(c_dfDIKeyboard), mouse.SetDataFormat(c_dfDIMouse), keyboard.Acquire()
+    x.xdotool("mousemove", 100, 50, "keydown", "KP_Enter")
+    expect(lambda: keyboard.GetDeviceState()[DIK_NUMPADENTER], 0x80)
+
+    def read():
+        state = mouse.GetDeviceState()
+        travel[:] = travel[0] + state.lX, travel[1] + state.lY
+        return travel
+
+    for level, steps in ((DISCL_NONEXCLUSIVE, 4), (DISCL_EXCLUSIVE, 12)):
+        mouse.SetCooperativeLevel(window, DISCL_FOREGROUND | level), mouse.Acquire(), SetCursorPos(100, 50)
+        travel[:] = 0, 0
+        for step in range(1, steps + 1):
+            x.xdotool("mousemove_relative", "--", 80, -5)
+            expect(read, [80 * step, -5 * step])
+        assert level != DISCL_EXCLUSIVE or window.mouse_position == (199, 0), window.mouse_position
+        mouse.Unacquire()
 
 
 if __name__ == "__main__":
     import x_server as x
 
-    SCENARIOS[sys.argv[1]]()
+    run_scenario(globals())

@@ -1,46 +1,79 @@
-"""Real windows, on a private X server."""
+"""Real windows: on a private X server or Wayland compositor, and on Windows on the desktop itself."""
 
+import importlib.util
 import os
-import runpy
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from PIL import Image
-from system_tools import require_tools
+from window.screens import HERE, Screen, scenarios, wayland_screen, x_screen
 
-SCENARIO_FILE = str(Path(__file__).with_name("screen_scenarios.py"))
 DEMOS = Path(__file__).parents[2] / "demos"
+#: The package that a scenario needs, by a word in its name.
+TOOLKITS = {"tk": "_tkinter", "qt": "PySide6", "pygame": "pygame"}
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the tests drive an X server")
+pytestmark = pytest.mark.skipif(sys.platform == "darwin", reason="macOS lets no test read the screen")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs X11 or Wayland")
 
 
 @pytest.fixture
-def run_on_screen():
-    require_tools("Xvfb", "xdotool")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        environment = {name: value for name, value in os.environ.items() if name != "WAYLAND_DISPLAY"}
-        environment |= {"DISPLAY": f":{server.stdout.readline().strip()}", "XDG_SESSION_TYPE": "x11"}
-
-        def run(*arguments):
-            command = [sys.executable, "-X", "faulthandler", *arguments]
-            result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
-            assert result.returncode == 0, result.stderr
-            assert "Traceback" not in result.stderr and "Warning" not in result.stderr
-
-        yield run
-        server.terminate()
+def screen():
+    if sys.platform == "win32":
+        if os.environ.get("PYTEST_XDIST_WORKER"):
+            pytest.skip("parallel tests would cover each other's windows")
+        yield Screen()
+    else:
+        with x_screen() as screen:
+            yield screen
 
 
-@pytest.mark.parametrize("name", runpy.run_path(SCENARIO_FILE)["SCENARIOS"])
-def test_scenario(run_on_screen, name):
-    run_on_screen(SCENARIO_FILE, name)
+@pytest.fixture
+def wayland():
+    with wayland_screen() as screen:
+        yield screen
 
 
-def test_runner_stops_a_program_in_a_real_window(run_on_screen, tmp_path):
-    run_on_screen("-m", "d3d2gl", "run", "--frames=2", f"--screenshot={tmp_path / 'a.png'}", DEMOS / "triangle.py")
+def require_toolkits(name):
+    words = set(name.split("_"))
+    if words & {"egl", "glx"} and sys.platform != "linux":
+        pytest.skip("it needs EGL and GLX")
+    for package in filter(None, map(TOOLKITS.get, words)):
+        if not importlib.util.find_spec(package):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{package} must be installed")
+
+
+@linux_only
+@pytest.mark.parametrize("name", scenarios("screen_scenarios.py"))
+def test_on_x11(screen, name):
+    screen.environment["XDG_SESSION_TYPE"] = "wayland"  # It is wrong, as in a VNC session started from Wayland.
+    screen.run(HERE / "screen_scenarios.py", name)
+
+
+@linux_only
+@pytest.mark.parametrize("name", scenarios("wayland_scenarios.py"))
+def test_on_wayland(wayland, name):
+    wayland.run(HERE / "wayland_scenarios.py", name)
+
+
+@pytest.mark.skip(reason="a device keeps its context current between calls")
+@pytest.mark.parametrize("kind", ["headless", "window"])
+@pytest.mark.parametrize("name", scenarios("neighbour_scenarios.py"))
+def test_neighbours(screen, name, kind):
+    require_toolkits(name)
+    screen.run(HERE / "neighbour_scenarios.py", name, kind)
+
+
+@pytest.mark.parametrize("name", scenarios("embedding_scenarios.py"))
+def test_embedding(screen, name):
+    require_toolkits(name)
+    screen.run(HERE / "embedding_scenarios.py", name)
+
+
+@pytest.mark.parametrize("demo", ["triangle", "tk_viewer"])
+def test_runner_stops_a_program_in_a_real_window(screen, tmp_path, demo):
+    require_toolkits(demo)
+    screen.run("-m", "d3d2gl", "run", "--frames=2", f"--screenshot={tmp_path / 'a.png'}", DEMOS / f"{demo}.py")
     with Image.open(tmp_path / "a.png") as picture:
         assert picture.size == (640, 480)
         assert picture.getpixel((0, 0)) == (16, 20, 36) != picture.getpixel((320, 240))

@@ -8,18 +8,7 @@ import time
 import pytest
 
 from d3d2gl import *
-from d3d2gl.window import desktop, display
-
-
-@pytest.fixture
-def clock():
-    with desktop.virtual_desktop() as clock:
-        yield clock
-
-
-@pytest.fixture
-def window(clock):
-    return Window(320, 200)
+from d3d2gl.window import display
 
 
 def test_messages_arrive_once_and_in_order(window):

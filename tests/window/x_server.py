@@ -4,8 +4,6 @@ import ctypes
 import subprocess
 from ctypes import c_char_p, c_int, c_long, c_ulong, c_void_p
 
-from PIL import ImageGrab
-
 xlib = ctypes.CDLL("libX11.so.6")
 xlib.XOpenDisplay.restype = c_void_p
 xlib.XInternAtom.restype = xlib.XDefaultRootWindow.restype = c_ulong
@@ -43,9 +41,3 @@ def set_dpi(dpi):
     text, root = f"Xft.dpi: {dpi}\n".encode(), c_ulong(xlib.XDefaultRootWindow(display))
     xlib.XChangeProperty(display, root, atom("RESOURCE_MANAGER"), atom("STRING"), 8, 0, text, len(text))
     xlib.XSync(display, False)
-
-
-def colours_at(*points):
-    """As 0xRRGGBB."""
-    screen = ImageGrab.grab()
-    return [int.from_bytes(bytes(screen.getpixel(point)[:3])) for point in points]

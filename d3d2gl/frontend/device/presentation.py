@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from d3d2gl import observer
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
@@ -10,8 +11,14 @@ from d3d2gl.formats import to_bytes
 from d3d2gl.frontend import present_parameters
 from d3d2gl.frontend.device.base import DeviceBase
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
-from d3d2gl.frontend.swap_chain import IDirect3DSwapChain9, new_back_buffers
-from d3d2gl.window import Window
+from d3d2gl.frontend.swap_chain import LINEAR_RAMP, IDirect3DSwapChain9, new_back_buffers
+from d3d2gl.window.host import HostWindow
+
+
+def _has_gamma_ramp(call: str, iSwapChain: Any) -> bool:
+    if index := arguments.integer(iSwapChain, "iSwapChain"):
+        observer.tolerate("gamma ramp", f"{call}: iSwapChain is {index}, and only swap chain 0 has a ramp")
+    return not index
 
 
 class Presentation(DeviceBase):
@@ -23,8 +30,8 @@ class Presentation(DeviceBase):
         return self._swap_chain
 
     @property
-    def _window(self) -> Window | None:
-        window: Window | None = self._swap_chain._parameters.hDeviceWindow
+    def _window(self) -> HostWindow | None:
+        window: HostWindow | None = self._swap_chain._parameters.hDeviceWindow
         return window
 
     def Present(
@@ -68,11 +75,15 @@ class Presentation(DeviceBase):
         return D3D_OK
 
     def SetGammaRamp(self, iSwapChain: int, Flags: int, pRamp: D3DGAMMARAMP) -> None:
-        """Takes effect in full screen, as on Windows."""
-        self._chain(iSwapChain)._gamma_ramp = bytes(arguments.structure(D3DGAMMARAMP, pRamp, "pRamp"))
+        """Takes effect in full screen, as on Windows. It returns nothing there, so it cannot fail."""
+        if arguments.optional(pRamp) is None:
+            observer.tolerate("gamma ramp", "SetGammaRamp: pRamp is None, so the call does nothing")
+        elif _has_gamma_ramp("SetGammaRamp", iSwapChain):
+            self._swap_chain._gamma_ramp = bytes(arguments.structure(D3DGAMMARAMP, pRamp, "pRamp"))
 
     def GetGammaRamp(self, iSwapChain: int) -> D3DGAMMARAMP:
-        return D3DGAMMARAMP.from_buffer_copy(self._chain(iSwapChain)._gamma_ramp)
+        exists = _has_gamma_ramp("GetGammaRamp", iSwapChain)
+        return D3DGAMMARAMP.from_buffer_copy(self._swap_chain._gamma_ramp if exists else LINEAR_RAMP)
 
     def SetCursorProperties(self, XHotSpot: int, YHotSpot: int, pCursorBitmap: IDirect3DSurface9) -> int:
         x, y = arguments.unsigned(XHotSpot, "XHotSpot"), arguments.unsigned(YHotSpot, "YHotSpot")

@@ -1,0 +1,110 @@
+"""A toolkit's window, known by its native handle: an ``HWND`` on Windows, and a window's id on X11."""
+
+import os
+import sys
+import weakref
+from contextlib import suppress
+from typing import Any
+
+from d3d2gl import process
+from d3d2gl.api import arguments
+from d3d2gl.api.constants import D3DERR_INVALIDCALL, D3DERR_NOTAVAILABLE
+from d3d2gl.api.errors import failure, wrong_type
+from d3d2gl.current_context import Drawable
+from d3d2gl.window.host import HostWindow
+
+_RECIPE = (
+    "Where a handle cannot be used, draw headless and read each frame back: give CreateDevice None for its window, "
+    "and after EndScene hand `surface_to_array(device)`, which is rows of RGBA bytes, to the toolkit as an image"
+)
+
+
+def _system(name: str) -> Any:
+    """The module of ``wsi`` that knows native handles here."""
+    if sys.platform == "win32":
+        from d3d2gl.wsi import wgl
+
+        return wgl
+    if sys.platform == "darwin" or not os.environ.get("DISPLAY"):
+        raise failure(D3DERR_NOTAVAILABLE, f"{name} is a native handle, which only X11 and Windows take. {_RECIPE}")
+    from d3d2gl.wsi import x11
+
+    return x11
+
+
+def _send_tks_requests() -> None:
+    """Tk hands out a window's id before it has told the X server about the window."""
+    if (tkinter := sys.modules.get("tkinter")) and (root := getattr(tkinter, "_default_root", None)):
+        with suppress(tkinter.TclError, RuntimeError):
+            root.winfo_pointerx()
+
+
+def _destroy(drawable: Drawable) -> None:
+    if not process.has_parents_driver():
+        drawable.destroy()
+
+
+class ForeignWindow(HostWindow):
+    def __init__(self, handle: int, name: str) -> None:
+        super().__init__()
+        self.handle, self._system = handle, _system(name)
+        self._context: Drawable | None = None
+        if not (size := self._system.window_size(handle)):
+            _send_tks_requests()
+        if not (size := size or self._system.window_size(handle)):
+            raise failure(
+                D3DERR_INVALIDCALL,
+                f"{name} is {handle:#x}, and no window has that handle. Let the toolkit create the window first. Under "
+                "Wayland, have it use X11 (QT_QPA_PLATFORM=xcb, GDK_BACKEND=x11 or SDL_VIDEODRIVER=x11). " + _RECIPE,
+            )
+        self._last_size: tuple[int, int] = size
+
+    @property
+    def screen(self) -> Any:  # type: ignore[override]
+        return self._system.screen()
+
+    def _drawable(self) -> Drawable | None:
+        if not self._context and self._system.window_size(self.handle):
+            self._context = self._system.Drawable(self.handle)
+            weakref.finalize(self, _destroy, self._context).atexit = False
+        return self._context
+
+    @property
+    def client_size(self) -> tuple[int, int]:
+        self._last_size = self._system.window_size(self.handle) or self._last_size
+        return self._last_size
+
+    @property
+    def origin(self) -> tuple[int, int]:
+        x, y = self._system.window_origin(self.handle)
+        return x, y
+
+
+#: A window can have just one surface, so all who present to it share one object.
+_known: weakref.WeakValueDictionary[int, ForeignWindow] = weakref.WeakValueDictionary()
+
+
+def native_handle(value: Any, name: str) -> int:
+    """Zero for ``NULL``. PyQt wraps its handles in an object that only converts to an int."""
+    if value is None:
+        return 0
+    if type(value).__name__ in ("voidptr", "VoidPtr"):
+        return int(value)
+    try:
+        return arguments.integer(value, name)
+    except TypeError:
+        raise wrong_type(name, "a d3d2gl Window, a toolkit's native handle or None", value) from None
+
+
+def window_argument(value: Any, name: str) -> HostWindow | None:
+    """What an ``HWND`` stands for."""
+    if isinstance(value, HostWindow):
+        return value
+    if not (handle := native_handle(value, name)):
+        return None
+    return _known.get(handle) or _known.setdefault(handle, ForeignWindow(handle, name))
+
+
+def as_given(window: HostWindow | None) -> HostWindow | int | None:
+    """The ``HWND`` that the program knows the window by."""
+    return window.handle if isinstance(window, ForeignWindow) else window

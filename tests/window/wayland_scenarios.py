@@ -1,0 +1,63 @@
+"""Programs that run on a headless sway, with one 800x600 output."""
+
+import io
+import subprocess
+
+from PIL import Image
+from window.screen_kit import *
+
+
+def sway(command):
+    subprocess.run(["swaymsg", command], check=True, capture_output=True)
+
+
+def expect_quarters(window, device, left, top, right, bottom):
+    def read():
+        window.pump()
+        draw_quarters(device)
+        device.Present()
+        screen = Image.open(io.BytesIO(subprocess.check_output(["grim", "-t", "ppm", "-"])))
+        return [int.from_bytes(bytes(screen.getpixel((x, y)))) for y in (top, bottom - 1) for x in (left, right - 1)]
+
+    expect(read, QUARTERS)
+
+
+@scenario
+def the_picture_follows_the_size_that_the_compositor_gives():
+    window = Window(200, 100)
+    device = create_device(window)
+    expect_quarters(window, device, 0, 0, 800, 600)
+    assert window.client_size == (800, 600)
+    sway("floating enable; resize set 300 200; move position 50 40")
+    expect_quarters(window, device, 50, 40, 350, 240)
+    sway("kill")
+    expect(window.pump, False)
+    device.Present()
+
+
+@scenario
+def present_goes_on_while_the_window_is_hidden():
+    window = Window(200, 100)
+    device = create_device(window, PresentationInterval=D3DPRESENT_INTERVAL_TWO)
+    expect_quarters(window, device, 0, 0, 800, 600)
+    sway("workspace elsewhere")
+    for _ in range(5):
+        window.pump()
+        device.Present()
+    sway("workspace 1")
+    expect_quarters(window, device, 0, 0, 800, 600)
+
+
+@scenario
+def full_screen_on_a_scaled_output_with_a_cursor_that_is_put_back():
+    sway("output * scale 2; for_window [title=.*] floating enable")
+    window = Window(200, 100)
+    mode = {"BackBufferWidth": 320, "BackBufferHeight": 240, "BackBufferFormat": D3DFMT_X8R8G8B8}
+    device = create_device(window, Windowed=False, **mode)
+    expect_quarters(window, device, 0, 0, 800, 600)
+    ShowCursor(False), SetCursorPos(160, 120)
+    assert GetCursorPos() == POINT(160, 120) and window.client_size == (320, 240)
+
+
+if __name__ == "__main__":
+    run_scenario(globals())
