@@ -64,9 +64,13 @@ class ForeignWindow(HostWindow):
         return self._system.screen()
 
     def _drawable(self) -> Drawable | None:
-        if not self._context and self._system.window_size(self.handle):
-            self._context = self._system.Drawable(self.handle)
-            weakref.finalize(self, _destroy, self._context).atexit = False
+        if self._context and self._context.size() == (0, 0):  # If it is gone, another window may get its handle.
+            self._context = None
+            self._destroy_context()
+        if not self._context and any(self._system.window_size(self.handle) or ()):
+            context = self._context = self._system.Drawable(self.handle)
+            self._destroy_context: Any = weakref.finalize(self, _destroy, context)
+            self._destroy_context.atexit = False
         return self._context
 
     @property

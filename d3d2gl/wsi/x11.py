@@ -64,11 +64,23 @@ def window_origin(window: int) -> tuple[int, int]:
     return x, y
 
 
+#: EGL gives a window one surface. When a toolkit connects anew, the server hands its old windows' ids out again.
+_drawables: dict[int, "Drawable"] = {}
+
+
 class Drawable(egl.WindowContext):
     def __init__(self, window: int) -> None:
+        if stale := _drawables.get(window):
+            stale.destroy()
         depth, visual = (_geometry(window) or (24,))[0], (_visual(window) or (0,))[0]
         super().__init__(screen(), screen().best_config(depth, visual), window)
         self._window = window
+        _drawables[window] = self
 
     def size(self) -> tuple[int, int]:
-        return window_size(self._window) or (0, 0)
+        return (_drawables.get(self._window) is self and window_size(self._window)) or (0, 0)
+
+    def destroy(self) -> None:
+        if _drawables.get(self._window) is self:
+            del _drawables[self._window]
+            super().destroy()

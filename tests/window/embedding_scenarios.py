@@ -104,6 +104,19 @@ def a_pygame_window():
 
 
 @scenario
+def a_pygame_window_that_is_closed_and_opened_again():
+    import pygame
+
+    devices = []
+    for side in (60, 90):
+        pygame.display.init()
+        pygame.display.set_mode((side, side))
+        devices.append(create_device(hwnd := pygame.display.get_wm_info()["window"]))
+        expect_shown(hwnd, devices[-1], pygame.event.pump)
+        pygame.quit()
+
+
+@scenario
 def a_handle_of_no_window_is_refused():
     try:
         create_device(0x7654321)

@@ -56,7 +56,6 @@ def test_on_wayland(wayland, name):
     wayland.run(HERE / "wayland_scenarios.py", name)
 
 
-@pytest.mark.skip(reason="a device keeps its context current between calls")
 @pytest.mark.parametrize("kind", ["headless", "window"])
 @pytest.mark.parametrize("name", scenarios("neighbour_scenarios.py"))
 def test_neighbours(screen, name, kind):

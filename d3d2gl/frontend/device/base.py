@@ -27,7 +27,7 @@ from d3d2gl.state.device_state import (
     DeviceState,
     Viewport,
 )
-from d3d2gl.window import Window
+from d3d2gl.window.host import HostWindow
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.direct3d import IDirect3D9
@@ -52,7 +52,7 @@ class DeviceBase(IUnknown):
         self._written = self._state
         #: The same two for the interfaces that are bound.
         self._bound = self._binding = Bindings.of_device()
-        window: Window | None = parameters.hDeviceWindow
+        window: HostWindow | None = parameters.hDeviceWindow
         self._context = context = Context(self._state, window.screen if window else None, multithreaded)
         try:
             self._renderer = Renderer(context)
@@ -154,10 +154,6 @@ class DeviceBase(IUnknown):
     def _require_not_recording(self) -> None:
         if self._written is not self._state:
             raise invalid_call("a state block is being recorded; call EndStateBlock first")
-
-    def _require_can_show(self, window: Window | None) -> None:
-        if window and not window.is_virtual and not self._context.native.screen:
-            raise invalid_call("the device is headless, and cannot present to a window; give CreateDevice a window")
 
     def _add_reference(self) -> int:
         self._forget_collected_children()
