@@ -329,8 +329,14 @@ def test_rays_against_equations(draw):
 
 
 def test_strides_may_overlap_and_bounds_may_be_empty(tolerated):
-    moved = D3DXVec2TransformCoordArray((1, 2, 3), 4, D3DXMatrixTranslation(10, 20, 0), 2)
-    assert list(moved) == [(11, 22), (12, 23)]
+    moved = D3DXVec3TransformCoordArray((1, 2, 3, 4, 5), 8, D3DXMatrixTranslation(10, 20, 0), 2)
+    assert list(moved) == [(11, 22, 3), (13, 24, 5)]
     assert D3DXComputeBoundingSphere(b"", 0, 12) == ((0, 0, 0), 0)
     assert D3DXComputeBoundingBox(bytes(12), 0, 12) == ((0, 0, 0), (0, 0, 0))
     assert len(tolerated) == 3
+
+
+def test_the_lost_axes_of_a_flat_matrix_are_those_that_microsoft_chooses():
+    """The first is an answer of D3DX itself. The second follows from DirectXMath's published form of the method."""
+    assert D3DXMatrixDecompose(D3DXMatrixScaling(2, 0, 1))[:2] == ((-2, 0, 1), (0, 0, 1, 0))
+    assert D3DXMatrixDecompose(D3DXMatrixScaling(2, 0, 0))[:2] == ((2, 0, 0), (1, 0, 0, 0))
