@@ -59,7 +59,7 @@ def main(folder):
         with chromium(folder / side) as browser:
             opening = timed(lambda page=page: (browser.open(page), browser.wait_for("canvas.dataset.call")))
             seeking = in_page("void select(2748)", "canvas.dataset.call == 2749")
-            history = in_page("void showHistory(320, 240)", "byId('history-title').textContent.includes('changed')")
+            history = in_page("void showHistory(320, 240)", "byId('history-title').textContent.includes('written')")
         print(
             f"5,000 sprites of side {side}: recorded in {recording:.0f} s, {page.stat().st_size / 1e6:.1f} MB, "
             f"opens in {opening:.2f} s, jumps in {seeking:.2f} s, pixel history in {history:.2f} s"

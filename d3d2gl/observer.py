@@ -65,7 +65,7 @@ def remove_observer(observer: Observer) -> None:
 
 
 def tolerate(kind: str, message: str) -> None:
-    """Reports a sloppy call that Windows accepts. The message names the call, the fault and what happens instead."""
+    """Reports a sloppy call that Windows accepts. The message names the fault and what happens instead."""
     for observer in observers:
         observer.tolerated(kind, message)
 

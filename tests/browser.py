@@ -74,6 +74,18 @@ class Browser:
         steps += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
         self.send("/actions", {"actions": [{"type": "pointer", "id": "mouse", "actions": steps}]})
 
+    def press(self, key):
+        """Sends a key to whatever has the focus."""
+        steps = [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")]
+        self.send("/actions", {"actions": [{"type": "key", "id": "keyboard", "actions": steps}]})
+
+    def resize(self, width, height):
+        metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.send("/goog/cdp/execute", {"cmd": "Emulation.setDeviceMetricsOverride", "params": metrics})
+
+    def box(self, selector):
+        return self.evaluate("document.querySelector(arguments[0]).getBoundingClientRect()", selector)
+
     def screenshot(self):
         return base64.b64decode(self.send("/screenshot", method="GET"))
 

@@ -63,6 +63,32 @@ def new_texture(side=16, colour=0xFFFFFFFF):
     return texture
 
 
+def assemble(source):
+    """Sets a vertex or a pixel shader."""
+    code, _ = D3DXAssembleShader(source, len(source), None, None, 0)
+    stage = "Vertex" if source.startswith("vs") else "Pixel"
+    getattr(device, f"Set{stage}Shader")(getattr(device, f"Create{stage}Shader")(code))
+
+
+def compile_pixel_shader(source, profile="ps_3_0"):
+    """Sets it, and returns its constant table."""
+    code, _, table = D3DXCompileShader(source, len(source), None, None, "main", profile, 0)
+    device.SetPixelShader(device.CreatePixelShader(code))
+    return table
+
+
+def new_effect():
+    source = """
+        float4x4 place;
+        texture skin;
+        sampler skin_sampler = sampler_state { Texture = <skin>; };
+        float4 move(float4 at : POSITION) : POSITION { return mul(at, place); }
+        float4 paint() : COLOR { return tex2D(skin_sampler, 0.5); }
+        technique Plain { pass Only { VertexShader = compile vs_2_0 move(); PixelShader = compile ps_2_0 paint(); } }
+    """
+    return D3DXCreateEffect(device, source, len(source), None, None, 0, None)[0]
+
+
 def new_buffer(arguments, usage=D3DUSAGE_WRITEONLY):
     _, _, data, stride = arguments
     buffer = device.CreateVertexBuffer(len(data), usage, device.GetFVF(), D3DPOOL_DEFAULT)
@@ -89,9 +115,9 @@ def execute(source, name="game.py"):
 
 
 @contextmanager
-def recording_frame():
-    """The inspector's recorder, watching the first frame."""
-    recorder = Recorder(1)
+def recording_frame(frame=1, pixels=()):
+    """The inspector's recorder, watching a frame."""
+    recorder = Recorder(frame, pixels)
     add_observer(recorder.layer)
     add_observer(recorder)
     try:

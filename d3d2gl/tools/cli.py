@@ -27,6 +27,15 @@ def frame_number(text: str) -> int:
     return int(text)
 
 
+def _pixel(text: str) -> tuple[int, int]:
+    x, _, y = (part.strip() for part in text.partition(","))
+    if not (x.isdecimal() and y.isdecimal()):
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not two whole numbers with a comma between them, such as 320,240"
+        )
+    return int(x), int(y)
+
+
 def output_file(text: str) -> Path:
     """Checked before the run, and made absolute because the program may change directory."""
     path = Path(text).absolute()
@@ -96,9 +105,8 @@ def _run(options: argparse.Namespace) -> int:
     debug_layer = tools.enable_debug_layer() if options.debug else None
 
     def finish(outcome: Outcome) -> int:
-        if (
-            options.frames or options.all_frames or screenshot
-        ):  # A program that only reads pixels back need not present.
+        # A program that only reads pixels back need not present.
+        if options.frames or options.all_frames or screenshot:
             report_missing_frames(outcome, options.frames)
         failed = screenshot is not None and not screenshot.save()
         failed |= options.all_frames and outcome.frames < (options.frames or 1)
@@ -119,13 +127,16 @@ def _run(options: argparse.Namespace) -> int:
 def _inspect(options: argparse.Namespace) -> int:
     from d3d2gl.tools.inspector import Recorder, render_page
 
-    recorder = Recorder(options.frame)
+    recorder = Recorder(options.frame, options.pixel)
 
     def finish(outcome: Outcome) -> int:
         report_missing_frames(outcome, options.frame)
         recording = recorder.recording()
-        for place, mistake in recorder.warnings:
+        for place, mistake in recorder.warnings():
             say(f"{place.file}:{place.line}: {mistake}")
+        for x, y in recorder.pixels:
+            count = sum((each["x"], each["y"]) == (x, y) for e in recorder.events for each in e.get("pixels", ()))
+            say(f"pixel ({x}, {y}) is covered by {count} draw{'s' * (count != 1)}")
         if not recorder.events:
             say(f"{options.output} was not written")
             return outcome.exit_code or 1
@@ -170,6 +181,9 @@ def _parser() -> argparse.ArgumentParser:
     inspect = commands.add_parser("inspect", help="write a page that shows a frame draw by draw", allow_abbrev=False)
     add_program_argument(inspect)
     inspect.add_argument("--frame", type=frame_number, default=1, metavar="N", help="counted from 1 (default: 1)")
+    inspect.add_argument(
+        "--pixel", type=_pixel, action="append", default=[], metavar="X,Y", help="show what each draw computes there"
+    )
     inspect.add_argument(
         "-o", "--output", type=_html_file, default="frame.html", metavar="FILE.html", help="(default: frame.html)"
     )

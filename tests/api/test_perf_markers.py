@@ -5,6 +5,7 @@ import ctypes
 import pytest
 
 from d3d2gl import *
+from d3d2gl.frontend import perf
 from d3d2gl.observer import Observer, add_observer, remove_observer
 
 
@@ -27,12 +28,16 @@ class Log(Observer):
         self.entries.append(kind)
 
 
+@pytest.fixture(autouse=True)
+def no_open_events(monkeypatch):
+    monkeypatch.setattr(perf, "_events", perf._Events())
+
+
 @pytest.fixture
 def entries():
     add_observer(log := Log())
     yield log.entries
     remove_observer(log)
-    D3DPERF_SetOptions(0)
 
 
 def test_levels_count_from_zero_with_no_tool():

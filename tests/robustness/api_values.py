@@ -138,6 +138,7 @@ RIGHT = {
     r"\.SizeOfMemory": one_of(len(X_FILE)),
     r"FontResource.*\.name": one_of("font.ttf"),
     r"\.(pFacename|pString|lpString|title)": one_of("Arial", "two\nlines\t&", "é漢😀", ""),
+    r"\.wszName": one_of("sky", b"sky", None),
     r"\.(hConstant|pName)": lambda walk: walk.random.choice([*(row[0] for row in EVERY_KIND), "lights[1].kind"]),
     r"GetConstant\w*\.Index|Text\w*\.Count": one_of(0, 1),
     r"\.pDesc": lambda walk: D3DXFONT_DESC(Height=12, FaceName="Arial"),

@@ -199,9 +199,35 @@ CORRECT = {
             batch.Draw(texture, None, None, (500, 0, 0), 0xFFFFFFFF)
             batch.End()
         """,
+    "an effect whose changes are committed": """
+        effect = new_effect()
+        effect.SetTexture("skin", new_texture())
+        with frame():
+            effect.Begin(0), effect.BeginPass(0)
+            for x in (0, 0.5):
+                effect.SetMatrix("place", D3DXMatrixTranslation(x, 0, 0))
+                effect.CommitChanges()
+                draw(*wall())
+            effect.SetMatrix("place", D3DXMatrixIdentity())
+            effect.EndPass(), effect.End()
+        """,
+    "coordinates that fixed function makes for a pixel shader": """
+        assemble("ps_2_0 dcl t1 mov oC0, t1")
+        with frame():
+            for index in (0, D3DTSS_TCI_CAMERASPACEPOSITION):
+                device.SetTextureStageState(1, D3DTSS_TEXCOORDINDEX, index)
+                draw(*(wall() if index else sprite()))
+        """,
+    "a colour of 8 bytes at the end of a vertex": """
+        device.SetFVF(D3DFVF_XYZRHW | D3DFVF_DIFFUSE)
+        with frame():
+            draw(5, 2, b"".join(struct.pack("4fQ", 9 * u, 9 * v, 0, 1, 0xFFFF0000) for u, v in CORNERS), 24)
+        """,
     "unusual state values": """
         state(D3DRS_FOGEND, 0x42C80000)
         state(D3DRS_DEPTHBIAS, 0)
+        state(D3DRS_POINTSIZE, MAKEFOURCC("A", "2", "M", "1"))
+        device.SetSamplerState(0, D3DSAMP_MIPMAPLODBIAS, MAKEFOURCC("G", "E", "T", "4"))
         state(D3DRS_LIGHTING, -1)
         state(D3DRS_ADAPTIVETESS_Y, MAKEFOURCC("A", "T", "O", "C"))
         device.SetTextureStageState(0, D3DTSS_COLORARG1, D3DTA_TEXTURE | D3DTA_COMPLEMENT)
@@ -277,6 +303,8 @@ EVENTFUL = """
         device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)
         stream = device.GetStreamSource(0)[1:]
         draw(*wall(colour=0x202020))
+        compile_pixel_shader("float4 main(float4 c : COLOR) : COLOR { c *= 2; return c; }", "ps_2_0")
+        device.SetViewport((0, 0, 60, 60, 0, 1))
         query.Issue(D3DISSUE_BEGIN)
         draw(*sprite(0, 0, 8, colour=0x101010))
         query.Issue(D3DISSUE_END)
@@ -290,6 +318,8 @@ EVENTFUL = """
     results = [
         surface_to_array(device).tobytes(), count, stream, bytes(device.GetClipStatus()),
         device.GetRenderState(D3DRS_ZWRITEENABLE), texture.AddRef(), buffer.AddRef(), device.AddRef(),
+        device.GetPixelShaderConstantF(0, 8).tobytes(), bytes(device.GetViewport()), bytes(device.GetScissorRect()),
+        surface_to_array(device.GetDepthStencilSurface(), stencil=True).tobytes(),
     ]
     """
 
@@ -299,7 +329,7 @@ def test_watching_changes_nothing(caught):
     assert int.from_bytes(expected[1], "little") == 64
     with enable_debug_layer():
         assert execute(program(EVENTFUL))["results"] == expected
-    with recording_frame() as recorder:
+    with recording_frame(pixels=[(4, 4), (32, 32)]) as recorder:
         assert execute(program(EVENTFUL))["results"] == expected
     assert recorder.is_complete
 
@@ -328,16 +358,27 @@ def test_the_garbage_collector_still_frees(caught):
         "device.DrawIndexedPrimitiveUP(4, 0, 4, 1, struct.pack('3H', 0, 1, 900), 101, *sprite()[2:])",
     ],
 )
-def test_a_bad_draw_raises_what_it_would_unwatched(call, caught):
-    def error():
-        with pytest.raises((D3DError, TypeError)) as raised:
+def test_a_bad_draw_ends_as_it_would_unwatched(call, caught):
+    def outcome():
+        variables = execute(program("device.SetTexture(0, new_texture()); device.Clear(0, None, EVERYTHING, 0, 1, 0)"))
+        try:
             exec(call, variables)
-        return str(raised.value)
+        except (D3DError, TypeError) as error:
+            return str(error)
+        return surface_to_array(variables["device"]).tobytes()
 
-    variables = execute(program("device.SetTexture(0, new_texture())"))
-    expected = error()
+    expected = outcome()
     with enable_debug_layer():
-        assert error() == expected
+        assert outcome() == expected
+    with recording_frame(pixels=[(10, 10)]):
+        assert outcome() == expected
+
+
+def test_a_sloppy_call_without_a_fix_is_named_once(caught):
+    with enable_debug_layer():
+        execute(program("for _ in range(2): device.SetSamplerState(99, D3DSAMP_MINFILTER, D3DTEXF_POINT)"))
+    (warning,) = caught
+    assert re.fullmatch(r"no-such-sampler: SetSamplerState: Sampler is 99.*no effect\.", str(warning.message))
 
 
 def test_a_black_screen_is_reported_while_the_program_runs(caught, monkeypatch):
@@ -419,13 +460,13 @@ def test_objects_alive_at_exit(first_line, options, ending, is_reported, tmp_pat
 
 def test_a_device_alive_at_exit(caught):
     layer = enable_debug_layer()
-    variables = execute(program(""))
+    variables = execute(program("new_texture().Release()"))
     layer.close(report_leaks=True)
     assert variables and "an IDirect3DDevice9 from this line is alive at exit, with 1 reference" in messages(caught)[0]
 
 
 def test_the_manual_lists_every_kind():
     manual = (ROOT / "docs/debugging.md").read_text(encoding="utf-8")
-    sources = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "d3d2gl/tools/debug").glob("*.py"))
+    sources = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "d3d2gl/tools").rglob("*.py"))
     kinds = set(re.findall(r'Mistake\(\s*"([a-z-]+)"', sources))
     assert len(kinds) > 20 and {kind for kind in kinds if f"`{kind}`" not in manual} == set()

@@ -26,6 +26,29 @@ with frame():
     draw({})  # here
 """
 
+WIDE = """
+corners = (0, 0, 0.5), (0, 30, 0.5), (30, 0, 0.5)
+data = b"".join(struct.pack("@{}Q", {}, 0xFFFF0000) for corner in corners)
+device.SetFVF({} | D3DFVF_DIFFUSE)
+with frame():
+    draw(D3DPT_TRIANGLELIST, 1, data, {})  # here
+"""
+OTHER_DEPTH = "device.SetDepthStencilSurface(device.CreateDepthStencilSurface({}, 64, D3DFMT_D24S8, {}, 0, False))"
+SAMPLING = 'assemble("ps_2_0 dcl t0 dcl_{} texld r0, t0, {} mov oC0, r0")'
+READS_T1 = 'assemble("ps_2_0 dcl t1 mov oC0, t1")'
+READS_A_MATRIX = 'compile_pixel_shader("float4x4 tone; float4 main(float4 c : COLOR) : COLOR { return mul(c, tone); }")'
+SET_MATRIX, SET_TEXTURE = 'effect.SetMatrix("place", D3DXMatrixIdentity())', 'effect.SetTexture("skin", new_texture())'
+EFFECT = """
+effect = new_effect()
+{}
+with frame():
+    effect.Begin(0), effect.BeginPass(0)
+    {}
+    draw(*wall())  # here
+    effect.EndPass(), effect.End()
+"""
+TOO_MANY = "device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 4)  # here"
+
 # The start of the message, words from its cause, and the program
 MISTAKES = [
     ("no-light", "no light is enabled", ONE_DRAW.format("state(D3DRS_LIGHTING, True)", "*wall()")),
@@ -286,7 +309,35 @@ MISTAKES = [
     ("state-value", "0x3F000000", "state(D3DRS_ALPHAREF, 0.5)  # here"),
     ("state-value", "D3DTOP_*", "device.SetTextureStageState(0, D3DTSS_COLOROP, D3DTA_DIFFUSE)  # here"),
     ("state-value", "D3DTA_*", "device.SetTextureStageState(0, D3DTSS_COLORARG1, 7)  # here"),
-    ("unknown-state", "no state 47", "state(47, 1)  # here"),
+    ("unknown-state", "SetRenderState: State is 47", "state(47, 1)  # here"),
+    ("draw-past-the-end", "DrawPrimitive: The draw reads", f"new_buffer(sprite())\nwith frame():\n    {TOO_MANY}"),
+    ("wide-dword", "24 bytes, not 16", WIDE.format("3f", "*corner", "D3DFVF_XYZ", 24)),
+    ("wide-dword", "24 bytes, not 16", WIDE.format("3f", "*corner", "D3DFVF_XYZ", 16)),
+    ("wide-dword", "d3d2gl's DWORD", WIDE.format("4f", "*corner, 1", "D3DFVF_XYZRHW", 20)),
+    ("depth-mismatch", "is 32x64, but the target is 64x64", ONE_DRAW.format(OTHER_DEPTH.format(32, 0), "*wall()")),
+    ("depth-mismatch", "D3DMULTISAMPLE_4_SAMPLES, but", ONE_DRAW.format(OTHER_DEPTH.format(64, 4), "*wall()")),
+    ("no-texture", "samples s1, which has no texture", ONE_DRAW.format(SAMPLING.format("2d s1", "s1"), "*sprite()")),
+    (
+        "sampler-type",
+        "as a samplerCUBE, but its texture is an IDirect3DTexture9",
+        ONE_DRAW.format(SAMPLING.format("cube s0", "s0") + "; device.SetTexture(0, new_texture())", "*sprite()"),
+    ),
+    (
+        "missing-input",
+        "reads NORMAL0, but the vertices have only POSITION0 and COLOR0",
+        ONE_DRAW.format('assemble("vs_2_0 dcl_position v0 dcl_normal v1 mov oPos, v0 mov oD0, v1")', "*wall()"),
+    ),
+    (
+        "missing-input",
+        "reads TEXCOORD1, but the vertex shader writes only",
+        ONE_DRAW.format(f'assemble("vs_2_0 dcl_position v0 mov oPos, v0 mov oT0, v0"); {READS_T1}', "*wall()"),
+    ),
+    ("unset-matrix", "reads tone, which is all zeros", ONE_DRAW.format(READS_A_MATRIX, "*sprite()")),
+    ("unset-matrix", 'SetMatrix("place"', EFFECT.format(f"{SET_TEXTURE}", "")),
+    ("no-texture", 'SetTexture("skin", texture) on the effect', EFFECT.format(SET_MATRIX, "")),
+    ("no-texture", "samples skin_sampler (s0)", EFFECT.format(SET_MATRIX, "")),
+    ("uncommitted", "place changed after BeginPass", EFFECT.format(SET_TEXTURE, SET_MATRIX)),
+    ("missing-input", "there is no vertex shader", ONE_DRAW.format(READS_T1, "*sprite()")),
 ]
 
 

@@ -4,12 +4,12 @@ import subprocess
 import sys
 
 import pytest
-from browser import chromium
-from robustness.api_walk import Walk, drawing_calls, scratch_surroundings
-from small_programs import execute, marked_lines, program, recording_frame
+from inspector_page import Page, record
+from robustness.api_walk import Walk, drawing_calls, public_calls, scratch_surroundings
+from small_programs import marked_lines, program, recording_frame
 
 from d3d2gl.tools.cli import main
-from d3d2gl.tools.inspector import render_page, targets
+from d3d2gl.tools.inspector import targets
 
 MARKUP = "</script><!--<script><img src=x onerror=\"document.title='ran'\">$data &amp; é"
 NAME = "<b>game & co.py"
@@ -44,48 +44,6 @@ def inspect(folder, source, *options):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
 
 
-def record(body):
-    with recording_frame() as recorder:
-        execute(program(body))
-    return recorder.recording()
-
-
-class Page:
-    def __init__(self, browser, path):
-        self.browser = browser
-        browser.open(path)
-        browser.wait_for("canvas.dataset.call")
-
-    def choose(self, number):
-        self.browser.click(f".row:nth-child({number})")
-        self.browser.wait_for(f"canvas.dataset.call == {number}")
-
-    def colour(self, x, y):
-        return tuple(self.browser.evaluate(f"[...context.getImageData({x}, {y}, 1, 1).data]")[:3])
-
-    def tab(self, name):
-        """The rows of its tables."""
-        self.browser.click(f"#tab-{name}")
-        return self.browser.evaluate(
-            "[...document.querySelectorAll('#panel tr')].map(row => [...row.cells].map(cell => cell.textContent))"
-        )
-
-    def history(self, x, y):
-        """Clicks a pixel, and returns the listed calls' numbers and colours."""
-        browser = self.browser
-        box, side = browser.evaluate("[canvas.getBoundingClientRect(), canvas.width]")
-        scale = box["width"] / side
-        browser.click_at(box["x"] + (x + 0.5) * scale, box["y"] + (y + 0.5) * scale)
-        browser.wait_for(f"/\\({x}, {y}\\).*changed by/.test(byId('history-title').textContent)")
-        return list(zip(map(int, browser.texts(".step .number")), browser.texts(".step .colour"), strict=True))
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with chromium(tmp_path_factory.mktemp("profile")) as running:
-        yield running
-
-
 @pytest.fixture(scope="module")
 def game_page(tmp_path_factory):
     folder = tmp_path_factory.mktemp("game")
@@ -97,16 +55,6 @@ def game_page(tmp_path_factory):
 @pytest.fixture
 def page(browser, game_page):
     yield Page(browser, game_page)
-    assert browser.errors() == []
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    def open_page(body):
-        (tmp_path / "page.html").write_text(render_page("game.py", record(body)), encoding="utf-8")
-        return Page(browser, tmp_path / "page.html")
-
-    yield open_page
     assert browser.errors() == []
 
 
@@ -129,9 +77,9 @@ def test_shows_the_target_after_each_call(page, browser):
 
 def test_clicking_a_pixel_lists_the_calls_that_changed_it(page, browser):
     assert page.history(18, 18) == [(1, "0xFF000040"), (2, "0xFF300000"), (3, "0xFF308000")]
-    assert page.history(30, 29) == []  # Within the triangle's box, but not the triangle
+    assert page.history(30, 29) == [(1, "0xFF000040")]  # Within the triangle's box, but not the triangle
     assert page.history(44, 44) == [(1, "0xFF000040"), (6, "0xFF000030")]
-    browser.click(".step:last-child")
+    browser.click(".step:last-of-type")
     assert browser.texts("#call h2") == ["6. StretchRect"]
     assert ["pDestRect", "(40, 40, 48, 48)"] in page.tab("call")
 
@@ -151,7 +99,7 @@ def test_shows_what_a_draw_used(page, browser):
     page.choose(8)
     assert page.tab("vertices")[1][1].startswith("31.4, 31.4, ")  # 32 - 32 * 0.5 / 53 / tan(0.5)
     page.tab("shaders")
-    assert all("void main()" in text for text in browser.texts("#panel pre"))
+    assert ["void main()" in text for text in browser.texts("#panel pre")] == [True]
     page.choose(7)
     page.tab("textures")
     assert "32×32, D3DFMT_X8R8G8B8, 1 level" in browser.texts("#panel")[0]
@@ -191,8 +139,8 @@ def test_locks_fills_floats_and_further_targets(show):
             device.SetRenderTarget(1, None)
         """)
     assert page.history(0, 0) == [(1, "0xFF000040"), (2, "0x04030201"), (3, "0x80030201"), (4, "0xFFFF0000")]
-    page.browser.click("#target [value='1']")
-    assert page.history(5, 5) == [(4, "0xFFFF0000")]
+    page.show_surface("A32B32G32R32F")
+    assert page.history(5, 5) == [(4, "1, 0, 0, 1")]
 
 
 CROWD = """
@@ -234,10 +182,10 @@ def test_a_rewritten_texture_is_shown_as_each_draw_saw_it():
 
 
 def test_a_program_that_fails_gives_the_frame_so_far(tmp_path, browser):
-    result = inspect(tmp_path, program("with frame():\n    draw(5, 200, *sprite()[2:])"))
+    result = inspect(tmp_path, program("with frame():\n    draw(99, 2, *sprite()[2:])"))
     assert result.returncode == 1 and "D3DError" in result.stderr
     Page(browser, tmp_path / "frame.html")
-    assert "ended before" in browser.texts("#summary")[0] and "The call failed." in browser.texts("#call p")
+    assert "ended before" in browser.texts("#summary")[0] and "PrimitiveType is 99" in browser.texts("#call .error")[0]
 
 
 def test_a_frame_that_never_comes_is_an_error(tmp_path):
@@ -258,12 +206,12 @@ def test_no_call_trips_the_tools():
     def faults():
         with scratch_surroundings():
             walk = Walk(2, wrong_share=0.4)
-            walk.run()
+            walk.run([call for call in public_calls() if str(call).startswith(("IDirect3D", "D3DPERF_"))])
             walk.run(drawing_calls())
             walk.assert_still_draws()
         return set(walk.faults)
 
-    with recording_frame() as recorder:
+    with recording_frame(pixels=[(0, 0), (3, 3)]) as recorder:
         recorder.presenting = lambda *_: None  # The frame never ends.
         watched = faults()
     assert sum("samples" in event for event in recorder.events) > 3

@@ -34,8 +34,13 @@ def test_the_examples_draw_without_a_warning(tmp_path):
 
 
 def test_the_command_fails_on_a_warning(tmp_path):
+    result = run(tmp_path, "".join([*EXAMPLES, "device.SetRenderState(D3DRS_FILLMODE, 0)"]))
+    assert result.returncode == 1 and "state-value" in result.stderr
+
+
+def test_the_command_passes_without_the_clean_up(tmp_path):
     result = run(tmp_path, "".join(EXAMPLES))
-    assert result.returncode == 1 and "alive-at-exit" in result.stderr
+    assert result.returncode == 0, result.stderr
 
 
 def test_the_pytest_example(tmp_path):

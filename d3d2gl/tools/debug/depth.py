@@ -1,4 +1,4 @@
-"""Notices a depth surface that is tested against but not cleared."""
+"""Notices a depth surface that is tested against but not cleared, or that does not fit its render target."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,7 +7,9 @@ from d3d2gl.api.names import *
 from d3d2gl.tools.debug.draws import Draw
 from d3d2gl.tools.debug.objects import SurfaceKey, depth_surface, surface_key
 from d3d2gl.tools.debug.reports import Mistake
+from d3d2gl.tools.debug.state_values import names_in
 
+NOT_CLEARED = "depth-not-cleared"
 _FIX = "call Clear with D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER and a Z of 1.0 in every frame, or turn D3DRS_ZENABLE off"
 #: One would not do: a program may clear depth at the end of a frame.
 _STALE_FRAMES = 3
@@ -19,7 +21,7 @@ class _SinceCleared:
     frames: set[int] = field(default_factory=set)
     colour_cleared_in: int | None = None
     comparisons: set[int] = field(default_factory=set)
-    is_reported: bool = False
+    mistake: Mistake | None = None
 
 
 class DepthClears:
@@ -56,16 +58,44 @@ class DepthClears:
             return None
         history = self._history(draw.depth_surface)
         if history is None:
-            self._surfaces[surface_key(draw.depth_surface)] = _SinceCleared(is_reported=True)
             cause = "the depth test is on, but the depth surface has never been cleared, so what passes is undefined"
-            return Mistake("depth-not-cleared", cause, _FIX)
-        if history.is_reported:  # One warning is enough.
-            return None
-        if writes and history.colour_cleared_in == frame and len(history.frames) < _STALE_FRAMES:
+            history = _SinceCleared(mistake=Mistake(NOT_CLEARED, cause, _FIX))
+            self._surfaces[surface_key(draw.depth_surface)] = history
+        if (
+            not history.mistake
+            and writes
+            and history.colour_cleared_in == frame
+            and len(history.frames) < _STALE_FRAMES
+        ):
             history.frames.add(frame)
             history.comparisons.add(draw.state(D3DRS_ZFUNC))
             is_alternating = history.comparisons >= {D3DCMP_LESSEQUAL, D3DCMP_GREATEREQUAL}  # It needs no Clear.
             if len(history.frames) == _STALE_FRAMES and not is_alternating:
                 cause = "each frame clears the target but not the depth surface, so earlier frames hide what is drawn"
-                return Mistake("depth-not-cleared", cause, _FIX)
+                history.mistake = Mistake(NOT_CLEARED, cause, _FIX)
+        return history.mistake
+
+
+def _samples_text(description: Any) -> str:
+    quality = f" at quality {description.MultiSampleQuality}" * bool(description.MultiSampleQuality)
+    return names_in(D3DMULTISAMPLE)[description.MultiSampleType] + quality
+
+
+def check_fit(draw: Draw) -> Mistake | None:
+    """A depth surface that the draw would use, but that is left out."""
+    is_used = draw.tests_depth or (draw.state(D3DRS_STENCILENABLE) and draw.depth_surface)
+    if not (is_used and draw.written_targets):
         return None
+    target, depth = draw.written_targets[0].GetDesc(), draw.depth_surface.GetDesc()
+    if depth.Width < target.Width or depth.Height < target.Height:
+        cause = f"the depth surface is {depth.Width}x{depth.Height}, but the target is {target.Width}x{target.Height}"
+    elif _samples_text(depth) != _samples_text(target):
+        cause = f"the depth surface is {_samples_text(depth)}, but the target is {_samples_text(target)}"
+    else:
+        return None
+    return Mistake(
+        "depth-mismatch",
+        f"{cause}, so it is left out, and the draw has no depth or stencil test",
+        "set one from CreateDepthStencilSurface that is at least as large and has the same multisampling, "
+        "or turn the tests off",
+    )

@@ -13,6 +13,7 @@ from d3d2gl.tools.debug.reports import Mistake
 from d3d2gl.tools.debug.state_values import RENDER, float_text
 
 _CAMERA = "the world, view and projection matrices"
+_CHECK_ALPHA = "check the alpha of the texture, the vertex colours (0xFFRRGGBB is opaque) and the material's Diffuse"
 
 
 def _settings(draw: Draw, *states: int) -> str:
@@ -49,8 +50,7 @@ def _fails_alpha(draw: Draw) -> Mistake:
     return Mistake(
         "alpha-test",
         f"every pixel fails the alpha test ({_settings(draw, D3DRS_ALPHAFUNC, D3DRS_ALPHAREF)})",
-        "check the alpha of the texture, the vertex colours (0xFFRRGGBB is opaque) and the material's Diffuse, "
-        "or turn D3DRS_ALPHATESTENABLE off",
+        f"{_CHECK_ALPHA}, or turn D3DRS_ALPHATESTENABLE off",
     )
 
 
@@ -122,13 +122,49 @@ def _misplaced(draw: Draw) -> Mistake:
     return _outside_viewport(draw, screen, fix)
 
 
-def diagnose(draw: Draw) -> Mistake:
-    """For a draw of which no sample passes."""
-    lifted = {state: lenient for state, (lenient, _) in _TESTS.items() if draw.state(state) != lenient}
+def active_tests(draw: Draw) -> dict[int, int]:
+    """The state of each test that is on, with the value that lets everything pass."""
+    return {state: lenient for state, (lenient, _) in _TESTS.items() if draw.state(state) != lenient}
+
+
+def failing_test(draw: Draw, tests: dict[int, int]) -> Mistake | None:
+    """For a draw of which no sample passes: the first of these tests that leaves none, if any is to blame."""
+    lifted = dict(tests)
     if not lifted or not samples_passing(draw, lifted):
-        return _misplaced(draw)
-    for state in list(lifted):
+        return None
+    for state in tests:
         del lifted[state]
         if not lifted or not samples_passing(draw, lifted):
             break
     return _TESTS[state][1](draw)
+
+
+def diagnose(draw: Draw) -> Mistake:
+    """For a draw of which no sample passes."""
+    return failing_test(draw, active_tests(draw)) or _misplaced(draw)
+
+
+def _is_transparent(draw: Draw) -> bool:
+    source, destination = draw.state(D3DRS_SRCBLEND), draw.state(D3DRS_DESTBLEND)
+    weighs_by_alpha = source == D3DBLEND_BOTHSRCALPHA or (
+        source == D3DBLEND_SRCALPHA and destination in (D3DBLEND_INVSRCALPHA, D3DBLEND_ONE)
+    )
+    has_alpha = {D3DRS_ALPHATESTENABLE: TRUE, D3DRS_ALPHAFUNC: D3DCMP_GREATER, D3DRS_ALPHAREF: 0}
+    return bool(draw.state(D3DRS_ALPHABLENDENABLE) and weighs_by_alpha and not samples_passing(draw, has_alpha))
+
+
+def diagnose_colour(draw: Draw) -> Mistake | None:
+    """For a draw whose samples pass: why it cannot change a colour, if it cannot."""
+    if not draw.state(D3DRS_COLORWRITEENABLE) & 0x7:
+        cause = f"no colour is written ({_settings(draw, D3DRS_COLORWRITEENABLE)})"
+        return Mistake("no-colour", cause, "set it back to 0xF after a depth or stencil pass")
+    if not draw.writes_colour:
+        cause = f"blending keeps the target as it is ({_settings(draw, D3DRS_SRCBLEND, D3DRS_DESTBLEND)})"
+        return Mistake("no-colour", cause, "turn D3DRS_ALPHABLENDENABLE off after a depth or stencil pass")
+    if _is_transparent(draw):
+        return Mistake(
+            "transparent",
+            f"every pixel has an alpha of 0, and is blended away ({_settings(draw, D3DRS_SRCBLEND, D3DRS_DESTBLEND)})",
+            f"{_CHECK_ALPHA}, or turn D3DRS_ALPHABLENDENABLE off",
+        )
+    return None

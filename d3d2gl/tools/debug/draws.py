@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl import bytecode
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
+from d3d2gl.d3dx.effects.activity import ActivePass, active_pass
 from d3d2gl.observer import Call
 from d3d2gl.state.tables import STAGE_COUNT
-from d3d2gl.tools.debug.objects import borrowed, depth_surface
-from d3d2gl.translate import programmable, shapes
+from d3d2gl.tools.debug.objects import borrowed, depth_surface, render_targets
+from d3d2gl.tools.debug.reflection import Reflection, reflect
+from d3d2gl.translate import shapes
 from d3d2gl.translate.layout import ELEMENT_TYPES, MAX_STRIDE, Element, Layout, declaration_layout
 from d3d2gl.translate.stage_glsl import BUMP_OPERATIONS, OPERATIONS, used_arguments
 
@@ -30,6 +31,7 @@ _PARAMETERS = {
     "DrawIndexedPrimitiveUP": ("type", "least", "span", "count", "indices", "format", "vertices", "stride"),
 }
 DRAW_CALLS = _PARAMETERS.keys()
+WRITE_MASKS = D3DRS_COLORWRITEENABLE, D3DRS_COLORWRITEENABLE1, D3DRS_COLORWRITEENABLE2, D3DRS_COLORWRITEENABLE3
 _COLOR_STATES = D3DTSS_COLOROP, D3DTSS_COLORARG0, D3DTSS_COLORARG1, D3DTSS_COLORARG2
 _ALPHA_STATES = D3DTSS_ALPHAOP, D3DTSS_ALPHAARG0, D3DTSS_ALPHAARG1, D3DTSS_ALPHAARG2
 _ALWAYS_SAMPLING = {D3DTOP_BLENDTEXTUREALPHA, D3DTOP_BLENDTEXTUREALPHAPM, *BUMP_OPERATIONS}
@@ -37,7 +39,7 @@ _MOST_SAMPLED = 3072
 _layouts: weakref.WeakKeyDictionary[Any, Layout] = weakref.WeakKeyDictionary()
 
 
-class Stream(NamedTuple):
+class StreamSource(NamedTuple):
     buffer: Any  # None for user memory
     offset: int
     stride: int
@@ -46,12 +48,6 @@ class Stream(NamedTuple):
 class PixelInputs(NamedTuple):
     samplers: tuple[int, ...]
     shows_diffuse: bool
-
-
-@functools.lru_cache(maxsize=256)
-def _shader_inputs(code: bytes) -> PixelInputs:
-    translation = programmable.translate(bytecode.decode(code))
-    return PixelInputs(tuple(translation.samplers), "color0" in translation.inputs)
 
 
 @contextmanager
@@ -86,14 +82,14 @@ class Draw:
         return arguments.integer(self._given.get(name, 0), name)
 
     @functools.cached_property
-    def streams(self) -> dict[int, Stream]:
+    def streams(self) -> dict[int, StreamSource]:
         """Those that the vertex format names and that have data."""
         if self.is_from_memory:
             if not 0 < self._number("stride") <= MAX_STRIDE:
                 raise invalid_call("the stride is out of range")
-            return {0: Stream(None, 0, self._number("stride"))}
+            return {0: StreamSource(None, 0, self._number("stride"))}
         sources = {number: self.device.GetStreamSource(number) for number in sorted(self.layout.streams)}
-        return {number: Stream(*source) for number, source in sources.items() if borrowed(source[0])}
+        return {number: StreamSource(*source) for number, source in sources.items() if borrowed(source[0])}
 
     @functools.cached_property
     def index_buffer(self) -> Any:
@@ -124,13 +120,18 @@ class Draw:
         order = shapes.plain_shape(self.primitive_type, min(most, self.primitive_count)).list_indices()
         return self.numbers[order].reshape(-1, 3)
 
-    def raw(self, stream_number: int, start: int, end: int, numbers: NDArray[np.int64]) -> NDArray[np.uint8]:
-        """A row of these bytes of each vertex. Instance data is the first instance's."""
+    def raw(
+        self, stream_number: int, start: int, end: int, numbers: NDArray[np.int64], stride: int = 0
+    ) -> NDArray[np.uint8]:
+        """A row of these bytes of each vertex, at the stream's own stride by default.
+
+        Instance data is the first instance's.
+        """
         stream = self.streams.get(stream_number)
         if stream is None:
             raise invalid_call(f"stream {stream_number} is not set")
         is_per_instance = self.device.GetStreamSourceFreq(stream_number) & D3DSTREAMSOURCE_INSTANCEDATA
-        starts = stream.offset + numbers * (0 if is_per_instance else stream.stride)
+        starts = stream.offset + numbers * (0 if is_per_instance else stride or stream.stride)
         with _bytes_of(stream.buffer, self._given.get("vertices")) as data:
             if starts.min() < 0 or starts.max() + end > len(data):
                 raise invalid_call("the draw reads past its vertices")
@@ -162,8 +163,42 @@ class Draw:
         return borrowed(self.device.GetPixelShader())
 
     @functools.cached_property
+    def reflections(self) -> dict[str, Reflection]:
+        """Of the shaders that run, by stage."""
+        found = (reflect(shader.GetFunction()) for shader in (self.vertex_shader, self.pixel_shader) if shader)
+        return {reflection.stage: reflection for reflection in found}
+
+    @functools.cached_property
+    def effect_pass(self) -> ActivePass | None:
+        return active_pass(self.device)
+
+    @functools.cached_property
+    def written_targets(self) -> list[Any]:
+        """The render targets that get a colour, and whose mask lets some of it through."""
+        outputs = self.reflections["pixel"].outputs if self.pixel_shader else ()
+        return [
+            surface
+            for index, surface in render_targets(self.device).items()
+            if self.state(WRITE_MASKS[index]) & 0xF
+            and (index == 0 or f"color{index}" in outputs)
+            and surface.GetDesc().Format != D3DFMT_NULL
+        ]
+
+    @functools.cached_property
     def depth_surface(self) -> Any:
         return depth_surface(self.device)
+
+    @functools.cached_property
+    def bounding_surface(self) -> Any:
+        """The first target, or the depth surface if that target is a stand-in: D3DFMT_NULL, or 1x1 and masked."""
+        target = borrowed(self.device.GetRenderTarget(0))
+        size = target.GetDesc()
+        is_stand_in = size.Format == D3DFMT_NULL or size.Width * size.Height == 1
+        return self.depth_surface if is_stand_in and self.depth_surface and not self.written_targets else target
+
+    @property
+    def is_point_sprite(self) -> bool:
+        return bool(self.topology == shapes.POINTS and self.state(D3DRS_POINTSPRITEENABLE))
 
     @property
     def has_perspective(self) -> bool:
@@ -190,8 +225,8 @@ class Draw:
 
     @functools.cached_property
     def pixel_inputs(self) -> PixelInputs:
-        if self.pixel_shader:
-            return _shader_inputs(self.pixel_shader.GetFunction())
+        if shader := self.reflections.get("pixel"):
+            return PixelInputs(tuple(shader.samplers), "color0" in shader.inputs)
         samplers, from_diffuse = [], {D3DTA_DIFFUSE, D3DTA_CURRENT}
         for stage in range(STAGE_COUNT):
             colour, texture = self._stage_sources(stage, _COLOR_STATES), self.texture(stage)

@@ -16,6 +16,7 @@ from d3d2gl.tools.debug.objects import borrowed
 from d3d2gl.tools.debug.places import Place, current_place, current_place_and_caller
 from d3d2gl.tools.debug.reports import Mistake, Reports, warn
 from d3d2gl.tools.debug.state_values import SETTERS, check_state
+from d3d2gl.tools.debug.tolerated import tolerated_mistake
 from d3d2gl.tools.debug.watch import DeviceWatch
 
 _READS_WRITE_ONLY = Mistake(
@@ -67,6 +68,10 @@ class DebugLayer(Observer):
         elif call.name == "Release" and not result:
             for watch in list(self._by_device.values()):
                 watch.open_queries.discard(call.target)
+
+    def tolerated(self, kind: str, message: str) -> None:
+        if mistake := tolerated_mistake(kind, message):
+            self._reports.report(current_place(), mistake)
 
     def _watch_of_owner(self, child: Any) -> DeviceWatch:
         return self.watch(borrowed(child.GetDevice()))

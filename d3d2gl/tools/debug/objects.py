@@ -20,11 +20,12 @@ def depth_surface(device: Any) -> Any:
         return borrowed(device.GetDepthStencilSurface())
 
 
-def render_targets(device: Any) -> list[Any]:
-    targets = []
+def render_targets(device: Any) -> dict[int, Any]:
+    """Those that are set, by their index."""
+    targets = {}
     for index in range(D3D_MAX_SIMULTANEOUS_RENDERTARGETS):
         with suppress(D3DError):
-            targets.append(borrowed(device.GetRenderTarget(index)))
+            targets[index] = borrowed(device.GetRenderTarget(index))
     return targets
 
 

@@ -39,6 +39,14 @@ def callers() -> Iterator[Place]:
         frame = frame.f_back
 
 
+def library_frames() -> Iterator[FrameType]:
+    """The frames between the caller's and the program's innermost one."""
+    frame: FrameType | None = sys._getframe(1).f_back
+    while frame and str(frame.f_globals.get("__name__")).startswith(_NOT_THE_USERS):
+        yield frame
+        frame = frame.f_back
+
+
 def current_place() -> Place:
     return next(callers(), _UNKNOWN)
 

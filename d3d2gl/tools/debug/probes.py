@@ -1,4 +1,4 @@
-"""Experiments on a draw that is about to be made. They write nothing, and leave every state as it was."""
+"""Experiments on a draw that is about to be made. They leave every state and every surface of the program as it was."""
 
 import time
 from collections.abc import Iterator
@@ -9,74 +9,117 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api.names import *
-from d3d2gl.tools.debug.draws import Draw
+from d3d2gl.tools.debug.draws import WRITE_MASKS, Draw
+from d3d2gl.tools.debug.objects import render_targets
 
-_WRITING_NOTHING = dict.fromkeys(
-    (
-        D3DRS_COLORWRITEENABLE,
-        D3DRS_COLORWRITEENABLE1,
-        D3DRS_COLORWRITEENABLE2,
-        D3DRS_COLORWRITEENABLE3,
-        D3DRS_ZWRITEENABLE,
-        D3DRS_STENCILWRITEMASK,
-    ),
-    0,
-)
+_WRITING_NOTHING = dict.fromkeys((*WRITE_MASKS, D3DRS_ZWRITEENABLE, D3DRS_STENCILWRITEMASK), 0)
 
 
 @contextmanager
-def _render_states(device: Any, states: dict[int, int]) -> Iterator[None]:
-    before = {state: device.GetRenderState(state) for state in states}
+def queries_paused(device: Any) -> Iterator[None]:
+    """Keeps trials out of the program's open occlusion queries."""
+    device.pause_queries(True)
     try:
-        for state, value in states.items():
-            device.SetRenderState(state, value)
         yield
     finally:
-        for state, value in before.items():
-            device.SetRenderState(state, value)
+        device.pause_queries(False)
 
 
-def _owned(cleanup: ExitStack, interface: Any) -> Any:
-    if interface is not None:
-        cleanup.callback(interface.Release)
-    return interface
+class Trial(ExitStack):
+    """Makes a draw with some states changed, and puts them back at the end of its ``with`` block.
 
+    It starts out writing nothing.
+    """
 
-def _keep_stream(cleanup: ExitStack, device: Any, number: int) -> None:
-    buffer, offset, stride = device.GetStreamSource(number)
-    cleanup.callback(device.SetStreamSource, number, _owned(cleanup, buffer), offset, stride)
+    def __init__(self, draw: Draw) -> None:
+        super().__init__()
+        self._draw, self.device = draw, draw.device
+
+    def __enter__(self) -> "Trial":
+        self.set_states(_WRITING_NOTHING)
+        if self._draw.is_from_memory:  # Such a draw unsets them.
+            self.keep_stream(0)
+            self.callback(self.device.SetIndices, self.own(self.device.GetIndices()))
+        return self
+
+    def own(self, interface: Any) -> Any:
+        if interface is not None:
+            self.callback(interface.Release)
+        return interface
+
+    def keep_stream(self, number: int) -> None:
+        buffer, offset, stride = self.device.GetStreamSource(number)
+        self.callback(self.device.SetStreamSource, number, self.own(buffer), offset, stride)
+
+    def set_states(self, states: dict[int, int]) -> None:
+        for state, value in states.items():
+            self.callback(self.device.SetRenderState, state, self.device.GetRenderState(state))
+            self.device.SetRenderState(state, value)
+
+    def set_scissor(self, rect: tuple[int, int, int, int]) -> None:
+        self.callback(self.device.SetScissorRect, self.device.GetScissorRect())
+        self.device.SetScissorRect(rect)
+        self.set_states({D3DRS_SCISSORTESTENABLE: TRUE})
+
+    def set_pixel_shader(self, shader: Any) -> None:
+        self.callback(self.device.SetPixelShader, self.own(self.device.GetPixelShader()))
+        self.device.SetPixelShader(shader)
+
+    def set_target(self, surface: Any) -> None:
+        """Makes it the only render target, and writes its colours."""
+        device = self.device
+        viewport, scissor = device.GetViewport(), device.GetScissorRect()
+
+        def bind(index: int, target: Any) -> None:
+            device.SetRenderTarget(index, target)
+            device.SetViewport(viewport)
+            device.SetScissorRect(scissor)
+
+        for index in render_targets(device):
+            self.callback(bind, index, self.own(device.GetRenderTarget(index)))
+            bind(index, None if index else surface)
+        self.set_states({D3DRS_COLORWRITEENABLE: 0xF})
+
+    def set_depth_surface(self, surface: Any) -> None:
+        before = self._draw.depth_surface and self.own(self.device.GetDepthStencilSurface())
+        self.callback(self.device.SetDepthStencilSurface, before)
+        self.device.SetDepthStencilSurface(surface)
+
+    def run(self) -> None:
+        getattr(self.device, self._draw.call.name)(*self._draw.call.arguments)
+
+    def count_samples(self) -> int:
+        """Runs the draw, and returns how many samples passed every test."""
+        query, answer = self.own(self.device.CreateQuery(D3DQUERYTYPE_OCCLUSION)), bytearray(4)
+        query.Issue(D3DISSUE_BEGIN)
+        self.run()
+        query.Issue(D3DISSUE_END)
+        while query.GetData(answer, 4, D3DGETDATA_FLUSH) == S_FALSE:
+            time.sleep(0)  # A software driver needs the processor.
+        return int.from_bytes(answer, "little")
 
 
 def samples_passing(draw: Draw, states: dict[int, int] | None = None) -> int:
     """How many samples the draw would write with these render states changed."""
-    device, answer = draw.device, bytearray(4)
-    with ExitStack() as cleanup, _render_states(device, _WRITING_NOTHING | (states or {})):
-        if draw.is_from_memory:  # Such a draw unsets them.
-            _keep_stream(cleanup, device, 0)
-            cleanup.callback(device.SetIndices, _owned(cleanup, device.GetIndices()))
-        query = _owned(cleanup, device.CreateQuery(D3DQUERYTYPE_OCCLUSION))
-        query.Issue(D3DISSUE_BEGIN)
-        getattr(device, draw.call.name)(*draw.call.arguments)
-        query.Issue(D3DISSUE_END)
-        while query.GetData(answer, 4, D3DGETDATA_FLUSH) == S_FALSE:
-            time.sleep(0)  # A software driver needs the processor.
-    return int.from_bytes(answer, "little")
+    with Trial(draw) as trial:
+        trial.set_states(states or {})
+        return trial.count_samples()
 
 
 def clip_positions(draw: Draw, numbers: NDArray[np.int64]) -> NDArray[np.float32]:
     """What the vertex stage makes of these vertices, which must not be pretransformed."""
     device, count = draw.device, len(numbers)
-    with ExitStack() as cleanup:
-        cleanup.callback(device.SetClipStatus, device.GetClipStatus())
+    with Trial(draw) as trial:
+        trial.callback(device.SetClipStatus, device.GetClipStatus())
         for number in draw.streams:  # Copies, so that the vertices lie one after another
             size = max((element.end for element in draw.layout.elements if element.stream == number), default=4)
             data = draw.raw(number, 0, size, numbers)
-            source = _owned(cleanup, device.CreateVertexBuffer(data.size, 0, 0, D3DPOOL_SYSTEMMEM))
+            source = trial.own(device.CreateVertexBuffer(data.size, 0, 0, D3DPOOL_SYSTEMMEM))
             memcpy(source.Lock(), data)
             source.Unlock()
-            _keep_stream(cleanup, device, number)
+            trial.keep_stream(number)
             device.SetStreamSource(number, source, 0, data.shape[1])
-        result = _owned(cleanup, device.CreateVertexBuffer(16 * count, 0, D3DFVF_XYZW, D3DPOOL_SYSTEMMEM))
+        result = trial.own(device.CreateVertexBuffer(16 * count, 0, D3DFVF_XYZW, D3DPOOL_SYSTEMMEM))
         device.ProcessVertices(0, 0, count, result, None, D3DPV_DONOTCOPYDATA)
         positions = np.frombuffer(result.Lock(0, 0, D3DLOCK_READONLY), np.float32).reshape(count, 4).copy()
         result.Unlock()

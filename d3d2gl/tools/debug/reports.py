@@ -10,10 +10,10 @@ from d3d2gl.tools.debug.places import Place
 class Mistake(NamedTuple):
     kind: str
     cause: str
-    fix: str
+    fix: str = ""
 
     def __str__(self) -> str:
-        return f"{self.kind}: {self.cause}. Fix: {self.fix}."
+        return f"{self.kind}: {self.cause}." + f" Fix: {self.fix}." * bool(self.fix)
 
 
 class DebugWarning(UserWarning):

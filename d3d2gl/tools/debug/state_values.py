@@ -132,11 +132,7 @@ def check_state(setter: str, given_state: Any, given_value: Any) -> Mistake | No
     """For a call that the device has accepted."""
     number, bits = arguments.integer(given_state, "State"), arguments.state_value(given_value, "Value")
     if number not in SETTERS[setter]:
-        return Mistake(
-            "unknown-state",
-            f"{setter} has no state {number} in Direct3D 9, so the call does nothing",
-            "use Direct3D 9's: ZBIAS became D3DRS_DEPTHBIAS, and filters and addressing went to SetSamplerState",
-        )
+        return None  # The device has reported it.
     name, meaning = SETTERS[setter][number]
     value = getattr(given_value, "value", given_value)  # A ctypes scalar
     is_float = isinstance(value, (float, np.floating))

@@ -1,5 +1,6 @@
 """Mistakes in a draw's vertices and their format."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -7,11 +8,11 @@ from numpy.typing import NDArray
 
 from d3d2gl.api.names import *
 from d3d2gl.state.tables import STAGE_COUNT
-from d3d2gl.tools.debug.draws import Draw
+from d3d2gl.tools.debug.draws import BAD_CALL, Draw
 from d3d2gl.tools.debug.probes import on_screen
 from d3d2gl.tools.debug.reports import Mistake
-from d3d2gl.translate.layout import fvf_layout
-from d3d2gl.translate.shapes import POINTS, TRIANGLES
+from d3d2gl.translate.layout import Element, fvf_layout
+from d3d2gl.translate.shapes import TRIANGLES
 
 HALF_PIXEL = Mistake(
     "half-pixel",
@@ -56,9 +57,52 @@ def check_stride(draw: Draw, is_fvf: bool) -> Mistake | None:
     return None
 
 
+def _widened(elements: list[Element]) -> tuple[list[int], int]:
+    """The elements' offsets and the vertex's size, in a structure whose colours have 8 bytes."""
+    offsets, size = [], 0
+    for element in elements:
+        is_colour = element.type == D3DDECLTYPE_D3DCOLOR
+        offsets.append(size + (-size % 8 if is_colour else 0))
+        size = offsets[-1] + (8 if is_colour else element.end - element.offset)
+    return offsets, size + -size % 8
+
+
+def _holds_wide_colours(draw: Draw, stream: int, elements: list[Element], offsets: list[int], size: int) -> bool:
+    """Whether the data, read as such structures, has zeros in all their gaps, and colours where they belong."""
+    with suppress(*BAD_CALL):
+        data = draw.raw(stream, 0, size, np.unique(draw.numbers[:3])[:2], stride=size)
+        gaps = np.ones(size, bool)
+        for element, offset in zip(elements, offsets, strict=True):
+            gaps[offset : offset + element.end - element.offset] = False
+        first = next(at for each, at in zip(elements, offsets, strict=True) if each.type == D3DDECLTYPE_D3DCOLOR)
+        colours = data.view(np.uint32)[:, first // 4]
+        exponents = colours >> 23 & 0xFF  # Hardly any colour has the bits of a float of ordinary size.
+        are_floats = (exponents > 100) & (exponents < 150)
+        return bool(colours.all() and not are_floats.any() and not data[:, gaps].any())
+    return False
+
+
+def check_dword_size(draw: Draw) -> Mistake | None:
+    for number, source in draw.streams.items():
+        elements = sorted(element for element in draw.layout.elements if element.stream == number)
+        offsets, size = _widened(elements)
+        reads_right = source.stride == size and offsets == [element.offset for element in elements]
+        has_colour = any(element.type == D3DDECLTYPE_D3DCOLOR for element in elements)
+        if has_colour and source.stride <= size and not reads_right:
+            if _holds_wide_colours(draw, number, elements, offsets, size):
+                return Mistake(
+                    "wide-dword",
+                    f"the vertices of stream {number} have {size} bytes, not {elements[-1].end}, because each colour "
+                    "has 8, as wintypes.DWORD and c_ulong do outside Windows. So the draw reads padding for data, "
+                    "and is black or garbled",
+                    "declare the field as d3d2gl's DWORD or D3DCOLOR, or as c_uint32",
+                )
+    return None
+
+
 def _passed_coordinates(draw: Draw) -> dict[int, int]:
     """For each stage that samples a texture at coordinates from the vertices, the number of the set."""
-    if draw.vertex_shader or draw.pixel_shader or (draw.topology == POINTS and draw.state(D3DRS_POINTSPRITEENABLE)):
+    if draw.vertex_shader or draw.pixel_shader or draw.is_point_sprite:
         return {}
     stages = (stage for stage in draw.pixel_inputs.samplers if stage < STAGE_COUNT)
     indices = {stage: draw.device.GetTextureStageState(stage, D3DTSS_TEXCOORDINDEX) for stage in stages}

@@ -62,11 +62,16 @@ def _may_be_faded_out(draw: Draw) -> bool:
     return bool(draw.state(D3DRS_ALPHABLENDENABLE)) and draw.state(D3DRS_ALPHAREF) <= 1
 
 
+def is_hopeless(draw: Draw, kind: str) -> bool:
+    """Whether a draw that fails for this reason would fail from any camera and in any scene."""
+    return kind == "zero-matrix" or (kind == "culled" and _is_flat(draw))
+
+
 def _alibi(draw: Draw, kind: str) -> str:
     """The trait of another draw that would make this failure ordinary."""
     space = _space(draw)
-    if kind == "zero-matrix" or (kind == "culled" and _is_flat(draw)):
-        return _NOTHING  # No camera will ever see it.
+    if is_hopeless(draw, kind):
+        return _NOTHING
     if kind == "stencil-test":
         return _ANY_STENCIL_WRITE
     if kind == "depth-test":  # The world may hide a flare, but a display at z = 0 passes whatever is wrong.

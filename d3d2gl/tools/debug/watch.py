@@ -9,8 +9,7 @@ from d3d2gl.api import arguments
 from d3d2gl.api.names import *
 from d3d2gl.observer import Call
 from d3d2gl.state.tables import ACTIVE_LIGHT_COUNT
-from d3d2gl.tools.debug import lighting, vertices
-from d3d2gl.tools.debug.depth import DepthClears
+from d3d2gl.tools.debug import depth, lighting, shaders, vertices
 from d3d2gl.tools.debug.draws import BAD_CALL, Draw
 from d3d2gl.tools.debug.places import Place
 from d3d2gl.tools.debug.reports import Mistake, Reports
@@ -18,7 +17,7 @@ from d3d2gl.tools.debug.visibility import Visibility
 
 # Reading vertices and lights is slow, so a line gets that in its first frames, and then now and again.
 _FIRST_FRAMES, _THEN_EVERY = 3, 16
-_MAY_HIDE_A_DRAW = {"stride", "rhw"}
+MAY_HIDE_A_DRAW = {"stride", "wide-dword", "rhw", "unset-matrix", "uncommitted"}
 _OUTSIDE_SCENE = Mistake(
     "outside-scene",
     "the draw is outside a scene, which Windows may refuse",
@@ -32,20 +31,21 @@ class DeviceWatch:
     def __init__(self, reports: Reports, knows_past: bool) -> None:
         self._reports = reports
         self.frame = 0
-        self.visibility, self._depth = Visibility(reports), DepthClears(knows_past)
+        self.visibility, self._depth = Visibility(reports), depth.DepthClears(knows_past)
         self.open_queries: weakref.WeakSet[Any] = weakref.WeakSet()
         self.open_locks: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
         self._declarations: weakref.WeakSet[Any] = weakref.WeakSet()
         self._light_numbers = set() if knows_past else set(range(ACTIVE_LIGHT_COUNT))
-        self._is_outside_scene, self._is_recording, self._has_had_light = knows_past, False, False
+        self._is_outside_scene, self.is_recording, self._has_had_light = knows_past, False, False
         self._may_have_light = False
         self._first_frames: dict[Place, int] = {}
         self._explained: set[Place] = set()
+        self._said_of_depth: set[Mistake] = set()
 
     @property
     def can_probe(self) -> bool:
         """A probe would count in the program's query, or its states would go into the program's block."""
-        return not (self.open_queries or self._is_recording)
+        return not (self.open_queries or self.is_recording)
 
     def lights(self, device: Any) -> dict[int, D3DLIGHT9]:
         """The enabled ones."""
@@ -61,9 +61,9 @@ class DeviceWatch:
             case "BeginScene" | "EndScene", _:
                 self._is_outside_scene = call.name == "EndScene"
             case "BeginStateBlock" | "EndStateBlock", _:
-                self._is_recording = call.name == "BeginStateBlock"
+                self.is_recording = call.name == "BeginStateBlock"
             case "Reset", _:
-                self._is_outside_scene, self._is_recording, self._has_had_light = True, False, False
+                self._is_outside_scene, self.is_recording, self._has_had_light = True, False, False
                 self._first_frames.clear()
             case "Clear", (_, _, flags, *_):
                 self._depth.cleared(call.target, arguments.dword(flags, "Flags"), self.frame)
@@ -75,37 +75,61 @@ class DeviceWatch:
                 self._light_numbers.add(arguments.dword(number, "LightIndex"))
                 self._may_have_light |= bool(arguments.integer(enable, "bEnable"))
 
+    def judge(self, draw: Draw, place: Place, *, thoroughly: bool = True) -> list[Mistake]:
+        """The mistakes in this one draw, whatever other draws do."""
+        mistakes = []
+        with suppress(*BAD_CALL):
+            for mistake in self._checks(draw, thoroughly and not place.is_2d_helper):
+                mistakes += [mistake] if mistake else []
+        return mistakes
+
+    def _checks(self, draw: Draw, thoroughly: bool) -> Iterator[Mistake | None]:
+        yield _OUTSIDE_SCENE if self._is_outside_scene else None
+        yield depth.check_fit(draw) or self._depth.check(draw, self.frame)
+        yield self._check_locks(draw) if self.open_locks else None
+        if not thoroughly:
+            return
+        yield shaders.check_commit(draw)
+        yield shaders.check_matrices(draw)
+        yield shaders.check_vertex_inputs(draw)
+        is_fvf = draw.declaration not in self._declarations
+        if misread := vertices.check_dword_size(draw) or vertices.check_stride(draw, is_fvf):
+            yield misread
+            return  # The rest would read garbage.
+        yield vertices.check_rhw(draw)
+        if draw.writes_colour:
+            yield shaders.check_pixel_inputs(draw)
+            yield shaders.check_samplers(draw)
+            yield vertices.check_coordinates(draw)
+            yield lighting.check_lighting(draw, list(self.lights(draw.device).values()))
+
     def before_draw(self, call: Call, place: Place, caller: Place | None) -> None:
+        """Reports the draw's mistakes, but for those that the rest of the program may explain."""
         mistakes = []
         with suppress(*BAD_CALL):
             draw = Draw(call)
-            for mistake in self._mistakes(draw, place):
-                if mistake:
-                    mistakes.append(mistake)
-            if any(mistake.kind in _MAY_HIDE_A_DRAW for mistake in mistakes):
+            self._note_lights(draw.device)
+            age = self.frame - self._first_frames.setdefault(place, self.frame)
+            is_due = (age < _FIRST_FRAMES or not age % _THEN_EVERY) and not self.open_queries
+            mistakes = self.judge(draw, place, thoroughly=is_due)
+            kinds = {mistake.kind for mistake in mistakes}
+            self.visibility.is_depth_explained |= depth.NOT_CLEARED in kinds
+            if kinds & MAY_HIDE_A_DRAW:
                 self._explained.add(place)
+            elif is_due and draw.writes_colour and not place.is_2d_helper:
+                self._check_half_pixel(draw, place)
             self.visibility.drawing(draw, place, caller, self.frame, self.can_probe and place not in self._explained)
         for mistake in mistakes:
-            self._reports.report(place, mistake)
+            self._report(place, mistake)
 
-    def _mistakes(self, draw: Draw, place: Place) -> Iterator[Mistake | None]:
-        self._note_lights(draw.device)
-        yield _OUTSIDE_SCENE if self._is_outside_scene else None
-        if stale_depth := self._depth.check(draw, self.frame):
-            self.visibility.is_depth_explained = True
-            yield stale_depth
-        yield self._check_locks(draw) if self.open_locks else None
-        age = self.frame - self._first_frames.setdefault(place, self.frame)
-        if place.is_2d_helper or (age >= _FIRST_FRAMES and age % _THEN_EVERY):
-            return
-        if stride := vertices.check_stride(draw, is_fvf=draw.declaration not in self._declarations):
-            yield stride
-            return  # The rest would read garbage.
-        yield vertices.check_rhw(draw)
-        if draw.writes_colour and not self.open_queries:
-            yield vertices.check_coordinates(draw)
-            yield self._check_lighting(draw, place)
-            self._check_half_pixel(draw, place)
+    def _report(self, place: Place, mistake: Mistake) -> None:
+        if mistake.kind == lighting.NO_LIGHT:
+            if not self._has_had_light:
+                self._reports.suspect(place, mistake)
+        elif mistake not in self._said_of_depth:
+            if mistake.kind.startswith("depth-"):  # Every draw has it, and one warning is enough.
+                self._said_of_depth.add(mistake)
+            self._reports.report(place, mistake)
 
     def _note_lights(self, device: Any) -> None:
         """A program that draws with lights may draw without them too: an ambient pass, a dark room."""
@@ -119,14 +143,6 @@ class DeviceWatch:
             if buffer and buffer in self.open_locks:
                 cause = f"{name} is still locked, so on Windows the draw fails or reads old data"
                 return Mistake("locked-buffer", cause, "call Unlock, once for each Lock, before drawing")
-        return None
-
-    def _check_lighting(self, draw: Draw, place: Place) -> Mistake | None:
-        mistake = lighting.check_lighting(draw, list(self.lights(draw.device).values()))
-        if mistake is None or mistake.kind != lighting.NO_LIGHT:
-            return mistake
-        if not self._has_had_light:
-            self._reports.suspect(place, mistake)
         return None
 
     def _check_half_pixel(self, draw: Draw, place: Place) -> None:

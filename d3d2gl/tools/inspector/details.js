@@ -1,82 +1,78 @@
-// The right-hand pane. Everything from the recording goes in as text nodes, never as markup.
+// The right-hand pane: what a call did, and the tabs but for those of shaders.js.
 
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), typeof properties === "string" ? { className: properties } : properties);
-  node.append(...children.filter(child => child || child === 0));
-  return node;
+let showsDefaults = false;
+
+function warningNote({ kind, cause, fix }, ...more) {
+  return element("div", "note warning", element("strong", "flag", kind),
+    element("p", "", sentence(cause)), fix && element("p", "", `Fix: ${fix}.`), ...more);
 }
 
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-const sentence = text => `${text[0].toUpperCase()}${text.slice(1)}.`;
-const faint = text => element("p", "faint", text);
-const placesOf = event => pool[event.stack].map(number => pool[number]);
-const placeText = place => place ? `${place.short}:${place.line}` : "";
-const changedPixels = event => (event.changes ?? []).reduce((sum, change) => sum + change.pixels, 0);
-
-function warningsOf(event) {
-  const [place] = placesOf(event);
-  return recording.warnings.filter(warning => pool[warning.place].file === place?.file && pool[warning.place].line === place.line);
-}
-
-function swatch([red, green, blue]) {
-  const node = element("span", "swatch");
-  node.style.background = `rgb(${red} ${green} ${blue})`;
-  return node;
-}
-
-function warningNote(warning, ...more) {
-  return element("div", "note warning", element("strong", "flag", warning.kind),
-    element("p", "", sentence(warning.cause)), element("p", "", `Fix: ${warning.fix}.`), ...more);
+function writtenText({ target, pixels, changed }) {
+  const { plane } = targets[target], what = plane === "colour" ? counted(pixels, "pixel") : `${plane} at ${counted(pixels, "pixel")}`;
+  return changed === pixels ? what : `${what} (${changed ? changed.toLocaleString("en") : "none"} changed)`;
 }
 
 function outcome(event) {
-  if (event.failed) return "The call failed.";
-  if (event.name === "Present") return "The finished frame.";
-  const changed = `Changed ${counted(changedPixels(event), "pixel")}`;
-  return event.samples === undefined ? `${changed}.` : `${changed}; ${counted(event.samples, "sample")} passed the tests.`;
+  if (event.error) return element("div", "note error", element("strong", "", "The call failed"), element("p", "", event.error));
+  if (event.name === "Present") return element("p", "", "The finished frame.");
+  if (!event.changes) return element("p", "", "The program ended in this call.");
+  const wrote = `Wrote ${new Intl.ListFormat("en").format(event.changes.map(writtenText)) || "nothing"}.`;
+  return element("p", "", wrote, "samples" in event && ` ${counted(event.samples, "sample")} passed the tests.`);
+}
+
+function sourceOf(place, prefix) {
+  return [
+    element("p", { className: "faint", title: place.file }, prefix, placeText(place), place.through && `, through ${place.through}`),
+    place.text && element("pre", "", place.text),
+  ];
 }
 
 function callSummary(index) {
-  const event = events[index], [place] = placesOf(event), warnings = warningsOf(event), why = pool[event.why];
-  const isExplained = warnings.some(warning => warning.kind === why?.kind);
-  return [
+  const event = events[index], [place] = placesOf(event), caller = tellingPlace(event), flags = flagsOf(event), why = pool[event.why];
+  return present([
     element("h2", "", `${index + 1}. ${event.name}`),
-    place && element("p", { className: "faint", title: place.file }, placeText(place), place.through && `, through ${place.through}`),
-    place?.text && element("pre", "", place.text),
-    element("p", "", outcome(event)),
-    why && !isExplained && element("div", "note", sentence(why.cause)),
-    ...warnings.map(warning => warningNote(warning)),
-  ].filter(Boolean);
-}
-
-function pairs(rows, isFresh = () => false) {
-  return element("table", "pairs", ...rows.map(([name, value, standard]) =>
-    element("tr", { className: isFresh(name, value) ? "fresh" : "", title: standard ? `Default: ${standard}` : "" },
-      element("td", "", name), element("td", value.includes("\n") ? "matrix" : "", value))));
+    ...(place ? sourceOf(place, "") : []),
+    ...(caller === place ? [] : sourceOf(caller, "Called from ")),
+    "effect" in event && element("p", { id: "effect" }, pool[event.effect]),
+    outcome(event),
+    why && !flags.some(flag => flag.kind === why.kind) && element("div", "note cause", element("strong", "", why.kind),
+      element("p", "", sentence(why.cause)), faint(`If that is not meant: ${why.fix}.`)),
+    ...flags.map(flag => warningNote(flag)),
+  ]);
 }
 
 function callPanel(event) {
-  const rows = pool[event.arguments];
+  const rows = pool[event.arguments].map(([name, value]) => ({ name, value: value.replaceAll("\n", " ") }));
   return [
     ...(rows.length ? [element("h2", "", "Arguments"), pairs(rows)] : []),
     ...placesOf(event).flatMap((place, depth) => [
       element("h2", { title: place.file }, `${depth ? "Called from " : ""}${placeText(place)}, in ${place.function}`),
-      element("pre", "", place.text),
+      element("pre", "source", place.text),
     ]),
   ];
 }
 
+const sectionsOf = event => new Map(event.states.map(number => pool[number]));
+
 function statePanel(event, index) {
-  if (!event.states.length) return [faint("Every state has its default.")];
-  const previous = events.slice(0, index).findLast(earlier => earlier.states);
-  const before = new Set((previous ?? event).states.flatMap(number => {
-    const [title, rows] = pool[number];
-    return rows.map(([name, value]) => [title, name, value].join());
-  }));
-  return [faint("Not at their defaults. Blue: changed since the last draw."), ...event.states.flatMap(number => {
-    const [title, rows] = pool[number];
-    return [element("h2", "", title), pairs(rows, (name, value) => !before.has([title, name, value].join()))];
-  })];
+  const sections = sectionsOf(event), before = sectionsOf(events.slice(0, index).findLast(earlier => earlier.states) ?? event);
+  const defaults = showsDefaults ? pool[event.defaults] : {};
+  const tables = [...new Set([...Object.keys(defaults), ...sections.keys()])].flatMap(title => {
+    const earlier = new Map(before.get(title));
+    const rows = new Map(defaults[title]?.map(([name, value]) => [name, { name, value, className: earlier.has(name) ? "fresh" : "default" }]));
+    for (const [name, value, standard] of sections.get(title) ?? []) {
+      rows.set(name, { name, value, className: earlier.get(name) === value ? "" : "fresh", title: standard && `Default: ${standard}` });
+    }
+    return [element("h2", "", title), pairs([...rows.values()])];
+  });
+  const toggle = () => {
+    showsDefaults = !showsDefaults;
+    showDetails();
+  };
+  return [
+    element("label", "option", element("input", { id: "defaults", type: "checkbox", checked: showsDefaults, onchange: toggle }), " Show defaults too"),
+    faint(tables.length ? "Blue: changed since the last draw." : "Every state has its default."), ...tables,
+  ];
 }
 
 function vertexPanel({ vertices }) {
@@ -95,41 +91,33 @@ function vertexPanel({ vertices }) {
   ];
 }
 
+function textureOrigin({ drawnBy }) {
+  if (drawnBy === undefined) return null;
+  if (drawnBy === null) return faint("Nothing has drawn to it yet in this frame.");
+  const [index, target] = drawnBy;
+  return element("p", "", link(`Last written by call ${index + 1}, ${events[index].name}`, () => select(index, target)));
+}
+
 function texturePanel(event) {
   if (!pool[event.textures].length) return [faint("No texture is set.")];
   return pool[event.textures].flatMap(({ sampler, unused, texture }) => {
     const { name, facts, pictures } = pool[texture];
     return [
       element("h2", "", `Sampler ${sampler}${unused ? " (set, but not sampled)" : ""}`),
-      element("div", "", name), element("div", "faint", facts),
+      element("div", "", name), element("div", "faint", facts), textureOrigin(pool[texture]),
       ...pictures.map((number, layer) => element("figure", "",
-        element("img", { src: pool[number], alt: name }), element("figcaption", "", layer === ALPHA ? "Alpha" : "Colour"))),
+        element("img", { src: pool[number], alt: name }), element("figcaption", "", layer ? "Alpha" : "Colour"))),
     ];
   });
-}
-
-function shaderPanel(event) {
-  return pool[event.shaders].map(([title, text]) =>
-    element("details", { open: !title.startsWith("GLSL vertex") }, element("summary", "", title), element("pre", "", pool[text])));
 }
 
 function warningPanel() {
   if (!recording.warnings.length) return [faint("The debug layer has found nothing up to this frame.")];
   return recording.warnings.map(warning => {
-    const place = pool[warning.place];
-    const link = warning.event === null
-      ? element("span", "faint", placeText(place))
-      : element("button", { className: "link", onclick: () => select(warning.event) }, `${placeText(place)}, call ${warning.event + 1}`);
-    return warningNote(warning, link, place.text && element("pre", "", place.text));
+    const place = pool[warning.place], [first, ...others] = warning.events;
+    const where = first === undefined
+      ? element("span", "faint", `${placeText(place)}, in an earlier frame or in a call that is not listed`)
+      : link(`${placeText(place)}, call ${first + 1}${others.length ? ` and ${others.length} more` : ""}`, () => select(first));
+    return warningNote(warning, where, place.text && element("pre", "", place.text));
   });
 }
-
-// Each tab's panel, and what a call must have for it
-const TABS = {
-  Call: [callPanel, "name"],
-  State: [statePanel, "states"],
-  Vertices: [vertexPanel, "vertices"],
-  Textures: [texturePanel, "textures"],
-  Shaders: [shaderPanel, "shaders"],
-  Warnings: [warningPanel, "name"],
-};

@@ -1,6 +1,5 @@
-"""What a draw reads: its vertices, textures and shaders."""
+"""What a draw reads: its vertices and its textures."""
 
-import functools
 import weakref
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +9,6 @@ from numpy.typing import NDArray
 
 from d3d2gl import surface_to_array
 from d3d2gl.api.names import *
-from d3d2gl.d3dx import D3DXDisassembleShader
 from d3d2gl.state.tables import PIXEL_SAMPLERS, VERTEX_SAMPLERS
 from d3d2gl.tools.debug.draws import Draw
 from d3d2gl.tools.debug.objects import borrowed
@@ -57,18 +55,6 @@ def vertex_table(draw: Draw, pool: Pool, can_probe: bool) -> dict[str, Any]:
     return {"format": pool.add(_format_text(draw)), "total": len(draw.numbers), "columns": list(map(pool.add, columns))}
 
 
-@functools.lru_cache(maxsize=256)
-def _assembly(code: bytes) -> str:
-    return bytes(D3DXDisassembleShader(code).GetBufferPointer()).rstrip(b"\0").decode(errors="replace")
-
-
-def shader_texts(draw: Draw, pool: Pool) -> int:
-    shaders = {"Vertex shader": draw.vertex_shader, "Pixel shader": draw.pixel_shader}
-    texts = {title: _assembly(shader.GetFunction()) for title, shader in shaders.items() if shader}
-    texts |= {f"GLSL {stage} stage": text for stage, text in draw.device.glsl(draw.primitive_type)._asdict().items()}
-    return pool.add([[title, pool.add(text)] for title, text in texts.items() if text])
-
-
 def _thumbnail(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return shrunk(pixels, -(-max(pixels.shape[:2]) // _THUMBNAIL_SIDE))
 
@@ -77,6 +63,11 @@ class TextureReader:
     def __init__(self, pool: Pool, name_of: Callable[[Any], str]) -> None:
         self._pool, self._name_of = pool, name_of
         self._known: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
+        self._drawn_by: weakref.WeakKeyDictionary[Any, list[int]] = weakref.WeakKeyDictionary()
+
+    def drawn(self, texture: Any, call_number: int, target_number: int) -> None:
+        self.changed(texture)
+        self._drawn_by[texture] = [call_number, target_number]
 
     def changed(self, texture: Any) -> None:
         self._known.pop(texture, None)
@@ -86,10 +77,11 @@ class TextureReader:
 
     def read(self, draw: Draw) -> int:
         bound = {sampler: draw.texture(sampler) for sampler in (*PIXEL_SAMPLERS, *VERTEX_SAMPLERS)}
+        names = {number: name for shader in draw.reflections.values() for number, name in shader.sampler_names.items()}
         return self._pool.add(
             [
                 {
-                    "sampler": sampler_name(sampler),
+                    "sampler": sampler_name(sampler) + (f", {names[sampler]}" if sampler in names else ""),
                     "unused": sampler in PIXEL_SAMPLERS and sampler not in draw.pixel_inputs.samplers,
                     "texture": self._described(texture),
                 }
@@ -108,6 +100,12 @@ class TextureReader:
             sides = "×".join(str(getattr(size, side)) for side in ("Width", "Height", "Depth") if hasattr(size, side))
             facts = sides + " cube" * is_cube, D3DFMT.name_of(size.Format), f"{levels} level{'s' * (levels > 1)}"
             pictures = list(map(self._pool.add_picture, layers))
-            described = {"name": self._name_of(texture), "facts": ", ".join(facts), "pictures": pictures}
+            described: dict[str, Any] = {
+                "name": self._name_of(texture),
+                "facts": ", ".join(facts),
+                "pictures": pictures,
+            }
+            if size.Usage & (D3DUSAGE_RENDERTARGET | D3DUSAGE_DEPTHSTENCIL):
+                described["drawnBy"] = self._drawn_by.get(texture)
             self._known[texture] = self._pool.add(described)
         return self._known[texture]

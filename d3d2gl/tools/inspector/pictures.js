@@ -1,10 +1,9 @@
-// Rebuilds a target at any moment from the whole picture before it and the changes since.
+// Rebuilds a surface's exact values at any moment, from the whole picture before it and the patches since.
 "use strict";
 
 const recording = JSON.parse(document.getElementById("recording").textContent);
 const { events, targets, pool } = recording;
-const COLOUR = 0, ALPHA = 1;
-const KEPT_PIXELS = 32e6;
+const KEPT_BYTES = 192e6;
 
 // Each target's changes in order, with the number of their call
 const changesOf = targets.map(() => []);
@@ -12,67 +11,70 @@ events.forEach((event, index) => {
   for (const change of event.changes ?? []) changesOf[change.target].push(Object.assign(change, { index }));
 });
 
-const decoded = new Map();
-let decodedPixels = 0;
+// The reverse of Pool.add_patch
+async function decode([channels, isFloat, text]) {
+  const packed = atob(text), deflated = new Uint8Array(packed.length);
+  for (let at = 0; at < packed.length; at++) deflated[at] = packed.charCodeAt(at);
+  const inflating = new Response(deflated).body.pipeThrough(new DecompressionStream("deflate"));
+  const planes = new Uint8Array(await new Response(inflating).arrayBuffer());
+  for (let at = 1; at < planes.length; at++) planes[at] += planes[at - 1];
+  const size = channels * (isFloat ? 4 : 1), count = planes.length / (size + 1), bytes = new Uint8Array(count * size);
+  for (let plane = 0; plane < size; plane++) {
+    for (let at = 0; at < count; at++) bytes[at * size + plane] = planes[(plane + 1) * count + at];
+  }
+  decodedBytes += planes.length;
+  return { mask: planes.slice(0, count), values: isFloat ? new Float32Array(bytes.buffer) : bytes };
+}
 
-function picture(number) {
-  if (decodedPixels > KEPT_PIXELS) {
+const decoded = new Map();
+let decodedBytes = 0;
+
+function patch(number) {
+  if (decodedBytes > KEPT_BYTES) {
     decoded.clear();
-    decodedPixels = 0;
+    decodedBytes = 0;
   }
-  if (!decoded.has(number)) {
-    decoded.set(number, new Promise((resolve, reject) => {
-      const image = new Image();
-      image.onload = () => {
-        decodedPixels += image.width * image.height;
-        resolve(image);
-      };
-      image.onerror = reject;
-      image.src = pool[number];
-    }));
-  }
+  if (!decoded.has(number)) decoded.set(number, decode(pool[number]));
   return decoded.get(number);
 }
 
-// The pictures that make up a target after a call, as [pictures, x, y], and whether their colours are exact
-function recipe(target, index) {
-  const event = events[index];
-  if (event?.final && event.targets[0] === target) return { parts: [[event.final, 0, 0]], exact: true };
-  const changes = changesOf[target].filter(change => change.index <= index);
-  const whole = changes.findLastIndex(change => change.whole), since = changes.slice(whole + 1);
-  const start = whole < 0 ? targets[target].start : changes[whole].whole;
-  return {
-    parts: [[start, 0, 0], ...since.map(change => [change.patch, change.box[0], change.box[1]])],
-    exact: !since.some(change => change.rough),
-  };
-}
-
-function loaded(parts, layer) {
-  return Promise.all(parts.map(async ([pictures, x, y]) => [await picture(pictures[layer]), x, y]));
-}
-
-const sampler = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-
-// A pixel's channels, or null where the pictures leave it as it was
-async function pixelOf(pictures, x, y) {
-  const channels = [];
-  for (const image of await Promise.all(pictures.map(picture))) {
-    sampler.clearRect(0, 0, 1, 1);
-    sampler.drawImage(image, x, y, 1, 1, 0, 0, 1, 1);
-    const [red, green, blue, mask] = sampler.getImageData(0, 0, 1, 1).data;
-    if (!mask) return null;
-    channels.push(...(channels.length ? [red] : [red, green, blue]));
+// Calls visit(pixel of the target, pixel of the patch) for each pixel that a change wrote.
+function forEachWritten({ target, box: [left, top, width, height] }, mask, visit) {
+  const stride = targets[target].width;
+  for (let y = 0, at = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, at++) if (mask[at]) visit((top + y) * stride + left + x, at);
   }
-  return channels;
 }
 
-// Yields [change, channels] for each change to a pixel, a batch at a time
+// A target's values after a call, and whether they are exact
+async function contents(target, index) {
+  const event = events[index], { channels, start } = targets[target];
+  if (event?.final !== undefined && event.targets[0] === target) return { values: (await patch(event.final)).values, exact: true };
+  const changes = changesOf[target].filter(change => change.index <= index);
+  const whole = changes.findLastIndex(change => "whole" in change), since = changes.slice(whole + 1);
+  const [base, ...patches] = await Promise.all([whole < 0 ? start : changes[whole].whole, ...since.map(change => change.patch)].map(patch));
+  const values = base.values.slice();
+  patches.forEach((each, n) => forEachWritten(since[n], each.mask, (to, from) => {
+    for (let channel = 0; channel < channels; channel++) values[to * channels + channel] = each.values[from * channels + channel];
+  }));
+  return { values, exact: !since.some(change => change.rough) };
+}
+
+const pixelOf = (values, channels, at) => [...values.subarray(at * channels, (at + 1) * channels)];
+
+// Yields [change, channels, whether they are as before] for each write to a pixel, a batch at a time
 async function* pixelHistory(target, x, y) {
+  const { channels, start, width: stride } = targets[target];
   const near = changesOf[target].filter(({ box: [left, top, width, height] }) =>
     x >= left && x < left + width && y >= top && y < top + height);
+  let last = pixelOf((await patch(start)).values, channels, y * stride + x);
   for (let first = 0; first < near.length; first += 64) {
-    const steps = await Promise.all(near.slice(first, first + 64).map(async change =>
-      [change, await pixelOf(change.patch, x - change.box[0], y - change.box[1])]));
-    yield steps.filter(([, channels]) => channels);
+    const batch = near.slice(first, first + 64), patches = await Promise.all(batch.map(change => patch(change.patch)));
+    yield batch.flatMap((change, n) => {
+      const [left, top, width] = change.box, at = (y - top) * width + x - left, before = last;
+      if (!patches[n].mask[at]) return [];
+      last = pixelOf(patches[n].values, channels, at);
+      return [[change, last, last.every((value, channel) => Object.is(value, before[channel]))]];
+    });
   }
 }

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import json
+import zlib
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,21 @@ class Pool:
             url = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
             self.picture_bytes += len(url)
             self._store(digest, url)
+        return self._numbers[digest]
+
+    def add_patch(self, values: NDArray[Any], mask: NDArray[np.bool_]) -> int:
+        """Rows of a surface's exact values, bytes or floats, of which only those in the mask count.
+
+        pictures.js reads it: the mask, then a plane for each byte of a pixel, all as differences, deflated.
+        """
+        channels, is_float = values.shape[2], values.dtype != np.uint8
+        pixels = np.ascontiguousarray(values).view(np.uint8).reshape(mask.size, -1)
+        planes = np.vstack([mask.ravel(), pixels.T * mask.ravel()]).ravel()
+        digest = hashlib.sha256(bytes([channels, is_float]) + planes.tobytes()).digest()
+        if digest not in self._numbers:
+            data = base64.b64encode(zlib.compress(np.diff(planes, prepend=np.uint8(0)).tobytes(), 2)).decode()
+            self.picture_bytes += len(data)
+            self._store(digest, [channels, is_float, data])
         return self._numbers[digest]
 
     def _store(self, digest: bytes, item: Any) -> None:

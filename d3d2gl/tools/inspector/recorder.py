@@ -1,87 +1,72 @@
 """The observer that records one frame."""
 
-import ctypes
-import inspect
 import itertools
-import linecache
-import numbers
 import os
 import weakref
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
 from typing import Any
 
-from d3d2gl import (
-    IDirect3DBaseTexture9,
-    IDirect3DSurface9,
-    IDirect3DSwapChain9,
-    IDirect3DTexture9,
-    IDirect3DVolume9,
-    IUnknown,
-)
-from d3d2gl.api import arguments
-from d3d2gl.api.names import *
+from d3d2gl import IDirect3DBaseTexture9, IDirect3DSurface9, IDirect3DVolume9
 from d3d2gl.observer import Call, Observer
 from d3d2gl.tools.debug import DebugLayer
-from d3d2gl.tools.debug.diagnosis import diagnose
 from d3d2gl.tools.debug.draws import BAD_CALL, DRAW_CALLS, Draw
-from d3d2gl.tools.debug.objects import SurfaceKey, borrowed, container, render_targets, surface_key
-from d3d2gl.tools.debug.places import Place, callers
-from d3d2gl.tools.debug.probes import samples_passing
+from d3d2gl.tools.debug.objects import SurfaceKey, container, surface_key
+from d3d2gl.tools.debug.places import Place, callers, current_place
+from d3d2gl.tools.debug.probes import queries_paused
 from d3d2gl.tools.debug.reports import Mistake
-from d3d2gl.tools.debug.state_values import names_in
-from d3d2gl.tools.inspector.inputs import TextureReader, shader_texts, vertex_table
+from d3d2gl.tools.debug.tolerated import tolerated_mistake
+from d3d2gl.tools.inspector.findings import Findings
+from d3d2gl.tools.inspector.inputs import TextureReader, vertex_table
+from d3d2gl.tools.inspector.outline import Outline
+from d3d2gl.tools.inspector.pixel import examine_pixel
 from d3d2gl.tools.inspector.pool import Pool
+from d3d2gl.tools.inspector.shaders import ShaderReader
 from d3d2gl.tools.inspector.states import StateReader
-from d3d2gl.tools.inspector.targets import TargetHistory
+from d3d2gl.tools.inspector.targets import Plane, TargetHistory
+from d3d2gl.tools.inspector.wording import Names, describe_place
+from d3d2gl.tools.inspector.writes import (
+    DRAWS_AND_CLEAR,
+    Footprint,
+    Output,
+    Writes,
+    draw_writes,
+    outputs_of,
+    transfer_writes,
+    written_resource,
+)
 
-_SHOWN_CALLERS, _LONGEST_LINE = 8, 400
-#: Which argument each call writes to
-_COPIES = {"StretchRect": 2, "ColorFill": 0, "UpdateSurface": 2, "UpdateTexture": 1, "GetRenderTargetData": 1}
-#: ``LockRect`` only gives the picture that its unlock is compared with.
-_WRITES_TO_ITSELF = {"LockRect", "UnlockRect", "UnlockBox", "AddDirtyRect", "AddDirtyBox"}
-_DRAWING = {*DRAW_CALLS, "Clear"}
+_SHOWN_CALLERS = 8
 _RECOLOURS_TEXTURES = {"SetPaletteEntries", "SetCurrentTexturePalette"}
-_NAMED_ARGUMENTS = {"PrimitiveType": D3DPT, "IndexDataFormat": D3DFMT, "Filter": D3DTEXF}
 
 
-def _written(call: Call) -> Any:
-    """The surface or texture that a copy or an unlock changes."""
-    if call.name in _COPIES:
-        return call.arguments[_COPIES[call.name]]
-    return call.target if call.name in _WRITES_TO_ITSELF else None
+@dataclass
+class _OpenCall:
+    """A listed call that has yet to return."""
 
-
-def _surfaces_of(call: Call) -> list[Any]:
-    """The render targets that the call can change."""
-    if call.name in _DRAWING:
-        return [surface for surface in render_targets(call.target) if surface.GetDesc().Format != D3DFMT_NULL]
-    written = _written(call)
-    if isinstance(written, IDirect3DTexture9):
-        written = borrowed(written.GetSurfaceLevel(0))
-    is_target = isinstance(written, IDirect3DSurface9) and written.GetDesc().Usage & D3DUSAGE_RENDERTARGET
-    return [written] if is_target else []
-
-
-def _is_listed(call: Call, targets: list[Any]) -> bool:
-    return call.name in _DRAWING or (bool(targets) and call.name != "LockRect")
+    number: int
+    writes: Writes
+    cleanup: ExitStack = field(default_factory=ExitStack)
 
 
 class Recorder(Observer):
     """Add ``layer`` as an observer too, before this one. Frames count from 1, and each ``Present`` ends one."""
 
-    watches_calls = True
+    watches_calls = watches_events = True
 
-    def __init__(self, frame: int) -> None:
-        self.frame, self._frames_to_skip = frame, frame - 1
+    def __init__(self, frame: int, pixels: Sequence[tuple[int, int]] = ()) -> None:
+        """Each draw is examined at each of the ``pixels``."""
+        self.frame, self._frames_to_skip, self.pixels = frame, frame - 1, list(dict.fromkeys(pixels))
         self.is_complete = False
-        self.warnings: list[tuple[Place, Mistake]] = []
-        self.layer = DebugLayer(lambda place, mistake: self.warnings.append((place, mistake)))
         self.events: list[dict[str, Any]] = []
-        self._pool = Pool()
-        self._targets: dict[SurfaceKey, TargetHistory] = {}
-        self._textures = TextureReader(self._pool, self._name_of)
+        self.findings = Findings()
+        self.layer = DebugLayer(self.findings.add_warning)
+        self._pool, self._outline, self._names = Pool(), Outline(), Names(self.layer.lifetimes)
+        self._textures, self._shaders = TextureReader(self._pool, self._names.of), ShaderReader(self._pool)
         self._states: weakref.WeakKeyDictionary[Any, StateReader] = weakref.WeakKeyDictionary()
-        self._first_event_at: dict[tuple[str, int], int] = {}
+        self._targets: dict[tuple[SurfaceKey, Plane], TargetHistory] = {}
+        self._open_calls: dict[int, _OpenCall] = {}
 
     @property
     def _is_recording(self) -> bool:
@@ -90,14 +75,21 @@ class Recorder(Observer):
     def before_call(self, call: Call) -> None:
         if not self._is_recording:
             return
+        outputs = []
         with suppress(*BAD_CALL):
-            histories = [self._history(surface) for surface in _surfaces_of(call)]
-            if _is_listed(call, histories):
-                event = self._add_event(call.name, self._arguments(call), histories)
-                event["failed"] = True  # Until after_call says otherwise
-                if call.name in DRAW_CALLS:
-                    event["draw"] = True
-                    self._describe_draw(event, Draw(call))
+            outputs = [output for output in outputs_of(call) if self._history(output)]
+        if call.name not in DRAWS_AND_CLEAR and (not outputs or call.name == "LockRect"):
+            return
+        number = self._add_event(call.name, self._names.of_arguments(call), outputs)
+        self._open_calls[id(call)] = opened = _OpenCall(number, dict.fromkeys(outputs))
+        with suppress(*BAD_CALL):
+            if call.name in DRAW_CALLS:
+                self.events[number]["draw"] = True
+                self._describe_draw(Draw(call), opened)
+            else:
+                opened.writes = transfer_writes(call, outputs)
+        if self.pixels and "samples" in self.events[number]:  # The draw has proved valid.
+            self._examine_pixels(Draw(call), self.events[number])
 
     def after_call(self, call: Call, result: Any) -> None:
         if not self._is_recording:
@@ -107,117 +99,134 @@ class Recorder(Observer):
                 states.after_call(call)
         if call.name in _RECOLOURS_TEXTURES:
             self._textures.forget()
-        if (written := _written(call)) is not None:
-            self._note_writing(written)
-        surfaces = _surfaces_of(call)
-        if _is_listed(call, surfaces):
-            event = self.events[-1]
-            event.pop("failed", None)
-            if event.get("samples") != 0:
-                event["changes"] = [
-                    change for surface in surfaces if (change := self._history(surface).change(surface))
-                ]
-            for surface in surfaces:
-                self._note_writing(surface)
-            if call.name in _DRAWING:
-                with suppress(D3DError):  # It may be a shadow map.
-                    self._note_writing(borrowed(call.target.GetDepthStencilSurface()))
+        if (written := written_resource(call)) is not None:
+            self._textures.changed(_texture_of(written))
+        if opened := self._open_calls.pop(id(call), None):
+            with opened.cleanup:
+                self._record_changes(opened)
+
+    def call_failed(self, call: Call, error: Exception) -> None:
+        if opened := self._open_calls.pop(id(call), None):
+            opened.cleanup.close()
+            self.findings.forget(opened.number)
+            self.events[opened.number]["error"] = f"{type(error).__name__}: {error}"
+        elif self._is_recording and not current_place().through:  # D3DX catches or rewords its own.
+            number = self._add_event(call.name, self._names.of_arguments(call), [])
+            self.events[number]["error"] = f"{type(error).__name__}: {error}"
 
     def presenting(self, device: Any, back_buffer: Any) -> None:
         if self._frames_to_skip:
             self._frames_to_skip -= 1
+            self._outline.start_frame()
         elif not self.is_complete:
-            history = self._history(back_buffer)
-            self._add_event("Present", [], [history])["final"] = history.last_pictures()
+            output = Output(back_buffer, Plane.COLOUR)
+            self.events[self._add_event("Present", [], [output])]["final"] = self._history(output).whole_picture()
             self.is_complete = True
 
-    def _note_writing(self, written: Any) -> None:
-        if isinstance(written, IDirect3DVolume9):
-            written = container(written, IDirect3DBaseTexture9)
-        self._textures.changed(surface_key(written).owner() if isinstance(written, IDirect3DSurface9) else written)
+    def tolerated(self, kind: str, message: str) -> None:
+        if self._open_calls and (mistake := tolerated_mistake(kind, message)):
+            self.findings.flag(len(self.events) - 1, mistake)
 
-    def _place(self, place: Place) -> int:
-        text = linecache.getline(place.file, place.line).strip()[:_LONGEST_LINE]
-        return self._pool.add(place._asdict() | {"short": os.path.basename(place.file), "text": text})
+    def event_began(self, colour: int, name: str) -> None:
+        if not self.is_complete:
+            self._outline.begin(colour, name)
 
-    def _add_event(self, name: str, shown_arguments: list[list[str]], targets: list[TargetHistory]) -> dict[str, Any]:
-        places = list(itertools.islice(callers(), _SHOWN_CALLERS))
-        if places:
-            self._first_event_at.setdefault(places[0][:2], len(self.events))
-        event = {
-            "name": name,
-            "arguments": self._pool.add(shown_arguments),
-            "stack": self._pool.add(list(map(self._place, places))),
-            "targets": [history.number for history in targets],
-        }
-        self.events.append(event)
-        return event
+    def event_ended(self) -> None:
+        self._outline.end()
 
-    def _describe_draw(self, event: dict[str, Any], draw: Draw) -> None:
-        pool, watch = self._pool, self.layer.watch(draw.device)
-        if draw.device not in self._states:
-            self._states[draw.device] = StateReader(watch, pool)
-        event["states"] = self._states[draw.device].read(draw.device)
-        event["textures"] = self._textures.read(draw)
-        event["shaders"] = shader_texts(draw, pool)
-        event["vertices"] = vertex_table(draw, pool, watch.can_probe)
-        if watch.can_probe:
-            event["samples"] = samples_passing(draw)
-            if not event["samples"]:
-                event["why"] = pool.add(diagnose(draw)._asdict())
+    def marker_set(self, colour: int, name: str) -> None:
+        if not self.is_complete:
+            self._outline.mark(colour, name)
 
-    def _name_of(self, resource: Any) -> str:
-        kind = type(resource).__name__.removeprefix("IDirect3D").removesuffix("9")
-        origin = self.layer.lifetimes.origins.get(resource)
-        return f"{kind} from {os.path.basename(origin.file)}:{origin.line}" if origin else kind
-
-    def _surface_name(self, surface: Any) -> str:
-        if container(surface, IDirect3DSwapChain9):
-            return "Back buffer"
-        owner, face, level = surface_key(surface)
-        return self._name_of(owner()) + f", face {face}" * (face is not None) + f", level {level}" * bool(level)
-
-    def _history(self, surface: Any) -> TargetHistory:
-        key = surface_key(surface)
-        if key not in self._targets:
-            self._targets[key] = TargetHistory(surface, len(self._targets), self._surface_name(surface), self._pool)
+    def _history(self, output: Output) -> TargetHistory:
+        surface, plane = output
+        if (key := (surface_key(surface), plane)) not in self._targets:
+            name = self._names.of_plane(surface, plane)
+            self._targets[key] = TargetHistory(surface, plane, len(self._targets), name, self._pool)
         return self._targets[key]
 
-    def _arguments(self, call: Call) -> list[list[str]]:
-        names = inspect.signature(getattr(call.target, call.name)).parameters
-        return [
-            [name, self._argument_text(call, name, value)] for name, value in zip(names, call.arguments, strict=False)
-        ]
+    def _add_event(self, name: str, shown_arguments: list[list[str]], outputs: list[Output]) -> int:
+        places = list(itertools.islice(callers(), _SHOWN_CALLERS))
+        self.findings.add_call(places)
+        self._outline.add(len(self.events))
+        self.events.append(
+            {
+                "name": name,
+                "arguments": self._pool.add(shown_arguments),
+                "stack": self._pool.add([self._pool.add(describe_place(place)) for place in places]),
+                "targets": [self._history(output).number for output in outputs],
+            }
+        )
+        return len(self.events) - 1
 
-    def _argument_text(self, call: Call, name: str, value: Any) -> str:
-        with suppress(*BAD_CALL):
-            value = arguments.dereference(value)
-            if name in _NAMED_ARGUMENTS:
-                return names_in(_NAMED_ARGUMENTS[name]).get(arguments.dword(value, name), str(value))
-            if name.lower() == "color":
-                return f"0x{arguments.dword(value, name):08X}"
-            if (call.name, name) == ("Clear", "Flags"):
-                flags = arguments.dword(value, name)
-                return " | ".join(text for flag, text in sorted(names_in(D3DCLEAR).items()) if flags & flag) or "0"
-            if isinstance(value, IUnknown):
-                return self._surface_name(value) if isinstance(value, IDirect3DSurface9) else self._name_of(value)
-        if isinstance(value, ctypes.Structure) and name.endswith(("Rect", "Rects", "Point")):
-            value = tuple(getattr(value, field) for field, *_ in value._fields_)
-        is_plain = value is None or isinstance(value, (numbers.Real, tuple, list, ctypes._SimpleCData))
-        return str(value)[:_LONGEST_LINE] if is_plain else type(value).__name__
+    def _describe_draw(self, draw: Draw, opened: _OpenCall) -> None:
+        event, watch = self.events[opened.number], self.layer.watch(draw.device)
+        if draw.device not in self._states:
+            self._states[draw.device] = StateReader(watch, self._pool)
+        event |= self._states[draw.device].read(draw.device)
+        event["textures"] = self._textures.read(draw)
+        event["shaders"] = self._shaders.texts(draw)
+        if active := draw.effect_pass:
+            origin = os.path.basename(active.origin)
+            event["effect"] = self._pool.add(f"Effect {origin}, technique {active.technique}, pass {active.pass_name}")
+        if draw.reflections:
+            event["constants"] = self._shaders.constants(draw)
+        self.findings.judge(opened.number, draw, watch)
+        with queries_paused(draw.device):
+            with suppress(*BAD_CALL):  # It may run past its vertices, and still draw.
+                event["vertices"] = vertex_table(draw, self._pool, not watch.is_recording)
+            if watch.is_recording:  # A trial's states would go into the program's block.
+                return
+            footprint = Footprint(draw, opened.cleanup)
+            opened.writes = draw_writes(draw, list(opened.writes), footprint)
+            event["samples"] = footprint.samples
+            self.findings.explain(opened.number, draw, watch, footprint.samples)
+
+    def _examine_pixels(self, draw: Draw, event: dict[str, Any]) -> None:
+        with queries_paused(draw.device):
+            if examined := [found for x, y in self.pixels if (found := examine_pixel(draw, x, y, self._shaders))]:
+                event["pixels"] = examined
+
+    def _record_changes(self, opened: _OpenCall) -> None:
+        changes = self.events[opened.number]["changes"] = []
+        for output, coverage in opened.writes.items():
+            history = self._history(output)
+            if change := history.change(output.surface, coverage):
+                changes.append(change)
+                self.findings.count_nans(opened.number, change.get("nans", 0))
+                if output.plane is not Plane.STENCIL:
+                    self._textures.drawn(_texture_of(output.surface), opened.number, history.number)
+
+    def warnings(self) -> list[tuple[Place, Mistake]]:
+        self.layer.close()
+        return [(warning.place, warning.mistake) for warning in self.findings.warnings()]
 
     def recording(self) -> dict[str, Any]:
         """All that the page shows. It makes no call on a device."""
         self.layer.close()
+        for number, event in enumerate(self.events):
+            if flags := self.findings.flags(number):
+                event["flags"] = [self._pool.add(mistake._asdict()) for mistake in flags]
+            if why := self.findings.causes.get(number):
+                event["why"] = self._pool.add(why._asdict())
         warnings = [
-            mistake._asdict() | {"place": self._place(place), "event": self._first_event_at.get(place[:2])}
-            for place, mistake in self.warnings
+            mistake._asdict() | {"place": self._pool.add(describe_place(place)), "events": numbers}
+            for place, mistake, numbers in self.findings.warnings()
         ]
         return {
             "frame": self.frame,
             "complete": self.is_complete,
+            "pixels": self.pixels,
             "events": self.events,
+            "outline": self._outline.nodes,
             "targets": [history.description for history in self._targets.values()],
             "warnings": warnings,
             "pool": self._pool.items,
         }
+
+
+def _texture_of(written: Any) -> Any:
+    """The texture that a surface or a volume is part of. Anything else stands for itself."""
+    if isinstance(written, IDirect3DVolume9):
+        return container(written, IDirect3DBaseTexture9)
+    return surface_key(written).owner() if isinstance(written, IDirect3DSurface9) else written

@@ -31,15 +31,23 @@ def vector_text(values: Any) -> str:
     return ", ".join(map(float_text, values))
 
 
+def matrix_text(rows: Any) -> str:
+    return "\n".join(" ".join(map(float_text, row)) for row in rows)
+
+
+def _row_name(name: str, unit: tuple[int, ...]) -> str:
+    return name + "".join(f" [{sampler_name(number)}]" for number in unit)
+
+
+def _default_rows(states: dict[int, State], defaults: dict[int, int], *unit: int) -> list[Row]:
+    return [(_row_name(name, unit), meaning.text(defaults[state]), "") for state, (name, meaning) in states.items()]
+
+
 def _differing(states: dict[int, State], defaults: dict[int, int], get: Any, *unit: int) -> Iterator[Row]:
     for state, (name, meaning) in states.items():
         value = get(*unit, state)
         if value != defaults[state] and meaning.text(value) != meaning.text(defaults[state]):
-            yield (
-                name + "".join(f" [{sampler_name(n)}]" for n in unit),
-                meaning.text(value),
-                meaning.text(defaults[state]),
-            )
+            yield _row_name(name, unit), meaning.text(value), meaning.text(defaults[state])
 
 
 def _fields(prefix: str, structure: ctypes.Structure) -> Iterator[Row]:
@@ -48,6 +56,23 @@ def _fields(prefix: str, structure: ctypes.Structure) -> Iterator[Row]:
         numbers = np.frombuffer(bytes(value), "f4").tolist() if isinstance(value, ctypes.Structure) else [value]
         if any(numbers):
             yield f"{prefix} {name}", names_in(D3DLIGHT)[value] if name == "Type" else vector_text(numbers), ""
+
+
+def _render_defaults(device: Any) -> dict[int, int]:
+    has_depth = borrowed(device.GetSwapChain(0)).GetPresentParameters().EnableAutoDepthStencil
+    return _RENDER_DEFAULTS | {D3DRS_ZENABLE: int(bool(has_depth))}
+
+
+def _defaults(device: Any) -> dict[str, list[Row]]:
+    identity, black = matrix_text(np.eye(4).tolist()), "0, 0, 0, 0"
+    return {
+        "Render states": _default_rows(RENDER, _render_defaults(device)),
+        "Texture stages": [row for n, stage in enumerate(_STAGE_DEFAULTS) for row in _default_rows(STAGE, stage, n)],
+        "Samplers": [row for n in tables.SAMPLERS for row in _default_rows(SAMPLER, _SAMPLER_DEFAULTS, n)],
+        "Transforms": [(f"D3DTS_{name}", identity, "") for name in ("WORLD", "VIEW", "PROJECTION")],
+        "Material": [(f"Material {name}", "0" if name == "Power" else black, "") for name, *_ in D3DMATERIAL9._fields_],
+        "Viewport and clipping": [(name, "The whole target", "") for name in ("Viewport", "Scissor rectangle")],
+    }
 
 
 class StateReader:
@@ -78,17 +103,19 @@ class StateReader:
             self._transform_numbers = sorted({*self._transform_numbers, number})
         self._known.pop(_SECTION_OF_CALL.get(call.name, ""), None)
 
-    def read(self, device: Any) -> list[int]:
-        """The number in the pool of each section that has rows."""
+    def read(self, device: Any) -> dict[str, Any]:
+        """Numbers in the pool: of each section that has rows, and of all the defaults."""
+        if "Defaults" not in self._known:
+            self._known["Defaults"] = self._pool.add(_defaults(device))
         for title, rows in self._sections.items():
             if title not in self._known:
                 found = list(rows(device))
                 self._known[title] = self._pool.add([title, found]) if found else -1
-        return [self._known[title] for title in self._sections if self._known[title] >= 0]
+        sections = [self._known[title] for title in self._sections if self._known[title] >= 0]
+        return {"states": sections, "defaults": self._known["Defaults"]}
 
     def _render_states(self, device: Any) -> Iterator[Row]:
-        has_depth = borrowed(device.GetSwapChain(0)).GetPresentParameters().EnableAutoDepthStencil
-        return _differing(RENDER, _RENDER_DEFAULTS | {D3DRS_ZENABLE: int(bool(has_depth))}, device.GetRenderState)
+        return _differing(RENDER, _render_defaults(device), device.GetRenderState)
 
     def _stages(self, device: Any) -> Iterator[Row]:
         for stage, defaults in enumerate(_STAGE_DEFAULTS):
@@ -103,8 +130,7 @@ class StateReader:
         self._transform_numbers = [number for number, matrix in matrices.items() if matrix != _IDENTITY]
         for number in self._transform_numbers:
             name = "D3DTS_WORLD" if number == D3DTS_WORLD else f"D3DTS_WORLDMATRIX({number - D3DTS_WORLD})"
-            rows = np.frombuffer(matrices[number], "f4").reshape(4, 4).tolist()
-            text = "\n".join("".join(f"{value + 0.0:10.4g}" for value in row) for row in rows)
+            text = matrix_text(np.frombuffer(matrices[number], "f4").reshape(4, 4).tolist())
             yield names_in(D3DTS)[number] if number < D3DTS_WORLD else name, text, ""
 
     def _lights(self, device: Any) -> Iterator[Row]:

@@ -1,0 +1,26 @@
+"""Words the sloppy calls that the front end and D3DX accept, and report through ``observer.tolerate``."""
+
+import itertools
+import re
+
+from d3d2gl import observer
+from d3d2gl.tools.debug.places import library_frames
+from d3d2gl.tools.debug.reports import Mistake
+
+_PROBING_PACKAGES = "d3d2gl.tools.debug.", "d3d2gl.tools.inspector."
+_FIXES = {
+    "unknown-state": "since Direct3D 8, ZBIAS is D3DRS_DEPTHBIAS, and filters and addressing are sampler states",
+    "draw-past-the-end": "count primitives, not vertices or indices, and check the stride",
+}
+
+
+def tolerated_mistake(kind: str, message: str) -> Mistake | None:
+    """For ``Observer.tolerated``. None if the sloppy call is a tool's own repetition of the program's."""
+    kind = kind.replace("no-such-state", "unknown-state")
+    frames = list(itertools.dropwhile(lambda frame: frame.f_globals is not vars(observer), library_frames()))
+    if any(frame.f_globals["__name__"].startswith(_PROBING_PACKAGES) for frame in frames):
+        return None
+    calls = [frame.f_code.co_name for frame in frames if frame.f_code.co_name[0].isupper()]
+    if calls and not re.match(rf"\w+: |{calls[-1]} ", message):
+        message = f"{calls[-1]}: {message}"
+    return Mistake(kind, message.removesuffix("."), _FIXES.get(kind, ""))

@@ -1,0 +1,163 @@
+"""Which surfaces a call writes to, and where. A comparison of pictures would miss what it writes again."""
+
+from contextlib import ExitStack
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from d3d2gl import IDirect3DSurface9, IDirect3DTexture9, surface_to_array
+from d3d2gl.api import arguments
+from d3d2gl.api.names import *
+from d3d2gl.observer import Call
+from d3d2gl.tools.debug.depth import check_fit
+from d3d2gl.tools.debug.draws import DRAW_CALLS, Draw
+from d3d2gl.tools.debug.objects import borrowed, depth_surface, render_targets
+from d3d2gl.tools.debug.probes import Trial
+from d3d2gl.tools.inspector.targets import Coverage, Mask, Plane, planes_of
+
+Box = tuple[int, int, int, int]
+
+DRAWS_AND_CLEAR = {*DRAW_CALLS, "Clear"}
+#: Which argument each call writes to
+_COPIES = {"StretchRect": 2, "ColorFill": 0, "UpdateSurface": 2, "UpdateTexture": 1, "GetRenderTargetData": 1}
+#: ``LockRect`` only gives the picture that its unlock is compared with.
+_WRITES_TO_ITSELF = {"LockRect", "UnlockRect", "UnlockBox", "AddDirtyRect", "AddDirtyBox"}
+_CLEAR_FLAGS = {Plane.COLOUR: D3DCLEAR_TARGET, Plane.DEPTH: D3DCLEAR_ZBUFFER, Plane.STENCIL: D3DCLEAR_STENCIL}
+#: Whatever the draw's colour is, the result is black.
+_BLACKENING = {
+    D3DRS_ALPHABLENDENABLE: TRUE,
+    D3DRS_BLENDOP: D3DBLENDOP_ADD,
+    D3DRS_SRCBLEND: D3DBLEND_ZERO,
+    D3DRS_DESTBLEND: D3DBLEND_ZERO,
+}
+
+
+class Output(NamedTuple):
+    surface: Any
+    plane: Plane
+
+
+#: The outputs that a call may change, each with what is known of where it writes
+Writes = dict[Output, Coverage | None]
+
+
+def written_resource(call: Call) -> Any:
+    """The surface or texture that a copy or an unlock changes."""
+    if call.name in _COPIES:
+        return call.arguments[_COPIES[call.name]]
+    return call.target if call.name in _WRITES_TO_ITSELF else None
+
+
+def outputs_of(call: Call) -> list[Output]:
+    """The render targets and depth surfaces that the call is aimed at."""
+    if call.name in DRAWS_AND_CLEAR:
+        surfaces = [*render_targets(call.target).values(), depth_surface(call.target)]
+    else:
+        written = written_resource(call)
+        surfaces = [borrowed(written.GetSurfaceLevel(0)) if isinstance(written, IDirect3DTexture9) else written]
+    return [
+        Output(surface, plane)
+        for surface in surfaces
+        if isinstance(surface, IDirect3DSurface9)
+        for plane in planes_of(surface)
+    ]
+
+
+def _box(rect: Any, surface: Any) -> Box:
+    if arguments.optional(rect) is None:
+        size = surface.GetDesc()
+        return 0, 0, size.Width, size.Height
+    rect = arguments.structure(RECT, rect, "the rectangle")
+    return rect.left, rect.top, rect.right, rect.bottom
+
+
+def _within(*boxes: Box) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return max(lefts), max(tops), min(rights), min(bottoms)
+
+
+def _cleared_boxes(device: Any, count: Any, rects: Any) -> list[Box]:
+    port = device.GetViewport()
+    area = port.X, port.Y, port.X + port.Width, port.Y + port.Height
+    if device.GetRenderState(D3DRS_SCISSORTESTENABLE):
+        area = _within(area, _box(device.GetScissorRect(), None))
+    if arguments.optional(rects) is None:
+        return [area]
+    count = arguments.unsigned(count, "Count")
+    given = arguments.structures(D3DRECT, rects, "pRects", at_most=count)[:count]
+    return [_within(area, (rect.x1, rect.y1, rect.x2, rect.y2)) for rect in given]
+
+
+def _written_boxes(call: Call) -> list[Box]:
+    match call.name, call.arguments:
+        case "Clear", (count, rects, *_):
+            return _cleared_boxes(call.target, count, rects)
+        case ("StretchRect", (_, _, surface, rect, *_)) | ("ColorFill", (surface, rect, *_)):
+            return [_box(rect, surface)]
+        case "UpdateSurface", (source, rect, _, point):
+            left, top, right, bottom = _box(rect, source)
+            corner = arguments.structure(POINT, arguments.optional(point) or (0, 0), "pDestPoint")
+            return [(corner.x, corner.y, corner.x + right - left, corner.y + bottom - top)]
+    return []
+
+
+def _covering(boxes: list[Box], surface: Any) -> Coverage:
+    size = surface.GetDesc()
+    mask = np.zeros((size.Height, size.Width), bool)
+    for left, top, right, bottom in np.maximum(boxes, 0).tolist() if boxes else ():
+        mask[top:bottom, left:right] = True
+    return lambda changed: mask
+
+
+def transfer_writes(call: Call, outputs: list[Output]) -> Writes:
+    """For ``Clear``, a copy, a fill or an unlock."""
+    if call.name == "Clear":
+        flags = arguments.dword(call.arguments[2], "Flags")
+        outputs = [output for output in outputs if flags & _CLEAR_FLAGS[output.plane]]
+    boxes = _written_boxes(call)
+    return {output: _covering(boxes, output.surface) for output in outputs}
+
+
+class Footprint:
+    """Where a draw is about to pass every test. It is drawn in black on a white surface, which ``cleanup`` releases."""
+
+    def __init__(self, draw: Draw, cleanup: ExitStack) -> None:
+        self._mask: Mask | None = None
+        like = draw.bounding_surface.GetDesc()
+        self._is_multisampled = bool(like.MultiSampleType)
+        self._surface = draw.device.CreateRenderTarget(
+            like.Width, like.Height, D3DFMT_X8R8G8B8, like.MultiSampleType, like.MultiSampleQuality, False
+        )
+        cleanup.callback(self._surface.Release)
+        draw.device.ColorFill(self._surface, None, 0xFFFFFFFF)
+        with Trial(draw) as trial:
+            trial.set_target(self._surface)
+            trial.set_states(_BLACKENING)
+            self.samples = trial.count_samples()
+
+    def __call__(self, changed: int) -> Mask | None:
+        if changed == self.samples and not self._is_multisampled:
+            return None
+        if self._mask is None:
+            self._mask = surface_to_array(self._surface)[..., 0] < 255
+        return self._mask
+
+
+def _writes_stencil_on_passing(draw: Draw) -> bool:
+    states = (D3DRS_STENCILPASS, D3DRS_CCW_STENCILPASS)[: 2 if draw.state(D3DRS_TWOSIDEDSTENCILMODE) else 1]
+    return bool(draw.state(D3DRS_STENCILWRITEMASK) & 0xFF) and all(draw.state(s) != D3DSTENCILOP_KEEP for s in states)
+
+
+def draw_writes(draw: Draw, outputs: list[Output], footprint: Footprint) -> Writes:
+    """Stencil operations also act where a test fails, so a stencil plane is always looked at."""
+    has_depth = not check_fit(draw)
+    writes: Writes = {}
+    for output in outputs:
+        if output.plane is Plane.COLOUR and footprint.samples and output.surface in draw.written_targets:
+            writes[output] = footprint
+        elif output.plane is Plane.DEPTH and footprint.samples and has_depth:
+            if draw.state(D3DRS_ZENABLE) and draw.state(D3DRS_ZWRITEENABLE):
+                writes[output] = footprint
+        elif output.plane is Plane.STENCIL and draw.state(D3DRS_STENCILENABLE):
+            writes[output] = footprint if has_depth and _writes_stencil_on_passing(draw) else None
+    return writes

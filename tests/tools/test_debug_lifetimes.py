@@ -1,0 +1,52 @@
+"""alive-at-exit names what the program made, in programs that release things."""
+
+import warnings
+
+import pytest
+from small_programs import execute, marked_lines, program
+
+from d3d2gl.tools import enable_debug_layer
+
+HELPERS = """
+    font = D3DXCreateFont(device, 16, 0, 400, 1, False, 0, 0, 0, 0, "Arial")  # here
+    ball, _ = D3DXCreateSphere(device, 1, 8, 8)  # here
+    copy = ball.CloneMeshFVF(0, D3DFVF_XYZ, device)  # here
+    texture = D3DXCreateTexture(device, 4, 4, 1, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED)  # here
+    with frame():
+        ball.DrawSubset(0)
+        font.DrawText(None, "Hello", -1, (0, 0, 64, 64), 0, 0xFFFFFFFF)
+    """
+
+
+def leaks(source):
+    """The line and the interface of each."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        layer = enable_debug_layer()
+        variables = execute(source)
+        layer.close(report_leaks=True)
+    assert variables
+    return [(each.lineno, str(each.message).split()[2]) for each in caught]
+
+
+@pytest.mark.parametrize(
+    "release", ["device.Release()", "new_texture().Release()", "D3DXCreateBox(device, 1, 1, 1)[0].Release()"]
+)
+def test_a_helper_is_named_and_its_parts_are_not(release):
+    source = program(HELPERS) + release
+    names = "ID3DXFont", "ID3DXMesh", "ID3DXMesh", "IDirect3DTexture9"
+    assert leaks(source) == list(zip(marked_lines(source), names, strict=True))
+
+
+@pytest.mark.parametrize("habit", ["", "device.GetBackBuffer(0, 0).Release()", "texture.GetSurfaceLevel(0).Release()"])
+def test_a_program_that_leaves_it_to_the_garbage_collector_has_no_leaks(habit):
+    assert leaks(program(HELPERS) + habit) == []
+
+
+def test_a_program_that_releases_everything_has_none():
+    assert leaks(program(HELPERS) + "for each in font, ball, copy, texture, device: each.Release()") == []
+
+
+def test_a_part_that_outlives_its_helper_is_named():
+    source = program("ball, _ = D3DXCreateSphere(device, 1, 8, 8); kept = ball.GetVertexBuffer(); ball.Release()")
+    assert [name for _, name in leaks(source)] == ["IDirect3DVertexBuffer9"]
