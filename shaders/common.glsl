@@ -4,17 +4,23 @@
 #define MATRIX(rows, first) mat4(rows[first], rows[first + 1], rows[first + 2], rows[first + 3])
 #define saturate(x) clamp(x, 0.0, 1.0)
 
+#if record_size
+// For each instance: what changes from one object to the next
+layout(std140) uniform Records { vec4 u_records[$record_size * $record_capacity]; };
+#define RECORD(i) u_records[$record_size * $instance + (i)]
+#endif
+
 #if uses_floats
 #if floats_in_table
 uniform samplerBuffer u_constant_table;
-vec4 constant(int i) { return uint(i) < ${float_count}u ? texelFetch(u_constant_table, i) : vec4(0.0); }
-#elif instances
-uniform vec4 u_${stage}_float[$float_count * $instances];
-vec4 constant(int i) { return u_${stage}_float[$float_count * gl_InstanceID + i]; }
+#define FLOATS(i) texelFetch(u_constant_table, i)
+#elif record_size
+#define FLOATS(i) RECORD(i)
 #else
 uniform vec4 u_${stage}_float[$float_count];
-vec4 constant(int i) { return uint(i) < ${float_count}u ? u_${stage}_float[min(uint(i), ${float_count}u - 1u)] : vec4(0.0); }
+#define FLOATS(i) u_${stage}_float[i]
 #endif
+vec4 constant(int i) { return uint(i) < ${float_count}u ? FLOATS(int(min(uint(i), ${float_count}u - 1u))) : vec4(0.0); }
 #endif
 #if uses_ints
 uniform vec4 u_${stage}_int[16];

@@ -1,8 +1,7 @@
 uniform vec4 u_view[4], u_projection[4];
 
-// For each instance: a world matrix and, with lighting, the material's diffuse, ambient, specular, emissive and power.
-uniform vec4 u_objects[$object_size * $object_capacity];
-int object;
+// The record is the world matrix and, with lighting, the material's diffuse, ambient, specular, emissive and power.
+#define WORLD mat4(RECORD(0), RECORD(1), RECORD(2), RECORD(3))
 
 // In camera space
 vec4 position = vec4(0.0);
@@ -66,7 +65,6 @@ vec3 sphere_map(vec3 reflection) { return vec3(unit(reflection - vec3(0.0, 0.0, 
 $fog
 
 void run_shader() {
-    object = $object_size * $instance;
 #if blends
     float rest = 1.0;
     for (int i = 0; i < $weights; i++) {
@@ -75,7 +73,7 @@ void run_shader() {
     }
     add_transform(blend_matrix($weights), rest);
 #else
-    add_transform(MATRIX(u_objects, object), 1.0);
+    add_transform(WORLD, 1.0);
 #endif
     out_position0 = MATRIX(u_projection, 0) * position;
 #if clips

@@ -22,7 +22,7 @@ void add_light(int light, vec3 to_light, float strength) {
 #if has_specular
     float highlight = dot(normal, unit(to_light + to_viewer));
     if (facing > 0.0 && highlight > 0.0) {
-        specular_light += SPECULAR(light) * (strength * pow(highlight, u_objects[object + 8].x));
+        specular_light += SPECULAR(light) * (strength * pow(highlight, RECORD(8).x));
     }
 #endif
 }

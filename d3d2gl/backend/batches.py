@@ -11,7 +11,6 @@ from d3d2gl.api.names import *
 from d3d2gl.backend.calls import Call, CallList
 from d3d2gl.backend.gl import GL
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.programs import Program
 from d3d2gl.translate.shapes import LINES, POINTS, TRIANGLES, Shape, merged_indices
 
 MODES = {
@@ -85,22 +84,15 @@ class MultiDraw(_Batch):
 
 
 class Instances(_Batch):
-    """One draw, repeated with other records."""
+    """One draw, repeated with the records that follow its own."""
 
-    def __init__(self, gl: GL, calls: CallList, program: Program, draw: Draw) -> None:
+    def __init__(self, gl: GL, calls: CallList, draw: Draw) -> None:
         super().__init__(gl, calls)
-        self._location, self._draw = program.record_location, draw
-        self.records = [program.sent_record, program.record]
-        program.sent_record = b""  # Its place will hold the first record, and not the present one.
-
-    @property
-    def size(self) -> int:
-        return len(self.records)
+        self._draw, self.size = draw, 1
 
     def finish(self) -> None:
-        data = b"".join(self.records)
-        upload = self._gl.Uniform4fv, self._location, len(data) >> 4, data
-        self._calls.waiting[self._place :] = upload, self._draw.instanced(self._gl, len(self.records))
+        self._calls.has_record = False  # The first instance's stays bound.
+        self._calls.waiting[self._place :] = [self._draw.instanced(self._gl, self.size)]
 
 
 class Streamed(_Batch):

@@ -10,7 +10,7 @@ from d3d2gl.backend.batches import MODES, Draw
 from d3d2gl.backend.buffers import UPLOAD_COST, IndexBuffer
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.meshes import Mesh, instance_count
+from d3d2gl.backend.meshes import Copy, Mesh, Request, instance_count
 from d3d2gl.backend.pipeline import SELECTION
 from d3d2gl.backend.renderer import Renderer
 from d3d2gl.observer import tolerate
@@ -42,19 +42,8 @@ class BufferDraws:
             if self._state.dirty & SELECTION or plain.topology != pipeline.topology:
                 pipeline.select(plain.topology)
             mesh = self._meshes.find(pipeline.source, indices)
-            feed = mesh.only_feed
-            if feed and (
-                mesh.overlaps or feed.buffer.dynamic and feed.buffer.stale and _is_cheaper_to_copy(mesh, plain, start)
-            ):
-                shape = indices.shape(plain, start) if indices else plain
-                first, count = base + shape.first_vertex, shape.vertex_count
-                if 0 <= first <= mesh.vertex_limit - count and (mesh.overlaps or count <= _MOST_COPIED_VERTICES):
-                    size = count * feed.stride + feed.extent * mesh.overlaps
-                    first = feed.offset + first * feed.stride
-                    vertices = feed.buffer.data[first : first + size]
-                    if len(vertices) < size:  # A buffer may end with its last vertex's data, before the stride does.
-                        vertices = vertices.ljust(size, b"\0")
-                    return self._renderer.draw_streamed(shape, vertices, feed.stride)
+            if copy := _copy_for(mesh, plain, base, start):
+                return self._renderer.draw_copy(copy)
             return self._draw_resident(mesh, plain, base, start)
         except BaseException:
             self._context.forget_what_is_set()
@@ -116,7 +105,7 @@ class BufferDraws:
     def _send(self, mesh: Mesh, plain: Shape, base: int, start: int, instances: int, keep: bool) -> None:
         """Teaches the mesh the draw, so that it takes the renderer's one path, now and if it is kept from now on."""
         gl, calls, indices = self._context.gl, self._context.calls, mesh.indices
-        request = (plain.primitive_type, plain.primitive_count, base) + ((start,) if indices else ())
+        request = _request(mesh, plain, base, start)
         draw = mesh.draws.get(request)
         if draw is None:
             mode, count = MODES[plain.primitive_type], plain.element_count
@@ -130,7 +119,7 @@ class BufferDraws:
         was_ready = mesh.is_ready
         try:
             mesh.is_ready, mesh.draws[request] = True, draw
-            self._renderer.draw_resident(request, indices)
+            self._renderer.draw_known(request, indices)
         finally:
             mesh.is_ready = was_ready
             if not keep:
@@ -175,21 +164,22 @@ class BufferDraws:
             if existing:
                 self._bring(mesh, shapes.plain_shape(D3DPT_POINTLIST, existing), first, 0, 1)
                 pipeline.update()
-                context.calls.add(mesh.bind, "ProcessVertices")
-                context.calls.add(pipeline.program.record_call(), "ProcessVertices")
-                self._capture(first, captured)
+                self._capture(mesh, first, captured)
         finally:
             self._state.dirty = dirty.EVERYTHING
         context.counters.bytes_read_back += captured.nbytes
         return {name: captured[:, index] for index, name in enumerate(sorted(outputs))}
 
-    def _capture(self, first: int, captured: NDArray[np.float32]) -> None:
+    def _capture(self, mesh: Mesh, first: int, captured: NDArray[np.float32]) -> None:
         context, gl, size = self._context, self._context.gl, ctypes.c_ssize_t(captured.nbytes)
         context.sync("ProcessVertices")
         buffer = context.objects.generate("Buffers")
         gl.BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer)
         gl.BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, size, None, GL_STREAM_READ)
+        if record := self._pipeline.program.record:
+            context.calls.add_record(record)
         context.calls.waiting += [
+            mesh.bind,
             (gl.Enable, GL_RASTERIZER_DISCARD),
             (gl.BeginTransformFeedback, GL_POINTS),
             (gl.DrawArrays, GL_POINTS, first, len(captured)),
@@ -201,7 +191,25 @@ class BufferDraws:
         gl.GetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, ctypes.c_ssize_t(0), size, address)
 
 
-def _is_cheaper_to_copy(mesh: Mesh, plain: Shape, start: int) -> bool:
-    assert mesh.only_feed
-    cost = _NEW_SHAPE_COST if mesh.indices and (plain, start) not in mesh.indices.shapes else _COPY_COST
-    return not mesh.only_feed.buffer.pays_to_upload(cost + plain.element_count * mesh.only_feed.stride)
+def _request(mesh: Mesh, plain: Shape, base: int, start: int) -> Request:
+    return (plain.primitive_type, plain.primitive_count, base) + ((start,) if mesh.indices else ())
+
+
+def _copy_for(mesh: Mesh, plain: Shape, base: int, start: int) -> Copy | None:
+    """How to stream the draw, if it must be or that is cheaper than uploading."""
+    feed, indices = mesh.only_feed, mesh.indices
+    if not feed or not (mesh.overlaps or feed.buffer.dynamic and feed.buffer.stale):
+        return None
+    cost = _COPY_COST + plain.element_count * feed.stride
+    is_new_shape = indices and (plain, start) not in indices.shapes
+    if not mesh.overlaps and feed.buffer.pays_to_upload(cost + _NEW_SHAPE_COST if is_new_shape else cost):
+        return None
+    shape = indices.shape(plain, start) if indices else plain
+    first, count = base + shape.first_vertex, shape.vertex_count
+    if not 0 <= first <= mesh.vertex_limit - count or (count > _MOST_COPIED_VERTICES and not mesh.overlaps):
+        return None
+    offset, size = feed.offset + first * feed.stride, count * feed.stride + feed.extent * mesh.overlaps
+    copy = Copy(shape, feed.buffer, slice(offset, offset + size), size, feed.stride, cost)
+    if not mesh.overlaps and not (indices and indices.open_locks) and len(mesh.copies) < _KEPT_DRAWS:
+        mesh.copies[_request(mesh, plain, base, start)] = copy
+    return copy

@@ -166,6 +166,8 @@ class IndexBuffer(Buffer):
         self._unchecked.add(start, end)
         self.version += 1
         self.shapes.clear()
+        for mesh in tuple(self.meshes):
+            mesh.copies.clear()
         super().written(start, end, flags)
 
     def upload(self, start: int, end: int) -> None:

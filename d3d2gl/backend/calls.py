@@ -1,7 +1,7 @@
 """OpenGL calls that wait to be made in one burst. A draw only adds to them, and so needs no context."""
 
 from collections import Counter, deque
-from ctypes import c_ssize_t
+from ctypes import addressof, c_char, c_ssize_t, c_void_p
 from itertools import chain, starmap
 from operator import call
 from typing import Any, Protocol
@@ -9,12 +9,16 @@ from typing import Any, Protocol
 from d3d2gl.backend.gl import GL
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Ledger
+from d3d2gl.translate.records import BLOCK_SIZE
 
 #: A function of ``GL``, then its arguments. It names objects by number: none is deleted while calls wait.
 Call = tuple[Any, ...]
 #: A burst's size, roughly in vertices. It bounds the memory, and lets the driver start while the program is calling.
 #: llvmpipe shades vertices on the calling thread, and its other threads only get their pixels after a burst.
 _BURST, _SOFTWARE_BURST = 32768, 4096
+#: The range that is bound must be as long as the shader's block, for the last record too.
+_AFTER_RECORDS = bytes(BLOCK_SIZE)
+_KEPT_RECORD_CALLS = 16384
 
 
 class Batch(Protocol):
@@ -28,6 +32,17 @@ class Batch(Protocol):
         """Replaces that last call by the calls for the whole batch."""
 
 
+class _RecordCalls(dict[int, Call]):
+    def __init__(self, gl: GL, buffer: int) -> None:
+        self._head = gl.BindBufferRange, GL_UNIFORM_BUFFER, 0, buffer
+
+    def __missing__(self, offset: int) -> Call:
+        if len(self) >= _KEPT_RECORD_CALLS:
+            self.clear()
+        new_call = self[offset] = *self._head, c_ssize_t(offset), c_ssize_t(BLOCK_SIZE)
+        return new_call
+
+
 class CallList:
     def __init__(self, gl: GL, objects: Ledger, is_software: bool) -> None:
         self._gl = gl
@@ -39,11 +54,17 @@ class CallList:
         self.batch: Batch | None = None
         #: The call that bound the vertex array which will be bound after these calls.
         self.vertex_array: Call | None = None
-        #: The data of streamed draws. Each burst gives it fresh memory in these buffers, so no write waits for a draw.
-        self.vertices, self.indices = bytearray(), bytearray()
-        self.vertex_buffer, self.index_buffer = objects.generate("Buffers"), objects.generate("Buffers")
+        #: The draws' records, and the data of streamed ones. Each burst gives them fresh memory in these buffers, so
+        #: that no write waits for a draw.
+        self.records, self.vertices, self.indices = streams = bytearray(), bytearray(), bytearray()
+        self._buffers = [(objects.generate("Buffers"), stream) for stream in streams]
+        record_buffer, self.vertex_buffer, self.index_buffer = (buffer for buffer, _ in self._buffers)
+        #: By its offset, the call that binds a record.
+        self._record_calls = _RecordCalls(gl, record_buffer.name)
+        #: Whether the record that is bound after these calls is the last one in ``records``.
+        self.has_record = False
         self._reasons: list[str] = []
-        self._clearing = [(part.clear,) for part in (self.waiting, self.vertices, self.indices)]
+        self._clearing = [(part.clear,) for part in (self.waiting, *streams)]
         # For the counters
         self.breaks = Counter[str]()
         self.joined_draws = self.streamed_bytes = 0
@@ -56,6 +77,13 @@ class CallList:
             self.last_draw = None
             self._reasons.append(reason)
         self.waiting.append(new_call)
+
+    def add_record(self, record: memoryview) -> None:
+        """For the next draw. The batch must have ended."""
+        offset = len(self.records)
+        self.records += record
+        self.waiting.append(self._record_calls[offset])
+        self.has_record = True
 
     def end_batch(self, reason: str) -> None:
         if self.last_draw is not None:
@@ -71,11 +99,15 @@ class CallList:
 
     def run(self) -> None:
         """The context must be current, and the batch ended."""
-        for buffer, data in ((self.vertex_buffer, self.vertices), (self.index_buffer, self.indices)):
+        self.has_record = False
+        self.streamed_bytes += len(self.vertices) + len(self.indices)
+        if self.records:
+            self.records += _AFTER_RECORDS
+        for buffer, data in self._buffers:
             if data:
                 self._gl.BindBuffer(GL_ARRAY_BUFFER, buffer)
-                self._gl.BufferData(GL_ARRAY_BUFFER, c_ssize_t(len(data)), bytes(data), GL_STREAM_DRAW)
-                self.streamed_bytes += len(data)
+                address = c_void_p(addressof(c_char.from_buffer(data)))
+                self._gl.BufferData(GL_ARRAY_BUFFER, c_ssize_t(len(data)), address, GL_STREAM_DRAW)
         # The loop runs in C and empties the lists itself, so an interrupt finds the calls all made or all waiting.
         deque(starmap(call, chain(self.waiting, self._clearing)), maxlen=0)
         self.room = self._burst

@@ -141,6 +141,7 @@ class Context:
         self.state.dirty, self.is_in_doubt, self.active_unit = dirty.EVERYTHING, True, -1
         self._settings.clear()
         self.calls.end_batch("error")
+        self.calls.has_record = False
 
     def check_memory(self, size: int, what: str) -> None:
         """Follows an allocation. Asking waits for the driver's thread, so small ones are trusted."""

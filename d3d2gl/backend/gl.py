@@ -8,7 +8,8 @@ from d3d2gl.wsi.library import function_at
 
 #: All are in OpenGL 3.3 core.
 FUNCTIONS = """
-ActiveTexture BeginQuery BeginTransformFeedback BindBuffer BindBufferBase BindFramebuffer BindRenderbuffer BindSampler
+ActiveTexture BeginQuery BeginTransformFeedback BindBuffer BindBufferBase BindBufferRange
+BindFramebuffer BindRenderbuffer BindSampler
 BindTexture BindVertexArray BlendColor BlendEquationSeparate BlendFuncSeparate BlitFramebuffer BufferData BufferSubData
 CheckFramebufferStatus ClearBufferfi ClearBufferfv ClearBufferiv ClientWaitSync ColorMaski CompressedTexImage2D
 CompressedTexSubImage2D CullFace DeleteBuffers DeleteFramebuffers DeleteQueries DeleteRenderbuffers DeleteSamplers

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 from functools import lru_cache
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from d3d2gl.api.names import *
 from d3d2gl.backend.batches import Draw
@@ -16,6 +16,7 @@ from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
 from d3d2gl.state.device_state import DeviceState
 from d3d2gl.translate.layout import ELEMENT_TYPES, MAX_STRIDE, Element, Layout
+from d3d2gl.translate.shapes import Shape
 
 _COMPONENT_TYPES = {
     "f4": GL_FLOAT,
@@ -36,6 +37,9 @@ _COUNT_BITS = D3DSTREAMSOURCE_INDEXEDDATA - 1
 _NEVER_ADVANCES = 1 << 30
 _UNLIMITED = 1 << 31
 _KEPT_MESHES, _KEPT_STREAMED_ARRAYS = 32768, 1024
+
+#: Matches no index buffer, nor the lack of one, so that a mesh which has it is looked for again.
+_NO_ONES_INDICES: Any = object()
 
 #: A draw as the program gives it: the primitive type and count, the base vertex, and any start index.
 Request = tuple[int, ...]
@@ -93,9 +97,20 @@ class Feed(NamedTuple):
         self.buffer.upload(start, start + (count - 1) * self.stride + self.extent)
 
 
+class Copy(NamedTuple):
+    """A checked draw whose vertices are streamed from a buffer's memory."""
+
+    shape: Shape
+    buffer: Buffer
+    where: slice
+    size: int
+    stride: int
+    cost: int  # in the units of ``UPLOAD_COST``
+
+
 class Mesh:
     __slots__ = (
-        "_buffers", "_cache", "_key", "bind", "draws", "feeds", "handle", "headroom", "index_version", "indices",
+        "_buffers", "_cache", "_key", "bind", "copies", "draws", "feeds", "handle", "headroom", "index_version", "indices",
         "instance_limit", "is_ready", "only_feed", "overlaps", "vertex_limit",
     )  # fmt: skip
 
@@ -109,7 +124,9 @@ class Mesh:
         self.is_ready = False
         #: By the program's arguments. Finding a draw here proves it valid.
         self.draws: dict[Request, Draw] = {}
-        #: Those draws stay valid under any new indices that are below this.
+        #: The same for draws that were streamed while the vertices were not uploaded.
+        self.copies: dict[Request, Copy] = {}
+        #: The resident draws stay valid under any new indices that are below this.
         self.headroom, self.index_version = _UNLIMITED, 0
         #: The feed, if stream 0 alone holds the vertices, so that they can be copied into a batch.
         self.only_feed: Feed | None = None
@@ -134,12 +151,14 @@ class Mesh:
         self._cache.pop(self._key, None)
         for buffer in self._buffers:
             buffer.meshes.discard(self)
-        self._buffers, self.feeds, self.draws = [], {}, {}
-        self._key = self.indices = self.only_feed = self.handle = None
+        self._buffers, self.feeds, self.draws, self.copies = [], {}, {}, {}
+        self._key = self.only_feed = self.handle = None
+        self.indices = _NO_ONES_INDICES
 
 
 #: Stands for none, and has no draws.
 NO_MESH = Mesh({}, None, {}, None)
+NO_MESH.indices = _NO_ONES_INDICES
 
 
 class Meshes:

@@ -23,7 +23,7 @@ class Driver(NamedTuple):
     max_volume_size: int
     max_samples: int
     max_anisotropy: int
-    uniform_room: int  # vec4s, in a vertex shader
+    uniform_alignment: int  # of a uniform buffer's bound range, in bytes
     has_s3tc: bool
     has_srgb_s3tc: bool
     refused_targets: frozenset[int]  # internal formats
@@ -100,7 +100,7 @@ def _describe(mgl: Any, gl: GL) -> Driver:
         max_volume_size=min(info["GL_MAX_3D_TEXTURE_SIZE"], 2048),
         max_samples=info["GL_MAX_SAMPLES"],
         max_anisotropy=int(anisotropy[0]),
-        uniform_room=info["GL_MAX_VERTEX_UNIFORM_COMPONENTS"] // 4,
+        uniform_alignment=info["GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT"],
         has_s3tc="GL_EXT_texture_compression_s3tc" in extensions,
         has_srgb_s3tc={"GL_EXT_texture_compression_s3tc", "GL_EXT_texture_sRGB"} <= extensions,
         refused_targets=refused,

@@ -7,7 +7,6 @@ from ctypes import c_ssize_t
 from functools import reduce
 from operator import or_
 
-from d3d2gl.api.names import *
 from d3d2gl.backend.context import TABLE_UNIT, Context
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.meshes import VertexInput
@@ -19,16 +18,14 @@ from d3d2gl.backend.programs import Plans, Program, Step
 from d3d2gl.backend.targets import Targets
 from d3d2gl.backend.texture_units import TextureUnits
 from d3d2gl.state.dirty import *
-from d3d2gl.translate.records import WORLD_SIZE
 from d3d2gl.translate.uniforms import UNIFORMS
 
 #: With any of these dirty, ``select`` must come first.
 SELECTION = PROGRAM_CHOICE | TARGETS | BORROWED
 #: Another program always looks at these uniforms. It looks at the rest only if one has changed since it was last used.
-_PER_OBJECT = OBJECT | BLEND_MATRICES | VERTEX_CONSTANTS | PIXEL_CONSTANTS
+_PER_OBJECT = BLEND_MATRICES | VERTEX_CONSTANTS | PIXEL_CONSTANTS
 _PER_PASS = reduce(or_, (uniform.dirty for uniform in UNIFORMS.values())) & ~_PER_OBJECT
 _NEVER_KNOWN = TARGETS | BORROWED
-_AFTER_POWER = bytes(12)
 
 
 class Pipeline:
@@ -112,6 +109,7 @@ class Pipeline:
             if program.surroundings != old.surroundings:
                 self._surround(program)
                 flags |= TEXTURES | SAMPLER_STATE | WRITE_MASKS
+            flags |= program.record_flag
             missed = _PER_OBJECT if program.epoch == self._epoch else _PER_OBJECT | _PER_PASS
             for step in program.own_plans[missed & ~flags]:
                 step()
@@ -126,37 +124,14 @@ class Pipeline:
         own: list[tuple[int, Step]] = [(flags, slot.update) for flags, slot in program.uniforms]
         if program.table:
             own.append((program.table.dirty, self._write_table))
-        if program.record_location >= 0 and program.key.vertex.fixed:
-            own.append((OBJECT, self._read_world if program.record_size == WORLD_SIZE else self._read_object))
-        elif program.record_location >= 0:
-            own.append((VERTEX_CONSTANTS, self._read_constants))
         program.own_plans = Plans(own)
         # Uniforms come before the steps that may bind another program to copy or measure something.
         output, epoch = self._output, (_PER_PASS, self._next_epoch)
         program.plans = Plans([epoch, *output.steps, *own, *self._units.steps, output.raster_step])
+        program.step_flags = reduce(or_, (flags for flags, _ in program.plans.steps))
 
     def _next_epoch(self) -> None:
         self.program.epoch = self._epoch = self._epoch + 1
-
-    def _read_world(self) -> None:
-        record = self._state.transforms[D3DTS_WORLD]
-        if record != self.program.record:
-            self.program.record = record
-
-    def _read_object(self) -> None:
-        state = self._state
-        record = state.transforms[D3DTS_WORLD] + state.material + _AFTER_POWER
-        if record != self.program.record:
-            self.program.record = record
-
-    def _read_constants(self) -> None:
-        program, bank = self.program, self._state.vertex_floats
-        size = program.record_size
-        if bank.top < size and program.capacity == 1:  # A shader that indexes its constants might read all 256.
-            size = bank.top
-        record = bank.data[: 16 * size].tobytes()
-        if record != program.record:
-            program.record = record
 
     def _write_table(self) -> None:
         """Fills the buffer texture that stands in for a uniform array too long for some drivers."""

@@ -8,6 +8,7 @@ from d3d2gl.api.names import *
 from d3d2gl.backend.calls import Call
 from d3d2gl.backend.context import FIRST_VERTEX_UNIT, TABLE_UNIT, Context, setting, switch
 from d3d2gl.backend.gl_enums import *
+from d3d2gl.state import dirty
 from d3d2gl.state.tables import CLIP_PLANE_COUNT
 from d3d2gl.translate import glsl
 from d3d2gl.translate.keys import ProgramKey
@@ -83,7 +84,7 @@ class Program(Linked):
 
     def __init__(self, context: Context, key: ProgramKey, edge_margin: float) -> None:
         self.key = key
-        self.sources = glsl.program_sources(key, context.driver.uniform_room, edge_margin)
+        self.sources = glsl.program_sources(key, context.driver.uniform_alignment, edge_margin)
         super().__init__(context, self.sources, () if key.pixel else [f"Varyings.{name}" for name in key.varyings])
         vertex, pixel = key.vertex, key.pixel
         self.use: Call = context.gl.UseProgram, self.handle.name
@@ -109,23 +110,20 @@ class Program(Linked):
         self.uniforms = [(u.dirty, UniformSlot(context, u, location)) for u, location in located if location >= 0]
         self.table = next((table for name, table in TABLES.items() if self._assign_unit(name, TABLE_UNIT)), None)
 
-        self.record_size, self.capacity, _ = vertex_record(vertex, context.driver.uniform_room)
-        self.record_location = self.location("u_objects" if vertex.fixed else "u_vertex_float")
-        self.record_name = "world or material" if vertex.fixed else "uniform"
-        #: The record for the next draw, and the one that OpenGL has. Equal ones are one object.
-        self.record = self.sent_record = b""
-        self._upload = context.gl.Uniform4fv
+        #: Where the state has this program's record, if it takes one, and the dirty flag for that.
+        self.record: memoryview | None = None
+        self.record_flag, self.capacity = 0, 1
+        if record := vertex_record(vertex, context.driver.uniform_alignment):
+            memory = context.state.world_and_material if vertex.fixed else context.state.vertex_floats.data
+            self.record, self.capacity = memory[: 16 * record.size], record.capacity
+            self.record_flag = dirty.OBJECT if vertex.fixed else dirty.VERTEX_CONSTANTS
 
         # ``Pipeline`` fills these in.
         self.plans, self.own_plans = Plans(), Plans()
-        self.epoch = -1
-
-    def record_call(self) -> Call:
-        record = self.sent_record = self.record
-        return self._upload, self.record_location, len(record) >> 4, record
+        self.step_flags, self.epoch = 0, -1
 
     def forget_uniforms(self) -> None:
-        self.sent_record, self.epoch = b"", -1
+        self.epoch = -1
         for _, slot in self.uniforms:
             slot.value = b""
 

@@ -9,57 +9,69 @@ from d3d2gl.backend.batches import DRAW_WEIGHT, MODES, Draw, Instances, MultiDra
 from d3d2gl.backend.buffers import IndexBuffer
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.meshes import NO_MESH, Meshes, Request, VertexInput
+from d3d2gl.backend.meshes import NO_MESH, Copy, Mesh, Meshes, Request, VertexInput
 from d3d2gl.backend.passes import Passes
 from d3d2gl.backend.pipeline import SELECTION, Pipeline
 from d3d2gl.backend.programs import Program
 from d3d2gl.backend.queries import SampleCounter
-from d3d2gl.state.dirty import STREAMS
+from d3d2gl.state.dirty import OBJECT, STREAMS
 from d3d2gl.translate.shapes import Shape
+
+_OTHER_MESH = SELECTION | STREAMS
 
 
 class Renderer:
     def __init__(self, context: Context) -> None:
         self._context, self._state, self._calls, self._gl = context, context.state, context.calls, context.gl
         self._waiting, self._lease = context.calls.waiting, context.lease
+        self._draw_arrays = context.gl.DrawArrays
         self.sample_counter = SampleCounter(context)
         self.passes = Passes(context, self.sample_counter)
         self.pipeline = Pipeline(context, self.passes)
         self.meshes = Meshes(context)
         self._known_meshes = self.meshes.known
         self.merges = True
-        #: The mesh of the last resident draw, which is still right unless the streams are dirty.
+        #: The mesh of the last draw from buffers, which is still right unless the streams are dirty.
         self._mesh = NO_MESH
         #: The vertex input and stride of the last streamed draw, and the call that binds their vertex array.
         self._streamed_source: VertexInput | None = None
         self._stride, self._streamed_array = 0, NO_MESH.bind
         context.reset_counters()  # Measuring the driver is not the program's work.
 
-    def draw_resident(self, request: Request, indices: IndexBuffer | None) -> bool:
-        """Makes a draw that its mesh knows. For any other it returns False, having drawn nothing."""
+    def draw_known(self, request: Request, indices: IndexBuffer | None) -> bool:
+        """Makes a draw from buffers that their mesh knows. For any other it returns False, having drawn nothing."""
         state, pipeline, calls, mesh = self._state, self.pipeline, self._calls, self._mesh
         try:
-            if state.dirty & SELECTION and not pipeline.select_known():
-                return False
-            if state.dirty & STREAMS or mesh.indices is not indices or not mesh.is_ready:
+            flags = state.dirty
+            if flags & _OTHER_MESH or mesh.indices is not indices:
+                if flags & SELECTION:
+                    if not pipeline.select_known():
+                        return False
+                    flags = state.dirty
                 source = pipeline.source
-                mesh = self._known_meshes.get((source, source.read_streams(state.streams), indices), NO_MESH)
-                if not mesh.is_ready:
-                    return False
-            try:
-                draw = mesh.draws[request]
-            except (KeyError, TypeError):
-                return False
-            self._mesh = mesh
-            if state.dirty:
+                mesh = self._mesh = self._known_meshes[source, source.read_streams(state.streams), indices]
+            if not mesh.is_ready:
+                return self._draw_known_copy(mesh, request)
+            draw = mesh.draws[request]
+        except (KeyError, TypeError):
+            self._mesh = NO_MESH
+            return False
+        except BaseException:
+            self._context.forget_what_is_set()
+            raise
+        try:
+            program = pipeline.program
+            if flags & program.step_flags:
                 pipeline.update()
+            else:
+                state.dirty = 0
             if mesh.bind is not calls.vertex_array:
                 calls.add(mesh.bind, "vertex source")
                 calls.vertex_array = mesh.bind
-            program = pipeline.program
-            if calls.last_draw is None or not self._join_resident(draw, program):
-                if program.record is not program.sent_record:
-                    self._waiting.append(program.record_call())
+            record = program.record
+            if calls.last_draw is None or not self._join_resident(draw, program, flags):
+                if record is not None and (flags & program.record_flag or not calls.has_record):
+                    calls.add_record(record)
                 self._waiting.append(draw.call)
                 calls.last_draw = draw
             calls.room -= draw.weight
@@ -73,36 +85,56 @@ class Renderer:
                 self._lease.give_back()
         return True
 
-    def _join_resident(self, draw: Draw, program: Program) -> bool:
+    def _join_resident(self, draw: Draw, program: Program, flags: int) -> bool:
         """Nothing but the record has changed since the last draw. Ends its batch if this one cannot join it."""
         calls = self._calls
         batch, last = calls.batch, calls.last_draw
         if type(batch) is Instances:
-            if draw is last and len(batch.records) < program.capacity:
-                batch.records.append(program.record)
+            if draw is last and batch.size < program.capacity:
+                calls.records += program.record  # type: ignore[arg-type]
+                batch.size += 1
                 return True
         elif not self.merges or not isinstance(last, Draw):
             pass
-        elif program.record is program.sent_record:
+        elif not self._has_new_record(program, flags):
             if draw.mode == last.mode:
                 if type(batch) is not MultiDraw:
                     batch = calls.batch = MultiDraw(self._gl, calls, last)
                 batch.draws.append(draw)
                 return True
         elif draw is last and batch is None and program.capacity > 1:
-            calls.batch = Instances(self._gl, calls, program, draw)
-            return True
-        calls.end_batch(self._why_not_joined(program, is_repeat=draw is last))
+            calls.batch = Instances(self._gl, calls, draw)
+            return self._join_resident(draw, program, flags)
+        calls.end_batch(self._why_not_joined(program, flags, is_repeat=draw is last))
         return False
+
+    def _has_new_record(self, program: Program, flags: int) -> bool:
+        return bool(flags & program.record_flag) and not self._calls.records.endswith(program.record or b"")
+
+    def _draw_known_copy(self, mesh: Mesh, request: Request) -> bool:
+        copy = mesh.copies[request]
+        if not copy.buffer.stale or copy.buffer.pays_to_upload(copy.cost):
+            return False
+        self.draw_copy(copy)
+        return True
+
+    def draw_copy(self, copy: Copy) -> None:
+        shape, buffer, where, size, stride, _ = copy
+        vertices = buffer.data[where]
+        # A buffer may end with its last vertex's data, before that vertex's stride does.
+        self.draw_streamed(shape, vertices if len(vertices) == size else vertices.ljust(size, b"\0"), stride)
 
     def draw_streamed(self, shape: Shape, vertices: bytes | bytearray, stride: int) -> None:
         """Draws from exactly the vertices that the shape uses."""
         state, pipeline, calls = self._state, self.pipeline, self._calls
         try:
-            if state.dirty or shape.topology != pipeline.topology:
-                if state.dirty & SELECTION or shape.topology != pipeline.topology:
+            flags = state.dirty
+            if flags or shape.topology != pipeline.topology:
+                if flags & SELECTION or shape.topology != pipeline.topology:
                     pipeline.select(shape.topology)
-                self._mesh = NO_MESH
+                    flags = state.dirty
+                if flags & STREAMS:
+                    self._mesh = NO_MESH
                 pipeline.update()
             if stride != self._stride or pipeline.source is not self._streamed_source:
                 vertices = self._prepare_streaming(vertices, stride)
@@ -110,24 +142,26 @@ class Renderer:
                 calls.add(self._streamed_array, "vertex source")
                 calls.vertex_array = self._streamed_array
             program, batch, stream = pipeline.program, calls.batch, calls.vertices
-            if type(batch) is Streamed and program.record is program.sent_record and self.merges:
+            if type(batch) is Streamed and not flags:
                 stream += vertices
                 batch.shapes.append(shape)
-            elif calls.last_draw is None or not self._join_streamed(shape, vertices, program):
+            elif calls.last_draw is None or not self._join_streamed(shape, vertices, program, flags):
                 if len(stream) % stride:
                     stream += bytes(-len(stream) % stride)
-                first = len(stream) // stride
+                first, record = len(stream) // stride, program.record
                 stream += vertices
-                if program.record is not program.sent_record:
-                    self._waiting.append(program.record_call())
+                if record is not None and (flags & program.record_flag or not calls.has_record):
+                    calls.add_record(record)
                 # A lone strip or fan needs no indices, unless a geometry shader would see its corners in another order.
                 if shape.is_indexed or program.has_geometry_shader:
-                    self._waiting.append((self._gl.DrawArrays, GL_POINTS, first, 0))
+                    self._waiting.append((self._draw_arrays, GL_POINTS, first, 0))
                     calls.batch = Streamed(self._gl, calls, shape)
                 else:
-                    self._waiting.append((self._gl.DrawArrays, MODES[shape.primitive_type], first, shape.vertex_count))
+                    self._waiting.append((self._draw_arrays, MODES[shape.primitive_type], first, shape.vertex_count))
                 calls.last_draw = shape
                 calls.room -= DRAW_WEIGHT
+                if not self.merges:
+                    calls.end_batch("merging")
             calls.room -= shape.weight
             if calls.room <= 0:
                 self._context.send_burst()
@@ -152,30 +186,35 @@ class Renderer:
         self._calls.end_batch("short stride")
         return vertices + bytes(source.layout.size)
 
-    def _join_streamed(self, shape: Shape, vertices: bytes | bytearray, program: Program) -> bool:
+    def _join_streamed(self, shape: Shape, vertices: bytes | bytearray, program: Program, flags: int) -> bool:
         """As ``_join_resident``."""
         calls, gl = self._calls, self._gl
-        batch = calls.batch
-        is_repeat = shape is calls.last_draw and calls.vertices.endswith(vertices)
+        batch, last = calls.batch, calls.last_draw
+        is_repeat = shape is last and calls.vertices.endswith(vertices)
         if type(batch) is Instances:
-            if is_repeat and len(batch.records) < program.capacity:
-                batch.records.append(program.record)
+            if is_repeat and batch.size < program.capacity:
+                calls.records += program.record  # type: ignore[arg-type]
+                batch.size += 1
                 return True
-        elif not self.merges or not isinstance(calls.last_draw, Shape):
+        elif not isinstance(last, Shape):
             pass
-        elif program.record is program.sent_record:
+        elif not self._has_new_record(program, flags):
+            if type(batch) is not Streamed:
+                batch = calls.batch = Streamed(gl, calls, last)
             calls.vertices += vertices
-            calls.batch = Streamed(gl, calls, calls.last_draw, shape)
+            batch.shapes.append(shape)
             return True
         elif is_repeat and program.capacity > 1 and (batch is None or batch.size == 1):
-            calls.batch = Instances(gl, calls, program, Streamed(gl, calls, shape).draw())
-            return True
-        calls.end_batch(self._why_not_joined(program, is_repeat))
+            calls.batch = Instances(gl, calls, Streamed(gl, calls, shape).draw())
+            return self._join_streamed(shape, vertices, program, flags)
+        calls.end_batch(self._why_not_joined(program, flags, is_repeat))
         return False
 
-    def _why_not_joined(self, program: Program, is_repeat: bool) -> str:
+    def _why_not_joined(self, program: Program, flags: int, is_repeat: bool) -> str:
         if not self.merges:
             return "merging"
-        if program.record is program.sent_record:
-            return "primitive type"
-        return "batch full" if is_repeat and program.capacity > 1 else program.record_name
+        if is_repeat and program.capacity > 1:
+            return "batch full"
+        if flags & program.record_flag or type(self._calls.batch) is Instances:
+            return "world or material" if program.record_flag == OBJECT else "uniform"
+        return "primitive type"

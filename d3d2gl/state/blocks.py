@@ -19,7 +19,6 @@ BLOCK_TYPES = _MEMBERSHIP.keys()
 _SINGLE_STATES = {
     "viewport": dirty.VIEWPORT,
     "scissor": dirty.SCISSOR,
-    "material": dirty.OBJECT,
     "palette": dirty.TEXTURES,
     "npatch_segments": 0,
 }
@@ -52,7 +51,6 @@ class Block:
         #: For each run of constants: its bytes in the block and in the device, and its dirty flag.
         self._runs: list[tuple[bytearray, memoryview, int]] = []
         for own, bank in zip(recorded.banks, device.banks, strict=True):
-            bank.top = max(bank.top, own.top)
             for run in _RUN.finditer(own.held):
                 where = slice(run.start() * bank.item_size, run.end() * bank.item_size)
                 self._runs.append((bytearray(own.data[where]), bank.data[where], bank.dirty_flag))

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 IDENTITY = struct.pack("<f16xf16xf16xf", 1, 1, 1, 1)
 #: What ``LightEnable`` gives to an index that was never set.
 DEFAULT_LIGHT = bytes(D3DLIGHT9(D3DLIGHT_DIRECTIONAL, D3DCOLORVALUE(1, 1, 1, 0), Direction=D3DVECTOR(0, 0, 1)))
+_NO_MATERIAL = bytes(D3DMATERIAL9())
+_KEPT_PARTS = 4096
 NO_STREAM = None, 0, 0
 HARDWARE_VERTEX_CONSTANTS = 256
 SOFTWARE_VERTEX_CONSTANTS = 8192
@@ -40,17 +42,17 @@ class Viewport(NamedTuple):
 
 
 class ConstantBank:
-    """Numbered values of one size, in one buffer: a shader's constants of one type, or the world matrices."""
+    """Numbered values of one size, in one buffer: a shader's constants of one type, matrices, or just the material."""
 
-    __slots__ = ("count", "data", "dirty_flag", "dtype", "held", "item_size", "top")
+    __slots__ = ("count", "data", "dirty_flag", "dtype", "held", "item_size", "parts")
 
-    def __init__(self, count: int, dtype: str, item_size: int, dirty_flag: int) -> None:
+    def __init__(self, count: int, dtype: str, item_size: int, dirty_flag: int, data: memoryview | None = None) -> None:
         self.count, self.dtype, self.item_size, self.dirty_flag = count, dtype, item_size, dirty_flag
-        self.data = memoryview(bytearray(item_size * count))
+        self.data = memoryview(bytearray(item_size * count)) if data is None else data[: item_size * count]
         #: In a state block, a 1 for each value that it holds.
         self.held = bytearray(count)
-        #: From this value on it was never written, so shaders need not be sent the rest.
-        self.top = 0
+        #: By start and count, the parts of a device's bank that were written before. Finding one proves it valid.
+        self.parts: dict[tuple[int, int], memoryview] = {}
 
     def read(self, start: int, count: int = 1) -> bytes:
         return self.data[start * self.item_size : (start + count) * self.item_size].tobytes()
@@ -62,12 +64,11 @@ class DeviceState:
         "light_enabled", "lights", "lit", "material", "npatch_segments", "palette", "palettes", "pixel_bools",
         "pixel_floats", "pixel_ints", "pixel_shader", "render", "samplers", "scissor", "software_vertex_processing",
         "stages", "streams", "targets", "textures", "transforms", "vertex_bools", "vertex_floats", "vertex_ints",
-        "vertex_shader", "viewport",
+        "vertex_shader", "viewport", "world", "world_and_material",
     )  # fmt: skip
 
     viewport: Viewport
     scissor: bytes  # a RECT
-    material: bytes
     palette: int
     npatch_segments: float
 
@@ -77,7 +78,12 @@ class DeviceState:
         self.render: dict[int, int] = {}
         self.stages: dict[int, dict[int, int]] = {stage: {} for stage in range(tables.STAGE_COUNT)}
         self.samplers: dict[int, dict[int, int]] = {sampler: {} for sampler in tables.SAMPLERS}
+        #: All but the world matrices.
         self.transforms: dict[int, bytes] = {}
+        #: Side by side, as shaders read them, with room for any driver's padding.
+        self.world_and_material = both = memoryview(bytearray(16 * HARDWARE_VERTEX_CONSTANTS))
+        self.world = ConstantBank(1, "f4", len(IDENTITY), dirty.OBJECT | dirty.BLEND_MATRICES, both)
+        self.material = ConstantBank(1, "f4", len(_NO_MATERIAL), dirty.OBJECT, both[len(IDENTITY) :])
         #: ``D3DTS_WORLDMATRIX(1)`` and those after it.
         self.bones = ConstantBank(tables.BONE_COUNT, "f4", len(IDENTITY), dirty.BLEND_MATRICES)
         self.lights: dict[int, bytes] = {}
@@ -118,7 +124,7 @@ class DeviceState:
 
     @property
     def banks(self) -> list[ConstantBank]:
-        return [*self.vertex_banks, *self.pixel_banks, self.bones]
+        return [*self.vertex_banks, *self.pixel_banks, self.world, self.bones, self.material]
 
     def forget_objects(self) -> None:
         self.textures.update(dict.fromkeys(tables.SAMPLERS))
@@ -137,23 +143,25 @@ class DeviceState:
         for states in self.samplers.values():
             states.update(sampler_defaults)
         self.transforms.update(dict.fromkeys(tables.TRANSFORMS, IDENTITY))
-        self.bones.data[:] = IDENTITY * self.bones.count
+        self.world.data[:], self.bones.data[:] = IDENTITY, IDENTITY * self.bones.count
         for light_table in (self.lights, self.light_enabled, self.lit):
             light_table.clear()
         self.clip_planes.update(dict.fromkeys(range(D3DMAXUSERCLIPPLANES), bytes(16)))
         self.frequencies.update(dict.fromkeys(range(tables.STREAM_COUNT), 1))
-        self.material, self.palette, self.npatch_segments = bytes(D3DMATERIAL9()), 0, 0.0
+        self.material.data[:], self.palette, self.npatch_segments = _NO_MATERIAL, 0, 0.0
         for bank in (*self.vertex_banks, *self.pixel_banks):
             bank.data[:] = bytes(len(bank.data))
 
     def write(self, bank: ConstantBank, start: int, data: bytes) -> None:
         """``data`` is whole values, which fit in this state's bank."""
         count = len(data) // bank.item_size
-        bank.data[start * bank.item_size : (start + count) * bank.item_size] = data
+        part = bank.data[start * bank.item_size : (start + count) * bank.item_size]
+        self.dirty |= bank.dirty_flag
+        part[:] = data
         if self.is_recording:
             bank.held[start : start + count] = b"\1" * count
-        bank.top = max(bank.top, start + count)
-        self.dirty |= bank.dirty_flag
+        elif len(bank.parts) < _KEPT_PARTS:
+            bank.parts[start, count] = part
 
     def enable_light(self, index: int, enabled: bool) -> None:
         self.light_enabled[index] = enabled

@@ -165,7 +165,6 @@ TRANSFORMS = {
     D3DTS_VIEW: VIEW,
     D3DTS_PROJECTION: PROJECTION | PROGRAM,  # It decides between z- and w-based fog.
     **dict.fromkeys(range(D3DTS_TEXTURE0, D3DTS_TEXTURE7 + 1), TEXTURE_MATRICES),
-    D3DTS_WORLD: OBJECT | BLEND_MATRICES,
 }
 
 

@@ -3,7 +3,6 @@
 from d3d2gl.api.names import *
 from d3d2gl.translate.keys import FixedVertexKey, LightingKey, TexcoordKey, VertexKey
 from d3d2gl.translate.needs import Body, Needs
-from d3d2gl.translate.records import Record
 from d3d2gl.translate.templates import block, render
 
 _GENERATED = {
@@ -55,7 +54,7 @@ def _texcoord(key: TexcoordKey) -> list[str]:
 
 def _lighting(key: LightingKey) -> str:
     material = {
-        part: f"in_{source}" if source else f"u_objects[object + {4 + index}]"
+        part: f"in_{source}" if source else f"RECORD({4 + index})"
         for index, (part, source) in enumerate(zip(_MATERIAL_PARTS, key.sources, strict=True))
     }
     return render(
@@ -77,7 +76,7 @@ def _copied_outputs(fixed: FixedVertexKey, attributes: dict[str, int], varyings:
     return [f"out_{name} = in_{name};" for name in sorted(names & attributes.keys())]
 
 
-def fixed_vertex_glsl(key: VertexKey, varyings: tuple[str, ...], record: Record) -> Body:
+def fixed_vertex_glsl(key: VertexKey, varyings: tuple[str, ...]) -> Body:
     fixed, attributes = key.fixed, dict(key.attributes)
     assert fixed is not None
     common = {
@@ -91,9 +90,6 @@ def fixed_vertex_glsl(key: VertexKey, varyings: tuple[str, ...], record: Record)
     glsl = render(
         "fixed_vertex.glsl",
         **common,
-        object_size=record.size,
-        object_capacity=record.capacity,
-        instance="gl_InstanceID" if record.capacity > 1 else "0",
         weights=fixed.weights,
         indexed=fixed.indexed,
         blends=fixed.weights or fixed.indexed,

@@ -7,6 +7,7 @@ reads ``in_<semantic>`` and writes ``out_<semantic>``; the frame does what Direc
 from typing import NamedTuple
 
 from d3d2gl.api.names import *
+from d3d2gl.state.device_state import HARDWARE_VERTEX_CONSTANTS
 from d3d2gl.translate.fixed_vertex_glsl import fixed_vertex_glsl, fog_glsl
 from d3d2gl.translate.keys import GeometryKey, PixelKey, ProgramKey, SamplerKey
 from d3d2gl.translate.needs import Needs
@@ -41,7 +42,7 @@ class Sources(NamedTuple):
     fragment: str | None
 
 
-def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], needs: Needs, floats: Record) -> str:
+def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], needs: Needs, floats: int, record: Record | None) -> str:
     """What a vertex or pixel stage's body can call."""
     look_ups = [line for key in samplers for line in sampler_glsl(key, stage, needs.look_ups[key.register])]
     return render(
@@ -50,9 +51,11 @@ def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], needs: Needs, fl
         reads_srgb=any(sampler.srgb for sampler in samplers),
         samplers="\n".join(look_ups),
         uses_floats=needs.floats,
-        float_count=max(floats.size, 1),
-        floats_in_table=floats.in_table,
-        instances=floats.capacity > 1 and floats.capacity,
+        record_size=record and record.size,
+        record_capacity=record and record.capacity,
+        instance="gl_InstanceID" if record and record.capacity > 1 else "0",
+        float_count=max(floats, 1),
+        floats_in_table=floats > HARDWARE_VERTEX_CONSTANTS,
         uses_ints=needs.ints,
         uses_bools=needs.bools,
     )
@@ -79,10 +82,10 @@ def _attribute(location: int, semantic: str, element_type: int) -> str:
     )
 
 
-def _vertex(program: ProgramKey, uniform_room: int, edge_margin: float) -> str:
+def _vertex(program: ProgramKey, alignment: int, edge_margin: float) -> str:
     key, varyings = program.vertex, program.varyings
-    record = vertex_record(key, uniform_room)
-    body, needs = key.shader.body if key.shader else fixed_vertex_glsl(key, varyings, record)
+    record = vertex_record(key, alignment)
+    body, needs = key.shader.body if key.shader else fixed_vertex_glsl(key, varyings)
     written = key.shader.outputs if key.shader else ("color0", "color1", "fog0")
     absent = set(key.shader.inputs if key.shader else ()) - dict(key.attributes).keys()
     outputs = sorted({"position0", "color1", "psize0", *written, *varyings})
@@ -90,7 +93,7 @@ def _vertex(program: ProgramKey, uniform_room: int, edge_margin: float) -> str:
     clamped = ("color0", "color1", "fog0") if key.shader else ("color0", "color1")
     return render(
         "vertex.glsl",
-        header=_stage_header("vertex", key.samplers, needs, record),
+        header=_stage_header("vertex", key.samplers, needs, key.constant_count, record),
         attributes="\n".join(_attribute(location, *attribute) for location, attribute in enumerate(key.attributes)),
         absent_inputs="\n".join(f"const vec4 in_{name} = {_ABSENT};" for name in sorted(absent)),
         outputs=", ".join(f"out_{name}" for name in outputs),
@@ -148,7 +151,7 @@ def _pixel(program: ProgramKey, key: PixelKey) -> str:
     return render(
         "pixel.glsl",
         header=_stage_header(
-            "pixel", key.samplers, needs, Record(key.shader.float_constant_count if key.shader else 0)
+            "pixel", key.samplers, needs, key.shader.float_constant_count if key.shader else 0, None
         ),
         varyings=_varyings(program),
         inputs="\n".join(f"#define in_{name} previous.{name}" for name in program.varyings),
@@ -168,10 +171,10 @@ def _pixel(program: ProgramKey, key: PixelKey) -> str:
     )
 
 
-def program_sources(key: ProgramKey, uniform_room: int, edge_margin: float) -> Sources:
-    """``edge_margin`` is how far short of half a pixel vertices are moved."""
+def program_sources(key: ProgramKey, alignment: int, edge_margin: float) -> Sources:
+    """``alignment`` is the driver's for uniform buffers. ``edge_margin`` is how far short of half a pixel vertices are moved."""
     return Sources(
-        _vertex(key, uniform_room, edge_margin),
+        _vertex(key, alignment, edge_margin),
         _geometry(key, key.geometry) if key.geometry else None,
         _pixel(key, key.pixel) if key.pixel else None,
     )

@@ -120,7 +120,7 @@ def _as_floats(bank: ConstantBank) -> bytes:
 
 
 def _world_matrices(count: int, state: DeviceState) -> bytes:
-    return state.transforms[D3DTS_WORLD] + state.bones.data[: 64 * (count - 1)]
+    return b"".join((state.world.data, state.bones.data[: 64 * (count - 1)]))
 
 
 UNIFORMS = {

@@ -25,7 +25,7 @@ def derived(state):
         "masks": (dirty.WRITE_MASKS, output_state.read_write_masks(state.render)),
         "raster": (dirty.RASTER, output_state.read_raster(state.render)),
         "depth": (dirty.DEPTH_STENCIL, output_state.read_depth_stencil(state.render)),
-        "record": (dirty.OBJECT, (state.transforms[D3DTS_WORLD], state.material)),
+        "record": (dirty.OBJECT, state.world_and_material.tobytes()),
         "area": (dirty.VIEWPORT | dirty.SCISSOR, output_state.drawn_area(state)),
         "textures": (dirty.TEXTURES, list(state.textures.values())),
         "streams": (dirty.STREAMS, list(state.streams.values())),

@@ -23,6 +23,7 @@ class Extensions(DeviceBase):
     @guarded
     def set_merging(self, enabled: bool) -> None:
         """Off, every draw call becomes its own OpenGL draw. The picture is the same."""
+        self._context.calls.end_batch("merging")
         self._renderer.merges = bool(arguments.integer(enabled, "enabled"))
 
     @guarded

@@ -1,6 +1,7 @@
 """Transforms, the material, lights, clip planes, the viewport and the scissor rectangle."""
 
 import struct
+from operator import concat
 from threading import get_ident
 from typing import Any
 
@@ -13,33 +14,40 @@ from d3d2gl.frontend.device.base import DeviceBase
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.observer import tolerate
 from d3d2gl.state import dirty
-from d3d2gl.state.device_state import DEFAULT_LIGHT, IDENTITY, DeviceState, Viewport, light_type
+from d3d2gl.state.device_state import DEFAULT_LIGHT, IDENTITY, ConstantBank, DeviceState, Viewport, light_type
 from d3d2gl.state.dirty import OBJECT, SCISSOR
 from d3d2gl.state.tables import BONE_COUNT, TRANSFORMS
 
-_FIRST_BONE = D3DTS_WORLDMATRIX(1)
-_BONES = range(_FIRST_BONE, _FIRST_BONE + BONE_COUNT)
+_WORLDS = range(D3DTS_WORLD, D3DTS_WORLD + 1 + BONE_COUNT)
+_WORLD_CHANGE = dirty.OBJECT | dirty.BLEND_MATRICES
 _VIEWPORT_LIMIT = 32768
 
 
 def _transform_number(State: Any) -> int:
     number = arguments.integer(State, "State")
-    if number not in TRANSFORMS and number not in _BONES:
+    if number not in TRANSFORMS and number not in _WORLDS:
         tolerate(
-            "no-such-state",
+            "unknown-state",
             f"State is {number}, not D3DTS_VIEW, _PROJECTION, _TEXTUREn or _WORLDMATRIX(n). It has no effect.",
         )
     return number
 
 
+def _world_place(state: DeviceState, number: int) -> tuple[ConstantBank, int]:
+    return (state.world, 0) if number == D3DTS_WORLD else (state.bones, number - D3DTS_WORLD - 1)
+
+
 def _read_transform(state: DeviceState, number: int) -> bytes:
-    return state.bones.read(number - _FIRST_BONE) if number in _BONES else state.transforms.get(number, IDENTITY)
+    if number in _WORLDS:
+        bank, index = _world_place(state, number)
+        return bank.read(index)
+    return state.transforms.get(number, IDENTITY)
 
 
 def _write_transform(state: DeviceState, number: int, matrix: bytes) -> None:
-    if number in _BONES:
-        state.write(state.bones, number - _FIRST_BONE, matrix)
-    elif number in TRANSFORMS:
+    if number in _WORLDS:
+        state.write(*_world_place(state, number), matrix)
+    elif number in TRANSFORMS and state.transforms.get(number) != matrix:
         state.dirty |= TRANSFORMS[number]
         state.transforms[number] = matrix
 
@@ -57,12 +65,12 @@ class SceneState(DeviceBase):
         """``pMatrix`` is a ``D3DMATRIX``, or any 4x4 or 16 numbers."""
         if self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetTransform, self, State, pMatrix)
-        matrix = bytes(pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
+        # A quicker way to a structure's bytes than ``bytes``
+        matrix = concat(b"", pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
         state = self._written
-        if type(State) is int and State in state.transforms:
-            if state.transforms[State] != matrix:
-                state.dirty |= TRANSFORMS[State]
-                state.transforms[State] = matrix
+        if State is D3DTS_WORLD and not state.is_recording:
+            state.dirty |= _WORLD_CHANGE
+            state.world.data[:] = matrix
         else:
             _write_transform(state, _transform_number(State), matrix)
         return D3D_OK
@@ -84,14 +92,17 @@ class SceneState(DeviceBase):
         if self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetMaterial, self, pMaterial)
         if type(pMaterial) is not D3DMATERIAL9:
-            pMaterial = arguments.structure(D3DMATERIAL9, pMaterial, "pMaterial")
+            pMaterial = D3DMATERIAL9.from_buffer_copy(arguments.structure(D3DMATERIAL9, pMaterial, "pMaterial"))
         state = self._written
-        state.material = bytes(pMaterial)
-        state.dirty |= OBJECT
+        if state.is_recording:
+            state.write(state.material, 0, bytes(pMaterial))
+        else:
+            state.dirty |= OBJECT
+            state.material.data[:] = concat(b"", pMaterial)
         return D3D_OK
 
     def GetMaterial(self) -> D3DMATERIAL9:
-        return D3DMATERIAL9.from_buffer_copy(self._state.material)
+        return D3DMATERIAL9.from_buffer_copy(self._state.material.data)
 
     def SetLight(self, Index: int, pLight: D3DLIGHT9) -> int:
         index, light = arguments.dword(Index, "Index"), arguments.structure(D3DLIGHT9, pLight, "pLight")
@@ -155,7 +166,7 @@ class SceneState(DeviceBase):
         if self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetScissorRect, self, pRect)
         state = self._written
-        state.scissor = bytes(pRect if type(pRect) is RECT else arguments.structure(RECT, pRect, "pRect"))
+        state.scissor = concat(b"", pRect if type(pRect) is RECT else arguments.structure(RECT, pRect, "pRect"))
         state.dirty |= SCISSOR
         return D3D_OK
 

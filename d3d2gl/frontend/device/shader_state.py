@@ -1,7 +1,5 @@
 """Shaders and their constants."""
 
-from collections.abc import Callable
-from operator import attrgetter
 from threading import get_ident
 from typing import Any
 
@@ -10,17 +8,20 @@ from numpy import ndarray
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.arguments import number_bytes
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.frontend.bindings import bind
-from d3d2gl.frontend.device.base import DeviceBase, referenced
+from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, referenced
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.frontend.shaders import IDirect3DPixelShader9, IDirect3DVertexShader9
 from d3d2gl.observer import tolerate
 from d3d2gl.state.device_state import ConstantBank, DeviceState
-from d3d2gl.state.dirty import SHADERS
+from d3d2gl.state.dirty import PIXEL_CONSTANTS, SHADERS, VERTEX_CONSTANTS
 
 _FLOAT32 = np.dtype("f4")
+#: A new range of registers, data of another length, or a wrong argument.
+_NOT_AS_BEFORE = *NOT_FOUND, D3DError
 
 
 def _register_range(bank: ConstantBank, StartRegister: Any, Count: Any) -> tuple[int, int]:
@@ -34,7 +35,7 @@ def _set_constants(state: DeviceState, bank: ConstantBank, StartRegister: Any, p
     start, count = _register_range(bank, StartRegister, Count)
     if count:
         size = count * bank.item_size
-        data = arguments.number_bytes(pConstantData, bank.dtype, "pConstantData")
+        data = number_bytes(pConstantData, bank.dtype, "pConstantData")
         if len(data) < size:
             raise invalid_call(f"pConstantData holds {len(data) // 4} numbers; {count} registers take {size // 4}")
         state.write(bank, start, data[:size])
@@ -55,31 +56,6 @@ def _existing_part(bank: ConstantBank, StartRegister: Any, Count: Any) -> tuple[
 def _get_constants(bank: ConstantBank, StartRegister: Any, Count: Any) -> NDArray[Any]:
     values = np.frombuffer(bank.read(*_register_range(bank, StartRegister, Count)), bank.dtype).copy()
     return values.reshape(-1, 4) if bank.item_size == 16 else values
-
-
-def _float_setter(name: str, bank_of: Callable[[DeviceState], ConstantBank]) -> Callable[[Any, int, Any, int], int]:
-    """The two are as hot as the draws, so they share this body and not a call."""
-
-    def setter(self: DeviceBase, StartRegister: int, pConstantData: Any, Vector4fCount: int) -> int:
-        if self._gate.thread != get_ident():
-            return self._gate.enter(setter, self, StartRegister, pConstantData, Vector4fCount)
-        state, data = self._written, pConstantData
-        bank = bank_of(state)
-        if type(data) is ndarray and data.dtype is _FLOAT32:
-            data = data.tobytes()
-        elif type(data) is not bytes and Vector4fCount:
-            data = arguments.number_bytes(data, "f4", "pConstantData")
-        if type(StartRegister) is type(Vector4fCount) is int and 0 < Vector4fCount:
-            end = StartRegister + Vector4fCount
-            if StartRegister >= 0 and end <= bank.top and len(data) == 16 * Vector4fCount and not state.is_recording:
-                state.dirty |= bank.dirty_flag
-                bank.data[16 * StartRegister : 16 * end] = data
-                return D3D_OK
-        return _set_constants(state, bank, StartRegister, data, Vector4fCount)
-
-    setter.__name__, setter.__qualname__ = name, f"ShaderState.{name}"
-    setter.__code__ = setter.__code__.replace(co_name=name)  # Errors take the call's name from the stack.
-    return checks_gate(setter)
 
 
 class ShaderState(DeviceBase):
@@ -123,7 +99,20 @@ class ShaderState(DeviceBase):
     def GetPixelShader(self) -> IDirect3DPixelShader9 | None:
         return referenced(self._bound.pixel_shader[0])
 
-    SetVertexShaderConstantF = _float_setter("SetVertexShaderConstantF", attrgetter("vertex_floats"))
+    @checks_gate
+    def SetVertexShaderConstantF(self, StartRegister: int, pConstantData: Any, Vector4fCount: int) -> int:
+        state, data = self._written, pConstantData
+        if self._gate.thread != get_ident():
+            return self._gate.enter(ShaderState.SetVertexShaderConstantF, self, StartRegister, data, Vector4fCount)
+        try:
+            state.dirty |= VERTEX_CONSTANTS
+            state.vertex_floats.parts[StartRegister, Vector4fCount][:] = (
+                data.tobytes() if type(data) is ndarray and data.dtype is _FLOAT32 else
+                data if type(data) is bytes else number_bytes(data, "f4", "pConstantData")
+            )  # fmt: skip
+        except _NOT_AS_BEFORE:
+            return _set_constants(state, state.vertex_floats, StartRegister, data, Vector4fCount)
+        return D3D_OK
 
     def GetVertexShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:
         return _get_constants(self._state.vertex_floats, StartRegister, Vector4fCount)
@@ -144,7 +133,20 @@ class ShaderState(DeviceBase):
     def GetVertexShaderConstantB(self, StartRegister: int, BoolCount: int) -> NDArray[Any]:
         return _get_constants(self._state.vertex_bools, StartRegister, BoolCount)
 
-    SetPixelShaderConstantF = _float_setter("SetPixelShaderConstantF", attrgetter("pixel_floats"))
+    @checks_gate
+    def SetPixelShaderConstantF(self, StartRegister: int, pConstantData: Any, Vector4fCount: int) -> int:
+        state, data = self._written, pConstantData
+        if self._gate.thread != get_ident():
+            return self._gate.enter(ShaderState.SetPixelShaderConstantF, self, StartRegister, data, Vector4fCount)
+        try:
+            state.dirty |= PIXEL_CONSTANTS
+            state.pixel_floats.parts[StartRegister, Vector4fCount][:] = (
+                data.tobytes() if type(data) is ndarray and data.dtype is _FLOAT32 else
+                data if type(data) is bytes else number_bytes(data, "f4", "pConstantData")
+            )  # fmt: skip
+        except _NOT_AS_BEFORE:
+            return _set_constants(state, state.pixel_floats, StartRegister, data, Vector4fCount)
+        return D3D_OK
 
     def GetPixelShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:
         return _get_constants(self._state.pixel_floats, StartRegister, Vector4fCount)

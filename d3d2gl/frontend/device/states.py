@@ -32,7 +32,7 @@ def _state_number(value: Any, group: type[ConstantGroup], known: dict[int, int],
     """None for a state that does not exist. Ports still set those of Direct3D 7 and 8, such as ZBIAS."""
     number = arguments.integer(value, name)
     if number not in known:
-        tolerate("no-such-state", f"{name} is {number}, which is none of the {group.prefix}* states. It has no effect.")
+        tolerate("unknown-state", f"{name} is {number}, which is none of the {group.prefix}* states. It has no effect.")
         return None
     return number
 
