@@ -200,6 +200,44 @@ def test_packed_vertex_data(device):
     assert vertices_of(mesh)[1].tolist() == [0, 1, 0, 8, 9, 3, 4, 5, 3, 4, 5]
 
 
+def test_normals_go_through_the_frames_own_matrix_and_end_with_unit_length(device):
+    mesh = f"Mesh {{ {TRIANGLE} MeshNormals {{ 1; 3;0;8;; 1; 3;0,0,0;; }} }}"
+    stretch = "FrameTransformMatrix { 2,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;; }"
+    normals = vertices_of(load(device, f"Frame {{ {stretch} {mesh} }} {mesh}")[4])[[0, 3], 3:]
+    np.testing.assert_allclose(normals, [(0.6, 0, 0.8), np.divide((3, 0, 8), 73**0.5)], rtol=1e-6)
+
+
+def test_triangles_that_repeat_an_index_are_dropped(device):
+    mesh = load(device, "Mesh { 3; 0;0;0;, 0;1;0;, 1;0;0;; 3; 3;0,0,1;, 4;0,1,2,2;, 3;2,1,2;; }")[4]
+    assert faces_of(mesh).tolist() == [[0, 1, 2]]
+
+
+def test_a_vertex_keeps_its_first_normal_and_copies_come_as_faces_need_them(device):
+    normals = "MeshNormals { 2; 0;0;1;, 0;1;0;; 2; 3;1,1,1;, 3;0,0,0;; }"
+    mesh = load(device, f"Mesh {{ 4; 0;0;0;, 0;1;0;, 1;0;0;, 1;1;1;; 2; 3;0,1,2;, 3;3,2,1;; {normals} }}")[4]
+    assert faces_of(mesh).tolist() == [[0, 1, 2], [3, 4, 5]]
+
+
+@pytest.mark.parametrize(
+    ("duplicates", "joined"), [("", 6), ("6; 6; 0,1,2,3,4,5", 0), ("6; 4; 0,1,2,3,1,0", 2), ("1; 1; 0", 6)]
+)
+def test_adjacency_follows_the_files_duplicates_or_else_positions(device, duplicates, joined):
+    mesh = "6; 0;0;0;, 0;1;0;, 1;0;0;, 1;0;0;, 0;1;0;, 0;0;0;; 2; 3;0,1,2;, 3;3,4,5;;"
+    listed = f"VertexDuplicationIndices {{ {duplicates}; }}" if duplicates else ""
+    assert (np.frombuffer(load(device, f"Mesh {{ {mesh} {listed} }}")[0], "i4") >= 0).sum() == joined
+
+
+def test_adjacency_does_not_cross_meshes(device):
+    back = TRIANGLE.replace("0,1,2", "2,1,0")
+    assert bytes(load(device, f"Mesh {{ {TRIANGLE} }} Mesh {{ {back} }}")[0]) == b"\xff" * 24
+
+
+def test_a_shift_jis_texture_name_keeps_its_backslash_byte(device):
+    name = "表.bmp".encode("cp932")
+    data = (HEADER + SCENE).encode().replace(b"wood.bmp", name)
+    assert load(device, data)[1][0].pTextureFilename.encode("utf-8", "surrogateescape") == b"maps\\" + name
+
+
 def test_effect_instances(device):
     effect = 'EffectInstance { "a.fx"; EffectParamFloats { "f"; 2; 1.0,2.0; } EffectParamDWord { "d"; 7; } }'
     effects = load(device, f"Mesh {{ {TRIANGLE} MeshMaterialList {{ 1;1;0; Material {{ {COLOURS} {effect} }} }} }}")[2]

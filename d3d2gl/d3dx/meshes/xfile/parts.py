@@ -149,6 +149,7 @@ def read_part(mesh: Node) -> Part:
     count = len(positions)
     declared = _packed_channels(mesh, "decldata", count)
     channels = _vertex_channels(mesh, positions, declared)
+    order = [semantic for semantic, channel in channels.items() if any(channel is own for own in declared.values())]
     materials, subsets = _materials(mesh, len(sizes))
     polygon, triangles = _fans(sizes)
     has_area = (corners[triangles] != np.roll(corners[triangles], 1, 1)).all(1)  # D3DX drops the others.
@@ -161,6 +162,6 @@ def read_part(mesh: Node) -> Part:
             channels = {semantic: Channel(kind, values[sources]) for semantic, (kind, values) in channels.items()}
             channels[NORMAL] = Channel(D3DDECLTYPE_FLOAT3, np.zeros((len(sources), 4), np.float32))
             channels[NORMAL].values[faces] = normals[chosen[triangles]]
+            order = [semantic for semantic in order if semantic != NORMAL]
     point_reps = _point_reps(mesh, channels[POSITION].values[:count])[sources]
-    order = [semantic for semantic in declared if semantic != POSITION]
     return Part(channels, faces, subsets[polygon], materials, count, sources, point_reps, order)
