@@ -37,6 +37,10 @@ def methods_of(interface):
     return {name for name in dir(interface) if name[0].isupper() and callable(getattr(interface, name))}
 
 
+def names_used_by(method):
+    return inspect.unwrap(method).__code__.co_names if inspect.isfunction(method) else ()
+
+
 def test_the_table_has_each_name_once_and_as_many_as_the_page_says():
     interfaces = sum(name.startswith("ID3DX") for name in NAMES)
     assert len(NAMES) == len(set(NAMES))
@@ -61,12 +65,14 @@ def test_the_library_calls_each_method_that_a_program_implements():
 
 
 @pytest.mark.parametrize("row", [row for row in METHOD_ROWS if row.state != "yours"], ids=lambda row: row.subject)
-def test_a_method_exists_unless_it_is_said_to_be_absent(row):
+def test_a_method_exists_and_refuses_only_if_it_is_said_to_be_absent(row):
     """Where an interface is abstract, every subclass that the library has must have the method."""
     interface = getattr(d3dx, row.subject)
     own = [kind for kind in interface.__subclasses__() if kind.__module__.startswith("d3d2gl.")]
     present = methods_of(interface) | (set.intersection(*map(methods_of, own)) if own else set())
-    assert [name for name in row.names if (name in present) == (row.state == "absent")] == []
+    assert set(row.names) - present == set()
+    refusing = [name for name in row.names if "E_NOTIMPL" in names_used_by(getattr(interface, name, None))]
+    assert refusing == (row.names if row.state == "absent" else [])
 
 
 def test_the_code_has_no_function_or_interface_that_the_table_lacks():

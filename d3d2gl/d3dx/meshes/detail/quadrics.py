@@ -47,7 +47,8 @@ class AttributeErrors:
         """The error when each owner's corners move to a point and take these values."""
         square, mixed, area = (term[owners] for term in self._terms)
         crossed = np.einsum("ni,nij,nj->n", points, mixed, values)
-        return np.maximum(evaluate(square, points) - 2 * crossed + area[:, 0, 0] * (values**2).sum(1), 0)
+        errors: Reals = evaluate(square, points) - 2 * crossed + area[:, 0, 0] * (values**2).sum(1)
+        return errors.clip(0)
 
     def hand_on(self, leavers: Indices, heirs: Indices) -> None:
         for term in self._terms:
