@@ -139,10 +139,6 @@ def build_mesh_like(model: ID3DXBaseMesh, geometry: Geometry) -> ID3DXMesh:
     return build_derived_mesh(model._device, model._options, geometry, bool(model._table))
 
 
-def build_sorted_mesh(device: Any, options: int, geometry: Geometry) -> MeshAndAdjacency:
-    return build_derived_mesh(device, options, geometry), dword_buffer(adjacency_of(geometry))
-
-
 @explained
 def D3DXCreateMesh(NumFaces: int, NumVertices: int, Options: int, pDeclaration: Any, pD3DDevice: Any) -> ID3DXMesh:
     counts = arguments.unsigned(NumFaces, "NumFaces"), arguments.unsigned(NumVertices, "NumVertices")
