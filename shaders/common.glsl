@@ -31,10 +31,14 @@ uniform vec4 u_${stage}_bool[4];
 bool bool_constant(int i) { return u_${stage}_bool[i / 4][i % 4] != 0.0; }
 #endif
 
-#if reads_srgb
-vec4 from_srgb(vec4 color) {
-    vec3 curve = pow((color.rgb + 0.055) / 1.055, vec3(2.4));
-    return vec4(mix(curve, color.rgb / 12.92, lessThanEqual(color.rgb, vec3(0.04045))), color.a);
+#if gathers
+// AMD's Fetch4. Alpha is the texel that point sampling finds; red lies to its right, green below, and blue at both.
+vec4 fetch4(sampler2D map, vec2 uv, int channel) {
+    vec2 texel = 1.0 / vec2(textureSize(map, 0)), first = (floor(uv * vec2(textureSize(map, 0))) + 0.5) * texel;
+    return vec4(textureLod(map, first + vec2(texel.x, 0.0), 0.0)[channel],
+                textureLod(map, first + vec2(0.0, texel.y), 0.0)[channel],
+                textureLod(map, first + texel, 0.0)[channel],
+                textureLod(map, first, 0.0)[channel]);
 }
 #endif
 

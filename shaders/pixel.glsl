@@ -38,13 +38,6 @@ uniform vec4 u_fog_color;
 
 $table_fog
 
-#if srgb_write
-vec3 to_srgb(vec3 color) {
-    color = saturate(color);
-    return mix(1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, 12.92 * color, lessThanEqual(color, vec3(0.0031308)));
-}
-#endif
-
 void main() {
     run_shader();
 #if alpha_test
@@ -61,9 +54,6 @@ void main() {
 #endif
 #if fogs
     out_color0.rgb = mix(u_fog_color.rgb, out_color0.rgb, saturate(clearness));
-#endif
-#if srgb_write
-    $srgb_writes
 #endif
 #if writes_depth
     gl_FragDepth = out_depth0.x;

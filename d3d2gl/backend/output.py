@@ -47,14 +47,21 @@ class Output:
         self._context.apply(settings, "rasteriser state")
 
     def _write_masks(self) -> None:
-        bound = max((index + 1 for index, image in enumerate(self._targets.colors) if image), default=0)
-        written = tuple([index in self.written for index in range(bound)])
-        self._context.apply(
-            output_state.write_masks(output_state.read_write_masks(self._render), written), "write mask"
-        )
+        targets = self._targets
+        if targets.has_dummy:
+            targets.follow_write_mask()
+        bound = max((index + 1 for index, image in enumerate(targets.colors) if image), default=0)
+        writable = [
+            (0x7 if image.texture.storage.spare_alpha else 0xF) if image and index in self.written else 0
+            for index, image in enumerate(targets.colors[:bound])
+        ]
+        masks = output_state.write_masks(output_state.read_write_masks(self._render), tuple(writable))
+        self._context.apply(masks, "write mask")
 
     def _depth_stencil(self) -> None:
         depth, values = self._targets.depth, output_state.read_depth_stencil(self._render)
+        if depth and depth.texture.current_twins and self._targets.writes_depth():
+            depth.texture.outdate_twins()
         has_stencil = bool(depth and depth.texture.format.stencil_bits)
         self._context.apply(
             output_state.depth_stencil(values, depth is not None, has_stencil), "depth or stencil state"

@@ -12,7 +12,7 @@ from d3d2gl.api.arguments import bits_to_float
 from d3d2gl.api.names import *
 from d3d2gl.backend.context import Setting, color_mask, setting, switch
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.texels import Box
+from d3d2gl.backend.regions import Box
 from d3d2gl.state import dirty
 from d3d2gl.state.device_state import DeviceState, Viewport
 from d3d2gl.state.tables import RENDER_STATES
@@ -88,9 +88,9 @@ def _factors(source: int, destination: int) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=256)
-def write_masks(masks: tuple[int, ...], written: tuple[bool, ...]) -> list[Setting]:
-    """``written`` says, up to the last bound target, which of them the program writes."""
-    kept = [mask * is_written for mask, is_written in zip(masks, written, strict=False)]
+def write_masks(masks: tuple[int, ...], writable: tuple[int, ...]) -> list[Setting]:
+    """``writable`` has, up to the last bound target, the channels that a draw may write."""
+    kept = [mask & channels for mask, channels in zip(masks, writable, strict=False)]
     return [color_mask(index, *(mask >> bit & 1 for bit in range(4))) for index, mask in enumerate(kept)]
 
 
@@ -98,9 +98,10 @@ def write_masks(masks: tuple[int, ...], written: tuple[bool, ...]) -> list[Setti
 def blend(values: tuple[int, ...], topology: int) -> list[Setting]:
     render = dict(zip(_BLEND_STATES, values, strict=True))
     blends = render[D3DRS_ALPHABLENDENABLE]
-    settings = [switch(GL_BLEND, blends)]
-    if topology == LINES:  # Coverage goes into alpha, so without blending it would only widen the line.
-        settings.append(switch(GL_LINE_SMOOTH, blends and render[D3DRS_ANTIALIASEDLINEENABLE]))
+    draws_lines = topology == LINES or (topology == TRIANGLES and render[D3DRS_FILLMODE] == D3DFILL_WIREFRAME)
+    # Coverage goes into alpha, so without blending it would only widen the line.
+    smooths = draws_lines and blends and render[D3DRS_ANTIALIASEDLINEENABLE]
+    settings = [switch(GL_BLEND, blends), switch(GL_LINE_SMOOTH, smooths)]
     if blends:
         color = alpha = render[D3DRS_BLENDOP], render[D3DRS_SRCBLEND], render[D3DRS_DESTBLEND]
         if render[D3DRS_SEPARATEALPHABLENDENABLE]:
@@ -147,12 +148,11 @@ def raster(values: tuple[int, ...], topology: int, multisampled: bool, depth_uni
         switch(GL_CULL_FACE, culled),
         setting("PolygonMode", GL_FRONT_AND_BACK, fill_mode),
         switch(GL_DITHER, render[D3DRS_DITHERENABLE]),
+        switch(GL_FRAMEBUFFER_SRGB, render[D3DRS_SRGBWRITEENABLE]),  # It reaches only targets held as sRGB.
         switch(GL_MULTISAMPLE, multisampled and render[D3DRS_MULTISAMPLEANTIALIAS]),
         switch(GL_SAMPLE_MASK, multisampled),
         *(switch(mode, slope or bias) for mode in offset_modes),
     ]
-    if topology != LINES:
-        settings.append(switch(GL_LINE_SMOOTH, False))  # It would reach wireframes.
     if culled:
         settings.append(setting("CullFace", culled))
     if slope or bias:

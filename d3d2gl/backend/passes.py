@@ -3,7 +3,7 @@
 import numpy as np
 
 from d3d2gl.api.names import *
-from d3d2gl.backend import transfers
+from d3d2gl.backend import transfers, views
 from d3d2gl.backend.context import SCRATCH_UNIT, Context, Setting, setting, switch
 from d3d2gl.backend.gl import floats
 from d3d2gl.backend.gl_enums import *
@@ -18,12 +18,14 @@ from d3d2gl.translate.templates import render
 _PLAIN = (
     *(switch(capability, False) for capability in (GL_BLEND, GL_CULL_FACE, GL_DEPTH_TEST, GL_STENCIL_TEST)),
     *(switch(GL_CLIP_DISTANCE0 + plane, False) for plane in range(CLIP_PLANE_COUNT)),
+    switch(GL_SAMPLE_ALPHA_TO_COVERAGE, False),
     setting("PolygonMode", GL_FRONT_AND_BACK, GL_FILL),
     setting("DepthRange", 0.0, 1.0),
     UNCLIPPED,
     *UNMASKED,
 )
-_MEASURED_UNITS = 1024
+#: Some drivers read depth back with only 16 bits, so the offset is raised until it moves depth by this much.
+_CLEAR_MOVEMENT = 1 / 32
 #: In pixels. The last is a step of the coarsest grid that OpenGL allows.
 _EDGE_MARGINS = 1 / 1024, 1 / 256, 1 / 64, 1 / 16
 
@@ -53,19 +55,30 @@ class Passes:
         probe = Texture(self._context, depth_format, (1, 1, 1), is_target=True).image()
         writes_depth = switch(GL_DEPTH_TEST, True), setting("DepthFunc", GL_ALWAYS)
         self._cover(probe, [*writes_depth, *settings], u_shift=bytes(floats(2 * shift, 2 * shift, 0, 0)))
-        return float(transfers.read_rgba(probe)[0, 0, 0, 0])
+        return float(transfers.read_depth(probe)[0, 0])
 
     def apply_gamma(self, source: Image, target: Image, ramp: bytes) -> None:
         """``ramp`` is a ``D3DGAMMARAMP``."""
-        self._cover(target, [], source.texture, u_ramp=(np.frombuffer(ramp, np.uint16) / np.float32(65535)).tobytes())
+        frame = views.twin(source.texture, is_srgb=False) if source.texture.is_srgb else source.texture
+        self._cover(target, [], frame, u_ramp=(np.frombuffer(ramp, np.uint16) / np.float32(65535)).tobytes())
 
     def depth_unit(self, depth_format: PixelFormat) -> float:
         """What one unit of polygon offset adds to depth. OpenGL leaves that to the driver, so it is measured."""
         if depth_format.code not in self._depth_units:
-            offset = [switch(GL_POLYGON_OFFSET_FILL, True), setting("PolygonOffset", 0.0, _MEASURED_UNITS)]
-            moved = self._probe(depth_format, offset) - 0.5
-            self._depth_units[depth_format.code] = moved / _MEASURED_UNITS if moved > 0 else 2.0**-24
+            self._depth_units[depth_format.code] = self._measure_depth_unit(depth_format)
         return self._depth_units[depth_format.code]
+
+    def _measure_depth_unit(self, depth_format: PixelFormat) -> float:
+        def depth_with(units: int) -> float:
+            return self._probe(
+                depth_format, [switch(GL_POLYGON_OFFSET_FILL, True), setting("PolygonOffset", 0.0, units)]
+            )
+
+        unmoved = depth_with(0)
+        for bits in range(min(depth_format.depth_bits, 24) - 4, 32, 3):
+            if (moved := depth_with(1 << bits) - unmoved) >= _CLEAR_MOVEMENT:
+                return moved / (1 << bits)
+        return 2.0**-24
 
     def edge_margin(self) -> float:
         """How far a top or left edge must stop short of a pixel's centre to cover it.

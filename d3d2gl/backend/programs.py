@@ -91,6 +91,8 @@ class Program(Linked):
         self.attributes = [semantic for semantic, _ in vertex.attributes]
         self.has_geometry_shader = key.geometry is not None
         self.settings = [switch(GL_CLIP_DISTANCE0 + n, n < vertex.clip_planes) for n in range(CLIP_PLANE_COUNT)]
+        alpha_to_coverage = bool(pixel and pixel.alpha_to_coverage)
+        self.settings.append(switch(GL_SAMPLE_ALPHA_TO_COVERAGE, alpha_to_coverage))
         self.color_outputs = glsl.color_outputs(pixel) if pixel else []
 
         #: Each sampled texture's unit, and its number in Direct3D.
@@ -101,7 +103,7 @@ class Program(Linked):
                 if self._assign_unit(f"{stage}_sampler{register}", first_unit + register):
                     self.samplers.append((first_unit + register, first_sampler + register))
         #: Between programs that agree in this, nothing but uniforms needs another look.
-        self.surroundings = repr((self.samplers, self.color_outputs, vertex.clip_planes))
+        self.surroundings = repr((self.samplers, self.color_outputs, vertex.clip_planes, alpha_to_coverage))
 
         pixel_constants = pixel.shader.float_constant_count if pixel and pixel.shader else 0
         uniforms = UNIFORMS | {"u_pixel_float": pixel_floats(pixel_constants or 1)}

@@ -1,11 +1,13 @@
 """The framebuffer that draws go to, and clearing it."""
 
+from d3d2gl.api.names import *
+from d3d2gl.backend import views
 from d3d2gl.backend.context import Context, bind_framebuffer
 from d3d2gl.backend.gl import floats, ints
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.texels import Box
-from d3d2gl.backend.textures import UNMASKED, Image
-from d3d2gl.backend.transfers import Color, scissor
+from d3d2gl.backend.regions import Box
+from d3d2gl.backend.textures import UNMASKED, Image, Texture, require_complete, scissor
+from d3d2gl.backend.transfers import Color
 from d3d2gl.formats import Kind
 
 
@@ -23,12 +25,21 @@ class Targets:
         self.depth: Image | None = None
         self.bounds = Box(0, 0, 0, 0)
         self.samples = 0
+        self.textures: list[Texture] = []
+        #: Whether the only colour target is 1x1, and whether it is left out for being masked.
+        self.has_dummy = self._skips_dummy = False
+        self._attached: object = None
 
     def update(self) -> None:
         """Attaches the device's targets, and notes that they are about to change."""
         state = self._context.state
         images, depth = state.targets, state.depth_stencil
         colors = [image if image and image.texture.format.kind is not Kind.NULL else None for image in images]
+        # Dead Space, among others, draws shadow maps beside a masked 1x1 target. DXVK found that Windows allows it.
+        self.has_dummy = bool(depth and colors[0] and colors[0].texels.whole.volume == 1 and not any(images[1:]))
+        self._skips_dummy = self.has_dummy and not state.render[D3DRS_COLORWRITEENABLE] & 0xF
+        if self._skips_dummy:
+            colors[0] = None
         first = next(filter(None, colors), None)
         if first:
             # What does not match the first target is left out, so that the draw still reaches that one.
@@ -37,12 +48,27 @@ class Targets:
         elif not depth:
             colors[0] = images[0]  # OpenGL needs an attachment, even if it is D3DFMT_NULL.
         attached = [image for image in (*colors, depth) if image]
+        for texture, _ in attached:
+            if state.render[D3DRS_SRGBWRITEENABLE] and texture.has_srgb and not texture.is_srgb:
+                views.hold_as_srgb(texture)
         for image in attached:
             image.will_draw()
-        if colors != self.colors or depth != self.depth:
-            self.colors, self.depth = colors, depth
+        wanted = colors, depth, [image.texture.handle for image in attached]
+        if wanted != self._attached:
+            self._attached, self.colors, self.depth = None, colors, depth
+            self.textures = [image.texture for image in attached]
             self.bounds, self.samples = attached[0].texels.whole, attached[0].texture.samples
             self._attach()
+            self._attached = wanted
+
+    def follow_write_mask(self) -> None:
+        """For when ``has_dummy``."""
+        if self._skips_dummy == bool(self._context.state.render[D3DRS_COLORWRITEENABLE] & 0xF):
+            self.update()
+
+    def writes_depth(self) -> bool:
+        render = self._context.state.render
+        return bool(render[D3DRS_ZENABLE] and render[D3DRS_ZWRITEENABLE])
 
     def _attach(self) -> None:
         context, gl = self._context, self._context.gl
@@ -58,6 +84,7 @@ class Targets:
         buffers = [GL_COLOR_ATTACHMENT0 + index if image else GL_NONE for index, image in enumerate(self.colors)]
         gl.DrawBuffers(len(buffers), ints(*buffers))
         gl.ReadBuffer(GL_NONE)
+        require_complete(self.textures)
 
     def clear(self, boxes: list[Box], color: Color | None, depth: float | None, stencil: int | None) -> None:
         gl, state = self._context.gl, self._context.state
@@ -66,7 +93,8 @@ class Targets:
             for index, image in enumerate(state.targets):
                 if color and image and image.texture.format.kind is not Kind.NULL:
                     is_attached = self._aim_at(image, box)
-                    gl.ClearBufferfv(GL_COLOR, index if is_attached else 0, floats(*color))
+                    alpha = 1 if image.texture.storage.spare_alpha else color[3]
+                    gl.ClearBufferfv(GL_COLOR, index if is_attached else 0, floats(*color[:3], alpha))
             if state.depth_stencil and (depth is not None or stencil is not None):
                 self._aim_at(state.depth_stencil, box)
                 if depth is None:

@@ -120,7 +120,8 @@ def has_srgb(pixel_format: PixelFormat) -> bool:
     return is_color and pixel_format.max_channel_bits <= 8
 
 
-def can_fetch4(pixel_format: PixelFormat) -> bool:
-    """The formats with one channel, by the lists of DXVK and Gallium Nine."""
-    one_channel = D3DFMT_R16F, D3DFMT_R32F, D3DFMT_L8, D3DFMT_L16, D3DFMT_A8, D3DFMT_ATI1
-    return pixel_format.code in READABLE_DEPTH or pixel_format.code in one_channel
+def gathered_channel(pixel_format: PixelFormat) -> str:
+    """Fetch4 applies to formats with one channel, by the lists of DXVK and Gallium Nine."""
+    if pixel_format.code in (*READABLE_DEPTH, D3DFMT_R16F, D3DFMT_R32F, D3DFMT_L8, D3DFMT_L16, D3DFMT_ATI1):
+        return "r"
+    return "a" if pixel_format.code == D3DFMT_A8 else ""

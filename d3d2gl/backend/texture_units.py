@@ -1,7 +1,7 @@
 """The steps that bind the program's textures and their samplers."""
 
 from d3d2gl.api.names import *
-from d3d2gl.backend import transfers
+from d3d2gl.backend import views
 from d3d2gl.backend.context import TABLE_UNIT, Context
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
@@ -33,8 +33,8 @@ class TextureUnits:
         for unit, number in self.used:
             texture = self._textures[number]
             assert texture is not None
-            if texture.stale or texture.is_target:
-                texture = self._prepared(texture)
+            if texture.stale or texture.is_target or texture.is_srgb != self._states[number][D3DSAMP_SRGBTEXTURE]:
+                texture = self._prepared(texture, number)
             handle = texture.handle
             assert handle is not None
             if handle.serial != self._bound_textures[unit]:
@@ -46,18 +46,22 @@ class TextureUnits:
             if texture.sampling != self._sampling[unit]:
                 self._bind_sampler(unit, number, texture)
 
-    def _prepared(self, texture: Texture) -> Texture:
+    def _prepared(self, texture: Texture, number: int) -> Texture:
         """The texture to bind: this one, up to date, or a copy of it."""
+        is_srgb = texture.has_srgb and bool(self._states[number][D3DSAMP_SRGBTEXTURE] & 1)  # Only the low bit counts.
+        # OpenGL leaves it undefined to sample an attached texture, even one that the draw does not write.
+        is_attached = texture.is_target and texture in self._targets.textures
+        if is_srgb and not texture.is_srgb and not is_attached:
+            views.hold_as_srgb(texture)
+            self._bind_textures()  # Another unit may have the storage that it left.
         if texture.stale:
             texture.prepare()
-        if texture.is_target and self._is_drawn_to(texture):
-            texture = transfers.snapshot(texture)
-            self.snapshots.append(texture)
-        return texture
-
-    def _is_drawn_to(self, texture: Texture) -> bool:
-        depth = self._targets.depth if self._context.state.render[D3DRS_ZWRITEENABLE] else None
-        return any(image and image.texture is texture for image in (*self._targets.colors, depth))
+        if not is_attached and is_srgb == texture.is_srgb:
+            return texture
+        twin = views.twin(texture, is_srgb)
+        if is_attached and (not texture.is_depth or self._targets.writes_depth()):
+            self.snapshots.append(twin)
+        return twin
 
     def _bind_samplers(self) -> None:
         for unit, number in self.used:

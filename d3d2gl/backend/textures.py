@@ -77,8 +77,10 @@ class Texture:
         self.is_depth = pixel_format.kind is Kind.DEPTH
         self.kind = SHADOW if self.is_depth and pixel_format.code not in texture_formats.READABLE_DEPTH else dimension
         self.has_srgb = texture_formats.has_srgb(pixel_format)
+        #: The channel that Fetch4 gathers, if it applies.
+        self.gathered = texture_formats.gathered_channel(pixel_format) if dimension == FLAT else ""
         #: All that shader keys take from a texture.
-        self.traits = self.kind, self.has_srgb
+        self.traits = self.kind, self.gathered
         #: All that samplers take from it, once it is prepared.
         self.sampling = self.kind, self.storage.swizzle, 0
         self.lod = 0
@@ -103,8 +105,13 @@ class Texture:
     def changed(self, mips_too: bool = False) -> None:
         self.stale = True
         self._mips_stale |= mips_too and self.generates_mips
-        self.current_twins.clear()
+        self.outdate_twins()
         self.context.state.dirty |= dirty.TEXTURES | dirty.TARGETS if self.is_target else dirty.TEXTURES
+
+    def outdate_twins(self) -> None:
+        if self.current_twins:
+            self.context.state.dirty |= dirty.TEXTURES
+            self.current_twins.clear()
 
     def reload(self) -> None:
         """Has everything uploaded again."""
@@ -124,8 +131,9 @@ class Texture:
     def adopt(self, other: Texture) -> None:
         """Takes over the OpenGL side of a texture that differs only in ``is_srgb``."""
         self.changed(mips_too=True)
-        self.is_srgb, self.storage, self.sampling = other.is_srgb, other.storage, other.sampling
-        self._is_allocated, self.handle, self.framebuffers, self._base_level = other._is_allocated, other.handle, {}, 0
+        self.framebuffers, self.twins = {}, {}
+        opengl_side = other.is_srgb, other.storage, other.handle, other._is_allocated, 0
+        self.is_srgb, self.storage, self.handle, self._is_allocated, self._base_level = opengl_side
 
     @property
     def byte_count(self) -> int:
@@ -286,7 +294,7 @@ class Image(NamedTuple):
         if texture.stale:
             texture.upload()
         self.texels.drawn_to = True
-        texture.current_twins.clear()
+        texture.outdate_twins()
         if texture.generates_mips and not self.texels.level:
             texture.changed(mips_too=True)
 

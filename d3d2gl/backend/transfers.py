@@ -10,7 +10,6 @@ from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.texels import Box, Texels
 from d3d2gl.backend.texture_formats import RENDERABLE
 from d3d2gl.backend.textures import Image, Texture, blit
-from d3d2gl.backend.textures import scissor as scissor
 from d3d2gl.formats import FORMATS, Kind, PixelFormat, encode
 from d3d2gl.state import dirty
 
@@ -158,9 +157,11 @@ def fill(image: Image, box: Box, color: Color, in_memory: bool = False) -> None:
         write_rgba(image, box, np.broadcast_to(np.array(color, np.float32), (box.height, box.width, 4)))
 
 
-def snapshot(texture: Texture) -> Texture:
-    """A copy to sample while the texture itself is drawn to, which OpenGL leaves undefined."""
-    twin = Texture(texture.context, texture.format, texture.size, texture.dimension, texture.levels, is_target=True)
-    for original, duplicate in zip(texture.images, twin.images, strict=True):
-        blit(Image(texture, original), original.whole, Image(twin, duplicate), duplicate.whole)
-    return twin
+def resolve_depth(depth: Image | None, texture: Texture | None) -> bool:
+    """AMD's RESZ: copies the depth surface, multisampled or not, into a texture. Returns whether the two match."""
+    if not (depth and texture and texture.is_depth and texture is not depth.texture):
+        return False
+    if texture.size != depth.texture.size or texture.storage.internal != depth.texture.storage.internal:
+        return False
+    blit(depth, depth.texels.whole, texture.image(), depth.texels.whole)
+    return True

@@ -43,7 +43,7 @@ def _caps(device_type: int, driver: Driver) -> D3DCAPS9:
         ),
         PrimitiveMiscCaps=_all_flags(
             "D3DPMISCCAPS",
-            but="LINEPATTERNREP CLIPPLANESCALEDPOINTS NULLREFERENCE FOGVERTEXCLAMPED POSTBLENDSRGBCONVERT",
+            but="LINEPATTERNREP CLIPPLANESCALEDPOINTS NULLREFERENCE FOGVERTEXCLAMPED",
         ),
         RasterCaps=_all_flags("D3DPRASTERCAPS", but="ZBUFFERLESSHSR WBUFFER" + (not anisotropic) * " ANISOTROPY"),
         ZCmpCaps=_all_flags("D3DPCMPCAPS"),

@@ -3,6 +3,7 @@
 from d3d2gl.api.names import *
 from d3d2gl.backend.texture_formats import DEPTH, RENDERABLE, has_srgb
 from d3d2gl.formats import FORMATS, Kind
+from d3d2gl.state.vendor_codes import FEATURE_FORMATS
 
 DISPLAY_FORMATS = D3DFMT_X8R8G8B8, D3DFMT_R5G6B5, D3DFMT_X1R5G5B5, D3DFMT_A2R10G10B10
 BACK_BUFFER_FORMATS = (*DISPLAY_FORMATS, D3DFMT_A8R8G8B8, D3DFMT_A1R5G5B5)
@@ -17,7 +18,9 @@ QUESTIONS = (
 
 
 def refusal(code: int, resource_type: int, usage: int) -> str | None:
-    """Why an image cannot have this format; None if it can."""
+    """Why an image cannot have this format; None if it can, or if the format names a feature that exists."""
+    if code in FEATURE_FORMATS and resource_type == D3DRTYPE_SURFACE and not usage & D3DUSAGE_AUTOGENMIPMAP:
+        return None
     pixel_format = FORMATS.get(code)
     if pixel_format is None or resource_type not in _IMAGE_TYPES:
         return "is not a format for images"

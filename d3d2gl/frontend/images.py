@@ -74,7 +74,11 @@ def new_storage(
     largest = driver.max_volume_size if dimension == VOLUME else driver.max_texture_size
     size = _size(sides, MAX_IMAGE_BYTES if pool == D3DPOOL_SCRATCH else largest)  # The device never sees scratch.
     usage = _usage_in_effect(usage, code, resource_type, pool)
-    if reason := format_support.refusal(code, resource_type, usage):
+    if (
+        reason := format_support.refusal(code, resource_type, usage)
+        if code in FORMATS
+        else "is not a format for images"
+    ):
         raise invalid_call(f"Format {D3DFORMAT.name_of(code)} {reason}")
     generates_mips = bool(usage & D3DUSAGE_AUTOGENMIPMAP)
     if generates_mips and (levels > 1 or pool == D3DPOOL_SYSTEMMEM):

@@ -84,7 +84,7 @@ class Block:
             if held != table:
                 for key, value in held.items():
                     if table[key] != value:
-                        device.dirty |= tables.sampler_dirty(key, table[key], value)
+                        device.dirty |= tables.sampler_dirty(table, key, value)
                         table[key] = value
         for own, theirs, flag in self._runs:
             if own != theirs:
@@ -112,8 +112,8 @@ def predefined_recording(device: DeviceState, block_type: int) -> DeviceState:
     def members(table: dict[int, tables.Entry]) -> dict[int, int]:
         return {state: 0 for state, entry in table.items() if everything or entry.blocks & wanted}
 
-    block.render.update(members(tables.RENDER_STATES))
-    for states, table in ((block.stages, tables.STAGE_STATES), (block.samplers, tables.SAMPLER_STATES)):
+    block.render.update(members(tables.HELD_RENDER_STATES))
+    for states, table in ((block.stages, tables.STAGE_STATES), (block.samplers, tables.HELD_SAMPLER_STATES)):
         held = members(table)
         for unit in states.values():
             unit.update(held)

@@ -136,10 +136,10 @@ class DeviceState:
         """Tables and banks change in place, because programs and state blocks hold on to them."""
         self.forget_objects()
         self.dirty = dirty.EVERYTHING
-        self.render.update(tables.defaults(tables.RENDER_STATES) | {D3DRS_ZENABLE: int(has_depth)})
+        self.render.update(tables.defaults(tables.HELD_RENDER_STATES) | {D3DRS_ZENABLE: int(has_depth)})
         for stage, states in self.stages.items():
             states.update(tables.stage_defaults(stage))
-        sampler_defaults = tables.defaults(tables.SAMPLER_STATES)
+        sampler_defaults = tables.defaults(tables.HELD_SAMPLER_STATES)
         for states in self.samplers.values():
             states.update(sampler_defaults)
         self.transforms.update(dict.fromkeys(tables.TRANSFORMS, IDENTITY))

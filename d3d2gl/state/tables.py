@@ -5,6 +5,7 @@ from typing import NamedTuple
 from d3d2gl.api.arguments import state_value
 from d3d2gl.api.names import *
 from d3d2gl.state.dirty import *
+from d3d2gl.state.vendor_codes import ALPHA_TO_COVERAGE, FETCH4
 
 STAGE_COUNT = 8
 STREAM_COUNT = 16
@@ -31,8 +32,10 @@ class Entry(NamedTuple):
 
 
 RENDER_STATES = {
-    D3DRS_ZENABLE: Entry(D3DZB_FALSE, DEPTH_STENCIL | PROGRAM, PIXEL),  # True with an automatic depth surface
-    D3DRS_FILLMODE: Entry(D3DFILL_SOLID, RASTER | PROGRAM, PIXEL),
+    D3DRS_ZENABLE: Entry(
+        D3DZB_FALSE, DEPTH_STENCIL | PROGRAM | TEXTURES, PIXEL
+    ),  # True with an automatic depth surface
+    D3DRS_FILLMODE: Entry(D3DFILL_SOLID, RASTER | BLEND | PROGRAM, PIXEL),
     D3DRS_SHADEMODE: Entry(D3DSHADE_GOURAUD, PROGRAM, BOTH),
     D3DRS_ZWRITEENABLE: Entry(TRUE, DEPTH_STENCIL | TEXTURES, PIXEL),  # A depth texture may be sampled too.
     D3DRS_ALPHATESTENABLE: Entry(FALSE, PROGRAM, PIXEL),
@@ -83,7 +86,7 @@ RENDER_STATES = {
     D3DRS_POINTSCALE_A: Entry(1.0, POINT_SIZE_AND_TWEEN, VERTEX),
     D3DRS_POINTSCALE_B: Entry(0.0, POINT_SIZE_AND_TWEEN, VERTEX),
     D3DRS_POINTSCALE_C: Entry(0.0, POINT_SIZE_AND_TWEEN, VERTEX),
-    D3DRS_MULTISAMPLEANTIALIAS: Entry(TRUE, RASTER, VERTEX),
+    D3DRS_MULTISAMPLEANTIALIAS: Entry(TRUE, RASTER | PROGRAM, VERTEX),
     D3DRS_MULTISAMPLEMASK: Entry(0xFFFFFFFF, RASTER, VERTEX),
     D3DRS_PATCHEDGESTYLE: Entry(D3DPATCHEDGE_DISCRETE, NO_EFFECT, VERTEX),
     D3DRS_DEBUGMONITORTOKEN: Entry(D3DDMT_ENABLE, NO_EFFECT, 0),
@@ -100,7 +103,7 @@ RENDER_STATES = {
     D3DRS_MINTESSELLATIONLEVEL: Entry(1.0, NO_EFFECT, VERTEX),
     D3DRS_MAXTESSELLATIONLEVEL: Entry(1.0, NO_EFFECT, VERTEX),
     D3DRS_ADAPTIVETESS_X: Entry(0.0, NO_EFFECT, VERTEX),
-    D3DRS_ADAPTIVETESS_Y: Entry(0.0, NO_EFFECT, VERTEX),
+    D3DRS_ADAPTIVETESS_Y: Entry(0.0, PROGRAM, VERTEX),
     D3DRS_ADAPTIVETESS_Z: Entry(1.0, NO_EFFECT, VERTEX),
     D3DRS_ADAPTIVETESS_W: Entry(0.0, NO_EFFECT, VERTEX),
     D3DRS_ENABLEADAPTIVETESSELLATION: Entry(FALSE, NO_EFFECT, VERTEX),
@@ -113,7 +116,7 @@ RENDER_STATES = {
     D3DRS_COLORWRITEENABLE2: Entry(0xF, WRITE_MASKS, PIXEL),
     D3DRS_COLORWRITEENABLE3: Entry(0xF, WRITE_MASKS, PIXEL),
     D3DRS_BLENDFACTOR: Entry(0xFFFFFFFF, BLEND, PIXEL),
-    D3DRS_SRGBWRITEENABLE: Entry(FALSE, PROGRAM, PIXEL),
+    D3DRS_SRGBWRITEENABLE: Entry(FALSE, TARGETS | RASTER, PIXEL),
     D3DRS_DEPTHBIAS: Entry(0.0, RASTER, PIXEL),
     D3DRS_SEPARATEALPHABLENDENABLE: Entry(FALSE, BLEND, PIXEL),
     D3DRS_SRCBLENDALPHA: Entry(D3DBLEND_ONE, BLEND, PIXEL),
@@ -156,10 +159,14 @@ SAMPLER_STATES = {
     D3DSAMP_MIPMAPLODBIAS: Entry(0.0, SAMPLER_STATE, PIXEL),
     D3DSAMP_MAXMIPLEVEL: Entry(0, SAMPLER_STATE, PIXEL),
     D3DSAMP_MAXANISOTROPY: Entry(1, SAMPLER_STATE, PIXEL),
-    D3DSAMP_SRGBTEXTURE: Entry(FALSE, SAMPLING, PIXEL),
+    D3DSAMP_SRGBTEXTURE: Entry(FALSE, TEXTURES, PIXEL),
     D3DSAMP_ELEMENTINDEX: Entry(0, NO_EFFECT, PIXEL),
     D3DSAMP_DMAPOFFSET: Entry(0, NO_EFFECT, VERTEX),
 }
+
+#: What a device and its state blocks hold: Direct3D's states, and the switches that vendors' commands set.
+HELD_RENDER_STATES = RENDER_STATES | {ALPHA_TO_COVERAGE: Entry(FALSE, PROGRAM, VERTEX)}
+HELD_SAMPLER_STATES = SAMPLER_STATES | {FETCH4: Entry(FALSE, SAMPLING, PIXEL)}
 
 TRANSFORMS = {
     D3DTS_VIEW: VIEW,
@@ -178,13 +185,15 @@ def stage_defaults(stage: int) -> dict[int, int]:
 
 
 RENDER_DIRTY, STAGE_DIRTY, SAMPLER_DIRTY = (
-    {state: entry.dirty for state, entry in table.items()} for table in (RENDER_STATES, STAGE_STATES, SAMPLER_STATES)
+    {state: entry.dirty for state, entry in table.items()}
+    for table in (HELD_RENDER_STATES, STAGE_STATES, HELD_SAMPLER_STATES)
 )
 #: Values that make a sampler state the shader's work.
 _SHADERS_SAMPLER_VALUES = {D3DTADDRESS_MIRRORONCE}
 
 
-def sampler_dirty(state: int, old: int, new: int) -> int:
-    if old in _SHADERS_SAMPLER_VALUES or new in _SHADERS_SAMPLER_VALUES:
-        return SAMPLER_STATE | SAMPLING
+def sampler_dirty(states: dict[int, int], state: int, new: int) -> int:
+    """The flags for giving one of a sampler's states a new value. Fetch4 depends on the filter."""
+    if states.get(state) in _SHADERS_SAMPLER_VALUES or new in _SHADERS_SAMPLER_VALUES or states.get(FETCH4):
+        return SAMPLER_DIRTY[state] | SAMPLING
     return SAMPLER_DIRTY[state]

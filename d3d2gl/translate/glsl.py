@@ -31,6 +31,7 @@ _UNWRITTEN_OUTPUTS = {"color0": "vec4(1.0)", "color1": "vec4(0.0)", "psize0": "u
 _UNWRITTEN = "vec4(0.0, 0.0, 0.0, 1.0)"
 # An input that the declaration lacks. The documentation is silent; Gallium Nine found four zeros on Windows.
 _ABSENT = "vec4(0.0)"
+_SPRITE_COORDINATES = "vec4(gl_PointCoord.x, 1.0 - gl_PointCoord.y, 0.0, 1.0)"  # Rows are flipped.
 _THREE_COMPONENT_TYPES = D3DDECLTYPE_UDEC3, D3DDECLTYPE_DEC3N
 
 
@@ -48,7 +49,7 @@ def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], needs: Needs, fl
     return render(
         "common.glsl",
         stage=stage,
-        reads_srgb=any(sampler.srgb for sampler in samplers),
+        gathers=any(sampler.gathered for sampler in samplers),
         samplers="\n".join(look_ups),
         uses_floats=needs.floats,
         record_size=record and record.size,
@@ -142,6 +143,11 @@ def color_outputs(key: PixelKey) -> list[int]:
     return [index for index in range(D3D_MAX_SIMULTANEOUS_RENDERTARGETS) if not index or f"color{index}" in written]
 
 
+def _pixel_input(key: PixelKey, name: str) -> str:
+    is_sprite = key.corner_sprites and name.startswith("texcoord")
+    return f"#define in_{name} {_SPRITE_COORDINATES if is_sprite else f'previous.{name}'}"
+
+
 def _pixel(program: ProgramKey, key: PixelKey) -> str:
     body, needs = key.shader.body if key.shader else cascade_glsl(key)
     projections = [
@@ -154,7 +160,7 @@ def _pixel(program: ProgramKey, key: PixelKey) -> str:
             "pixel", key.samplers, needs, key.shader.float_constant_count if key.shader else 0, None
         ),
         varyings=_varyings(program),
-        inputs="\n".join(f"#define in_{name} previous.{name}" for name in program.varyings),
+        inputs="\n".join(_pixel_input(key, name) for name in program.varyings),
         outputs="\n".join(f"layout(location = {n}) out vec4 out_color{n};" for n in color_outputs(key)),
         writes_depth=key.shader and "depth0" in key.shader.outputs,
         projections="\n".join(projections),
@@ -166,8 +172,6 @@ def _pixel(program: ProgramKey, key: PixelKey) -> str:
         fogs=key.fog is not None,
         table_fog=fog_glsl(key.fog) if key.fog else "",
         w_fog=key.w_fog,
-        srgb_write=key.srgb_write,
-        srgb_writes=block([f"out_color{n}.rgb = to_srgb(out_color{n}.rgb);" for n in color_outputs(key)]),
     )
 
 

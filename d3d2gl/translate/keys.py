@@ -12,8 +12,8 @@ FLAT, CUBE, VOLUME, SHADOW = "2D", "Cube", "3D", "2DShadow"
 class SamplerKey(NamedTuple):
     register: int
     kind: str | None  # None without a texture
-    srgb: bool = False
     mirror_once: str = ""  # the axes, such as "xy"
+    gathered: str = ""  # with Fetch4, the channel
 
 
 class Operation(NamedTuple):
@@ -38,7 +38,8 @@ class PixelKey(NamedTuple):
     alpha_function: int
     fog: int | None  # None is off; D3DFOG_NONE takes the factor from the vertices
     w_fog: bool
-    srgb_write: bool
+    alpha_to_coverage: bool
+    corner_sprites: bool  # The corners that D3DFILL_POINT draws are point sprites.
 
 
 class TexcoordKey(NamedTuple):

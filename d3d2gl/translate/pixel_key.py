@@ -1,12 +1,19 @@
 """From the device's state to the key of the pixel stage."""
 
+from __future__ import annotations
+
 import struct
+from typing import TYPE_CHECKING
 
 from d3d2gl.api.names import *
 from d3d2gl.state.device_state import DeviceState
 from d3d2gl.state.tables import STAGE_COUNT
+from d3d2gl.state.vendor_codes import ALPHA_TO_COVERAGE, ATOC, FETCH4
 from d3d2gl.translate.keys import CUBE, Operation, PixelKey, SamplerKey, StageKey
-from d3d2gl.translate.stage_glsl import BUMP_OPERATIONS, OPERATIONS, used_arguments
+from d3d2gl.translate.stage_glsl import BUMP_OPERATIONS, OPERATIONS, takes, used_arguments
+
+if TYPE_CHECKING:
+    from d3d2gl.backend.textures import Texture
 
 _COLOR_STATES = D3DTSS_COLOROP, D3DTSS_COLORARG0, D3DTSS_COLORARG1, D3DTSS_COLORARG2
 _ALPHA_STATES = D3DTSS_ALPHAOP, D3DTSS_ALPHAARG0, D3DTSS_ALPHAARG1, D3DTSS_ALPHAARG2
@@ -16,14 +23,18 @@ _KEEP_CURRENT = Operation(D3DTOP_SELECTARG1, (None, D3DTA_CURRENT, None))
 _AFFINE_LAST_COLUMN = struct.Struct("<12xf12xf12xf12xf")
 
 
+def gathered(texture: Texture, states: dict[int, int]) -> str:
+    """The channel of which a sampler fetches four texels, or nothing."""
+    return texture.gathered if states[FETCH4] and states[D3DSAMP_MAGFILTER] == D3DTEXF_POINT else ""
+
+
 def sampler_key(state: DeviceState, register: int, first_sampler: int = 0) -> SamplerKey:
     texture, states = state.textures[first_sampler + register], state.samplers[first_sampler + register]
     if texture is None:
         return SamplerKey(register, None)
     kind = texture.kind
     mirror_once = "".join(axis for axis, address in _AXES.items() if states[address] == D3DTADDRESS_MIRRORONCE)
-    srgb = bool(states[D3DSAMP_SRGBTEXTURE] & 1) and texture.has_srgb  # Only the low bit counts.
-    return SamplerKey(register, kind, srgb, "" if kind == CUBE else mirror_once)
+    return SamplerKey(register, kind, "" if kind == CUBE else mirror_once, gathered(texture, states))
 
 
 def _operation(stage: dict[int, int], states: tuple[int, ...]) -> Operation | None:
@@ -33,19 +44,14 @@ def _operation(stage: dict[int, int], states: tuple[int, ...]) -> Operation | No
     return Operation(code, tuple(value if n in used_arguments(code) else None for n, value in enumerate(values)))
 
 
-def _takes(operation: Operation | None, source: int) -> bool:
-    arguments = operation.arguments if operation else ()
-    return any(argument is not None and argument & D3DTA_SELECTMASK == source for argument in arguments)
-
-
 def _cascade(state: DeviceState) -> tuple[StageKey, ...]:
     stages = []
     for index, stage in state.stages.items():
         color, alpha = _operation(stage, _COLOR_STATES), _operation(stage, _ALPHA_STATES)
         has_texture = state.textures[index] is not None
-        if color is None or (not has_texture and _takes(color, D3DTA_TEXTURE)):
+        if color is None or (not has_texture and takes(color, D3DTA_TEXTURE)):
             break
-        if not has_texture and _takes(alpha, D3DTA_TEXTURE):
+        if not has_texture and takes(alpha, D3DTA_TEXTURE):
             alpha = _KEEP_CURRENT
         if color.code == D3DTOP_DOTPRODUCT3:
             alpha = color
@@ -59,7 +65,7 @@ def _sampled_stages(stages: tuple[StageKey, ...]) -> list[int]:
     sampled, premodulated = [], False
     for index, stage in enumerate(stages):
         operations = [operation for operation in (stage.color, stage.alpha) if operation]
-        if premodulated or any(op.code in _TEXTURE_OPERATIONS or _takes(op, D3DTA_TEXTURE) for op in operations):
+        if premodulated or any(op.code in _TEXTURE_OPERATIONS or takes(op, D3DTA_TEXTURE) for op in operations):
             sampled.append(index)
         premodulated = any(operation.code == D3DTOP_PREMODULATE for operation in operations)
     return sampled
@@ -75,7 +81,14 @@ def writes_srgb(state: DeviceState) -> bool:
     return bool(state.render[D3DRS_SRGBWRITEENABLE] and target and target.texture.has_srgb)
 
 
-def pixel_key(state: DeviceState) -> PixelKey:
+def uses_alpha_to_coverage(state: DeviceState) -> bool:
+    """By AMD's convention or by NVIDIA's. As in DXVK, it takes the alpha test's place, and only when multisampling."""
+    render, target = state.render, state.targets[0]
+    is_on = render[ALPHA_TO_COVERAGE] or (render[D3DRS_ADAPTIVETESS_Y] == ATOC and render[D3DRS_ALPHATESTENABLE])
+    return bool(is_on and target and target.texture.samples and render[D3DRS_MULTISAMPLEANTIALIAS])
+
+
+def pixel_key(state: DeviceState, fills_points: bool) -> PixelKey:
     render, shader = state.render, state.pixel_shader
     stages = () if shader else _cascade(state)
     registers = sorted(shader.samplers) if shader else _sampled_stages(stages)
@@ -84,6 +97,7 @@ def pixel_key(state: DeviceState) -> PixelKey:
     if render[D3DRS_FOGENABLE] and (not shader or shader.version < (3, 0)):
         fog = render[D3DRS_FOGTABLEMODE] if render[D3DRS_FOGTABLEMODE] <= D3DFOG_LINEAR else D3DFOG_NONE
     tests_alpha = render[D3DRS_ALPHATESTENABLE] and D3DCMP_NEVER <= render[D3DRS_ALPHAFUNC] <= D3DCMP_ALWAYS
+    alpha_to_coverage = uses_alpha_to_coverage(state)
     return PixelKey(
         shader,
         stages,
@@ -92,10 +106,11 @@ def pixel_key(state: DeviceState) -> PixelKey:
         projected=frozenset(
             n for n in projectable if state.stages[n][D3DTSS_TEXTURETRANSFORMFLAGS] & D3DTTFF_PROJECTED
         ),
-        alpha_function=render[D3DRS_ALPHAFUNC] if tests_alpha else D3DCMP_ALWAYS,
+        alpha_function=render[D3DRS_ALPHAFUNC] if tests_alpha and not alpha_to_coverage else D3DCMP_ALWAYS,
         fog=fog,
         w_fog=bool(fog) and has_perspective(state),
-        srgb_write=writes_srgb(state),
+        alpha_to_coverage=alpha_to_coverage,
+        corner_sprites=fills_points and bool(render[D3DRS_POINTSPRITEENABLE]),
     )
 
 
@@ -105,7 +120,7 @@ def pixel_inputs(key: PixelKey) -> set[str]:
         inputs = set(key.shader.inputs)
     else:
         inputs = {"color0", *(f"texcoord{sampler.register}" for sampler in key.samplers)}
-        if key.adds_specular or any(_takes(op, D3DTA_SPECULAR) for stage in key.stages for op in stage[:2]):
+        if key.adds_specular or any(takes(op, D3DTA_SPECULAR) for stage in key.stages for op in stage[:2]):
             inputs.add("color1")
     if key.fog is not None:
         inputs.add("fog0" if key.fog == D3DFOG_NONE else "position0")

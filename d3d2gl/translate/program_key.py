@@ -7,13 +7,13 @@ from d3d2gl.api.names import *
 from d3d2gl.state import dirty, tables
 from d3d2gl.state.device_state import DeviceState, light_type
 from d3d2gl.translate.keys import GeometryKey, ProgramKey
-from d3d2gl.translate.pixel_key import has_perspective, pixel_inputs, pixel_key, writes_srgb
+from d3d2gl.translate.pixel_key import gathered, has_perspective, pixel_inputs, pixel_key, uses_alpha_to_coverage
 from d3d2gl.translate.shapes import LINES, POINTS, TRIANGLES
 from d3d2gl.translate.vertex_key import vertex_key
 
 _read_render_states = itemgetter(*(s for s, entry in tables.RENDER_STATES.items() if entry.dirty & dirty.PROGRAM))
 _read_stage_states = itemgetter(*(s for s, entry in tables.STAGE_STATES.items() if entry.dirty & dirty.STAGES))
-_read_sampler_states = itemgetter(D3DSAMP_ADDRESSU, D3DSAMP_ADDRESSV, D3DSAMP_ADDRESSW, D3DSAMP_SRGBTEXTURE)
+_read_sampler_states = itemgetter(D3DSAMP_ADDRESSU, D3DSAMP_ADDRESSV, D3DSAMP_ADDRESSW)
 
 
 def _stages_fingerprint(state: DeviceState) -> Hashable:
@@ -21,7 +21,11 @@ def _stages_fingerprint(state: DeviceState) -> Hashable:
 
 
 def _sampling_fingerprint(state: DeviceState) -> Hashable:
-    return tuple([(n, t.traits, _read_sampler_states(state.samplers[n])) for n, t in state.textures.items() if t])
+    samplers = state.samplers
+    return tuple([
+        (n, texture.kind, _read_sampler_states(samplers[n]), texture.gathered and gathered(texture, samplers[n]))
+        for n, texture in state.textures.items() if texture
+    ])  # fmt: skip
 
 
 def _other_fingerprint(state: DeviceState) -> Hashable:
@@ -30,7 +34,7 @@ def _other_fingerprint(state: DeviceState) -> Hashable:
         _read_render_states(state.render),
         tuple(map(light_type, state.active_lights())) if state.lit else (),
         state.render[D3DRS_FOGTABLEMODE] and has_perspective(state),
-        writes_srgb(state),
+        uses_alpha_to_coverage(state),
         state.depth_stencil is None,
         first_frequency & (D3DSTREAMSOURCE_INDEXEDDATA | D3DSTREAMSOURCE_INSTANCEDATA),
         *other_frequencies,
@@ -63,9 +67,10 @@ def _geometry_key(state: DeviceState, topology: int, varyings: set[str]) -> Geom
 
 
 def program_key(state: DeviceState, topology: int) -> ProgramKey:
-    pixel = pixel_key(state)
+    fills_points = topology == TRIANGLES and state.render[D3DRS_FILLMODE] == D3DFILL_POINT
+    pixel = pixel_key(state, fills_points)
     varyings = pixel_inputs(pixel)
-    sizes_points = topology == POINTS or (topology == TRIANGLES and state.render[D3DRS_FILLMODE] == D3DFILL_POINT)
+    sizes_points = topology == POINTS or fills_points
     return ProgramKey(
         vertex_key(state, varyings, sizes_points),
         _geometry_key(state, topology, varyings),

@@ -22,6 +22,9 @@ def sampler_glsl(key: SamplerKey, stage: str, levels: list[Level]) -> list[str]:
     for level in levels:
         parameters, call = _LOOK_UPS[level]
         texel = call.format(sampler=name, coordinate=coordinate, axes=axes) if key.kind else _NO_TEXTURE
-        texel = f"from_srgb({texel})" if key.srgb else f"vec4({texel})" if key.kind == SHADOW else texel
+        if key.gathered:
+            texel = f"fetch4({name}, coord.xy, {'rgba'.index(key.gathered)})"
+        elif key.kind == SHADOW:
+            texel = f"vec4({texel})"
         lines.append(f"vec4 sample{key.register}{level.value}(vec4 coord{parameters}) {{ {mirror}return {texel}; }}")
     return lines

@@ -98,7 +98,8 @@ def test_a_format_can_be_created_for_just_its_uses(device, name):
         "depth": lambda: device.SetDepthStencilSurface(device.CreateDepthStencilSurface(SIZE, SIZE, code)),
     }
     for use, attempt in attempts.items():
-        with contextlib.nullcontext() if use in uses else refused(name):
+        is_tolerated = use == "plain" and "depth" in uses  # Creating is more lenient than asking.
+        with contextlib.nullcontext() if use in uses or is_tolerated else refused(name):
             attempt()
             clear(device)
     if "mips" in uses:

@@ -70,7 +70,6 @@ def call_id(value):
         ("SetRenderTarget", (0, None), "pRenderTarget is None"),
         ("SetRenderTarget", (4, None), "RenderTargetIndex is 4"),
         ("SetPaletteEntries", (0, bytes(64)), "256"),
-        ("SetSoftwareVertexProcessing", (True,), "D3DCREATE_MIXED_VERTEXPROCESSING"),
         ("GetBackBuffer", (0, 1, 0), "iBackBuffer is 1"),
         ("GetSwapChain", (1,), "iSwapChain is 1"),
         ("Reset", (parameters(SwapEffect=0),), "SwapEffect is 0"),
@@ -92,7 +91,6 @@ def test_invalid_calls(device, method, arguments, cause):
     [
         ("GetRenderTarget", (1,), D3DERR_NOTFOUND),
         ("CreateQuery", (D3DQUERYTYPE_VCACHE,), D3DERR_NOTAVAILABLE),
-        ("SetNPatchMode", (4.0,), D3DERR_NOTAVAILABLE),
         ("CreateRenderTarget", (4, 4, ARGB, D3DMULTISAMPLE_15_SAMPLES, 0, False), D3DERR_NOTAVAILABLE),
         ("CreateTexture", (4, 4, 1, 0, ARGB, DEFAULT, 1234), E_NOTIMPL),
         ("CreateVertexBuffer", (2**30 + 1, 0, 0, DEFAULT), D3DERR_OUTOFVIDEOMEMORY),

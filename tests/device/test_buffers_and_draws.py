@@ -219,8 +219,11 @@ def test_process_vertices_runs_a_shader_into_a_declaration(device):
     output = device.CreateVertexBuffer(24, 0, 0, D3DPOOL_SYSTEMMEM)
     device.ProcessVertices(0, 0, 1, output, device.CreateVertexDeclaration(fvf_to_declaration(TEXTURED)), 0)
     assert np.frombuffer(output.Lock(), "f4").tolist() == [12, 4, 0.25, 1, 3, 4]
-    with refused("ProcessVertices", "VertexCount 2"):
-        device.ProcessVertices(0, 0, 2, output, device.CreateVertexDeclaration(fvf_to_declaration(TEXTURED)), 0)
+    output.Unlock()
+    device.SetVertexShaderConstantF(0, (7, 8, 0, 0), 1)
+    for index in 5, 0:  # Only what fits is written.
+        device.ProcessVertices(0, index, 2, output, device.CreateVertexDeclaration(fvf_to_declaration(TEXTURED)), 0)
+    assert np.frombuffer(output.Lock(), "f4").tolist() == [12, 4, 0.25, 1, 7, 8]
 
 
 def test_preloaded_buffers_draw_what_was_written(device):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from drawing import *
 
-from d3d2gl.backend import textures
+from d3d2gl.backend import native, probes, textures
 from d3d2gl.backend.regions import Box, Regions
 
 
@@ -170,6 +170,36 @@ def test_depth_and_stencil_as_arrays(device):
     assert not surface_to_array(device.CreateDepthStencilSurface(2, 2, D3DFMT_D16), stencil=True).any()
     with refused("no depth or stencil"):
         surface_to_array(device, depth=True)
+
+
+@pytest.fixture
+def strict_device(monkeypatch):
+    """On a driver that renders only to the formats that OpenGL 3.3 demands."""
+    with monkeypatch.context() as patch:
+        patch.setattr(native, "_driver", None)
+        patch.setattr(native, "refused_targets", lambda gl: probes.OPTIONAL_TARGETS)
+        yield new_device()
+
+
+def test_without_three_channel_targets_a_missing_alpha_still_reads_as_one(strict_device):
+    device = strict_device
+    for code in D3DFMT_X8R8G8B8, D3DFMT_X8B8G8R8, D3DFMT_R5G6B5, D3DFMT_X1R5G5B5, D3DFMT_X4R4G4B4:
+        target, plain = device.CreateRenderTarget(SIZE, SIZE, code, 0, 0, True), new_target(device)
+        device.SetRenderTarget(0, target)
+        ways_to_write_alpha = [
+            lambda: None,
+            lambda: clear(device, 0),
+            lambda: fill(device, 0),
+            lambda: device.ColorFill(target, None, 0),  # noqa: B023
+            lambda: device.StretchRect(plain, None, target, None),  # noqa: B023
+            lambda: (memcpy(target.LockRect().pBits, bytes(2 * SIZE * SIZE)), target.UnlockRect()),  # noqa: B023
+        ]
+        for write in ways_to_write_alpha:
+            render_states(device, ALPHABLENDENABLE=False, ZENABLE=False)
+            write()
+            render_states(device, ALPHABLENDENABLE=True, SRCBLEND=D3DBLEND_DESTALPHA, DESTBLEND=D3DBLEND_ZERO)
+            fill(device, 0x0000FF00)
+            assert surface_to_array(target)[1, 1].tolist() == [0, 255, 0, 255]
 
 
 def test_a_framebuffer_that_the_driver_refuses_is_named(device, monkeypatch):

@@ -224,3 +224,17 @@ def test_clip_planes_need_no_block_that_glsl_330_cannot_declare(device):
     geometry = device.glsl(D3DPT_POINTLIST).geometry
     assert "gl_ClipDistance[1]" in geometry
     assert "gl_PerVertex" not in geometry  # Mesa accepts it, but it came with GLSL 4.10.
+
+
+def test_the_corners_of_point_fill_can_be_sprites(device):
+    render_states(device, FILLMODE=D3DFILL_POINT, POINTSIZE=4.0, POINTSPRITEENABLE=True)
+    device.SetTexture(0, new_texture(device, [[RED, GREEN], [BLUE, WHITE]]))
+    draw(device, D3DFVF_XYZRHW, [at(3.5, 3.5), at(11.5, 3.5), at(3.5, 11.5)])
+    assert read(device)[2:6:3, 2:6:3].tolist() == [[RED, GREEN], [BLUE, WHITE]]
+
+
+def test_a_wireframe_is_antialiased_like_a_line(device):
+    render_states(device, FILLMODE=D3DFILL_WIREFRAME, ANTIALIASEDLINEENABLE=True, ALPHABLENDENABLE=True)
+    render_states(device, SRCBLEND=D3DBLEND_SRCALPHA, DESTBLEND=D3DBLEND_INVSRCALPHA)
+    draw(device, COLORED, [(at(1, 1), WHITE), (at(14, 5), WHITE), (at(4, 14), WHITE)])
+    assert len(colors(device)) > 4

@@ -13,6 +13,7 @@ from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.groups import ConstantGroup
 from d3d2gl.api.names import *
 from d3d2gl.backend.targets import fits
+from d3d2gl.backend.transfers import resolve_depth
 from d3d2gl.frontend.bindings import Bindings
 from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below, referenced
 from d3d2gl.frontend.gate import checks_gate
@@ -22,9 +23,12 @@ from d3d2gl.observer import tolerate
 from d3d2gl.state import blocks, dirty, tables
 from d3d2gl.state.dirty import TEXTURES
 from d3d2gl.state.tables import RENDER_DIRTY, SAMPLER_DIRTY, STAGE_DIRTY, sampler_dirty
+from d3d2gl.state.vendor_codes import ALPHA_TO_COVERAGE, COVERAGE_CODES, FETCH4, FETCH4_CODES, POINT_SIZE_COMMANDS
 
 _WHOLE = {int, bool}
 _OTHER_KIND_OF_TEXTURE = dirty.TEXTURES | dirty.SAMPLING
+#: The render states whose values are never commands.
+_PLAIN_RENDER_DIRTY = {state: flags for state, flags in RENDER_DIRTY.items() if state != D3DRS_POINTSIZE}
 _PALETTE_LIMIT = 65536
 
 
@@ -65,15 +69,28 @@ class States(DeviceBase):
         try:
             if state.render[State] == Value:
                 return D3D_OK
-            state.dirty |= RENDER_DIRTY[State]
+            state.dirty |= _PLAIN_RENDER_DIRTY[State]
         except NOT_FOUND:
             State = arguments.integer(State, "State")
             if _state_number(State, D3DRENDERSTATETYPE, RENDER_DIRTY, "State") is None:
                 if State in tables.RETIRED_RENDER_STATES:
                     self._retired_states[State] = arguments.dword(Value, "Value")
                 return D3D_OK
+            if State == D3DRS_POINTSIZE and Value in POINT_SIZE_COMMANDS:
+                return self._obey_point_size_command(int(Value))
             state.dirty |= RENDER_DIRTY[State]
         state.render[State] = Value & 0xFFFFFFFF  # type: ignore[operator]
+        return D3D_OK
+
+    def _obey_point_size_command(self, code: int) -> int:
+        state = self._written
+        if code in COVERAGE_CODES:
+            state.dirty |= RENDER_DIRTY[ALPHA_TO_COVERAGE]
+            state.render[ALPHA_TO_COVERAGE] = COVERAGE_CODES[code]
+        elif not state.is_recording and not resolve_depth(state.depth_stencil, state.textures[0]):
+            tolerate(
+                "resolve-depth", "RESZ needs texture 0 to have the depth surface's size and bits. Nothing is copied."
+            )
         return D3D_OK
 
     def GetRenderState(self, State: int) -> int:
@@ -114,8 +131,7 @@ class States(DeviceBase):
         state = self._written
         try:
             states = state.samplers[Sampler]
-            old = states[Type]
-            if old == Value:
+            if states[Type] == Value:
                 return D3D_OK
         except NOT_FOUND:
             sampler = _sampler_number(Sampler, "Sampler")
@@ -123,9 +139,10 @@ class States(DeviceBase):
             if sampler is None or number is None:
                 return D3D_OK
             states, Type = state.samplers[sampler], number
-            old = states.get(Type, 0)
         new: int = Value & 0xFFFFFFFF  # type: ignore[operator]
-        state.dirty |= sampler_dirty(Type, old, new)
+        if Type == D3DSAMP_MIPMAPLODBIAS and new in FETCH4_CODES:
+            Type, new = FETCH4, FETCH4_CODES[new]
+        state.dirty |= sampler_dirty(states, Type, new)
         states[Type] = new
         return D3D_OK
 

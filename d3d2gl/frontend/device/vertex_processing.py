@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.frontend.buffers import IDirect3DVertexBuffer9
 from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
@@ -22,11 +22,12 @@ class VertexProcessing(DeviceBase):
     def SetSoftwareVertexProcessing(self, bSoftware: int) -> int:
         """Both modes run on the GPU. In software mode, a vertex shader has 8192 float constants."""
         software = bool(arguments.integer(bSoftware, "bSoftware"))
-        if software != self._state.software_vertex_processing:
-            if not self._creation.BehaviorFlags & D3DCREATE_MIXED_VERTEXPROCESSING:
-                raise invalid_call("only a device created with D3DCREATE_MIXED_VERTEXPROCESSING can change its mode")
+        if self._creation.BehaviorFlags & D3DCREATE_MIXED_VERTEXPROCESSING:
             self._state.software_vertex_processing = software
             self._state.dirty |= dirty.PROGRAM
+        elif software != self._state.software_vertex_processing:  # Halo does it, and Gallium Nine lets it pass.
+            cause = "only a device with D3DCREATE_MIXED_VERTEXPROCESSING has two modes"
+            tolerate("vertex-processing", f"SetSoftwareVertexProcessing: {cause}, so this one's stays")
         return D3D_OK
 
     def GetSoftwareVertexProcessing(self) -> bool:
@@ -35,9 +36,7 @@ class VertexProcessing(DeviceBase):
     def SetNPatchMode(self, nSegments: float) -> int:
         segments = arguments.real(nSegments, "nSegments")
         if segments > 1:
-            raise failure(
-                D3DERR_NOTAVAILABLE, f"nSegments is {segments}; without D3DDEVCAPS_NPATCHES it can be at most 1"
-            )
+            tolerate("n-patches", f"SetNPatchMode: the caps offer no N-patches, so {segments} segments have no effect")
         self._written.npatch_segments = segments
         return D3D_OK
 
@@ -67,12 +66,11 @@ class VertexProcessing(DeviceBase):
         count = arguments.unsigned(VertexCount, "VertexCount")
         buffer = self._own(pDestBuffer, IDirect3DVertexBuffer9, "pDestBuffer")
         layout = self._destination_layout(buffer, pVertexDecl)
-        start, size = arguments.unsigned(DestIndex, "DestIndex") * layout.size, count * layout.size
-        if start + size > buffer._storage.size:
-            held = buffer._storage.size // layout.size
-            raise invalid_call(
-                f"DestIndex {DestIndex} and VertexCount {count} reach past pDestBuffer's {held} vertices"
-            )
+        index, held = arguments.unsigned(DestIndex, "DestIndex"), buffer._storage.size // layout.size
+        if index + count > held:
+            cause = f"DestIndex {index} and VertexCount {count} reach past pDestBuffer's {held} vertices"
+            tolerate("draw-past-the-end", f"ProcessVertices: {cause}, so only those are written")
+        start, count = index * layout.size, max(min(count, held - index), 0)
         source = required_layout(self._state)
         copies = not arguments.dword(Flags, "Flags") & D3DPV_DONOTCOPYDATA
         if count:

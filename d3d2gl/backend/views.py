@@ -1,0 +1,47 @@
+"""Seeing a texture in another way than OpenGL holds it: as sRGB or not, or as it was before a draw to it.
+
+Direct3D makes sRGB a matter of the sampler and of a render state, and OpenGL 3.3 one of the storage. A texture moves to
+sRGB storage the first time that it is read or drawn to as sRGB, and stays there. Clears, copies and plain draws leave
+its bytes unconverted; a plain read takes a twin, which is copied again only after a change. A program that does not use
+sRGB never meets any of this.
+"""
+
+from d3d2gl.backend import transfers
+from d3d2gl.backend.textures import Image, Texture
+
+
+def _like(texture: Texture, is_srgb: bool) -> Texture:
+    return Texture(
+        texture.context, texture.format, texture.size, texture.dimension, texture.levels, samples=texture.samples,
+        is_target=texture.is_target, generates_mips=texture.generates_mips, is_srgb=is_srgb,
+    )  # fmt: skip
+
+
+def _copy_target(source: Texture, target: Texture) -> None:
+    for original, duplicate in zip(source.given_images(), target.given_images(), strict=True):
+        transfers.stretch(Image(source, original), original.whole, Image(target, duplicate), original.whole, False)
+
+
+def hold_as_srgb(texture: Texture) -> None:
+    replacement = _like(texture, is_srgb=True)
+    if texture.is_target and texture.handle:
+        _copy_target(texture, replacement)
+    else:
+        texture.evict()
+    texture.adopt(replacement)
+
+
+def twin(texture: Texture, is_srgb: bool) -> Texture:
+    """An up-to-date copy, ready to be sampled."""
+    copy = texture.twins.get(is_srgb) or texture.twins.setdefault(is_srgb, _like(texture, is_srgb))
+    if is_srgb not in texture.current_twins:
+        copy.lod, copy.mip_filter = texture.lod, texture.mip_filter
+        if texture.is_target:
+            _copy_target(texture, copy)
+        else:
+            for original, duplicate in zip(texture.given_images(), copy.given_images(), strict=True):
+                transfers.copy(Image(texture, original), original.whole, Image(copy, duplicate), 0, 0)
+        texture.current_twins.add(is_srgb)
+    if copy.stale:
+        copy.prepare()
+    return copy
