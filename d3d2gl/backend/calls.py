@@ -39,7 +39,7 @@ class _RecordCalls(dict[int, Call]):
     def __missing__(self, offset: int) -> Call:
         if len(self) >= _KEPT_RECORD_CALLS:
             self.clear()
-        new_call = self[offset] = *self._head, c_ssize_t(offset), c_ssize_t(BLOCK_SIZE)
+        new_call = self[offset] = *self._head, c_ssize_t.from_param(offset), c_ssize_t.from_param(BLOCK_SIZE)
         return new_call
 
 

@@ -109,8 +109,7 @@ class Context:
 
     def send_burst(self) -> None:
         self.sync("batch full")
-        if self.driver.is_software:  # It starts on the pixels only now. On a GPU, flushing would only cost.
-            self.gl.Flush()
+        self.gl.Flush()  # Only now do the driver's threads, or the GPU, start on it.
 
     def apply(self, settings: Iterable[Setting], reason: str) -> None:
         """Adds calls for the settings that are not in force yet. If there are none, the batch goes on."""
