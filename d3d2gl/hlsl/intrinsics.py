@@ -15,8 +15,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from d3d2gl.hlsl import operators
-from d3d2gl.hlsl.interface import Port
-from d3d2gl.hlsl.ir import Components, Operand, Value
+from d3d2gl.hlsl.ir import Value
 from d3d2gl.hlsl.lanes import Lanes
 from d3d2gl.hlsl.uniforms import slot_of
 
@@ -150,18 +149,9 @@ def _noise(x: Lanes) -> Lanes:
     return x.of(x.builder.whole("noise", x.items, 1))
 
 
-def _sample(op: str, kind: str, sampler: Lanes, coordinates: Lanes, *gradients: Lanes) -> Lanes:
-    slot_of(unit := sampler.items[0], sampler.builder.place).sample_as(kind, sampler.builder.place)
-    if op == "texld" and len(coordinates) == 1:
-        coordinates = coordinates.of(_with_row(coordinates.items[0]))
-    vectors = [part.items + part.items[-1:] * (4 - len(part)) for part in (coordinates, *gradients)]
-    return sampler.of(sampler.builder.whole(op, sum(vectors, (unit,)), 4))
-
-
-def _with_row(x: Operand) -> Components:
-    """Programs use ``tex1D`` on taller textures too. Microsoft's compiler then takes the row from an input's y."""
-    is_input = isinstance(x, Value) and x.op == "input" and x.component == 0
-    return x.home.values[:2] if is_input and isinstance(x, Value) and isinstance(x.home, Port) else (x,)
+def _sample(op: str, kind: str, sampler: Lanes, *vectors: Lanes) -> Lanes:
+    slot_of(sampler.items[0], sampler.builder.place).sample_as(kind, sampler.builder.place)
+    return sampler.of(sampler.builder.whole(op, sampler.join(*vectors).items, 4))
 
 
 def _texture_rows() -> list[tuple[str, Formula]]:
@@ -184,7 +174,7 @@ def _texture_rows() -> list[tuple[str, Formula]]:
 _TABLE: list[tuple[str, Formula]] = [
     ("N abs(N)", abs),
     ("T acos(T)", _exact(math.acos, _acos)),
-    ("bool all(N)", lambda x: x.differs(0.0).reduced("min")),
+    ("bool all(N)", lambda x: x.differs(0.0).reduced("mul")),
     ("bool any(N)", lambda x: abs(x).reduced("max").differs(0.0)),
     ("T asin(T)", _exact(math.asin, lambda x: math.pi / 2 - _acos(x))),
     ("T atan(T)", _exact(math.atan, lambda x: _atan2(x, x.of((1.0,))))),

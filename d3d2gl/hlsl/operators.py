@@ -55,6 +55,11 @@ def _comparison(exact: Callable[[float, float], bool], formula: Formula) -> Form
     return lambda a, b: a.calculated(exact, b) if a.is_constant and b.is_constant else formula(a, b)
 
 
+def _either(a: Lanes, b: Lanes) -> Lanes:
+    known, other = (b, a) if b.is_constant else (a, b)
+    return known.select(1.0, other) if known.is_constant else a.op("max", b)
+
+
 UNARY: dict[str, Formula] = {
     "+": lambda x: x,
     "-": operator.neg,
@@ -77,7 +82,7 @@ COMPARISONS: dict[str, Formula] = {
     "==": _comparison(operator.eq, Lanes.equals),
     "!=": _comparison(operator.ne, Lanes.differs),
 }
-LOGICAL: dict[str, Formula] = {"&&": lambda a, b: a.op("min", b), "||": lambda a, b: a.op("max", b)}
+LOGICAL: dict[str, Formula] = {"&&": operator.mul, "||": _either}
 """Both sides are always evaluated."""
 BITWISE = {
     "&": _bitwise("&", operator.and_),

@@ -177,9 +177,16 @@ class Selector:
         elif op == "nrm":
             self._emit(op, target, self._source(dict(enumerate(operands))))
         else:
-            assert isinstance(sampler := operands[0], Value)
-            point, *gradients = (self._source(dict(enumerate(operands[n : n + 4]))) for n in range(1, len(operands), 4))
-            self._emit(op, Destination(register), point, Source(_register(sampler.home)), *gradients)
+            self._sample(op, Destination(register), *operands)
+
+    def _sample(self, op: str, target: Destination, sampler: Operand, *numbers: Operand) -> None:
+        assert isinstance(sampler, Value)
+        size = len(numbers) // 3 if op == "texldd" else len(numbers)
+        point, *gradients = (self._source(dict(enumerate(numbers[n : n + size]))) for n in range(0, len(numbers), size))
+        # Microsoft's compiler passes an input on whole, which shows where tex1D is used on a taller texture.
+        if op == "texld" and size == 1 and isinstance(x := numbers[0], Value) and (x.op, x.component) == ("input", 0):
+            point = Source(point.register)
+        self._emit(op, target, point, Source(_register(sampler.home)), *gradients)
 
     def _scratch(self) -> Register:
         """A temporary that is free until the next step."""

@@ -63,7 +63,7 @@ class LoopLowering(StatementLowering):
                 if condition == 0.0:
                     break
                 if isinstance(condition, Value):
-                    if not (node.limit or _has_constant_term(condition)):
+                    if not (node.limit or self._has_constant_term(node.condition)):
                         return False
                     self.jump("break", builder.choose(condition, 0.0, 1.0))
             has_exits = len(self.exits) > exits
@@ -75,6 +75,14 @@ class LoopLowering(StatementLowering):
             self._round(node, variables)
             rounds += 1
         return True
+
+    def _has_constant_term(self, condition: checked.Expression) -> bool:
+        """Whether it is like ``i < 8 && x > 0``, where the first half will end the loop."""
+        if isinstance(condition, checked.Operation) and condition.name == "&&":
+            return any(map(self._has_constant_term, condition.operands))
+        if _has_side_effects(condition) or _is_literal(condition):
+            return False
+        return not isinstance(self.evaluate(condition)[0], Value)
 
     def _roll(self, node: checked.Loop, variables: list[Variable]) -> None:
         builder = self.builder
@@ -195,10 +203,3 @@ def _has_side_effects(node: checked.Expression) -> bool:
         case checked.Convert() | checked.Part():
             return _has_side_effects(node.operand)
     return not isinstance(node, (checked.Read, checked.Constant))
-
-
-def _has_constant_term(condition: Value) -> bool:
-    """Whether it is like ``i < 8 && x > 0``, where the first half will end the loop."""
-    return condition.op == "min" and any(
-        not isinstance(term, Value) or _has_constant_term(term) for term in condition.operands
-    )
