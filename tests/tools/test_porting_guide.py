@@ -16,6 +16,9 @@ assert tuple(surface_to_array(device)[10, 10]) == (0, 255, 0, 255)
 assert (surface_to_array(texture) == (255, 165, 0, 255)).all()
 assert Vertex.unpack_from(vb.Lock(), 2 * Vertex.size) == (1, -0.5, 0, 0xFF0000FF)
 assert struct.unpack_from("f", old.Lock(), sizeof(Corner)) == (200,)
+ball, _ = D3DXCreateSphere(device, 0.5, 8, 8)
+device.BeginScene(), draw(ball, D3DXMatrixTranslation(0, 0, 0.5)), device.EndScene(), ball.Release(), _.Release()
+assert tuple(surface_to_array(device)[240, 320]) == (255, 255, 0, 255)
 print("checked")
 """
 

@@ -26,7 +26,8 @@ CODE, REFERENCE, SELECTION = range(3)
 """What the late value of a state holds."""
 
 Address = tuple[int, int, int]
-"""A technique, pass and 0, or ``NONE``, a parameter and the number of a sampler within it."""
+"""Where a list of states is: a technique, a pass and ``NONE``; the same with the position of a ``sampler_state`` in
+that pass; or ``NONE``, a parameter and the number of a sampler within it."""
 
 
 def read_binary(data: bytes, origin: str) -> Description:
@@ -89,11 +90,11 @@ class _Reader:
             self._objects[number] = directory.counted_bytes()
         for _ in range(late_count):
             technique, index, element, state, usage = directory.words(5)
-            address = technique, index, element if technique == NONE and element != NONE else 0
+            address = technique, index, 0 if technique == element == NONE else element
             self._late_values[address, state] = usage, directory.counted_bytes()
         return Description(
             self._origin,
-            tuple(self._parameter(index, *entry, notes) for index, (entry, notes) in enumerate(parameters)),
+            tuple(self._parameter(index, *entry) for index, entry in enumerate(parameters)),
             tuple(self._technique(index, *entry) for index, entry in enumerate(techniques)),
         )
 
@@ -165,14 +166,17 @@ class _Reader:
     def _annotations(self, entries: list[tuple[int, ...]]) -> tuple[Variable, ...]:
         return tuple(self._variable(*entry)._replace(flags=D3DX_PARAMETER_ANNOTATION) for entry in entries)
 
-    def _parameter(self, index: int, type_at: int, value_at: int, flags: int, notes: list[tuple[int, ...]]) -> Variable:
+    def _parameter(self, index: int, entry: tuple[int, ...], notes: list[tuple[int, ...]]) -> Variable:
+        type_at, value_at, flags = entry
         flags &= D3DX_PARAMETER_SHARED | D3DX_PARAMETER_LITERAL
         return self._variable(type_at, value_at, index)._replace(flags=flags, annotations=self._annotations(notes))
 
     def _technique(self, index: int, name: int, notes: list[tuple[int, ...]], entries: list[Any]) -> Technique:
         passes = (
             Pass(
-                self._name(title), self._annotations(annotations), tuple(self._assignments(states, (index, number, 0)))
+                self._name(title),
+                self._annotations(annotations),
+                tuple(self._assignments(states, (index, number, NONE))),
             )
             for number, (title, annotations, states) in enumerate(entries)
         )
@@ -197,7 +201,7 @@ class _Reader:
             if late:
                 value = self._late_value(kind, *late)
             elif kind.base in SAMPLERS:
-                value = self._sampler(cursor, (NONE, NONE, NONE))
+                value = self._sampler(cursor, (*address[:2], position))
             else:
                 value = self._object(kind, cursor) if state.takes in OBJECT_BASES else cursor.take(kind.size)
             yield Assignment(state, slot, kind, value)

@@ -108,7 +108,7 @@ class _Writer:
         entries = []
         for position, (state, slot, kind, value) in enumerate(assignments):
             if kind.base in SAMPLERS:
-                data = self._sampler(None, address)
+                data = self._sampler(value, (*address[:2], position))
             elif kind.is_numeric:
                 data = value if isinstance(value, bytes) else bytes(kind.size)
             else:

@@ -47,6 +47,7 @@ class ID3DXEffectCompiler(ID3DXBaseEffect):
         parameter.flags = parameter.flags & ~D3DX_PARAMETER_LITERAL | literal
         return D3D_OK
 
+    @explained
     def GetLiteral(self, hParameter: HandleOrName) -> bool:
         return bool(self._parameter(hParameter).flags & D3DX_PARAMETER_LITERAL)
 
@@ -70,7 +71,7 @@ class ID3DXEffectCompiler(ID3DXBaseEffect):
         from d3d2gl.d3dx.shaders.compiler import compiled
 
         function = self._one_of(self._functions, hFunction, "function")
-        return compiled(self._as_set(Flags), function.name, pTarget)
+        return compiled(self._as_set(Flags), function.name or "", pTarget)
 
     def _as_set(self, Flags: int) -> Unit:
         literals = [each for each in self._parameters if each.flags & D3DX_PARAMETER_LITERAL]

@@ -13,9 +13,10 @@ from d3d2gl.d3dx.effects import conversions
 from d3d2gl.d3dx.effects.description import Description
 from d3d2gl.d3dx.effects.lookups import HandleOrName, PassHandle
 from d3d2gl.d3dx.effects.names import *
+from d3d2gl.d3dx.effects.parameters import add_reference, release
 from d3d2gl.d3dx.effects.passes import Passes
 from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
-from d3d2gl.d3dx.effects.values import Change
+from d3d2gl.d3dx.effects.storage import Change
 from d3d2gl.d3dx.interfaces import expect
 
 __all__ = ["ID3DXEffect", "ID3DXEffectStateManager"]
@@ -39,17 +40,6 @@ class ParameterBlock:
         self.changes = changes
 
 
-def _add_reference(interface: Any) -> Any:
-    if hasattr(interface, "AddRef"):
-        interface.AddRef()
-    return interface
-
-
-def _release(interface: Any) -> None:
-    if hasattr(interface, "Release"):
-        interface.Release()
-
-
 def _is_lost_with_device(texture: Any) -> bool:
     return hasattr(texture, "GetLevelDesc") and texture.GetLevelDesc(0).Pool == D3DPOOL_DEFAULT
 
@@ -58,7 +48,7 @@ class ID3DXEffect(Passes):
     def __init__(
         self, device: Any, description: Description, flags: int, pool: ID3DXEffectPool | None, skipped: frozenset[str]
     ) -> None:
-        super().__init__(_add_reference(device), description, _add_reference(pool), skipped)
+        super().__init__(add_reference(device), description, add_reference(pool), skipped)
         self._creation_flags = flags
         self._blocks: set[ParameterBlock] = set()
         living_effects.add(self)
@@ -66,22 +56,25 @@ class ID3DXEffect(Passes):
     def __repr__(self) -> str:
         return f"<ID3DXEffect of {self._description.origin}>"
 
+    @explained
     def GetDevice(self) -> Any:
-        return _add_reference(self._device)
+        return add_reference(self._device)
 
+    @explained
     def GetPool(self) -> Any:
-        return _add_reference(self._pool)
+        return add_reference(self._pool)
 
     def SetStateManager(self, pManager: Any) -> int:
         """Passes set their states through this object from now on. ``End`` still restores them on the device."""
-        old, self._manager = self._manager, _add_reference(arguments.optional(pManager))
-        _release(old)
+        old, self._manager = self._manager, add_reference(arguments.optional(pManager))
+        release(old)
         if old is not self._manager:
             self._forget_plans()
         return D3D_OK
 
+    @explained
     def GetStateManager(self) -> Any:
-        return _add_reference(self._manager)
+        return add_reference(self._manager)
 
     def SetRawValue(self, hParameter: HandleOrName, pData: Any, ByteOffset: int, Bytes: int) -> int:
         """The data is laid out as registers are: four numbers to a vector, and four columns to a matrix."""
@@ -108,11 +101,12 @@ class ID3DXEffect(Passes):
         elements = range(arguments.unsigned(Start, "Start"), arguments.dword(Stop, "Stop") + 1)
         if not elements or elements.start >= parameter.type.elements:
             raise invalid_call(f"{parameter} has no elements from {Start} to {Stop}")
-        if self._step_maker.array_ranges.get(parameter.path) != elements:
-            self._step_maker.array_ranges[parameter.path] = elements
+        ranges = self._step_maker.array_ranges
+        is_first, ranges[parameter.path] = parameter.path not in ranges, elements
+        if is_first:
             self._step_maker.forget_shaders()
             self._forget_plans()
-            self._changed |= parameter.bit
+        self._changed |= parameter.bit
         return D3D_OK
 
     def BeginParameterBlock(self) -> int:
@@ -141,7 +135,7 @@ class ID3DXEffect(Passes):
         block = self._block(hParameterBlock)
         self._blocks.remove(block)
         for change in block.changes:
-            _release(change.value)
+            release(change.value)
         return D3D_OK
 
     @explained
@@ -191,4 +185,4 @@ class ID3DXEffect(Passes):
         recorded += [change.value for change in self._recording or ()]
         super()._free()
         for interface in (*recorded, *self._shaders.values(), self._manager, self._pool, self._device):
-            _release(interface)
+            release(interface)

@@ -1,4 +1,4 @@
-"""Feeds: functions that give a value as the device takes it, and compute it again only after a parameter has changed."""
+"""Feeds: functions that give a value as the device takes it, computing it again only after a change."""
 
 import struct
 from collections.abc import Callable, Iterator, Sequence

@@ -1,10 +1,11 @@
-"""The half of ``ID3DXBaseEffect`` that finds and describes things. A lookup that finds nothing returns None."""
+"""The part of ``ID3DXBaseEffect`` that finds and describes things. A lookup that finds nothing returns None."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import D3DError, invalid_call, wrong_type
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.effects.description import SAMPLERS, Description, Pass, Technique, Variable
 from d3d2gl.d3dx.effects.names import *
 from d3d2gl.d3dx.effects.parameters import Cell, Parameter, annotation_handles, by_name, follow
@@ -83,9 +84,11 @@ class Lookups(Unknown):
         for parameter in self._held:
             parameter.cell.release()
 
+    @explained
     def GetDesc(self) -> D3DXEFFECT_DESC:
         return D3DXEFFECT_DESC("d3d2gl", len(self._parameters), len(self._techniques), len(self._functions))
 
+    @explained
     def GetParameterDesc(self, hParameter: HandleOrName) -> D3DXPARAMETER_DESC:
         found = self._parameter(hParameter)
         kind = found.type
@@ -94,23 +97,28 @@ class Lookups(Unknown):
             len(found.annotations), len(kind.members), found.flags, 0 if kind.base in SAMPLERS else kind.size,
         )  # fmt: skip
 
+    @explained
     def GetTechniqueDesc(self, hTechnique: HandleOrName) -> D3DXTECHNIQUE_DESC:
         """``NULL`` means the first technique."""
         is_null = arguments.optional(hTechnique) is None
         technique = self._technique(_at(self._techniques, 0) if is_null else hTechnique)
         return D3DXTECHNIQUE_DESC(technique.name, len(technique.passes), len(technique.annotations))
 
+    @explained
     def GetPassDesc(self, hPass: HandleOrName) -> D3DXPASS_DESC:
         found = self._one_of(self._passes(), hPass, "pass")
         return D3DXPASS_DESC(found.name, len(found.annotations), *self._shader_functions(found))
 
+    @explained
     def GetFunctionDesc(self, hShader: HandleOrName) -> D3DXFUNCTION_DESC:
         return D3DXFUNCTION_DESC(self._one_of(self._functions, hShader, "function").name or "", 0)
 
+    @explained
     def GetParameter(self, hParameter: HandleOrName, Index: int) -> Parameter | None:
         """A member of a structure or, for None, one of the effect's parameters."""
         return _at(self._scope(hParameter), Index)
 
+    @explained
     def GetParameterByName(self, hParameter: HandleOrName, pName: str | bytes | None) -> Parameter | None:
         """The name may be a path, such as ``lights[2].colour`` or ``world@note``."""
         if (name := _name(pName, "pName")) is None:
@@ -119,40 +127,50 @@ class Lookups(Unknown):
             return self._find_parameter(name)
         return follow(by_name(self._scope(hParameter)), name)
 
+    @explained
     def GetParameterBySemantic(self, hParameter: HandleOrName, pSemantic: str | bytes | None) -> Parameter | None:
         wanted = (_name(pSemantic, "pSemantic") or "").upper()
         return next((each for each in self._scope(hParameter) if (each.semantic or "").upper() == wanted), None)
 
+    @explained
     def GetParameterElement(self, hParameter: HandleOrName, ElementIndex: int) -> Parameter | None:
         if arguments.optional(hParameter) is None:
             return _at(self._parameters, ElementIndex)
         array = self._find_parameter(hParameter)
         return array and array.element(arguments.dword(ElementIndex, "ElementIndex"))
 
+    @explained
     def GetTechnique(self, Index: int) -> TechniqueHandle | None:
         return _at(self._techniques, Index)
 
+    @explained
     def GetTechniqueByName(self, pName: str | bytes | None) -> TechniqueHandle | None:
         return self._find(self._techniques, pName)
 
+    @explained
     def GetPass(self, hTechnique: HandleOrName, Index: int) -> PassHandle | None:
         technique = self._find(self._techniques, hTechnique)
-        return technique and _at(technique.passes, Index)
+        return _at(technique.passes, Index) if technique else None
 
+    @explained
     def GetPassByName(self, hTechnique: HandleOrName, pName: str | bytes | None) -> PassHandle | None:
         technique = self._find(self._techniques, hTechnique)
-        return technique and self._find(technique.passes, pName)
+        return self._find(technique.passes, pName) if technique else None
 
+    @explained
     def GetFunction(self, Index: int) -> Named | None:
         """Only an ``ID3DXEffectCompiler`` has functions."""
         return _at(self._functions, Index)
 
+    @explained
     def GetFunctionByName(self, pName: str | bytes | None) -> Named | None:
         return self._find(self._functions, pName)
 
+    @explained
     def GetAnnotation(self, hObject: HandleOrName, Index: int) -> Parameter | None:
         return _at(self._annotations(hObject), Index)
 
+    @explained
     def GetAnnotationByName(self, hObject: HandleOrName, pName: str | bytes | None) -> Parameter | None:
         return follow(by_name(self._annotations(hObject)), _name(pName, "pName") or "")
 
@@ -213,7 +231,7 @@ class Lookups(Unknown):
         key = self._key(handle)
         if isinstance(key, Named):
             if key.owner is self._identity:
-                return candidates[candidates.index(key)] if key in candidates else None  # type: ignore[arg-type]
+                return candidates[candidates.index(key)] if key in candidates else None
             key = key.name
         return next((each for each in candidates if each.name == key), None) if key else None
 

@@ -22,8 +22,8 @@ class Operation(NamedTuple):
 @cache
 def _noise_tables(dimensions: int) -> tuple[NDArray[Any], NDArray[Any]]:
     random = np.random.RandomState(dimensions)  # Its sequence is the same in every numpy.
-    gradients = random.normal(size=(dimensions, 256))
-    lengths = np.linalg.norm(gradients, axis=0) if dimensions > 1 else abs(gradients).max()
+    gradients = random.uniform(-1, 1, (dimensions, 256))
+    lengths = np.linalg.norm(gradients, axis=0) if dimensions > 1 else 1
     return np.tile(random.permutation(256), 2), gradients / lengths
 
 

@@ -14,6 +14,18 @@ _STEP = re.compile(r"([.@\[])([^.@\[\]]+)")
 _serial_numbers = itertools.count(1)
 
 
+def add_reference(value: Any) -> Any:
+    """Returns the value. Strings, None and a program's own objects have no count."""
+    if hasattr(value, "AddRef"):
+        value.AddRef()
+    return value
+
+
+def release(value: Any) -> None:
+    if hasattr(value, "Release"):
+        value.Release()
+
+
 class Cell:
     """The value of a whole parameter. Effects in a pool share the cells of their ``shared`` parameters.
 
@@ -34,10 +46,8 @@ class Cell:
 
     def put_object(self, offset: int, value: Any) -> None:
         old, self.objects[offset] = self.objects.get(offset), value
-        if hasattr(value, "AddRef"):
-            value.AddRef()
-        if hasattr(old, "Release"):
-            old.Release()
+        add_reference(value)
+        release(old)
         self.data = self.data[:offset] + (next(_serial_numbers) & 0xFFFFFFFF).to_bytes(4) + self.data[offset + 4 :]
 
     def textures(self) -> dict[int, Any]:
@@ -55,7 +65,8 @@ class Parameter:
     """The handle of a parameter or annotation, or of a member or element of one."""
 
     __slots__ = (
-        "_parts", "annotations", "bit", "cell", "flags", "floats", "name", "offset", "owner", "path", "semantic", "type",
+        "_parts", "annotations", "bit", "cell", "flags", "floats", "name", "offset", "owner", "path", "semantic",
+        "type",
     )  # fmt: skip
 
     def __init__(self, owner: object, cell: Cell, variable: Variable, path: str, bit: int = 0, offset: int = 0) -> None:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import D3DError, failure, invalid_call
 from d3d2gl.api.names import D3D_OK, D3DCREATE_MIXED_VERTEXPROCESSING, D3DCREATE_SOFTWARE_VERTEXPROCESSING, E_FAIL
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.effects.description import Description, OutOfRange, ShaderCode
 from d3d2gl.d3dx.effects.lookups import HandleOrName, PassHandle, TechniqueHandle
 from d3d2gl.d3dx.effects.names import *
@@ -50,6 +51,7 @@ class Passes(ID3DXBaseEffect):
         self._current = self._technique(hTechnique)
         return D3D_OK
 
+    @explained
     def GetCurrentTechnique(self) -> TechniqueHandle | None:
         return self._current
 
@@ -67,6 +69,7 @@ class Passes(ID3DXBaseEffect):
                     raise D3DError(E_FAIL, error.message) from None
         return D3D_OK
 
+    @explained
     def FindNextValidTechnique(self, hTechnique: HandleOrName = None) -> TechniqueHandle | None:
         """The first valid technique after this one, or the first of all for None."""
         is_null = arguments.optional(hTechnique) is None
@@ -85,6 +88,7 @@ class Passes(ID3DXBaseEffect):
         used += [list(step.feed.parameters) for planner in planners for step in planner.possible_steps()]
         return any(each.bit == parameter.bit for parameters in used for each in parameters)
 
+    @explained
     def Begin(self, Flags: int = 0) -> int:
         """Saves the states that the technique sets, and returns the number of its passes."""
         technique = self._current

@@ -15,7 +15,6 @@ from d3d2gl.d3dx.effects.steps import Step, StepMaker
 Call = Callable[[], object]
 
 _MOST_REMEMBERED = 256
-# What a state is recorded with does not matter, as the block is captured before it is applied.
 _PLACEHOLDERS: dict[str, object] = {
     "SetVertexShader": None,
     "SetPixelShader": None,
@@ -24,6 +23,7 @@ _PLACEHOLDERS: dict[str, object] = {
     "SetMaterial": D3DMATERIAL9(),
     "SetLight": D3DLIGHT9(Type=D3DLIGHT_DIRECTIONAL),
     "SetFVF": D3DFVF_XYZ,
+    "LightEnable": False,
 }
 
 
@@ -62,6 +62,8 @@ class Plan:
         name, place, (read, parameters), *_ = run[0]
         if not (method := getattr(self._target, name, None)):
             raise wrong_type("the state manager", f"an object with the method {name}", self._target)
+        if window := run[0].window:
+            return partial(_set_window, method, place[0], read, run[0].registers, window)
         if count := sum(step.registers for step in run):
             return _constants_call(method, place[0], [step.feed.read for step in run], count)
         if not parameters and name not in ("SetLight", "SetMaterial"):  # Those also hold what other passes set.
@@ -74,8 +76,8 @@ def _runs(all_steps: list[Step]) -> list[list[Step]]:
     """The steps, with those that fill neighbouring registers together."""
     runs: list[list[Step]] = []
     for step in all_steps:
-        last = runs[-1][-1] if runs and step.registers else None
-        if last and last.method == step.method and last.place[0] + last.registers == step.place[0]:
+        last = runs[-1][-1] if runs and step.registers and not step.window else None
+        if last and not last.window and last.method == step.method and last.place[0] + last.registers == step.place[0]:
             runs[-1].append(step)
         elif step.method:
             runs.append([step])
@@ -87,6 +89,15 @@ def _constants_call(method: Callable[..., object], first: int, reads: list[Calla
         return lambda: method(first, b"".join([read() for read in reads]), count)
     one, other = reads[0], reads[-1]
     return (lambda: method(first, one(), count)) if len(reads) == 1 else (lambda: method(first, one() + other(), count))
+
+
+def _set_window(
+    method: Callable[..., object], first: int, read: Callable[[], bytes], count: int, window: Callable[[], range]
+) -> None:
+    data = read()
+    if part := range(window().start, min(window().stop, count)):
+        width = len(data) // count
+        method(first + part.start, data[width * part.start : width * part.stop], len(part))
 
 
 class Planner:
@@ -134,10 +145,16 @@ class SavedStates:
         try:
             for method, place, registers in {(s.method, s.place, s.registers) for p in self.plans for s in p.steps}:
                 if method and not flags & _flag_against(method):
-                    values = (bytes(16 * registers), registers) if registers else (_PLACEHOLDERS.get(method, 0),)
-                    getattr(device, method)(*place, *values)
+                    getattr(device, method)(*place, *_placeholder(device, method, place, registers))
         finally:
             self.block = device.EndStateBlock()
+
+
+def _placeholder(device: Any, method: str, place: tuple[int, ...], registers: int) -> tuple[object, ...]:
+    """Any valid value does to record a state with, as the block is captured before it is applied."""
+    if registers:
+        return bytes((4 if method.endswith("B") else 16) * registers), registers
+    return (_PLACEHOLDERS[method] if method in _PLACEHOLDERS else getattr(device, f"G{method[1:]}")(*place),)
 
 
 def _flag_against(method: str) -> int:

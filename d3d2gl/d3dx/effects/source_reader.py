@@ -7,14 +7,13 @@ from functools import partial
 from typing import Any
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import D3DError
 from d3d2gl.d3dx.effects import conversions, states
 from d3d2gl.d3dx.effects.description import *
 from d3d2gl.d3dx.effects.formulas import preshader_of
 from d3d2gl.d3dx.effects.lookups import suggestion
 from d3d2gl.d3dx.effects.names import D3DX_PARAMETER_ANNOTATION, D3DX_PARAMETER_SHARED
 from d3d2gl.d3dx.effects.states import OBJECT_BASES, State, Takes
-from d3d2gl.d3dx.shaders.assembler import D3DXAssembleShader
+from d3d2gl.d3dx.shaders.assembler import assembled_block
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.sources import source_errors
 from d3d2gl.hlsl import Unit, checked, syntax, types
@@ -63,19 +62,6 @@ def _wording(node: Any) -> object:
 def _items(value: syntax.Expression) -> Iterator[syntax.Expression]:
     for item in value.items if isinstance(value, syntax.InitializerList) else ():
         yield from _items(item) if isinstance(item, syntax.InitializerList) else [item]
-
-
-def _word_value(state: State, value: syntax.Expression) -> int | None:
-    """The value of words and whole numbers, such as ``Red | Green``. HLSL knows neither the words nor ``|``."""
-    if isinstance(value, syntax.Name):
-        return states.words(state.prefixes).get(value.name.upper())
-    if isinstance(value, syntax.Literal) and value.base in _NUMBER_BASES:
-        return int(value.value)
-    if isinstance(value, syntax.Binary) and value.operator in ("|", "+"):
-        left, right = _word_value(state, value.left), _word_value(state, value.right)
-        if left is not None and right is not None:
-            return left | right if value.operator == "|" else left + right
-    return None
 
 
 class _Reader:
@@ -127,7 +113,7 @@ class _Reader:
 
     def _shader(self, value: syntax.Compile | syntax.Assembly, base: int) -> ShaderCode:
         if isinstance(value, syntax.Assembly):
-            code = self._assembled(value)
+            code = assembled_block(value.text, value.place)
             shader, is_pixel = ShaderCode.of(code), code[2:4] == b"\xff\xff"
         else:
             if (wording := _wording(value)) not in self._shaders:
@@ -139,12 +125,6 @@ class _Reader:
             found, wanted = ("pixel", "vertex") if is_pixel else ("vertex", "pixel")
             raise SourceError(value.place, f"this is a {found} shader, where a {wanted} shader is needed")
         return shader
-
-    def _assembled(self, value: syntax.Assembly) -> bytes:
-        try:
-            return bytes(D3DXAssembleShader(value.text)[0])
-        except D3DError as error:
-            raise SourceError(value.place, error.message) from None
 
     def _assignment(self, node: syntax.State, in_sampler: bool = False) -> Assignment:
         known = _SAMPLER_STATES if in_sampler else states.BY_NAME
@@ -159,10 +139,24 @@ class _Reader:
         if state.takes in OBJECT_BASES:
             kind = Type(D3DXPC_OBJECT, OBJECT_BASES[state.takes][0])
             return Assignment(state, slot, kind, self._object_value(state, kind, value))
-        is_parameter = value is not node.value and self._path(value) is not None
-        if not is_parameter and (number := _word_value(state, value)) is not None:
+        if (number := self._word_value(state, value)) is not None:
             return Assignment(state, slot, *_constant(state, _DWORD, [number]))
         return Assignment(state, slot, *self._numeric_value(state, value))
+
+    def _word_value(self, state: State, value: syntax.Expression) -> int | None:
+        """The value of words and whole numbers, such as ``Red | Green``. HLSL knows neither the words nor ``|``."""
+        if isinstance(value, syntax.Name):
+            # As in D3DX, a number that is called Wrap hides the word Wrap.
+            variable = self._unit.variable(value.name)
+            is_hidden = variable and isinstance(variable.type, types.Numeric) and variable.type.size == 1
+            return None if is_hidden else states.words(state.prefixes).get(value.name.upper())
+        if isinstance(value, syntax.Literal) and value.base in _NUMBER_BASES:
+            return int(value.value)
+        if isinstance(value, syntax.Binary) and value.operator in ("|", "+"):
+            left, right = self._word_value(state, value.left), self._word_value(state, value.right)
+            if left is not None and right is not None:
+                return left | right if value.operator == "|" else left + right
+        return None
 
     def _whole_constant(self, value: syntax.Expression) -> int | None:
         numbers: Any = self._unit.constant(value, types.INT)

@@ -10,7 +10,7 @@ from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.effects import conversions, preshader, states
 from d3d2gl.d3dx.effects.description import *
-from d3d2gl.d3dx.effects.feeds import Feed, Find, Constants, Results, fixed, remembered, variable_registers
+from d3d2gl.d3dx.effects.feeds import Feed, Find, Results, fixed, remembered, variable_registers
 from d3d2gl.d3dx.effects.parameters import Parameter
 from d3d2gl.d3dx.effects.states import Takes
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
@@ -28,6 +28,8 @@ class Step(NamedTuple):
     place: tuple[int, ...]
     feed: Feed
     registers: int = 0
+    window: Callable[[], range] | None = None
+    """Which of an array's registers ``SetArrayRange`` leaves to be set."""
 
 
 def _required(find: Find, assignment: Assignment, path: str) -> Parameter:
@@ -63,7 +65,11 @@ def object_feed(assignment: Assignment, find: Find) -> Feed:
     (read, parameters), _ = source_of(assignment, find)
     if isinstance(assignment.value, Selection):
         return Feed(lambda: read().object, parameters)
-    return Feed(partial(parameters[0].cell.objects.get, parameters[0].offset), parameters)
+    return _object_of(parameters[0])
+
+
+def _object_of(parameter: Parameter) -> Feed:
+    return Feed(partial(parameter.cell.objects.get, parameter.offset), (parameter,))
 
 
 def is_chosen(assignment: Assignment) -> bool:
@@ -136,36 +142,39 @@ class StepMaker:
         comments = preshader.leading_comments(shader.code)
         table = variables.read_table(comments[b"CTAB"]).variables if b"CTAB" in comments else []
         runs = list(Results(preshader.decode(comments[b"PRES"]), self.find).registers()) if b"PRES" in comments else []
+        windows = {}
         for variable in table:
             if variable.name in self._skipped:
                 continue
-            parameter = self.find(variable.name)
+            parameter = self.find(variable.name.partition("+")[0])
             if variable.register_set == D3DXRS_SAMPLER:
                 first = D3DVERTEXTEXTURESAMPLER0 if method == "SetVertexShader" else 0
                 yield from self._samplers_of(variable, parameter, first) if parameter else ()
             elif variable.first_register + variable.register_count > states.MAX_REGISTERS:
                 raise failure(D3DXERR_INVALIDDATA, f"a shader is damaged: {variable.name} lies beyond its registers")
             elif parameter or variable.default:
-                runs.append(self._within_range(variable, variable_registers(variable, parameter)))
-        for register_set, first, size, feed in sorted(runs, key=lambda run: run[:2]):
-            if size:
-                yield Step(f"{method}Constant{_BANKS[register_set]}", (first,), feed, size)
+                runs.append(variable_registers(variable, parameter))
+                if variable.name in self.array_ranges:
+                    windows[runs[-1]] = self._window(variable)
+        for run in sorted(runs, key=lambda run: run[:2]):
+            if run.size:
+                name = f"{method}Constant{_BANKS[run.register_set]}"
+                yield Step(name, (run.first,), run.feed, run.size, windows.get(run))
 
-    def _within_range(self, variable: variables.Variable, run: Constants) -> Constants:
-        """The part of an array that ``SetArrayRange`` leaves."""
-        if (elements := self.array_ranges.get(variable.name)) is None:
-            return run
-        each, width = variable.type.element.register_counts[run.register_set], 4 * variable.register_width
-        start, stop = (min(run.size, each * index) for index in (elements.start, elements.stop))
-        feed = Feed(lambda: run.feed.read()[width * start : width * stop], run.feed.parameters)
-        return Constants(run.register_set, run.first + start, stop - start, feed)
+    def _window(self, variable: variables.Variable) -> Callable[[], range]:
+        ranges, each = self.array_ranges, variable.type.element.register_counts[variable.register_set]
+        return lambda: range(each * ranges[variable.name].start, each * ranges[variable.name].stop)
 
     def _samplers_of(self, variable: variables.Variable, parameter: Parameter, first: int) -> Iterator[Step]:
         offsets = [at for at, leaf in parameter.type.leaves(parameter.offset) if leaf.base in SAMPLERS]
+        # Direct3D 10's texture.Sample(sampler, ...) is compiled to a sampler with the name "sampler+texture".
+        texture = self.find(variable.name.partition("+")[2])
         for slot, offset in enumerate(offsets[: variable.register_count], first + variable.first_register):
             # The step with no method only says that the sampler is used, which one without states is too.
             yield Step("", (slot,), Feed(lambda: None, (parameter,)))
             yield from self._sampler_steps(parameter.cell.objects.get(offset), slot)
+            if texture and texture.type.base in TEXTURES:
+                yield Step("SetTexture", (slot,), _object_of(texture))
 
     def _state_step(self, assignment: Assignment, slot: int) -> Step:
         state = assignment.state

@@ -6,19 +6,19 @@ Programs call some of the setters for every object. Those store floats that fit 
 import ctypes
 import struct
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import D3DError, invalid_call, wrong_type
+from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK, D3DMATRIX
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.effects import conversions
-from d3d2gl.d3dx.effects.description import SAMPLERS, SHADERS, TEXTURES, ShaderCode
-from d3d2gl.d3dx.effects.lookups import HandleOrName, Lookups
+from d3d2gl.d3dx.effects.lookups import HandleOrName
 from d3d2gl.d3dx.effects.parameters import Parameter
-from d3d2gl.d3dx.interfaces import expect
+from d3d2gl.d3dx.effects.storage import Storage, unfit
 from d3d2gl.d3dx.maths.values import D3DXMATRIX, D3DXVECTOR4
 from d3d2gl.d3dx.shaders.names import *
 
@@ -27,19 +27,6 @@ __all__ = ["ID3DXBaseEffect"]
 _ANY_SIZE = 0xFFFFFFFF  # D3DX_DEFAULT
 _Structure = ctypes.Structure
 _pack_float, _pack_vector = struct.Struct("<f").pack, struct.Struct("<4f").pack
-
-
-class Change(NamedTuple):
-    """A setter's work, as a parameter block records it."""
-
-    parameter: Parameter
-    offset: int
-    value: Any
-    """Bytes, or an object."""
-
-
-def _unfit(parameter: Parameter, wanted: str) -> D3DError:
-    return invalid_call(f"{parameter} is not {wanted}")
 
 
 def _is_single(parameter: Parameter) -> bool:
@@ -61,12 +48,8 @@ def _given(values: Any, dtype: str, count: int, name: str) -> NDArray[Any]:
     return numbers
 
 
-class ID3DXBaseEffect(Lookups):
+class ID3DXBaseEffect(Storage):
     """Getters of arrays return numpy arrays."""
-
-    _changed = 0
-    """The bits of the parameters that were set since the device last got them."""
-    _recording: list[Change] | None = None
 
     def SetValue(self, hParameter: HandleOrName, pData: Any, Bytes: int = _ANY_SIZE) -> int:
         """The data has the parameter's own types, row after row. Objects are given as they are, or in a list."""
@@ -74,9 +57,8 @@ class ID3DXBaseEffect(Lookups):
         kind = parameter.type
         if kind.kind == D3DXPC_OBJECT:
             return self._set_objects(parameter, pData)
-        if isinstance(pData, (list, tuple, int, float)) and kind.is_numeric:
-            pData = arguments.number_array([pData] if np.isscalar(pData) else pData, "f8", "pData")
-            pData = conversions.converted(kind.base, pData)
+        if isinstance(pData, (list, tuple)):  # In place of a C array
+            pData = arguments.number_array(pData, "i4" if kind.base in (D3DXPT_INT, D3DXPT_BOOL) else "f4", "pData")
         data = bytes(pData) if isinstance(pData, _Structure) else arguments.leading_bytes(pData, kind.size, "pData")
         if (size := min(arguments.dword(Bytes, "Bytes"), len(data))) < kind.size:
             raise invalid_call(f"{parameter} takes {kind.size} bytes, but {size} were given")
@@ -84,6 +66,7 @@ class ID3DXBaseEffect(Lookups):
             data = conversions.converted(D3DXPT_BOOL, np.frombuffer(data, "i4", kind.size // 4)).tobytes()
         return self._store(parameter, data[: kind.size])
 
+    @explained
     def GetValue(self, hParameter: HandleOrName, pData: Any, Bytes: int = _ANY_SIZE) -> int:
         """Fills a writable buffer or, for objects, a list."""
         parameter = self._parameter(hParameter)
@@ -102,8 +85,9 @@ class ID3DXBaseEffect(Lookups):
     def SetBool(self, hParameter: HandleOrName, b: int) -> int:
         return self._set_single(self._parameter(hParameter), arguments.integer(b, "b") != 0)
 
+    @explained
     def GetBool(self, hParameter: HandleOrName) -> bool:
-        return self._single(self._parameter(hParameter)) != 0
+        return bool(self._single(self._parameter(hParameter)))
 
     def SetInt(self, hParameter: HandleOrName, n: int) -> int:
         """A ``float3`` or ``float4`` takes it as a ``D3DCOLOR``."""
@@ -113,6 +97,7 @@ class ID3DXBaseEffect(Lookups):
             return self._store(parameter, _pack_vector(*conversions.channels_of(number))[: parameter.type.size])
         return self._set_single(parameter, number)
 
+    @explained
     def GetInt(self, hParameter: HandleOrName) -> int:
         parameter = self._parameter(hParameter)
         if _is_colour(parameter):
@@ -125,24 +110,28 @@ class ID3DXBaseEffect(Lookups):
             f = arguments.real(f, "f")
         return self._store(parameter, _pack_float(f)) if parameter.floats == 1 else self._set_single(parameter, f)
 
+    @explained
     def GetFloat(self, hParameter: HandleOrName) -> float:
         return float(self._single(self._parameter(hParameter)))
 
     def SetBoolArray(self, hParameter: HandleOrName, pb: Any, Count: int) -> int:
         return self._set_numbers(hParameter, pb, "i4", Count, "pb")
 
+    @explained
     def GetBoolArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self._numbers(hParameter, D3DXPT_BOOL, Count)
 
     def SetIntArray(self, hParameter: HandleOrName, pn: Any, Count: int) -> int:
         return self._set_numbers(hParameter, pn, "i4", Count, "pn")
 
+    @explained
     def GetIntArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self._numbers(hParameter, D3DXPT_INT, Count)
 
     def SetFloatArray(self, hParameter: HandleOrName, pf: Any, Count: int) -> int:
         return self._set_numbers(hParameter, pf, "f4", Count, "pf")
 
+    @explained
     def GetFloatArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self._numbers(hParameter, D3DXPT_FLOAT, Count)
 
@@ -160,12 +149,13 @@ class ID3DXBaseEffect(Lookups):
             return self._set_single(parameter, conversions.colour_of(numbers.tolist()))
         return self._store(parameter, conversions.converted(kind.base, numbers[: kind.columns]).tobytes())
 
+    @explained
     def GetVector(self, hParameter: HandleOrName) -> D3DXVECTOR4:
         parameter = self._parameter(hParameter)
         grid = self._grids(parameter, False, None)
         if parameter.type.base == D3DXPT_INT and parameter.type.size == 4:
             return D3DXVECTOR4(*conversions.channels_of(self.GetInt(parameter)))
-        return D3DXVECTOR4.from_buffer_copy(grid)
+        return D3DXVECTOR4.from_buffer_copy(grid.tobytes())
 
     def SetVectorArray(self, hParameter: HandleOrName, pVector: Any, Count: int) -> int:
         parameter = self._parameter(hParameter)
@@ -173,6 +163,7 @@ class ID3DXBaseEffect(Lookups):
         vectors = _given(pVector, "f4", 4 * count, "pVector")[: 4 * count].reshape(count, 1, 4)
         return self._store(parameter, conversions.cropped(parameter.type, vectors))
 
+    @explained
     def GetVectorArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self._grids(self._parameter(hParameter), False, Count)[:, 0]
 
@@ -181,30 +172,35 @@ class ID3DXBaseEffect(Lookups):
         data = bytes(pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
         return self._store(parameter, data) if parameter.floats == 16 else self._set_matrices(parameter, data, None)
 
+    @explained
     def GetMatrix(self, hParameter: HandleOrName) -> D3DXMATRIX:
-        return D3DXMATRIX.from_buffer_copy(self._grids(self._parameter(hParameter), True, None))
+        return D3DXMATRIX.from_buffer_copy(self._grids(self._parameter(hParameter), True, None).tobytes())
 
     def SetMatrixArray(self, hParameter: HandleOrName, pMatrix: Any, Count: int) -> int:
         return self._set_matrices(self._parameter(hParameter), pMatrix, Count)
 
+    @explained
     def GetMatrixArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self._grids(self._parameter(hParameter), True, Count)
 
     def SetMatrixPointerArray(self, hParameter: HandleOrName, ppMatrix: Sequence[Any], Count: int) -> int:
         return self.SetMatrixArray(hParameter, [arguments.dereference(each) for each in ppMatrix[:Count]], Count)
 
+    @explained
     def GetMatrixPointerArray(self, hParameter: HandleOrName, Count: int) -> list[D3DXMATRIX]:
         return [D3DXMATRIX.from_buffer_copy(grid) for grid in self.GetMatrixArray(hParameter, Count)]
 
     def SetMatrixTranspose(self, hParameter: HandleOrName, pMatrix: Any) -> int:
         return self._set_matrices(self._parameter(hParameter), arguments.matrix_bytes(pMatrix, "pMatrix"), None, True)
 
+    @explained
     def GetMatrixTranspose(self, hParameter: HandleOrName) -> D3DXMATRIX:
-        return D3DXMATRIX.from_buffer_copy(self._grids(self._parameter(hParameter), True, None)[0].T.copy())
+        return D3DXMATRIX.from_buffer_copy(self._grids(self._parameter(hParameter), True, None)[0].T.tobytes())
 
     def SetMatrixTransposeArray(self, hParameter: HandleOrName, pMatrix: Any, Count: int) -> int:
         return self._set_matrices(self._parameter(hParameter), pMatrix, Count, True)
 
+    @explained
     def GetMatrixTransposeArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
         return self.GetMatrixArray(hParameter, Count).transpose(0, 2, 1).copy()
 
@@ -212,62 +208,18 @@ class ID3DXBaseEffect(Lookups):
         matrices = [arguments.dereference(each) for each in ppMatrix[:Count]]
         return self.SetMatrixTransposeArray(hParameter, matrices, Count)
 
+    @explained
     def GetMatrixTransposePointerArray(self, hParameter: HandleOrName, Count: int) -> list[D3DXMATRIX]:
         return [D3DXMATRIX.from_buffer_copy(grid) for grid in self.GetMatrixTransposeArray(hParameter, Count)]
 
-    def SetString(self, hParameter: HandleOrName, pString: str | bytes) -> int:
-        return self._set_objects(self._of_base(hParameter, [D3DXPT_STRING], "a string"), pString)
-
-    def GetString(self, hParameter: HandleOrName) -> Any:
-        return self._object(self._of_base(hParameter, [D3DXPT_STRING], "a string"))
-
-    def SetTexture(self, hParameter: HandleOrName, pTexture: Any) -> int:
-        parameter = self._of_base(hParameter, TEXTURES, "a texture")
-        if pTexture is parameter.object and self._recording is None:
-            return D3D_OK
-        return self._store_object(parameter, parameter.offset, self._checked(parameter, pTexture))
-
-    def GetTexture(self, hParameter: HandleOrName) -> Any:
-        """The texture, with a reference added, or None."""
-        return self._object(self._of_base(hParameter, TEXTURES, "a texture"))
-
-    def GetPixelShader(self, hParameter: HandleOrName) -> Any:
-        return self._object(self._of_base(hParameter, [D3DXPT_PIXELSHADER], "a pixel shader"))
-
-    def GetVertexShader(self, hParameter: HandleOrName) -> Any:
-        return self._object(self._of_base(hParameter, [D3DXPT_VERTEXSHADER], "a vertex shader"))
-
-    def _store(self, parameter: Parameter, data: bytes, offset: int = 0) -> int:
-        if self._recording is not None:
-            self._recording.append(Change(parameter, offset, data))
-            return D3D_OK
-        cell = parameter.cell
-        if len(data) != len(cell.data):
-            start = parameter.offset + offset
-            data = cell.data[:start] + data + cell.data[start + len(data) :]
-        cell.data = data
-        self._changed |= parameter.bit
-        return D3D_OK
-
-    def _store_object(self, parameter: Parameter, offset: int, value: Any) -> int:
-        """``offset`` counts from the start of the cell."""
-        if self._recording is None:
-            parameter.cell.put_object(offset, value)
-            self._changed |= parameter.bit
-        else:
-            self._recording.append(Change(parameter, offset, value))
-            if hasattr(value, "AddRef"):
-                value.AddRef()
-        return D3D_OK
-
     def _single(self, parameter: Parameter) -> Any:
         if not _is_single(parameter):
-            raise _unfit(parameter, "a single number")
+            raise unfit(parameter, "a single number")
         return parameter.type.layout.unpack(parameter.data)[0]
 
     def _set_single(self, parameter: Parameter, number: float) -> int:
         if not _is_single(parameter):
-            raise _unfit(parameter, "a single number")
+            raise unfit(parameter, "a single number")
         data = conversions.number_bytes(parameter.type.base, number)
         # Switches and indices are often set to what they are, and would have a shader set again with all its constants.
         is_same = data == parameter.data and self._recording is None and not parameter.cell.was_never_set
@@ -276,7 +228,7 @@ class ID3DXBaseEffect(Lookups):
     def _numeric(self, handle: HandleOrName) -> Parameter:
         parameter = self._known.get(handle) or self._parameter(handle)
         if not parameter.type.is_numeric:
-            raise _unfit(parameter, "made of numbers alone")
+            raise unfit(parameter, "made of numbers alone")
         return parameter
 
     def _numbers(self, handle: HandleOrName, base: int, Count: int) -> NDArray[Any]:
@@ -304,7 +256,7 @@ class ID3DXBaseEffect(Lookups):
         kind, one, many = parameter.type, *(("a matrix", "matrices") if of_matrices else ("a vector", "vectors"))
         is_fit = kind.is_numeric and kind.is_matrix == of_matrices and (Count is None) != bool(kind.elements)
         if not is_fit or (Count is not None and kind.kind == D3DXPC_SCALAR):
-            raise _unfit(parameter, one if Count is None else f"an array of {many}")
+            raise unfit(parameter, one if Count is None else f"an array of {many}")
         if (count := 1 if Count is None else arguments.unsigned(Count, "Count")) > (kind.elements or 1):
             raise invalid_call(f"Count is {count}, which is more than {parameter} has")
         return count
@@ -319,45 +271,3 @@ class ID3DXBaseEffect(Lookups):
         return self._store(
             parameter, conversions.cropped(parameter.type, grids.swapaxes(1, 2) if transposed else grids)
         )
-
-    def _of_base(self, handle: HandleOrName, bases: Sequence[int], wanted: str) -> Parameter:
-        parameter = self._known.get(handle) or self._parameter(handle)
-        if parameter.type.base not in bases or parameter.type.elements:
-            raise _unfit(parameter, wanted)
-        return parameter
-
-    def _checked(self, parameter: Parameter, value: Any) -> Any:
-        """An object as a cell holds it."""
-        base = parameter.type.base
-        if base == D3DXPT_STRING:
-            return arguments.string(value, "the string")
-        if (value := arguments.dereference(value)) is None:
-            return None
-        if base in TEXTURES:
-            return expect("IDirect3DBaseTexture9", value, "the texture")
-        if not hasattr(value, "GetFunction"):
-            raise wrong_type(f"the value of {parameter}", "a shader", value)
-        return ShaderCode.of(bytes(value.GetFunction()))
-
-    def _set_objects(self, parameter: Parameter, given: Any) -> int:
-        count, values = parameter.type.elements or 1, given if isinstance(given, (list, tuple)) else [given]
-        if parameter.type.base in SAMPLERS:
-            raise invalid_call(f"{parameter} cannot be set; set the texture that its sampler_state names")
-        if len(values) < count:
-            raise invalid_call(f"{parameter} takes {count} objects, but {len(values)} were given")
-        for index, value in enumerate([self._checked(parameter, value) for value in values[:count]]):
-            self._store_object(parameter, parameter.offset + 4 * index, value)
-        return D3D_OK
-
-    def _object(self, parameter: Parameter) -> Any:
-        value, base = parameter.object, parameter.type.base
-        if base in SAMPLERS:
-            raise invalid_call(f"{parameter} has no value to get")
-        if base in SHADERS and value:
-            value = self._device_shader(value)
-        if hasattr(value, "AddRef"):
-            value.AddRef()
-        return value or "" if base == D3DXPT_STRING else value
-
-    def _device_shader(self, shader: ShaderCode) -> Any:
-        raise invalid_call("an effect compiler has no device to create shaders on")
