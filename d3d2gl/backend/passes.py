@@ -5,11 +5,12 @@ import numpy as np
 from d3d2gl.api.names import *
 from d3d2gl.backend import transfers, views
 from d3d2gl.backend.context import SCRATCH_UNIT, Context, Setting, setting, switch
+from d3d2gl.backend.framebuffers import UNCLIPPED, UNMASKED
 from d3d2gl.backend.gl import floats
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.programs import Standalone
 from d3d2gl.backend.queries import SampleCounter
-from d3d2gl.backend.textures import UNCLIPPED, UNMASKED, Image, Texture
+from d3d2gl.backend.textures import Image, Texture
 from d3d2gl.formats import FORMATS, PixelFormat
 from d3d2gl.state.tables import CLIP_PLANE_COUNT
 from d3d2gl.translate.glsl import Sources

@@ -3,10 +3,11 @@
 from d3d2gl.api.names import *
 from d3d2gl.backend import views
 from d3d2gl.backend.context import Context, bind_framebuffer
+from d3d2gl.backend.framebuffers import UNMASKED, require_complete, scissor
 from d3d2gl.backend.gl import floats, ints
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.regions import Box
-from d3d2gl.backend.textures import UNMASKED, Image, Texture, require_complete, scissor
+from d3d2gl.backend.textures import Image, Texture
 from d3d2gl.backend.transfers import Color
 from d3d2gl.formats import Kind
 

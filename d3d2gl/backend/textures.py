@@ -11,14 +11,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
 from d3d2gl.backend import texture_formats
-from d3d2gl.backend.context import SCRATCH_UNIT, Context, Setting, bind_framebuffer, color_mask, setting, switch
+from d3d2gl.backend.context import SCRATCH_UNIT, Context, bind_framebuffer, color_mask
+from d3d2gl.backend.framebuffers import UNCLIPPED, UNENCODED, UNMASKED, require_complete, scissor
 from d3d2gl.backend.gl import floats, ints
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
-from d3d2gl.backend.texels import Box, Texels
+from d3d2gl.backend.regions import Box
+from d3d2gl.backend.texels import Texels
 from d3d2gl.formats import Kind, PixelFormat, decode, to_bytes
 from d3d2gl.formats.yuv import decode_to_bgra
 from d3d2gl.state import dirty
@@ -28,21 +29,6 @@ _TARGETS = {FLAT: GL_TEXTURE_2D, CUBE: GL_TEXTURE_CUBE_MAP, VOLUME: GL_TEXTURE_3
 _NO_PALETTE = bytes((0, 0, 0, 255)) * 256
 #: With this many changed boxes, copying a part of an image uploads all of them.
 _MOST_BOXES_LEFT_STALE = 24
-#: Bytes are written as they are, into sRGB storage too.
-_UNENCODED = switch(GL_FRAMEBUFFER_SRGB, False)
-#: Clears obey these, and Direct3D's do not.
-UNMASKED = (
-    *(color_mask(n, 1, 1, 1, 1) for n in range(D3D_MAX_SIMULTANEOUS_RENDERTARGETS)),
-    setting("DepthMask", 1),
-    setting("StencilMask", 0xFF),
-    switch(GL_DITHER, False),
-    _UNENCODED,
-)
-UNCLIPPED = switch(GL_SCISSOR_TEST, False)
-
-
-def scissor(box: Box) -> tuple[Setting, Setting]:
-    return switch(GL_SCISSOR_TEST, True), setting("Scissor", box.left, box.top, max(box.width, 0), max(box.height, 0))
 
 
 def full_level_count(size: tuple[int, int, int]) -> int:
@@ -91,6 +77,8 @@ class Texture:
         #: Copies to sample in its place, by whether they are sRGB, and which of them are up to date.
         self.twins: dict[bool, Texture] = {}
         self.current_twins: set[bool] = set()
+        #: Where a multisampled one is resolved, if it cannot be on the way to its destination.
+        self.resolved: Image | None = None
         self.framebuffers: dict[Texels, Handle] = {}
         self._is_allocated = False
         self._base_level = 0
@@ -131,7 +119,7 @@ class Texture:
     def adopt(self, other: Texture) -> None:
         """Takes over the OpenGL side of a texture that differs only in ``is_srgb``."""
         self.changed(mips_too=True)
-        self.framebuffers, self.twins = {}, {}
+        self.framebuffers, self.twins, self.resolved = {}, {}, None
         opengl_side = other.is_srgb, other.storage, other.handle, other._is_allocated, 0
         self.is_srgb, self.storage, self.handle, self._is_allocated, self._base_level = opengl_side
 
@@ -336,23 +324,6 @@ class Image(NamedTuple):
         context.gl.ClearBufferfv(GL_COLOR, 0, floats(*color[:3], 1 if self.texture.storage.spare_alpha else color[3]))
 
 
-_complete: set[object] = set()
-
-
-def require_complete(attached: list[Texture]) -> None:
-    """Checks the bound draw framebuffer. Asking waits for the driver, so each combination is asked about once."""
-    context = attached[0].context
-    combination = context.driver.renderer, *((texture.storage.internal, texture.samples) for texture in attached)
-    if combination not in _complete:
-        status = context.gl.CheckFramebufferStatus(GL_DRAW_FRAMEBUFFER)
-        if status != GL_FRAMEBUFFER_COMPLETE:
-            formats = " with ".join(texture.format.name for texture in attached)
-            samples = f" at {attached[0].samples} samples" if attached[0].samples else ""
-            cause = f"the OpenGL driver cannot draw to {formats}{samples} (framebuffer status {status:#x})"
-            raise failure(D3DERR_DRIVERINTERNALERROR, f"{cause}; use another format or sample count")
-        _complete.add(combination)
-
-
 def blit(source: Image, source_box: Box, target: Image, target_box: Box, smooth: bool = False) -> None:
     """One ``glBlitFramebuffer``, between images that OpenGL can blit."""
     context, pixel_format = source.texture.context, source.texture.format
@@ -360,7 +331,7 @@ def blit(source: Image, source_box: Box, target: Image, target_box: Box, smooth:
     target.will_draw()
     reading = bind_framebuffer(GL_READ_FRAMEBUFFER, source.framebuffer("copy"))
     drawing = bind_framebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer("copy"))
-    context.borrow([reading, drawing, UNCLIPPED, _UNENCODED], "copy")
+    context.borrow([reading, drawing, UNCLIPPED, UNENCODED], "copy")
     mask = GL_DEPTH_BUFFER_BIT if source.texture.is_depth else GL_COLOR_BUFFER_BIT
     mask |= GL_STENCIL_BUFFER_BIT if pixel_format.stencil_bits else 0
     context.gl.BlitFramebuffer(*source_box[:4], *target_box[:4], mask, GL_LINEAR if smooth else GL_NEAREST)

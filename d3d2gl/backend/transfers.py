@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from d3d2gl.api.names import *
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.texels import Box, Texels
+from d3d2gl.backend.regions import Box
+from d3d2gl.backend.texels import Texels
 from d3d2gl.backend.texture_formats import RENDERABLE
 from d3d2gl.backend.textures import Image, Texture, blit
 from d3d2gl.formats import FORMATS, Kind, PixelFormat, encode
@@ -23,11 +24,12 @@ def _scratch(like: Image, pixel_format: PixelFormat, box: Box) -> Image:
 
 
 def _resolved(image: Image) -> Image:
-    if not image.texture.samples:
+    texture, whole = image.texture, image.texels.whole
+    if not texture.samples:
         return image
-    copy = _scratch(image, image.texture.format, image.texels.whole)
-    blit(image, image.texels.whole, copy, image.texels.whole)
-    return copy
+    texture.resolved = texture.resolved or _scratch(image, texture.format, whole)
+    blit(image, whole, texture.resolved, whole)
+    return texture.resolved
 
 
 def _download(image: Image, memory: NDArray[Any], layout: int, component_type: int) -> None:

@@ -7,7 +7,7 @@ sRGB never meets any of this.
 """
 
 from d3d2gl.backend import transfers
-from d3d2gl.backend.textures import Image, Texture
+from d3d2gl.backend.textures import Image, Texture, blit
 
 
 def _like(texture: Texture, is_srgb: bool) -> Texture:
@@ -22,12 +22,19 @@ def _copy_target(source: Texture, target: Texture) -> None:
         transfers.stretch(Image(source, original), original.whole, Image(target, duplicate), original.whole, False)
 
 
+def _copy_samples(source: Texture, target: Texture) -> bool:
+    """Before OpenGL 4.4, a driver may refuse this between formats. The samples must then be resolved on the way."""
+    whole = source.images[0].whole
+    blit(source.image(), whole, target.image(), whole)
+    return not source.context.gl.GetError()
+
+
 def hold_as_srgb(texture: Texture) -> None:
     replacement = _like(texture, is_srgb=True)
-    if texture.is_target and texture.handle:
-        _copy_target(texture, replacement)
-    else:
+    if not texture.is_target:
         texture.evict()
+    elif texture.handle and not (texture.samples and _copy_samples(texture, replacement)):
+        _copy_target(texture, replacement)
     texture.adopt(replacement)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from drawing import *
 
-from d3d2gl.backend import native, probes, textures
+from d3d2gl.backend import framebuffers, native, probes
 from d3d2gl.backend.regions import Box, Regions
 
 
@@ -203,7 +203,7 @@ def test_without_three_channel_targets_a_missing_alpha_still_reads_as_one(strict
 
 
 def test_a_framebuffer_that_the_driver_refuses_is_named(device, monkeypatch):
-    monkeypatch.setattr(textures, "_complete", set())
+    monkeypatch.setattr(framebuffers, "_complete", set())
     monkeypatch.setattr(device._context.gl, "CheckFramebufferStatus", lambda target: 0x8CDD)
     with refused("cannot draw to G16R16", code=D3DERR_DRIVERINTERNALERROR):
         device.ColorFill(new_target(device, pixel_format=D3DFMT_G16R16), None, RED)

@@ -3,6 +3,8 @@
 import pytest
 from drawing import *
 
+from d3d2gl.backend import views
+
 GREY, DECODED_GREY = 0xFF808080, 0xFF373737
 
 
@@ -101,8 +103,29 @@ def test_blending_is_in_linear_light_and_leaves_the_other_pixels_alone(device, c
     render_states(device, SRGBWRITEENABLE=False, ALPHABLENDENABLE=False)
     fill(device, 0xFF102030, (12, 0, SIZE, SIZE))
     row, share = surface_to_array(device)[4, :, :3], 0x80 / 255
-    assert row[4] == pytest.approx(255 * encoded(share + (1 - share) * decoded(numbers(0xFF804020))), abs=1.5)
+    assert row[4].tolist() == pytest.approx(255 * encoded(share + (1 - share) * decoded(numbers(0xFF804020))), abs=1.5)
     assert row[[10, 14]].tolist() == [[0x80, 0x40, 0x20], [0x10, 0x20, 0x30]]
+
+
+@pytest.mark.parametrize("copies_samples", [True, False])
+def test_the_first_srgb_draw_keeps_the_samples_or_at_least_their_mean(device, monkeypatch, copies_samples):
+    if not copies_samples:
+        monkeypatch.setattr(views, "_copy_samples", lambda *textures: False)
+    device.Reset(parameters(MultiSampleType=D3DMULTISAMPLE_4_SAMPLES, EnableAutoDepthStencil=False))
+    render_states(device, MULTISAMPLEMASK=0b0011)
+    fill(device, WHITE)
+    render_states(device, SRGBWRITEENABLE=True)
+    fill(device, RED)
+    assert surface_to_array(device)[8, 8, :2].tolist() == pytest.approx([128, 0] if copies_samples else [191, 64], abs=1)
+
+
+def test_the_gamma_ramp_takes_the_stored_bytes(device):
+    blend_half_white(device)
+    back, shown = device.GetRenderTarget(0), new_target(device)
+    device.ColorFill(back, None, GREY)
+    ramp = np.tile(np.arange(256, dtype="<u2") * 257, 3).tobytes()
+    device._gate.admit("test", lambda: device._renderer.passes.apply_gamma(back._storage, shown._storage, ramp))
+    assert colors(device, shown) == {GREY}
 
 
 def test_copies_fills_locks_and_the_front_buffer_keep_the_bytes(device):
