@@ -81,7 +81,7 @@ def new_effect():
     source = """
         float4x4 place;
         texture skin;
-        sampler skin_sampler = sampler_state { Texture = <skin>; };
+        sampler skin_sampler = sampler_state { Texture = <skin>; AddressU = Clamp; };
         float4 move(float4 at : POSITION) : POSITION { return mul(at, place); }
         float4 paint() : COLOR { return tex2D(skin_sampler, 0.5); }
         technique Plain { pass Only { VertexShader = compile vs_2_0 move(); PixelShader = compile ps_2_0 paint(); } }

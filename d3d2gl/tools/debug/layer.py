@@ -56,7 +56,7 @@ class DebugLayer(Observer):
         self.lifetimes.after_call(call, result)
         if call.name in SETTERS:
             if mistake := check_state(call.name, *call.arguments[-2:]):
-                self._reports.report(current_place(), mistake)
+                self._report_value(mistake)
         elif isinstance(call.target, IDirect3DDevice9):
             self.watch(call.target).after_device_call(call)
         elif call.name in ("Lock", "Unlock"):
@@ -71,7 +71,13 @@ class DebugLayer(Observer):
 
     def tolerated(self, kind: str, message: str) -> None:
         if mistake := tolerated_mistake(kind, message):
-            self._reports.report(current_place(), mistake)
+            self._report_value(mistake)
+
+    def _report_value(self, mistake: Mistake) -> None:
+        """D3DX records dummy values in the state blocks with which it saves the program's."""
+        place = current_place()
+        if not (place.through and any(watch.is_recording for watch in self._by_device.values())):
+            self._reports.report(place, mistake)
 
     def _watch_of_owner(self, child: Any) -> DeviceWatch:
         return self.watch(borrowed(child.GetDevice()))

@@ -15,7 +15,8 @@ function constantPanel(event, index) {
 }
 
 function codeRow(lines, line, className, ...more) {
-  return element("tr", className, element("td", "line", line), element("td", "", lines[line - 1] ?? ""), ...more);
+  const text = (lines[line - 1] ?? "").replace(/^ {13,}/, " ".repeat(12)); // The pane is narrow.
+  return element("tr", className, element("td", "line", line), element("td", "", text), ...more);
 }
 
 const baseName = path => path.split(/[\\/]/).at(-1);

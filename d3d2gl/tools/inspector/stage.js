@@ -6,20 +6,21 @@ const chosenRanges = new Map(); // The values that are black and white, for the 
 let pixel = null, shown = null;
 let paintings = 0, searches = 0; // A job that finds a later one started gives up.
 
-// The range of the finite values. Depth leaves out 0 and 1, which it is cleared to, and what is drawn lies close.
+// The range of the finite values. A depth buffer or a shadow map is cleared to 0 or 1, and what is drawn in it lies
+// close together, so those two are left out, and white is kept for the background.
 function fittedRange({ plane, channels }, values, first, count) {
   let low = Infinity, high = -Infinity;
   for (let at = first; at < values.length; at += channels) {
     for (let channel = 0; channel < count; channel++) {
       const value = values[at + channel];
-      if (!Number.isFinite(value) || (plane === "depth" && (value === 0 || value === 1))) continue;
+      if (!Number.isFinite(value) || (channels === 1 && plane !== "stencil" && (value === 0 || value === 1))) continue;
       low = Math.min(low, value);
       high = Math.max(high, value);
     }
   }
   if (plane === "stencil") return [0, Math.max(high, 1)];
   if (!(low < high)) return [Math.min(low, 0), Math.max(high, 1)];
-  return plane === "depth" ? [low, Math.min(1, high + (high - low) / 8)] : [low, high];
+  return channels === 1 && high < 1 ? [low, Math.min(1, high + (high - low) / 8)] : [low, high];
 }
 
 // Which of a pixel's channels the view shows, as the first and a count
@@ -30,7 +31,7 @@ function shownChannels({ channels }) {
 function rangeOf(number, values) {
   const description = targets[number];
   if (description.plane === "colour" && !description.floats) return [0, 255];
-  const chosenRange = chosenRanges.get(number) ?? (description.plane === "colour" ? [0, 1] : "fit");
+  const chosenRange = chosenRanges.get(number) ?? (description.channels > 1 ? [0, 1] : "fit");
   return chosenRange === "fit" ? fittedRange(description, values, ...shownChannels(description)) : chosenRange;
 }
 
