@@ -97,6 +97,13 @@ def test_effects_seams_and_subsets_without_materials(device, path):
     assert (effects[0], count, subsets_of(loaded).tolist(), bytes(adjacency)) == (effect, 3, [0, 2], b"\xff" * 24)
 
 
+def test_adjacency_comes_back_where_three_faces_share_an_edge(device, path):
+    mesh = make_mesh(device, np.random.default_rng(1).random((5, 3)), [(0, 1, 2), (1, 0, 3), (1, 0, 4)])
+    adjacency = np.array([2, -1, -1, -1, -1, -1, 0, -1, -1], "i4").tobytes()
+    D3DXSaveMeshToX(path, mesh, adjacency, None, None, 0, BINARY)
+    assert D3DXLoadMeshFromX(path, D3DXMESH_MANAGED, device)[0] == adjacency
+
+
 def poses(root, controller):
     result = {}
     for index in range(controller.GetNumAnimationSets()):

@@ -68,6 +68,9 @@ class _EventValue(ctypes.Union):
         ("Weight", ctypes.c_float), ("Speed", ctypes.c_float), ("Position", ctypes.c_double), ("Enable", ctypes.c_int32)
     ]  # fmt: skip
 
+    def __repr__(self) -> str:
+        return f"<Weight or Speed {self.Weight:g}, Position {self.Position:g}, Enable {self.Enable}>"
+
 
 @c_layout
 class D3DXEVENT_DESC(Struct):

@@ -214,6 +214,8 @@ def D3DXFrameRegisterNamedMatrices(pFrameRoot: Any, pAnimController: Any) -> int
     """Of frames with one name, the one that ``D3DXFrameFind`` finds is animated."""
     if pAnimController is None:
         raise invalid_call("pAnimController is None")
+    if not hasattr(pAnimController, "RegisterAnimationOutput"):
+        raise wrong_type("pAnimController", "an ID3DXAnimationController", pAnimController)
     named: dict[str, Any] = {}
     for frame, _parent in walk(pFrameRoot):
         if (name := name_of(frame)) is not None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.d3dx.animation.controller import ID3DXAnimationController
 from d3d2gl.d3dx.animation.definitions import ID3DXSaveUserData
 from d3d2gl.d3dx.animation.frames import containers, matrix_of, name_of, walk
 from d3d2gl.d3dx.animation.keys import Keys
@@ -49,6 +50,8 @@ def _add_container(parent: Parent, container: Any) -> ID3DXFileSaveData:
 
 def _keyed_sets(controller: Any) -> list[KeyedSet]:
     """From the last to the first, which is how loading numbers them."""
+    if not isinstance(controller, ID3DXAnimationController):
+        raise wrong_type("pAnimController", "an ID3DXAnimationController", controller)
     sets = []
     for index in reversed(range(controller.GetNumAnimationSets())):
         if isinstance(animation_set := controller._sets[index], KeyedSet):

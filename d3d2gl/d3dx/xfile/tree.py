@@ -23,7 +23,7 @@ REFERABLE = {
     "frame": ("mesh", "frame", "frametransformmatrix"),
     "mesh": (
         "meshmateriallist", "meshnormals", "meshtexturecoords", "meshvertexcolors", "decldata", "fvfdata",
-        "skinweights", "vertexduplicationindices",
+        "skinweights", "vertexduplicationindices", "faceadjacency",
     ),
     "meshmateriallist": ("material",),
     "material": ("texturefilename", "effectinstance"),

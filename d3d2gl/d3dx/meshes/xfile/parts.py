@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.meshes.declarations import D3DXDeclaratorFromFVF
+from d3d2gl.d3dx.meshes.definitions import UNUSED32
 from d3d2gl.d3dx.meshes.geometry import unit
 from d3d2gl.d3dx.meshes.topology import first_equal_rows, split_vertices
 from d3d2gl.d3dx.meshes.vertices import DIFFUSE, NORMAL, POSITION, TYPE_SIZES, Channel, Semantic, decode, widen
@@ -27,6 +28,7 @@ class Part:
     source_count: int
     sources: NDArray[np.int64]  # Which of the file's vertices each vertex is
     point_reps: NDArray[np.int64]
+    adjacency: NDArray[np.int64] | None  # If the file spells it out
     declared: list[Semantic]  # Those of ``DeclData``, which keep their order
 
 
@@ -128,6 +130,14 @@ def _point_reps(mesh: Node, positions: NDArray[np.float32]) -> NDArray[np.int64]
     return first_equal_rows(positions)
 
 
+def _adjacency(mesh: Node, faces: int) -> NDArray[np.int64] | None:
+    for node in mesh.find("faceadjacency")[:1]:
+        listed = Fields(node).remaining[1:]
+        if len(listed) == 3 * faces:
+            return np.where((listed >= 0) & (listed < faces), listed, UNUSED32).astype(np.int64).reshape(-1, 3)
+    return None
+
+
 def _materials(mesh: Node, polygons: int) -> tuple[list[Node], NDArray[np.int64]]:
     """The materials and each polygon's. A list that is too short gives its last to the other polygons."""
     for node in mesh.find("meshmateriallist")[:1]:
@@ -164,4 +174,6 @@ def read_part(mesh: Node) -> Part:
             channels[NORMAL].values[faces] = normals[chosen[triangles]]
             order = [semantic for semantic in order if semantic != NORMAL]
     point_reps = _point_reps(mesh, channels[POSITION].values[:count])[sources]
-    return Part(channels, faces, subsets[polygon], materials, count, sources, point_reps, order)
+    return Part(
+        channels, faces, subsets[polygon], materials, count, sources, point_reps, _adjacency(mesh, len(faces)), order
+    )

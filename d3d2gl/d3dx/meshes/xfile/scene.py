@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.meshes.declarations import laid_out
-from d3d2gl.d3dx.meshes.definitions import D3DXEFFECTINSTANCE, D3DXMATERIAL
+from d3d2gl.d3dx.meshes.definitions import D3DXEFFECTINSTANCE, D3DXMATERIAL, UNUSED32
 from d3d2gl.d3dx.meshes.geometry import Geometry, Indices, smooth_normals, unit
-from d3d2gl.d3dx.meshes.topology import adjacency_from_point_reps
+from d3d2gl.d3dx.meshes.topology import adjacency_from_point_reps, reordered_adjacency
 from d3d2gl.d3dx.meshes.vertices import DIFFUSE, NORMAL, POSITION, TYPE_SIZES, Channel, Semantic, widen
 from d3d2gl.d3dx.meshes.xfile.materials import read_effect, read_material
 from d3d2gl.d3dx.meshes.xfile.parts import Part, read_part
@@ -121,7 +121,7 @@ def _number_materials(parts: list[Part]) -> tuple[list[Node | None], list[int]]:
 
 
 def _merge(placed: list[tuple[Part, Matrix]], subset_starts: list[int]) -> tuple[Geometry, Indices]:
-    """The geometry and its adjacency, which does not cross from one part to another."""
+    """The geometry and its adjacency."""
     types: dict[Semantic, int] = {}
     for part, _world in placed:
         for semantic, (kind, _values) in part.channels.items():
@@ -140,9 +140,18 @@ def _merge(placed: list[tuple[Part, Matrix]], subset_starts: list[int]) -> tuple
     subsets = np.concatenate([part.subsets + subset_starts[i] for i, (part, _world) in enumerate(placed)])
     order = np.argsort(subsets, kind="stable")
     geometry = Geometry.from_channels(channels, faces[order], subsets[order])
-    point_reps = np.concatenate([part.point_reps + vertex_starts[i] for i, (part, _world) in enumerate(placed)])
     declared = list(dict.fromkeys(semantic for part, _world in placed for semantic in part.declared))
-    return _with_last(geometry, declared), adjacency_from_point_reps(geometry.faces, point_reps)
+    return _with_last(geometry, declared), reordered_adjacency(_adjacency([part for part, _world in placed]), order)
+
+
+def _adjacency(parts: list[Part]) -> Indices:
+    """It does not cross from one part to another."""
+    pieces, start = [], 0
+    for part in parts:
+        own = adjacency_from_point_reps(part.faces, part.point_reps) if part.adjacency is None else part.adjacency
+        pieces.append(np.where(own == UNUSED32, UNUSED32, own + start))
+        start += len(own)
+    return np.concatenate(pieces)
 
 
 def _with_last(geometry: Geometry, semantics: list[Semantic]) -> Geometry:

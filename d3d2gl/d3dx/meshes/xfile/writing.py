@@ -10,7 +10,8 @@ from d3d2gl.api.names import *
 from d3d2gl.d3dx.meshes.declarations import Elements, laid_out, matching_fvf
 from d3d2gl.d3dx.meshes.definitions import *
 from d3d2gl.d3dx.meshes.geometry import Geometry, Indices
-from d3d2gl.d3dx.meshes.indices import point_reps_of
+from d3d2gl.d3dx.meshes.indices import adjacency_of
+from d3d2gl.d3dx.meshes.topology import adjacency_from_point_reps, point_reps_from_adjacency
 from d3d2gl.d3dx.meshes.vertices import DIFFUSE, NORMAL, POSITION
 from d3d2gl.d3dx.meshes.xfile.materials import read_material
 from d3d2gl.d3dx.meshes.xfile.scene import MAX_PLACED_OBJECTS
@@ -102,6 +103,14 @@ def _add_materials(node: ID3DXFileSaveData, subsets: Indices, materials: Any, ef
             _add_material(listing, material, instances[index] if index < len(instances) else None)
 
 
+def _add_adjacency(node: ID3DXFileSaveData, geometry: Geometry, adjacency: Indices) -> None:
+    """Saying which vertices are one point is enough, unless more than two faces meet at an edge."""
+    reps = point_reps_from_adjacency(geometry.faces, adjacency, geometry.positions())
+    node.add("VertexDuplicationIndices", len(reps), len(np.unique(reps)), reps)
+    if not np.array_equal(adjacency_from_point_reps(geometry.faces, reps), adjacency):
+        node.add("FaceAdjacency", adjacency.size, adjacency)
+
+
 def add_mesh(
     parent: Parent, name: Any, geometry: Geometry, adjacency: Any, materials: Any, effects: Any, count: int
 ) -> ID3DXFileSaveData:
@@ -110,6 +119,5 @@ def add_mesh(
     _add_elements(node, geometry)
     _add_materials(node, geometry.subsets, materials, effects, arguments.unsigned(count, "NumMaterials"))
     if adjacency is not None:
-        reps = point_reps_of(geometry, adjacency)
-        node.add("VertexDuplicationIndices", len(reps), len(np.unique(reps)), reps)
+        _add_adjacency(node, geometry, adjacency_of(geometry, adjacency))
     return node
