@@ -61,6 +61,7 @@ class TextureUnits:
         twin = views.twin(texture, is_srgb)
         if is_attached and (not texture.is_depth or self._targets.writes_depth()):
             self.snapshots.append(twin)
+            texture.changed(mips_too=True)  # This draw outdates the copy, and any generated levels.
         return twin
 
     def _bind_samplers(self) -> None:

@@ -92,3 +92,17 @@ def test_any_sequence(device, seed, code):
     steps = session.lock, session.fill, session.stretch, session.update, session.draw, session.evict, session.check
     for step in session.dice.choices(steps, (6, 2, 3, 2, 8, 1, 3), k=150):
         step()
+
+
+def test_a_draw_from_a_texture_to_itself_is_seen_by_later_reads_of_every_level(device):
+    texture, back = target_texture(device, usage=D3DUSAGE_AUTOGENMIPMAP), device.GetRenderTarget(0)
+    device.SetRenderTarget(0, texture.GetSurfaceLevel(0))
+    clear(device, RED)
+    render_states(device, SRGBWRITEENABLE=True)
+    stage_states(device, 0, COLOROP=D3DTOP_SELECTARG1, COLORARG1=D3DTA_TEXTURE | D3DTA_COMPLEMENT)
+    show(device, texture)
+    device.SetRenderTarget(0, back)
+    stage_states(device, 0, COLORARG1=D3DTA_TEXTURE)
+    for srgb in False, True:
+        sampler_states(device, SRGBTEXTURE=srgb, MIPFILTER=D3DTEXF_POINT, MAXMIPLEVEL=2)
+        assert sample(device, texture, 0, 0, 0) == CYAN
