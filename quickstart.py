@@ -3,6 +3,7 @@
 
 python3 quickstart.py demo [NAME [ARGS]]    a demo from demos/; with no display it writes NAME.png
 python3 quickstart.py test [PYTEST ARGS]    the tests
+python3 quickstart.py setup [EXTRAS]        only the set-up, with extras such as test,lint
 
 Python packages go into .venv. Missing system packages are installed with apt-get where there is one.
 """
@@ -16,6 +17,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -96,16 +98,19 @@ def install_compiler() -> None:
 
 def install_project(extras: str) -> None:
     """Does nothing if these extras were installed from the same pyproject.toml."""
-    stamp, project = VENV / f"installed{extras}.toml", (ROOT / "pyproject.toml").read_bytes()
-    if stamp.exists() and stamp.read_bytes() == project:
+    stamps = [VENV / f"installed-{extra}.toml" for extra in {"", *extras.split(",")}]
+    project = (ROOT / "pyproject.toml").read_bytes()
+    if all(stamp.exists() and stamp.read_bytes() == project for stamp in stamps):
         return
     say("installing d3d2gl and its dependencies")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", f"{ROOT}{extras}"]
+    target = f"{ROOT}[{extras}]" if extras else str(ROOT)
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target]
     if not succeeds(*pip, "--only-binary=moderngl,glcontext", quiet=True):
         install_compiler()
         if not succeeds(*pip):
             sys.exit("quickstart: pip could not install the project")
-    stamp.write_bytes(project)
+    for stamp in stamps:
+        stamp.write_bytes(project)
 
 
 def set_up(extras: str, tools: dict[str, str]) -> None:
@@ -128,18 +133,24 @@ def demo(name: str = DEFAULT_DEMO, *arguments: str) -> int:
 
 
 def test(*arguments: str) -> int:
-    set_up("[test]", WINDOW_TEST_TOOLS)
+    set_up("test", WINDOW_TEST_TOOLS)
     return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", *arguments], cwd=ROOT)
+
+
+def setup(extras: str = "") -> int:
+    set_up(extras, {})
+    return 0
 
 
 def main() -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this script is what tells the users of older ones)
         sys.exit(f"quickstart: d3d2gl needs Python 3.11 or later, and this is {sys.version.split()[0]}")
     command, *arguments = sys.argv[1:] or [""]
-    if command not in ("demo", "test"):
+    commands: dict[str, Callable[..., int]] = {"demo": demo, "test": test, "setup": setup}
+    if command not in commands:
         print(__doc__)
         return 0 if command in ("-h", "--help") else 2
-    return demo(*arguments) if command == "demo" else test(*arguments)
+    return commands[command](*arguments)
 
 
 if __name__ == "__main__":

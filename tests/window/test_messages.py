@@ -1,7 +1,9 @@
 """Messages as Win32 packs them, window procedures, and the key state that goes with a message."""
 
 import ctypes
+import re
 from ctypes import wintypes
+from pathlib import Path
 
 import pytest
 
@@ -153,3 +155,18 @@ def test_metrics_and_rectangles(window):
 def test_a_short_buffer_for_the_keyboard_is_refused(window):
     with pytest.raises(D3DError, match="255 bytes"):
         GetKeyboardState(bytearray(255))
+
+
+def test_the_manuals_examples_run(clock, monkeypatch):
+    def pump_with_escape(window, pump=Window.pump):
+        window.post(MSG(WM_KEYDOWN, VK_ESCAPE))
+        return pump(window)
+
+    monkeypatch.setattr(Window, "pump", pump_with_escape)
+    page = (Path(__file__).parents[2] / "docs/input.md").read_text(encoding="utf-8")
+    with_procedure, with_direct_input = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+    exec(with_procedure, names := {})
+    assert not names["window"].is_open
+    Window().post(MSG(WM_KEYUP, VK_ESCAPE))
+    exec(with_direct_input, names)
+    assert names["count"].value == 1
