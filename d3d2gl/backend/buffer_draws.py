@@ -11,7 +11,6 @@ from d3d2gl.backend.buffers import UPLOAD_COST, IndexBuffer
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.meshes import Copy, Mesh, Request, instance_count
-from d3d2gl.backend.pipeline import SELECTION
 from d3d2gl.backend.renderer import Renderer
 from d3d2gl.observer import tolerate
 from d3d2gl.state import dirty
@@ -39,7 +38,7 @@ class BufferDraws:
         """``base`` is the first vertex, or what is added to the indices. Those must exist."""
         pipeline = self._pipeline
         try:
-            if self._state.dirty & SELECTION or plain.topology != pipeline.topology:
+            if self._state.dirty & dirty.SELECTION or plain.topology != pipeline.topology:
                 pipeline.select(plain.topology)
             mesh = self._meshes.find(pipeline.source, indices)
             if copy := _copy_for(mesh, plain, base, start):
@@ -163,7 +162,7 @@ class BufferDraws:
             captured = np.zeros((existing, len(outputs), 4), np.float32)
             if existing:
                 self._bring(mesh, shapes.plain_shape(D3DPT_POINTLIST, existing), first, 0, 1)
-                pipeline.update()
+                pipeline.run(pipeline.plans[self._state.dirty])
                 self._capture(mesh, first, captured)
         finally:
             self._state.dirty = dirty.EVERYTHING
@@ -176,8 +175,7 @@ class BufferDraws:
         buffer = context.objects.generate("Buffers")
         gl.BindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer)
         gl.BufferData(GL_TRANSFORM_FEEDBACK_BUFFER, size, None, GL_STREAM_READ)
-        if record := self._pipeline.program.record:
-            context.calls.add_record(record)
+        context.calls.add_record(self._pipeline.program.record)
         context.calls.waiting += [
             mesh.bind,
             (gl.Enable, GL_RASTERIZER_DISCARD),

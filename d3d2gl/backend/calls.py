@@ -80,9 +80,11 @@ class CallList:
 
     def add_record(self, record: memoryview) -> None:
         """For the next draw. The batch must have ended."""
-        offset = len(self.records)
-        self.records += record
-        self.waiting.append(self._record_calls[offset])
+        if record:
+            records = self.records
+            binding = self._record_calls[len(records)]
+            records += record
+            self.waiting.append(binding)
         self.has_record = True
 
     def end_batch(self, reason: str) -> None:

@@ -12,7 +12,7 @@ from d3d2gl import process
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
 from d3d2gl.backend import native
-from d3d2gl.backend.calls import CallList
+from d3d2gl.backend.calls import Call, CallList
 from d3d2gl.backend.counters import Counters
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.lease import Lease
@@ -85,7 +85,8 @@ class Context:
         self.active_unit = -1
         #: Set when what the draw path remembers of OpenGL's state may be wrong, until it has forgotten it.
         self.is_in_doubt = False
-        self._settings: dict[object, Setting] = {}
+        #: By slot, the settings that OpenGL has after the waiting calls.
+        self.in_force: dict[object, Setting] = {}
         self._allocated = 0
         self._is_open = True
         _open_contexts.add(self)
@@ -113,13 +114,15 @@ class Context:
 
     def apply(self, settings: Iterable[Setting], reason: str) -> None:
         """Adds calls for the settings that are not in force yet. If there are none, the batch goes on."""
-        in_force = self._settings
         for wanted in settings:
-            if in_force.get(wanted[0]) != wanted:
-                slot, function, arguments = wanted
-                self.calls.add((getattr(self.gl, function), *arguments), reason)
-                if function not in _NEVER_IN_FORCE:
-                    in_force[slot] = wanted
+            if self.in_force.get(wanted[0]) != wanted:
+                self.calls.add(self.call_for(wanted), reason)
+                if wanted[1] not in _NEVER_IN_FORCE:
+                    self.in_force[wanted[0]] = wanted
+
+    def call_for(self, wanted: Setting) -> Call:
+        _, function, arguments = wanted
+        return getattr(self.gl, function), *arguments
 
     def borrow(self, settings: Iterable[Setting], reason: str) -> None:
         """Makes settings for work other than the program's draws, at once. The next draw restores its own."""
@@ -138,7 +141,7 @@ class Context:
     def forget_what_is_set(self) -> None:
         """Follows an exception, which may have come between a call and the note of it."""
         self.state.dirty, self.is_in_doubt, self.active_unit = dirty.EVERYTHING, True, -1
-        self._settings.clear()
+        self.in_force.clear()
         self.calls.end_batch("error")
         self.calls.has_record = False
 

@@ -1,6 +1,6 @@
 """Brings OpenGL in line with the device's state before a draw. Only real differences add calls, and so end a batch.
 
-``select`` chooses the targets and the program. ``update`` then runs the steps that the dirty flags call for.
+``select`` chooses the targets and the program. ``run`` then takes the steps that the dirty flags call for.
 """
 
 from ctypes import c_ssize_t
@@ -14,14 +14,12 @@ from d3d2gl.backend.objects import Handle
 from d3d2gl.backend.output import Output
 from d3d2gl.backend.passes import Passes
 from d3d2gl.backend.program_cache import Choice, ProgramCache
-from d3d2gl.backend.programs import Plans, Program, Step
+from d3d2gl.backend.programs import Plan, Plans, Program, Step
 from d3d2gl.backend.targets import Targets
 from d3d2gl.backend.texture_units import TextureUnits
 from d3d2gl.state.dirty import *
 from d3d2gl.translate.uniforms import UNIFORMS
 
-#: With any of these dirty, ``select`` must come first.
-SELECTION = PROGRAM_CHOICE | TARGETS | BORROWED
 #: Another program always looks at these uniforms. It looks at the rest only if one has changed since it was last used.
 _PER_OBJECT = BLEND_MATRICES | VERTEX_CONSTANTS | PIXEL_CONSTANTS
 _PER_PASS = reduce(or_, (uniform.dirty for uniform in UNIFORMS.values())) & ~_PER_OBJECT
@@ -38,6 +36,8 @@ class Pipeline:
         self.targets = Targets(context)
         self.programs = ProgramCache(context, passes.edge_margin())
         self.topology = 0
+        #: The present program's.
+        self.plans = Plans()
         self._output = Output(context, self.targets, passes)
         self._units = TextureUnits(context, self.targets)
         #: Counts the changes to uniforms that are not ``_PER_OBJECT``.
@@ -57,29 +57,32 @@ class Pipeline:
         state = self._state
         if state.dirty & TARGETS:
             self.targets.update()
+            self._output.forget()
             self._units.snapshots.clear()
             state.dirty = state.dirty & ~TARGETS | TEXTURES | OUTPUT
         choice = choice or self.programs.find(topology)
         if not self.topology:
             self.program, self.source = choice
+            self.plans = Plans()
         if state.dirty & BORROWED:
             self._take_back()
         self._use(choice)
 
-    def update(self) -> None:
+    def run(self, plan: Plan) -> None:
+        """Clears the dirty flags, which must be the plan's."""
         state = self._state
-        for step in self.program.plans[state.dirty]:
+        state.dirty = 0
+        for step in plan.steps:
             step()
-        if state.dirty & BORROWED:
+        if state.dirty:
             self._after_detour()
-        else:
-            state.dirty = 0
 
     def _after_detour(self) -> None:
-        """A step had to copy or to measure something."""
-        self._take_back()
-        for step in self.program.plans[OUTPUT]:
-            step()
+        """A step had to upload, copy or measure something."""
+        if self._state.dirty & BORROWED:
+            self._take_back()
+            for step in self.plans[OUTPUT].steps:
+                step()
         self._state.dirty = TEXTURES | TARGETS if self._units.snapshots else 0  # The next draw needs another copy.
 
     def _take_back(self) -> None:
@@ -88,7 +91,7 @@ class Pipeline:
             program.forget_uniforms()
             self._units.forget()
             self._table_data, context.is_in_doubt = b"", False
-        self._output.forget_scissor()
+        self._output.forget()
         self._calls.vertex_array = None
         self._calls.add(program.use, "shader")
         self._surround(program)
@@ -101,17 +104,18 @@ class Pipeline:
     def _use(self, choice: Choice) -> None:
         state, (program, source) = self._state, choice
         flags = state.dirty
-        if program is not self.program or not program.plans.steps:
+        if program.plans is not self.plans:
             self._calls.add(program.use, "shader")
             old, self.program = self.program, program
             if not program.plans.steps:
                 self._make_plans(program)
+            self.plans = program.plans
             if program.surroundings != old.surroundings:
                 self._surround(program)
                 flags |= TEXTURES | SAMPLER_STATE | WRITE_MASKS
             flags |= program.record_flag
             missed = _PER_OBJECT if program.epoch == self._epoch else _PER_OBJECT | _PER_PASS
-            for step in program.own_plans[missed & ~flags]:
+            for step in program.own_plans[missed & ~flags].steps:
                 step()
             program.epoch = self._epoch
         if source is not self.source or source.topology != self.topology:
@@ -127,8 +131,7 @@ class Pipeline:
         program.own_plans = Plans(own)
         # Uniforms come before the steps that may bind another program to copy or measure something.
         output, epoch = self._output, (_PER_PASS, self._next_epoch)
-        program.plans = Plans([epoch, *output.steps, *own, *self._units.steps, output.raster_step])
-        program.step_flags = reduce(or_, (flags for flags, _ in program.plans.steps))
+        program.plans = Plans([epoch, *output.steps, *own, *self._units.steps, output.raster_step], program.record_flag)
 
     def _next_epoch(self) -> None:
         self.program.epoch = self._epoch = self._epoch + 1

@@ -20,16 +20,30 @@ Step = Callable[[], None]
 _KEPT_PLANS = 256
 
 
-class Plans(dict[int, tuple[Step, ...]]):
-    """For each combination of dirty flags, just the steps that it calls for."""
+class Plan:
+    """What a draw must do for one combination of dirty flags."""
 
-    def __init__(self, steps: Iterable[tuple[int, Step]] = ()) -> None:
-        self.steps = list(steps)
+    __slots__ = ("has_new_record", "may_change_mesh", "selects", "steps")
 
-    def __missing__(self, flags: int) -> tuple[Step, ...]:
+    def __init__(self, flags: int, steps: Iterable[tuple[int, Step]], record_flag: int) -> None:
+        self.selects = bool(flags & dirty.SELECTION)
+        self.may_change_mesh = bool(flags & (dirty.SELECTION | dirty.STREAMS))
+        self.has_new_record = bool(flags & record_flag)
+        self.steps = tuple(step for own_flags, step in steps if own_flags & flags)
+
+
+class Plans(dict[int, Plan]):
+    """By dirty flags. A frame has few combinations, so each is worked out once."""
+
+    __slots__ = ("_record_flag", "steps")
+
+    def __init__(self, steps: Iterable[tuple[int, Step]] = (), record_flag: int = 0) -> None:
+        self.steps, self._record_flag = list(steps), record_flag
+
+    def __missing__(self, flags: int) -> Plan:
         if len(self) >= _KEPT_PLANS:
             self.clear()
-        plan = self[flags] = tuple(step for own_flags, step in self.steps if own_flags & flags)
+        plan = self[flags] = Plan(flags, self.steps, self._record_flag)
         return plan
 
 
@@ -112,8 +126,8 @@ class Program(Linked):
         self.uniforms = [(u.dirty, UniformSlot(context, u, location)) for u, location in located if location >= 0]
         self.table = next((table for name, table in TABLES.items() if self._assign_unit(name, TABLE_UNIT)), None)
 
-        #: Where the state has this program's record, if it takes one, and the dirty flag for that.
-        self.record: memoryview | None = None
+        #: Where the state has this program's record, which may be empty, and the dirty flag for that.
+        self.record = memoryview(b"")
         self.record_flag, self.capacity = 0, 1
         if record := vertex_record(vertex, context.driver.uniform_alignment):
             memory = context.state.world_and_material if vertex.fixed else context.state.vertex_floats.data
@@ -122,7 +136,7 @@ class Program(Linked):
 
         # ``Pipeline`` fills these in.
         self.plans, self.own_plans = Plans(), Plans()
-        self.step_flags, self.epoch = 0, -1
+        self.epoch = -1
 
     def forget_uniforms(self) -> None:
         self.epoch = -1

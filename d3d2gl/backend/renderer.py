@@ -11,13 +11,11 @@ from d3d2gl.backend.context import Context
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.meshes import NO_MESH, Copy, Mesh, Meshes, Request, VertexInput
 from d3d2gl.backend.passes import Passes
-from d3d2gl.backend.pipeline import SELECTION, Pipeline
+from d3d2gl.backend.pipeline import Pipeline
 from d3d2gl.backend.programs import Program
 from d3d2gl.backend.queries import SampleCounter
-from d3d2gl.state.dirty import OBJECT, STREAMS
+from d3d2gl.state.dirty import OBJECT
 from d3d2gl.translate.shapes import Shape
-
-_OTHER_MESH = SELECTION | STREAMS
 
 
 class Renderer:
@@ -42,12 +40,12 @@ class Renderer:
         """Makes a draw from buffers that their mesh knows. For any other it returns False, having drawn nothing."""
         state, pipeline, calls, mesh = self._state, self.pipeline, self._calls, self._mesh
         try:
-            flags = state.dirty
-            if flags & _OTHER_MESH or mesh.indices is not indices:
-                if flags & SELECTION:
+            plan = pipeline.plans[state.dirty]
+            if plan.may_change_mesh or mesh.indices is not indices:
+                if plan.selects:
                     if not pipeline.select_known():
                         return False
-                    flags = state.dirty
+                    plan = pipeline.plans[state.dirty]
                 source = pipeline.source
                 mesh = self._mesh = self._known_meshes[source, source.read_streams(state.streams), indices]
             if not mesh.is_ready:
@@ -60,18 +58,16 @@ class Renderer:
             self._context.forget_what_is_set()
             raise
         try:
-            program = pipeline.program
-            if flags & program.step_flags:
-                pipeline.update()
+            if plan.steps:
+                pipeline.run(plan)
             else:
                 state.dirty = 0
             if mesh.bind is not calls.vertex_array:
                 calls.add(mesh.bind, "vertex source")
                 calls.vertex_array = mesh.bind
-            record = program.record
-            if calls.last_draw is None or not self._join_resident(draw, program, flags):
-                if record is not None and (flags & program.record_flag or not calls.has_record):
-                    calls.add_record(record)
+            if calls.last_draw is None or not self._join_resident(draw, plan.has_new_record):
+                if plan.has_new_record or not calls.has_record:
+                    calls.add_record(pipeline.program.record)
                 self._waiting.append(draw.call)
                 calls.last_draw = draw
             calls.room -= draw.weight
@@ -85,18 +81,18 @@ class Renderer:
                 self._lease.give_back()
         return True
 
-    def _join_resident(self, draw: Draw, program: Program, flags: int) -> bool:
+    def _join_resident(self, draw: Draw, has_new_record: bool) -> bool:
         """Nothing but the record has changed since the last draw. Ends its batch if this one cannot join it."""
-        calls = self._calls
+        calls, program = self._calls, self.pipeline.program
         batch, last = calls.batch, calls.last_draw
         if type(batch) is Instances:
             if draw is last and batch.size < program.capacity:
-                calls.records += program.record  # type: ignore[arg-type]
+                calls.records += program.record
                 batch.size += 1
                 return True
         elif not self.merges or not isinstance(last, Draw):
             pass
-        elif not self._has_new_record(program, flags):
+        elif not has_new_record or calls.records.endswith(program.record):
             if draw.mode == last.mode:
                 if type(batch) is not MultiDraw:
                     batch = calls.batch = MultiDraw(self._gl, calls, last)
@@ -104,12 +100,9 @@ class Renderer:
                 return True
         elif draw is last and batch is None and program.capacity > 1:
             calls.batch = Instances(self._gl, calls, draw)
-            return self._join_resident(draw, program, flags)
-        calls.end_batch(self._why_not_joined(program, flags, is_repeat=draw is last))
+            return self._join_resident(draw, has_new_record)
+        calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat=draw is last))
         return False
-
-    def _has_new_record(self, program: Program, flags: int) -> bool:
-        return bool(flags & program.record_flag) and not self._calls.records.endswith(program.record or b"")
 
     def _draw_known_copy(self, mesh: Mesh, request: Request) -> bool:
         copy = mesh.copies[request]
@@ -128,32 +121,34 @@ class Renderer:
         """Draws from exactly the vertices that the shape uses."""
         state, pipeline, calls = self._state, self.pipeline, self._calls
         try:
-            flags = state.dirty
-            if flags or shape.topology != pipeline.topology:
-                if flags & SELECTION or shape.topology != pipeline.topology:
-                    pipeline.select(shape.topology)
-                    flags = state.dirty
-                if flags & STREAMS:
+            has_new_record = False
+            if state.dirty or shape.topology != pipeline.topology:
+                plan = pipeline.plans[state.dirty]
+                if plan.may_change_mesh or shape.topology != pipeline.topology:
                     self._mesh = NO_MESH
-                pipeline.update()
+                    if plan.selects or shape.topology != pipeline.topology:
+                        pipeline.select(shape.topology)
+                        plan = pipeline.plans[state.dirty]
+                has_new_record = plan.has_new_record
+                pipeline.run(plan)
             if stride != self._stride or pipeline.source is not self._streamed_source:
                 vertices = self._prepare_streaming(vertices, stride)
             if self._streamed_array is not calls.vertex_array:
                 calls.add(self._streamed_array, "vertex source")
                 calls.vertex_array = self._streamed_array
-            program, batch, stream = pipeline.program, calls.batch, calls.vertices
-            if type(batch) is Streamed and not flags:
+            batch, stream = calls.batch, calls.vertices
+            if type(batch) is Streamed and not has_new_record:
                 stream += vertices
                 batch.shapes.append(shape)
-            elif calls.last_draw is None or not self._join_streamed(shape, vertices, program, flags):
+            elif calls.last_draw is None or not self._join_streamed(shape, vertices, has_new_record):
                 if len(stream) % stride:
                     stream += bytes(-len(stream) % stride)
-                first, record = len(stream) // stride, program.record
+                first = len(stream) // stride
                 stream += vertices
-                if record is not None and (flags & program.record_flag or not calls.has_record):
-                    calls.add_record(record)
+                if has_new_record or not calls.has_record:
+                    calls.add_record(pipeline.program.record)
                 # A lone strip or fan needs no indices, unless a geometry shader would see its corners in another order.
-                if shape.is_indexed or program.has_geometry_shader:
+                if shape.is_indexed or pipeline.program.has_geometry_shader:
                     self._waiting.append((self._draw_arrays, GL_POINTS, first, 0))
                     calls.batch = Streamed(self._gl, calls, shape)
                 else:
@@ -186,19 +181,19 @@ class Renderer:
         self._calls.end_batch("short stride")
         return vertices + bytes(source.layout.size)
 
-    def _join_streamed(self, shape: Shape, vertices: bytes | bytearray, program: Program, flags: int) -> bool:
+    def _join_streamed(self, shape: Shape, vertices: bytes | bytearray, has_new_record: bool) -> bool:
         """As ``_join_resident``."""
-        calls, gl = self._calls, self._gl
+        calls, gl, program = self._calls, self._gl, self.pipeline.program
         batch, last = calls.batch, calls.last_draw
         is_repeat = shape is last and calls.vertices.endswith(vertices)
         if type(batch) is Instances:
             if is_repeat and batch.size < program.capacity:
-                calls.records += program.record  # type: ignore[arg-type]
+                calls.records += program.record
                 batch.size += 1
                 return True
         elif not isinstance(last, Shape):
             pass
-        elif not self._has_new_record(program, flags):
+        elif not has_new_record or calls.records.endswith(program.record):
             if type(batch) is not Streamed:
                 batch = calls.batch = Streamed(gl, calls, last)
             calls.vertices += vertices
@@ -206,15 +201,15 @@ class Renderer:
             return True
         elif is_repeat and program.capacity > 1 and (batch is None or batch.size == 1):
             calls.batch = Instances(gl, calls, Streamed(gl, calls, shape).draw())
-            return self._join_streamed(shape, vertices, program, flags)
-        calls.end_batch(self._why_not_joined(program, flags, is_repeat))
+            return self._join_streamed(shape, vertices, has_new_record)
+        calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat))
         return False
 
-    def _why_not_joined(self, program: Program, flags: int, is_repeat: bool) -> str:
+    def _why_not_joined(self, program: Program, has_new_record: bool, is_repeat: bool) -> str:
         if not self.merges:
             return "merging"
         if is_repeat and program.capacity > 1:
             return "batch full"
-        if flags & program.record_flag or type(self._calls.batch) is Instances:
+        if has_new_record or type(self._calls.batch) is Instances:
             return "world or material" if program.record_flag == OBJECT else "uniform"
         return "primitive type"

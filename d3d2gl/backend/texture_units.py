@@ -2,6 +2,7 @@
 
 from d3d2gl.api.names import *
 from d3d2gl.backend import views
+from d3d2gl.backend.calls import Call
 from d3d2gl.backend.context import TABLE_UNIT, Context
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
@@ -9,6 +10,8 @@ from d3d2gl.backend.samplers import Samplers
 from d3d2gl.backend.targets import Targets
 from d3d2gl.backend.textures import Texture
 from d3d2gl.state.dirty import SAMPLER_STATE, TEXTURES
+
+_NOTHING = object()
 
 
 class TextureUnits:
@@ -20,31 +23,38 @@ class TextureUnits:
         self.used: list[tuple[int, int]] = []
         #: The copies that this draw samples in place of what it draws to.
         self.snapshots: list[Texture] = []
-        self.steps = [(TEXTURES, self._bind_textures), (SAMPLER_STATE, self._bind_samplers)]
+        self.steps = [(SAMPLER_STATE, self._bind_samplers), (SAMPLER_STATE | TEXTURES, self._bind_textures)]
         self.forget()
 
     def forget(self) -> None:
-        # By unit. Textures are known by their serials, which keep no memory alive.
-        self._bound_textures = [-1] * TABLE_UNIT
+        # By unit
+        self._bound_textures: list[Call | None] = [None] * TABLE_UNIT
         self._bound_samplers: list[Handle | None] = [None] * TABLE_UNIT
-        self._sampling: list[object] = [None] * TABLE_UNIT
+        #: The ``ready_as`` of the textures that suit the unit's sampler as they are.
+        self._suitable: list[object] = [_NOTHING] * TABLE_UNIT
+        self._srgb_states = [0] * TABLE_UNIT
 
     def _bind_textures(self) -> None:
         for unit, number in self.used:
-            texture = self._textures[number]
-            assert texture is not None
-            if texture.stale or texture.is_target or texture.is_srgb != self._states[number][D3DSAMP_SRGBTEXTURE]:
-                texture = self._prepared(texture, number)
-            handle = texture.handle
-            assert handle is not None
-            if handle.serial != self._bound_textures[unit]:
+            texture: Texture = self._textures[number]  # type: ignore[assignment]
+            if texture.ready_as is not self._suitable[unit]:
+                texture = self._make_suitable(unit, number, texture)
+            if texture.binding is not self._bound_textures[unit]:
                 if unit != self._context.active_unit:
                     self._calls.add((self._gl.ActiveTexture, GL_TEXTURE0 + unit), "texture")
                     self._context.active_unit = unit
-                self._calls.add((self._gl.BindTexture, texture.target, handle.name), "texture")
-                self._bound_textures[unit] = handle.serial
-            if texture.sampling != self._sampling[unit]:
-                self._bind_sampler(unit, number, texture)
+                self._calls.add(texture.binding, "texture")
+                self._bound_textures[unit] = texture.binding
+
+    def _make_suitable(self, unit: int, number: int, texture: Texture) -> Texture:
+        """Returns the texture to bind, having bound its sampler."""
+        srgb_state = self._srgb_states[unit] = self._states[number][D3DSAMP_SRGBTEXTURE]
+        if texture.ready_as is None or texture.is_srgb != srgb_state:
+            texture = self._prepared(texture, number)
+        self._bind_sampler(unit, number, texture)
+        is_plain = texture is self._textures[number] and texture.is_srgb == srgb_state
+        self._suitable[unit] = texture.ready_as if is_plain and texture.ready_as else _NOTHING
+        return texture
 
     def _prepared(self, texture: Texture, number: int) -> Texture:
         """The texture to bind: this one, up to date, or a copy of it."""
@@ -66,13 +76,15 @@ class TextureUnits:
 
     def _bind_samplers(self) -> None:
         for unit, number in self.used:
-            texture = self._textures[number]
-            assert texture is not None
-            self._bind_sampler(unit, number, texture)
+            texture: Texture = self._textures[number]  # type: ignore[assignment]
+            is_same_kind = texture.ready_as is self._suitable[unit]
+            if is_same_kind and self._states[number][D3DSAMP_SRGBTEXTURE] == self._srgb_states[unit]:
+                self._bind_sampler(unit, number, texture)
+            else:
+                self._suitable[unit] = _NOTHING  # The next step sees to it.
 
     def _bind_sampler(self, unit: int, number: int, texture: Texture) -> None:
         sampler = self._samplers.find(self._states[number], texture)
         if sampler is not self._bound_samplers[unit]:
             self._calls.add((self._gl.BindSampler, unit, sampler.name), "sampler")
             self._bound_samplers[unit] = sampler
-        self._sampling[unit] = texture.sampling

@@ -6,6 +6,7 @@ Work is marked as done only after it is, so that a ``KeyboardInterrupt`` at any 
 from __future__ import annotations
 
 from collections.abc import Sequence
+import functools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from d3d2gl.api.names import *
 from d3d2gl.backend import texture_formats
+from d3d2gl.backend.calls import Call
 from d3d2gl.backend.context import SCRATCH_UNIT, Context, bind_framebuffer, color_mask
 from d3d2gl.backend.framebuffers import UNCLIPPED, UNENCODED, UNMASKED, require_complete, scissor
 from d3d2gl.backend.gl import floats, ints
@@ -33,6 +35,11 @@ _MOST_BOXES_LEFT_STALE = 24
 
 def full_level_count(size: tuple[int, int, int]) -> int:
     return max(size).bit_length()
+
+
+@functools.cache
+def _readiness(sampling: tuple[str, str, int], is_srgb: bool) -> object:
+    return object()
 
 
 class Texture:
@@ -74,6 +81,10 @@ class Texture:
         self.handle: Handle | None = None
         #: Whether ``prepare`` may have anything to do.
         self.stale = True
+        #: While a draw can sample it with no more ado, an object that all such textures of its kind share.
+        self.ready_as: object = None
+        #: The call that binds its handle.
+        self.binding: Call = ()
         #: Copies to sample in its place, by whether they are sRGB, and which of them are up to date.
         self.twins: dict[bool, Texture] = {}
         self.current_twins: set[bool] = set()
@@ -91,7 +102,7 @@ class Texture:
         return Image(self, self.images[face * self.levels + level])
 
     def changed(self, mips_too: bool = False) -> None:
-        self.stale = True
+        self.stale, self.ready_as = True, None
         self._mips_stale |= mips_too and self.generates_mips
         self.outdate_twins()
         self.context.state.dirty |= dirty.TEXTURES | dirty.TARGETS if self.is_target else dirty.TEXTURES
@@ -119,7 +130,7 @@ class Texture:
     def adopt(self, other: Texture) -> None:
         """Takes over the OpenGL side of a texture that differs only in ``is_srgb``."""
         self.changed(mips_too=True)
-        self.framebuffers, self.twins, self.resolved = {}, {}, None
+        self.framebuffers, self.twins, self.resolved, self.binding = {}, {}, None, other.binding
         opengl_side = other.is_srgb, other.storage, other.handle, other._is_allocated, 0
         self.is_srgb, self.storage, self.handle, self._is_allocated, self._base_level = opengl_side
 
@@ -174,6 +185,8 @@ class Texture:
             self._base_level = self.lod
         self.sampling = self.kind, self.storage.swizzle, self.lod
         self.stale = self.format.kind is Kind.PALETTED  # The palette may change behind its back.
+        if not (self.stale or self.is_target):
+            self.ready_as = _readiness(self.sampling, self.is_srgb)
 
     def palette(self) -> bytes:
         state = self.context.state
@@ -189,6 +202,7 @@ class Texture:
         context.sync("texture upload")
         self.framebuffers, self._base_level = {}, 0
         self.handle = context.objects.generate("Renderbuffers" if self.samples else "Textures")
+        self.binding = gl.BindTexture, self.target, self.handle.name
         if self.samples:
             gl.BindRenderbuffer(GL_RENDERBUFFER, self.handle)
             gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, self.samples, storage.internal, *self.size[:2])

@@ -22,12 +22,20 @@ _Child = TypeVar("_Child", bound="DeviceChild")
 
 
 def bind(slots: dict[int, _Child | None], slot: int, new: _Child | None) -> None:
+    """For slots that are counted: a state block's, and the render targets."""
     old = slots.get(slot)
     if new is not None:
         new._bind()
     slots[slot] = new
     if old is not None:
         old._unbind()
+
+
+def replace(slots: dict[int, _Child | None], slot: int, new: _Child | None) -> None:
+    """For the slots that change with every draw, which are searched instead."""
+    old, slots[slot] = slots.get(slot), new
+    if old is not None and not old._count:
+        old._destroy_if_unbound()
 
 
 class Bindings:
@@ -66,10 +74,17 @@ class Bindings:
         return bindings
 
     def tables(self) -> list[dict[int, Any]]:
-        shaders = self.vertex_shader, self.pixel_shader
-        return [self.textures, self.streams, self.indices, self.declaration, *shaders, self.targets, self.depth_stencil]
+        """Those that a state block can hold."""
+        return [self.textures, self.streams, self.indices, self.declaration, self.vertex_shader, self.pixel_shader]
 
-    def unbind_all(self) -> None:
+    def holds(self, child: DeviceChild) -> bool:
+        return any(child in slots.values() for slots in self.tables())
+
+    def clear(self) -> None:
+        """For the device's, and for those of a recording."""
         for slots in self.tables():
+            for slot in slots:
+                replace(slots, slot, None)
+        for slots in (self.targets, self.depth_stencil):
             for slot in slots:
                 bind(slots, slot, None)

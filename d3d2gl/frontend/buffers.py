@@ -11,12 +11,15 @@ from d3d2gl.backend.buffers import Buffer, IndexBuffer
 from d3d2gl.frontend.gate import c_style_call, checks_gate
 from d3d2gl.frontend.resource import IDirect3DResource9
 from d3d2gl.observer import tolerate
+from d3d2gl.translate.layout import MAX_STRIDE
 from d3d2gl.translate.shapes import INDEX_SIZES
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
+    from d3d2gl.state.device_state import StreamSource
 
 _LONGEST_OVERHANG = 1 << 20
+_KEPT_SOURCES = 4096
 
 
 class _Buffer(IDirect3DResource9):
@@ -85,6 +88,18 @@ class IDirect3DVertexBuffer9(_Buffer):
     def __init__(self, device: DeviceBase, length: int, usage: int, fvf: int, pool: int) -> None:
         super().__init__(device, Buffer(device._context, length, _is_dynamic(usage, pool)), usage, pool)
         self._fvf = fvf
+        #: By device, offset and stride: how it was bound before. Finding a way here proves it valid.
+        self._sources: dict[tuple[DeviceBase, int, int], StreamSource] = {}
+
+    def _source(self, offset: int, stride: int) -> StreamSource:
+        source = self._storage, offset, stride
+        if len(self._sources) < _KEPT_SOURCES and stride <= MAX_STRIDE:
+            self._sources[self._device, offset, stride] = source
+        return source
+
+    def _destroy(self) -> None:
+        self._sources.clear()
+        super()._destroy()
 
     def GetDesc(self) -> D3DVERTEXBUFFER_DESC:
         return D3DVERTEXBUFFER_DESC(

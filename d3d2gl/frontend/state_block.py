@@ -23,6 +23,9 @@ class IDirect3DStateBlock9(DeviceChild):
     def __init__(self, device: Any, recorded: DeviceState, held: Bindings) -> None:
         super().__init__(device, Block(recorded, device._state))
         self._held = held
+        for slots in held.tables():
+            for child in filter(None, slots.values()):
+                child._bind()
         self._tables = [pair for pair in zip(held.tables(), device._bound.tables(), strict=True) if pair[0]]
         #: Each stream's offset and stride.
         self._places = {stream: recorded.streams.get(stream, (None, 0, 0))[1:] for stream in held.streams}
@@ -70,5 +73,7 @@ class IDirect3DStateBlock9(DeviceChild):
         return D3D_OK
 
     def _destroy(self) -> None:
-        self._held.unbind_all()
+        for held, _ in self._tables:
+            for slot in held:
+                bind(held, slot, None)
         super()._destroy()

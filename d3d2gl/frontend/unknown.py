@@ -107,8 +107,7 @@ class DeviceChild(IUnknown):
         if self._count:  # One Release too many of something that is still bound is harmless on Windows too.
             self._count -= 1
             if not self._count:
-                if not self._bindings:
-                    self._destroy()
+                self._destroy_if_unbound()
                 self._device._drop_reference()
         return self._count
 
@@ -117,7 +116,13 @@ class DeviceChild(IUnknown):
 
     def _unbind(self) -> None:
         self._bindings -= 1
-        if not self._count and not self._bindings:
+        if not self._count:
+            self._destroy_if_unbound()
+
+    def _destroy_if_unbound(self) -> None:
+        """The program holds it no longer."""
+        device = self._device
+        if not (self._bindings or device._bound.holds(self) or device._binding.holds(self)):
             self._destroy()
 
     def _destroy(self) -> None:

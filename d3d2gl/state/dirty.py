@@ -42,4 +42,6 @@ WHOLE_CONSTANTS: Final = 1 << 29  # both shaders' ints and bools
 
 EVERYTHING: Final = (1 << 30) - 1
 PROGRAM_CHOICE: Final = SHADERS | PROGRAM | STAGES | SAMPLING
+#: With any of these dirty, a draw must first choose its targets and program.
+SELECTION: Final = PROGRAM_CHOICE | TARGETS | BORROWED
 OUTPUT: Final = BLEND | DEPTH_STENCIL | RASTER | VIEWPORT | SCISSOR | WRITE_MASKS

@@ -111,8 +111,8 @@ class DeviceBase(IUnknown):
 
     def _unbind_all(self) -> None:
         self._state.forget_objects()
-        self._binding.unbind_all()
-        self._bound.unbind_all()
+        self._binding.clear()
+        self._bound.clear()
         self._written, self._binding = self._state, self._bound
         if self._automatic_depth:
             self._automatic_depth._unbind()

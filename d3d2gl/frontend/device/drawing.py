@@ -9,7 +9,7 @@ from d3d2gl.api import arguments
 from d3d2gl.api.arguments import leading_bytes
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
-from d3d2gl.frontend.bindings import bind
+from d3d2gl.frontend.bindings import replace
 from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.observer import tolerate
@@ -164,7 +164,7 @@ class Drawing(DeviceBase):
             self._unset_stream_zero()
         if self._state.indices:
             self._state.indices = None
-            bind(self._bound.indices, 0, None)
+            replace(self._bound.indices, 0, None)
         return D3D_OK
 
     def DrawRectPatch(self, Handle: int, pNumSegs: Any, pRectPatchInfo: Any) -> int:
@@ -196,4 +196,4 @@ class Drawing(DeviceBase):
     def _unset_stream_zero(self) -> None:
         self._state.dirty |= dirty.STREAMS
         self._state.streams[0] = NO_STREAM
-        bind(self._bound.streams, 0, None)
+        replace(self._bound.streams, 0, None)

@@ -11,7 +11,7 @@ from d3d2gl.api import arguments
 from d3d2gl.api.arguments import number_bytes
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
-from d3d2gl.frontend.bindings import bind
+from d3d2gl.frontend.bindings import replace
 from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, referenced
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.frontend.shaders import IDirect3DPixelShader9, IDirect3DVertexShader9
@@ -74,7 +74,7 @@ class ShaderState(DeviceBase):
         if shader is not state.vertex_shader:
             state.dirty |= SHADERS
             state.vertex_shader = shader
-        bind(self._binding.vertex_shader, 0, pShader)
+        replace(self._binding.vertex_shader, 0, pShader)
         return D3D_OK
 
     def GetVertexShader(self) -> IDirect3DVertexShader9 | None:
@@ -93,7 +93,7 @@ class ShaderState(DeviceBase):
         if shader is not state.pixel_shader:
             state.dirty |= SHADERS
             state.pixel_shader = shader
-        bind(self._binding.pixel_shader, 0, pShader)
+        replace(self._binding.pixel_shader, 0, pShader)
         return D3D_OK
 
     def GetPixelShader(self) -> IDirect3DPixelShader9 | None:

@@ -155,34 +155,30 @@ class States(DeviceBase):
     def SetTexture(self, Stage: int, pTexture: IDirect3DBaseTexture9 | None) -> int:
         if self._gate.thread != get_ident():
             return self._gate.enter(States.SetTexture, self, Stage, pTexture)
-        bound, new = self._binding.textures, pTexture
+        bound = self._binding.textures
         try:
             old = bound[Stage]
-            if old is new:
+            if old is pTexture:
                 return D3D_OK
         except NOT_FOUND:
             sampler = _sampler_number(Stage, "Stage")
             if sampler is None:
-                self._own_or_none(new, IDirect3DBaseTexture9, "pTexture")
+                self._own_or_none(pTexture, IDirect3DBaseTexture9, "pTexture")
                 return D3D_OK
             Stage, old = sampler, bound.get(sampler)
-        if new is not None and (type(new) is not IDirect3DTexture9 or new._gate is not self._gate):
-            new = self._own_or_none(new, IDirect3DBaseTexture9, "pTexture")
-        state = self._written
-        if new is None:
-            state.dirty |= _OTHER_KIND_OF_TEXTURE
-            state.textures[Stage] = None
-        else:
-            if new._pool == D3DPOOL_SCRATCH:
+        if type(pTexture) is not IDirect3DTexture9 or pTexture._gate is not self._gate or pTexture._pool == D3DPOOL_SCRATCH:
+            pTexture = self._own_or_none(pTexture, IDirect3DBaseTexture9, "pTexture")
+            if pTexture and pTexture._pool == D3DPOOL_SCRATCH:
                 tolerate("scratch-texture", "pTexture is in D3DPOOL_SCRATCH, which a device need not be able to read.")
-            texture = new._storage
-            is_alike = old is not None and old._storage.traits == texture.traits
-            state.dirty |= TEXTURES if is_alike else _OTHER_KIND_OF_TEXTURE
-            state.textures[Stage] = texture
-            new._bindings += 1
-        bound[Stage] = new
-        if old is not None:
-            old._unbind()
+        state, texture = self._written, None if pTexture is None else pTexture._storage
+        if old is not None and texture is not None and old._storage.traits == texture.traits:
+            state.dirty |= TEXTURES
+        else:
+            state.dirty |= _OTHER_KIND_OF_TEXTURE
+        state.textures[Stage] = texture
+        bound[Stage] = pTexture
+        if old is not None and not old._count:
+            old._destroy_if_unbound()
         return D3D_OK
 
     def GetTexture(self, Stage: int) -> Any:

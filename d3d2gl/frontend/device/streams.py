@@ -6,7 +6,7 @@ from typing import Any
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
-from d3d2gl.frontend.bindings import bind
+from d3d2gl.frontend.bindings import replace
 from d3d2gl.frontend.buffers import IDirect3DIndexBuffer9, IDirect3DVertexBuffer9
 from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
 from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below, referenced
@@ -17,6 +17,7 @@ from d3d2gl.state.tables import STREAM_COUNT
 from d3d2gl.translate.layout import MAX_STRIDE, declaration_layout, declaration_to_fvf, fvf_layout
 
 _KEPT_FVF_DECLARATIONS = 256
+_NOT_AS_BEFORE = *NOT_FOUND, AttributeError
 
 
 def _readable_fvf(fvf: int) -> int:
@@ -72,7 +73,7 @@ class Streams(DeviceBase):
         if layout is not state.layout:  # Each mesh has its own declaration, and most share one layout.
             state.dirty |= SHADERS
             state.layout = layout
-        bind(self._binding.declaration, 0, pDecl)
+        replace(self._binding.declaration, 0, pDecl)
         return D3D_OK
 
     def GetVertexDeclaration(self) -> IDirect3DVertexDeclaration9 | None:
@@ -82,28 +83,22 @@ class Streams(DeviceBase):
     def SetStreamSource(
         self, StreamNumber: int, pStreamData: IDirect3DVertexBuffer9 | None, OffsetInBytes: int, Stride: int
     ) -> int:
-        gate, new = self._gate, pStreamData
-        if gate.thread != get_ident():
-            return gate.enter(Streams.SetStreamSource, self, StreamNumber, new, OffsetInBytes, Stride)
-        if type(new) is not IDirect3DVertexBuffer9 or new._gate is not gate:
-            new = self._own_or_none(new, IDirect3DVertexBuffer9, "pStreamData")
-        if not (type(Stride) is type(OffsetInBytes) is int and OffsetInBytes >= 0 and 0 <= Stride <= MAX_STRIDE):
-            OffsetInBytes, Stride = _stream_place(OffsetInBytes, Stride)
+        if self._gate.thread != get_ident():
+            return self._gate.enter(Streams.SetStreamSource, self, StreamNumber, pStreamData, OffsetInBytes, Stride)
         state, bound = self._written, self._binding.streams
         try:
             old = bound[StreamNumber]
-        except NOT_FOUND:
+            state.streams[StreamNumber] = pStreamData._sources[self, OffsetInBytes, Stride]  # type: ignore[union-attr]
+        except _NOT_AS_BEFORE:
             StreamNumber = index_below(StreamNumber, STREAM_COUNT, "StreamNumber")
-            old = bound.setdefault(StreamNumber)
+            pStreamData = self._own_or_none(pStreamData, IDirect3DVertexBuffer9, "pStreamData")
+            place = _stream_place(OffsetInBytes, Stride)
+            state.streams[StreamNumber] = pStreamData._source(*place) if pStreamData else (None, *place)
+            old = bound.get(StreamNumber)
         state.dirty |= STREAMS
-        if new is None:
-            state.streams[StreamNumber] = None, OffsetInBytes, Stride
-        else:
-            state.streams[StreamNumber] = new._storage, OffsetInBytes, Stride
-            new._bindings += 1
-        bound[StreamNumber] = new
-        if old is not None:
-            old._unbind()
+        bound[StreamNumber] = pStreamData
+        if old is not None and not old._count:
+            old._destroy_if_unbound()
         return D3D_OK
 
     def GetStreamSource(self, StreamNumber: int) -> tuple[IDirect3DVertexBuffer9 | None, int, int]:
@@ -127,21 +122,17 @@ class Streams(DeviceBase):
 
     @checks_gate
     def SetIndices(self, pIndexData: IDirect3DIndexBuffer9 | None) -> int:
-        gate, new = self._gate, pIndexData
-        if gate.thread != get_ident():
-            return gate.enter(Streams.SetIndices, self, new)
-        if type(new) is not IDirect3DIndexBuffer9 or new._gate is not gate:
-            new = self._own_or_none(new, IDirect3DIndexBuffer9, "pIndexData")
-        bound = self._binding.indices
-        old = bound.get(0)
-        if new is None:
-            self._written.indices = None
+        if self._gate.thread != get_ident():
+            return self._gate.enter(Streams.SetIndices, self, pIndexData)
+        if type(pIndexData) is IDirect3DIndexBuffer9 and pIndexData._gate is self._gate:
+            self._written.indices = pIndexData._storage
         else:
-            self._written.indices = new._storage
-            new._bindings += 1
-        bound[0] = new
-        if old is not None:
-            old._unbind()
+            pIndexData = self._own_or_none(pIndexData, IDirect3DIndexBuffer9, "pIndexData")
+            self._written.indices = pIndexData._storage if pIndexData else None
+        bound = self._binding.indices
+        old, bound[0] = bound.get(0), pIndexData
+        if old is not None and not old._count:
+            old._destroy_if_unbound()
         return D3D_OK
 
     def GetIndices(self) -> IDirect3DIndexBuffer9 | None:
