@@ -136,7 +136,7 @@ def compare_sizes(device, folder):
 
     for part, small in (
         ("vertices", {"bones": 2, "vertices": 5000, "keys": 2}),
-        ("bones", {"bones": 100, "vertices": 800, "keys": 2}),
+        ("bones", {"bones": 100, "vertices": 8, "keys": 2}),
         ("keys", {"bones": 4, "vertices": 8, "keys": 500}),
     ):
         loading, saving = times(snake(**small | {part: 8 * small[part]})) / times(snake(**small))

@@ -179,7 +179,7 @@ with Demo("Crowd") as demo:
         device.SetTransform(D3DTS_VIEW, FLATTEN * device.GetTransform(D3DTS_VIEW))
         demo.set_states(TRANSLUCENT | {D3DRS_STENCILENABLE: True, D3DRS_STENCILFUNC: D3DCMP_EQUAL})
         device.SetRenderState(D3DRS_STENCILPASS, D3DSTENCILOP_INCR)
-        for shape, world, _ in scenery[:5]:  # The middle tree. The others' shadows fall out of sight.
+        for shape, world, _ in scenery:
             demo.draw(shape, world, shadow)
         draw_people(poses, shadow)
         demo.set_states(OPAQUE | {D3DRS_STENCILENABLE: False})

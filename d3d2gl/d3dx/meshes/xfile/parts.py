@@ -171,6 +171,8 @@ def read_part(mesh: Node) -> Part:
             sources, faces = split_vertices(faces, chosen[triangles], count)
             channels = {semantic: Channel(kind, values[sources]) for semantic, (kind, values) in channels.items()}
             channels[NORMAL] = Channel(D3DDECLTYPE_FLOAT3, np.zeros((len(sources), 4), np.float32))
+            if len(normals) == count:  # A vertex that no face uses still has its own.
+                channels[NORMAL].values[:count] = normals
             channels[NORMAL].values[faces] = normals[chosen[triangles]]
             order = [semantic for semantic in order if semantic != NORMAL]
     point_reps = _point_reps(mesh, channels[POSITION].values[:count])[sources]
