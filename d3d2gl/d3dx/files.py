@@ -45,6 +45,14 @@ class _Listing(NamedTuple):
 _listings: dict[tuple[int, int], _Listing] = {}
 
 
+def _exists(path: str) -> bool:
+    """Several times as quick as ``os.path.exists`` for a path that does not."""
+    try:
+        return os.access(path, os.F_OK)
+    except ValueError:  # It has a character that no file name can.
+        return False
+
+
 def _entries_like(folder: str, name: str) -> list[str]:
     folder, wanted = folder or os.curdir, _folded(name)
     try:
@@ -54,7 +62,7 @@ def _entries_like(folder: str, name: str) -> list[str]:
         if known and known.changed == status.st_mtime_ns and status.st_ino:
             # A folder that changed just before it was listed may have changed again within one tick of its clock.
             matches, is_settled = known.entries.get(wanted, []), known.taken - known.changed > _COARSEST_FILE_TIME
-            if is_settled or len(matches) == 1 and os.path.lexists(os.path.join(folder, matches[0])):
+            if is_settled or len(matches) == 1 and _exists(os.path.join(folder, matches[0])):
                 return matches
         listing = _Listing(status.st_mtime_ns, time.time_ns(), {})
         for entry in sorted(os.listdir(folder)):
@@ -73,19 +81,18 @@ def _ambiguity(name: str, choices: list[str], hresult: int) -> D3DError:
 
 def _as_windows_would_find(name: str, hresult: int) -> str:
     """The path with every part that exists spelled as it is on disk."""
-    if os.path.exists(name):
+    if _exists(name):
         return name
-    found, missing = os.path.normpath(name.replace("\\", "/")), []
-    while found and not (found != name and os.path.exists(found)):
+    found, last = os.path.split(os.path.normpath(name.replace("\\", "/")))
+    parts = [last]
+    while found and parts[-1] and not _exists(found):
         found, part = os.path.split(found)
-        if not part:  # A drive that does not exist
-            break
-        missing.append(part)
-    for depth, part in enumerate(reversed(missing)):
-        matches = [part] if depth and os.path.exists(os.path.join(found, part)) else _entries_like(found, part)
-        if len(matches) > 1:
+        parts.append(part)
+    for part in reversed(parts):
+        matches = _entries_like(found, part) if part.strip(".") else []
+        if len(matches) > 1 and part not in matches:
             raise _ambiguity(name, matches, hresult)
-        found = os.path.join(found, matches[0] if matches else part)
+        found = os.path.join(found, matches[0] if len(matches) == 1 else part)
     return found
 
 
