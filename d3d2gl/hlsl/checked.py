@@ -73,6 +73,8 @@ class Function:
     """``return`` assigns to it."""
     body: Statement | None = None
     effects: SideEffects = field(default_factory=SideEffects)
+    needs: set[str] = field(default_factory=set)
+    """The operations in its body that only some targets have."""
     may_lack_result: bool = False
     """That is an error only if its end can still be reached once the constants are known."""
     later_feature: SourceError | None = None

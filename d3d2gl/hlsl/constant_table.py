@@ -14,6 +14,8 @@ from d3d2gl.hlsl.uniforms import Storage
 
 CREATOR = "d3d2gl HLSL compiler"
 
+Defaults = Callable[[Variable], Components | None]
+
 _REGISTER_SETS = {
     Bank.BOOL: D3DXRS_BOOL,
     Bank.INT: D3DXRS_INT4,
@@ -37,9 +39,7 @@ def describe(kind: Type) -> tuple[int, int, int, int, int]:
     return D3DXPC_OBJECT, getattr(table_layout, f"D3DXPT_{element.kind.upper()}", D3DXPT_UNSUPPORTED), 1, 1, elements
 
 
-def write_table(
-    storages: list[Storage], version: int, target: str, default_of: Callable[[Variable], Components | None]
-) -> bytes:
+def write_table(storages: list[Storage], version: int, target: str, default_of: Defaults) -> bytes:
     storages = sorted(storages, key=lambda storage: (storage.name, _REGISTER_SETS[storage.bank]))
     writer = _Writer(HEADER.size + CONSTANT.size * len(storages))
     entries = []

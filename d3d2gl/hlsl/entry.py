@@ -1,20 +1,19 @@
 """Compiles one entry point of a checked file: lowering, the passes, registers, and then bytecode."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from d3d2gl.bytecode.form import Profile
 from d3d2gl.hlsl import codegen, passes
 from d3d2gl.hlsl.builder import Builder
 from d3d2gl.hlsl.checked import Expression, Function, Variable
-from d3d2gl.hlsl.constant_table import write_table
-from d3d2gl.hlsl.interface import Interface
+from d3d2gl.hlsl.constant_table import Defaults, write_table
+from d3d2gl.hlsl.interface import Interface, is_readable
 from d3d2gl.hlsl.ir import Components
 from d3d2gl.hlsl.lowering import Globals, ShaderLowering
 from d3d2gl.hlsl.targets import Target
 from d3d2gl.hlsl.types import Object, leaves
 from d3d2gl.hlsl.uniforms import Storage
-from d3d2gl.source.files import SourceError
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Entry:
     arguments: dict[Variable, Expression]
     """What an effect gives the uniform parameters. Any others are set by the program, as globals are."""
     globals: Globals
-    default_of: Callable[[Variable], Components | None]
+    default_of: Defaults
 
     def lowering(self) -> ShaderLowering:
         return ShaderLowering(self.target, self.function.place, self.globals)
@@ -35,20 +34,31 @@ def is_uniform(parameter: Variable) -> bool:
 
 
 def check(entry: Entry) -> None:
-    """Finds the faults that show without lowering: in the semantics, and in what is called."""
+    """Finds its faults, mostly without compiling it.
+
+    Some code is wrong only if the constants leave it in. An entry point that has any is compiled to find out.
+    """
     function, interface = entry.function, Interface(entry.target)
-    for callee in (function, *function.effects.reached_functions()):
-        if fault := callee.fault():
-            raise fault
-        if callee in callee.effects.calls:
-            raise SourceError(callee.place, f"{callee.name} calls itself; HLSL has no recursion")
     for variable in (function.result, *function.parameters):
         if variable is function.result or variable.is_output:
             interface.write(variable, (0.0,) * variable.type.size)
         if variable is not function.result and variable.is_input and variable not in entry.arguments:
             interface.read(variable, Builder(entry.target, variable.place))
-    if entry.target.profiles:
-        interface.allocate(function.place)
+    if not entry.target.profiles:
+        return
+    interface.allocate(function.place)
+    # The position is nearly always there unread, since both stages share a structure.
+    ports = [port for port in interface.inputs.values() if entry.target.is_pixel and port.usage != "position"]
+    functions = [function, *function.effects.reached_functions()]
+    if not all(is_readable(port, entry.target) for port in ports) or any(
+        _is_suspect(each, entry) for each in functions
+    ):
+        finish(entry, lowering := entry.lowering(), lower(entry, lowering))
+
+
+def _is_suspect(function: Function, entry: Entry) -> bool:
+    may_recurse = any(callee.result.serial >= function.result.serial for callee in function.effects.calls)
+    return bool(may_recurse or function.fault() or function.may_lack_result or function.needs - entry.target.ops)
 
 
 def lower(entry: Entry, lowering: ShaderLowering) -> Interface:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from d3d2gl.hlsl import ir, passes
-from d3d2gl.hlsl.constant_table import write_table
+from d3d2gl.hlsl.constant_table import Defaults, write_table
 from d3d2gl.hlsl.interface import Port
 from d3d2gl.hlsl.ir import Components, Value
 from d3d2gl.hlsl.lowering import ShaderLowering
@@ -35,7 +35,7 @@ class Formula(NamedTuple):
     results: list[Operand]
 
 
-def formula_of(lowering: ShaderLowering, results: Components) -> Formula:
+def formula_of(lowering: ShaderLowering, results: Components, default_of: Defaults) -> Formula:
     passes.mark_used(results)
     lowering.uniforms.allocate(())
     writer = _Writer(lowering)
@@ -43,7 +43,7 @@ def formula_of(lowering: ShaderLowering, results: Components) -> Formula:
         for value in instruction.results:
             writer.compute(value, instruction)
     operands = [writer.operand(result) for result in results]
-    return Formula(write_table(lowering.uniforms.used(), _VERSION, "tx_1_0", lambda _: None), writer.steps, operands)
+    return Formula(write_table(lowering.uniforms.used(), _VERSION, "tx_1_0", default_of), writer.steps, operands)
 
 
 class _Writer:

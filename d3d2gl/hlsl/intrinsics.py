@@ -21,6 +21,7 @@ from d3d2gl.hlsl.uniforms import slot_of
 
 Formula = operators.Formula
 
+_NEEDS = {"ddx": "dsx", "ddy": "dsy", "fwidth": "dsx", "noise": "noise"}
 _FLOAT_MAX = 3.4028234663852886e38
 # Abramowitz and Stegun, 4.4.45 and 4.4.47.
 _ARC_COSINE = (-0.0187293, 0.0742610, -0.2121144, 1.5707288)
@@ -32,6 +33,8 @@ class Intrinsic(NamedTuple):
     result: str
     parameters: list[str]
     formula: Formula
+    needs: str | None
+    """An operation that only some targets have."""
 
 
 def _exact(function: Callable[..., float], formula: Formula) -> Formula:
@@ -252,7 +255,8 @@ def _by_name() -> dict[str, list[Intrinsic]]:
     for signature, formula in _TABLE:
         heading, parameters = signature.removesuffix(")").split("(")
         result, name = heading.split()
-        found.setdefault(name, []).append(Intrinsic(result, parameters.split(", "), formula))
+        needs = formula.args[0] if isinstance(formula, functools.partial) else _NEEDS.get(name)
+        found.setdefault(name, []).append(Intrinsic(result, parameters.split(", "), formula, needs))
     return found
 
 

@@ -31,7 +31,7 @@ def _target(name: str, profiles: str, ops: str) -> Target:
 
 _VS_2 = "load abs pow nrm sincos rep if_bool"
 _VS_3 = f"{_VS_2} if sat texldl"
-_PS_2 = "abs pow nrm sincos sat texld texldp texldb"
+_PS_2 = "abs pow nrm sincos sat texkill texld texldp texldb"
 _PS_2_A = f"{_PS_2} dsx dsy texldd"
 _PS_3 = f"{_PS_2_A} rep if_bool if texldl"
 

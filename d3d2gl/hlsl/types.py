@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Literal
 
-Shape = Literal["scalar", "vector", "matrix"]
+Form = Literal["scalar", "vector", "matrix"]
 
 BASES = ("bool", "int", "uint", "half", "float", "double")
 """In the order of promotion."""
@@ -15,7 +15,7 @@ BASES = ("bool", "int", "uint", "half", "float", "double")
 @dataclass(frozen=True)
 class Numeric:
     base: str
-    shape: Shape
+    shape: Form
     rows: int
     columns: int
     row_major: bool | None = field(default=None, compare=False)
@@ -110,7 +110,7 @@ Type = Numeric | Array | Struct | Object
 
 
 @cache
-def numeric(base: str, shape: Shape = "scalar", rows: int = 1, columns: int = 1) -> Numeric:
+def numeric(base: str, shape: Form = "scalar", rows: int = 1, columns: int = 1) -> Numeric:
     return Numeric(base, shape, rows, columns)
 
 

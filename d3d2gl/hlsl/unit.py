@@ -87,7 +87,7 @@ class Unit:
     def formula(self, node: syntax.Expression, kind: Type | None = None) -> Formula:
         lowering = ShaderLowering(CPU, node.place, self._globals)
         with deep_recursion(node.place):
-            return formula_of(lowering, lowering.evaluate(self._checked(node, kind)))
+            return formula_of(lowering, lowering.evaluate(self._checked(node, kind)), self._default)
 
     def texture_formula(self, function: str | syntax.Compile) -> Formula:
         """Its results are the four components of the texture shader's ``COLOR``."""
@@ -96,12 +96,13 @@ class Unit:
             outputs = entry.lower(request, lowering := request.lowering()).outputs
             if list(outputs) != [("color", 0)]:
                 raise SourceError(request.function.place, "a texture shader must have COLOR as its only output")
-            return formula_of(lowering, (*outputs["color", 0].values, 0.0, 0.0, 0.0)[:4])
+            return formula_of(lowering, (*outputs["color", 0].values, 0.0, 0.0, 0.0)[:4], self._default)
 
     def check(self, node: syntax.Compile) -> None:
-        """Finds what is wrong with the profile, the function or the arguments, without generating code."""
+        """Finds what is wrong with the profile, the function or the arguments, for much less than compiling takes."""
         request = self._entry(node, CPU if node.profile == CPU.name else _target(node.profile, node.place))
-        entry.check(request)
+        with deep_recursion(node.place):
+            entry.check(request)
 
     def compile(self, node: syntax.Compile) -> bytes:
         return self._bytecode(self._entry(node, _target(node.profile, node.place)))

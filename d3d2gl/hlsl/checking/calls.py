@@ -121,10 +121,12 @@ class CallChecker(ExpressionChecker):
         if node.name == "mul":
             return self._mul(node.place, *values)
         if node.name == "clip":
+            self.note_need("texkill")
             return Clip(node.place, VOID, self.convert(values[0], self.number(values[0], "clip").with_base("float")))
         if node.name == "transpose":
             return self._transpose(values[0])
         intrinsic = next(each for each in INTRINSICS[node.name] if len(each.parameters) == len(values))
+        self.note_need(intrinsic.needs)
         generic = self._generic_type(node, intrinsic, values)
         result = _type_of(intrinsic.result, generic)
         inputs = [

@@ -26,6 +26,8 @@ class Scopes:
         self.warnings: list[str] = []
         self.namespace = ""
         """What precedes the names that are declared here, such as ``Outer::Inner::``."""
+        self.function: Function | None = None
+        """The one whose body is being checked."""
         self._scopes: list[dict[str, Meaning]] = [{}]
         self._effects = SideEffects()
         self._serial = 0
@@ -88,6 +90,10 @@ class Scopes:
 
     def note_write(self, variable: Variable) -> None:
         self._effects.writes[variable] = None
+
+    def note_need(self, op: str | None) -> None:
+        if op and self.function:
+            self.function.needs.add(op)
 
     def note_call(self, function: Function) -> None:
         self._effects.calls[function] = None

@@ -38,7 +38,6 @@ class Checker(DeclarationChecker):
         super().__init__(packs_rows)
         self.techniques: list[syntax.Technique] = []
         self._errors: list[SourceError] = []
-        self._function: Function | None = None
         self._jumps: tuple[str, ...] = ()
         """Which of ``break`` and ``continue`` are allowed here."""
 
@@ -105,8 +104,8 @@ class Checker(DeclarationChecker):
         return this
 
     def _body(self, function: Function, body: syntax.Block) -> None:
-        outer = self._function, self._jumps
-        self._function, self._jumps = function, ()
+        outer = self.function, self._jumps
+        self.function, self._jumps = function, ()
         try:
             with self.side_effects() as function.effects:
                 function.body = self._statement(body)
@@ -115,7 +114,7 @@ class Checker(DeclarationChecker):
             function.later_feature = error
         except SourceError as error:
             self._errors.append(error)
-        self._function, self._jumps = outer
+        self.function, self._jumps = outer
 
     def _statement(self, node: syntax.Statement) -> Statement:
         match node:
@@ -214,9 +213,10 @@ class Checker(DeclarationChecker):
         return key
 
     def _jump(self, node: syntax.Jump) -> Statement:
-        assert self._function
-        place, name, result = node.place, self._function.name, self._function.result
+        assert self.function
+        place, name, result = node.place, self.function.name, self.function.result
         if node.keyword == "discard":
+            self.note_need("texkill")
             return Evaluate(place, Clip(place, VOID, Constant(place, FLOAT, (-1.0,))))
         if node.keyword not in ("return", *self._jumps):
             raise SourceError(place, f"'{node.keyword}' is outside any loop")

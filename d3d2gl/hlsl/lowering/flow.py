@@ -106,20 +106,22 @@ class Flow:
         builder, before = self.builder, self.snapshot(variables)
         branch = ir.Branch(condition, hint, builder.within)
         is_real = hint != "flatten" and ("if" in builder.target.ops or ir.is_flag(condition))
-        results = []
-        for is_true, lower, block in zip((True, False), sides, (branch.if_true, branch.if_false), strict=True):
-            start, self.is_reachable = len(self.exits), True
+        ends: list[Snapshot | None] = []
+        starts = []
+        for lower, block in zip(sides, (branch.if_true, branch.if_false), strict=True):
+            starts.append(len(self.exits))
             self.values |= before
+            self.is_reachable = True
             with builder.inside(branch, block) if is_real else contextlib.nullcontext():
                 lower()
-            for each in self.exits[start:]:
-                each.condition = builder.choose(
-                    condition, *((each.condition, 0.0) if is_true else (0.0, each.condition))
-                )
-            results.append(self.snapshot(variables) if self.is_reachable else None)
+            ends.append(self.snapshot(variables) if self.is_reachable else None)
         builder.block += [branch] if is_real else []
-        if results[0] is not None:
-            self._merge(condition, results[0])
+        for each in self.exits[starts[0] : starts[1]]:
+            each.condition = builder.choose(condition, each.condition, 0.0)
+        for each in self.exits[starts[1] :]:
+            each.condition = builder.choose(condition, 0.0, each.condition)
+        if ends[0] is not None:
+            self._merge(condition, ends[0])
 
     def unless_left(self, first_exit: int) -> contextlib.AbstractContextManager[None]:
         """Lets the hardware skip the code that follows, if one of the exits from this one on was taken."""
