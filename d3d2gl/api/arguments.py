@@ -222,7 +222,9 @@ def number_array(value: Any, dtype: str, name: str) -> NDArray[Any]:
     """A flat array. Sequences and typed arrays are converted by value; structures and bytes are read as they lie."""
     value = dereference(value)
     if isinstance(value, (tuple, list)):
-        if any(isinstance(item, (ctypes.Structure, ctypes._SimpleCData)) for item in value[:1]):
+        if value and isinstance(value[0], (ctypes.Structure, ctypes._SimpleCData)):
+            if isinstance(value[0], ctypes.Structure) and len({*map(type, value)}) == 1:
+                return number_array(b"".join(value), dtype, name)
             return np.concatenate([number_array(item, dtype, name) for item in value])
     elif not (isinstance(value, np.ndarray) and value.dtype.names is None and value.itemsize > 1):
         view = _view(value, name, "numbers or a buffer of them")
@@ -245,6 +247,11 @@ def number_bytes(value: Any, dtype: str, name: str) -> bytes:
         return bytes(value)
     if type(value) is np.ndarray and value.dtype == dtype:
         return value.tobytes()
+    if type(value) in (tuple, list) and dtype == "f4" and 0 < len(value) <= 16 and type(value[0]) in (float, int):
+        try:
+            return struct.pack(f"<{len(value)}f", *value)
+        except (struct.error, OverflowError, TypeError):
+            pass
     return number_array(value, dtype, name).tobytes()
 
 

@@ -4,6 +4,7 @@ import ctypes
 import types
 from ctypes import memmove, wintypes
 
+import numpy as np
 import pytest
 
 from d3d2gl import *
@@ -59,6 +60,19 @@ def test_a_structure_with_other_fields_is_refused():
 @pytest.mark.parametrize("kind", [wintypes.DWORD, wintypes.BOOL, BOOL])
 def test_an_array_of_numbers_is_read_by_value_whatever_their_size(kind):
     assert arguments.number_array((kind * 3)(1, 0, 7), "i4", "pConstantData").tolist() == [1, 0, 7]
+
+
+@pytest.mark.parametrize(
+    "value, expected",
+    [
+        ((1, 2.5), [1, 2.5]),
+        ([1.0, 1e39], [1, np.inf]),
+        ([D3DVECTOR(1, 2, 3), D3DVECTOR(4, 5, 6)], [1, 2, 3, 4, 5, 6]),
+        ([D3DVECTOR(1, 2, 3), np.array([4, 5])], [1, 2, 3, 4, 5]),
+    ],
+)
+def test_sequences_become_floats(value, expected):
+    assert arguments.number_bytes(value, "f4", "pConstantData") == np.array(expected, "f4").tobytes()
 
 
 def test_memmove_and_memset_take_views():
