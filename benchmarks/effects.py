@@ -1,7 +1,7 @@
 """What an effect costs, as multiples of the same work without one. Run it with GALLIUM_NOOP=1 to draw no pixels."""
 
 import numpy as np
-from common import fastest, new_device
+from common import fastest, new_device, new_texture
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
@@ -19,6 +19,16 @@ SHADERS = """
 EFFECT = (
     SHADERS + "technique { pass { VertexShader = compile vs_2_0 Vertex(); PixelShader = compile ps_2_0 Pixel(); } }"
 )
+TEXTURED = (
+    SHADERS
+    + """
+    texture Skin;
+    sampler Map = sampler_state { Texture = <Skin>; MinFilter = Linear; MagFilter = Linear; MipFilter = Linear; };
+    float4 Mapped(float4 colour : COLOR) : COLOR { return colour * tex2D(Map, colour.xy); }
+    technique { pass { VertexShader = compile vs_2_0 Vertex(); PixelShader = compile ps_2_0 Mapped();
+        CullMode = None; } }
+"""
+)
 LIGHTS = """
     float3 Directions[40], Colours[40];
     float4 Lit(float3 normal : TEXCOORD, uniform int count) : COLOR {
@@ -31,13 +41,15 @@ LIGHTS = """
 
 def compare(label, baseline, *others, unit=1):
     times = fastest(baseline, *(function for _, function in others), seconds=3)
-    print(f"{label:58} {times[0] / unit * 1e6:8.2f} us")
+    print(f"{label:62} {times[0] / unit * 1e6:8.2f} us")
     for (name, _), time in zip(others, times[1:], strict=True):
-        print(f"  {name:56} {time / unit * 1e6:8.2f} us, {time / times[0]:4.2f} times")
+        print(f"  {name:60} {time / unit * 1e6:8.2f} us, {time / times[0]:4.2f} times")
 
 
 def drawing(device):
     effect, _ = D3DXCreateEffect(device, EFFECT)
+    textured, _ = D3DXCreateEffect(device, TEXTURED)
+    textured.SetTexture("Skin", new_texture(device, np.zeros((4, 4, 4), "u1")))
     code, _, table = D3DXCompileShader(SHADERS, len(SHADERS), None, None, "Vertex", "vs_2_0", 0)
     vertex_shader = device.CreateVertexShader(code)
     pixel_shader = device.CreatePixelShader(
@@ -71,7 +83,7 @@ def drawing(device):
         effect.EndPass()
         effect.End()
 
-    def in_a_pass_each():
+    def in_a_pass_each(effect=effect):
         for matrix, tint in objects:
             effect.Begin(0)
             effect.BeginPass(0)
@@ -98,6 +110,7 @@ def drawing(device):
         frame(on_the_device),
         ("SetMatrix, SetVector and CommitChanges", frame(in_one_pass)),
         ("with Begin, BeginPass, EndPass and End around each", frame(in_a_pass_each)),
+        ("the same, setting and restoring a texture and 4 states too", frame(lambda: in_a_pass_each(textured))),
         unit=OBJECTS,
     )
 

@@ -96,6 +96,14 @@ def test_the_compiler_takes_new_defaults_and_literals(device):
     assert table.GetDesc().Constants == 1
 
 
+def test_the_compiler_packs_matrices_as_each_call_says():
+    compiler, _ = D3DXCreateEffectCompiler(
+        "float4x4 m; float4 Main(float4 p : POSITION) : POSITION { return mul(p, m); }"
+    )
+    tables = (compiler.CompileShader("Main", "vs_2_0", flags)[2] for flags in (0, D3DXSHADER_PACKMATRIX_ROWMAJOR))
+    assert [table.GetConstantDesc("m")[0][0].Class for table in tables] == [D3DXPC_MATRIX_COLUMNS, D3DXPC_MATRIX_ROWS]
+
+
 def test_the_manuals_examples():
     manual = (Path(__file__).parents[2] / "docs/effects.md").read_text(encoding="utf-8")
     exec("".join(re.findall(r"^```python\n(.*?)^```", manual, re.MULTILINE | re.DOTALL)), names := {})

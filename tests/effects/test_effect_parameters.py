@@ -104,6 +104,8 @@ def test_matrices_are_cropped_and_padded(effect):
     effect.SetMatrix("frame", SIXTEEN)
     assert effect.GetFloatArray("frame", 6).tolist() == [0, 1, 4, 5, 8, 9]
     assert floats_of(effect.GetMatrixTranspose("frame")) == [0, 4, 8, 0, 1, 5, 9, 0, *[0] * 8]
+    effect.SetMatrixTranspose("frame", SIXTEEN)
+    assert effect.GetFloatArray("frame", 6).tolist() == [0, 4, 1, 5, 2, 6]
     effect.SetMatrixTransposePointerArray("bones", [D3DXMatrixIdentity(), D3DXMATRIX(SIXTEEN)], 2)
     assert np.array_equal(effect.GetMatrixArray("bones", 2), [np.eye(4), SIXTEEN.T])
     with refused("Count is 3"):

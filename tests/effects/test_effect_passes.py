@@ -81,6 +81,7 @@ def test_the_table_has_the_numbers_of_real_binaries():
         ("CullMode = (colour.r > 0.5 ? 2 : 1)", D3DRS_CULLMODE, 1),
         ("StencilRef = <numbers[1]>", D3DRS_STENCILREF, 6),
         ("StencilRef = (numbers[packed < 0])", D3DRS_STENCILREF, 6),
+        ("FillMode = (colour.b > 0 ? Wireframe : Solid)", D3DRS_FILLMODE, D3DFILL_WIREFRAME),
         ("CullMode = Cw", D3DRS_CULLMODE, D3DCULL_CW),
         ("CullMode = CW", D3DRS_CULLMODE, D3DCULL_NONE),  # A variable hides the word.
         ("StencilRef = (fixed)", D3DRS_STENCILREF, 12),
@@ -224,6 +225,13 @@ def test_shaders_chosen_within_a_pass_are_put_back_too(load, device):
         with refused("element 7", "shaders", code=E_FAIL):
             effect.BeginPass(0)
         effect.End(), effect.SetInt("which", 0)
+
+
+def test_an_array_of_arrays_is_chosen_from(load, device):
+    effect = load(technique("Texture[0] = (grid[row][1]);", "texture grid[2][3]; float row = 1.5;"))
+    effect.SetTexture("grid[4]", texture := new_texture(device))
+    with in_pass(effect):
+        assert device.GetTexture(0) is texture
 
 
 def test_calls_out_of_order(load):

@@ -121,7 +121,6 @@ def filled(device, shader, size=4):
 def test_a_texture_shader_fills_every_level(device):
     shader = texture_shader("""float gain = 2; float4 Main(float2 size : PSIZE, float2 uv : POSITION) : COLOR {
         if (uv.x > 0.5) uv.y *= gain; return float4(uv, size.x, 1); }""")
-    shader.SetFloat("gain", 2.0)
     top, half = filled(device, shader)
     assert top[1, 0].tolist() == [0.125, 0.375, 0.25, 1] and half[1, 1].tolist() == [0.75, 1.5, 0.5, 1]
     shader.SetFloat(shader.GetConstantByName(None, "gain"), 4.0)

@@ -142,11 +142,11 @@ class _Reader:
         self._spend(len(data))
         if kind.base == D3DXPT_STRING:
             return _text(data)
-        return self._shader(data) if kind.base in SHADERS else None
+        return self._shader(data, kind) if kind.base in SHADERS else None
 
-    def _shader(self, code: bytes) -> ShaderCode | None:
-        if code and (code[2:4] not in (b"\xfe\xff", b"\xff\xff") or len(code) % 4):
-            raise self.damaged("a shader is not bytecode")
+    def _shader(self, code: bytes, kind: Type) -> ShaderCode | None:
+        if code and (code[2:4] != STAGE_MARKS[kind.base] or len(code) % 4):
+            raise self.damaged(f"a {kind} has something other than its bytecode")
         return ShaderCode.of(code) if code else None
 
     def _variable(self, type_at: int, value_at: int, parameter: int = NONE) -> Variable:
@@ -213,7 +213,7 @@ class _Reader:
             end = 4 + int.from_bytes(data[:4], "little")
             return Selection(_text(data[4:end]), preshader.decode(data[end:]))
         if usage == CODE and kind.base in SHADERS:
-            return self._shader(data)
+            return self._shader(data, kind)
         if usage == CODE and kind.is_numeric:
             return preshader.decode(data)
         raise self.damaged(f"a {kind} has a value of kind {usage}")

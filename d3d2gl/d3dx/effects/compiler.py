@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
@@ -9,13 +10,14 @@ from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.effects.creation import compiler_flags
 from d3d2gl.d3dx.effects.description import Variable
 from d3d2gl.d3dx.effects.lookups import HandleOrName
 from d3d2gl.d3dx.effects.names import D3DX_PARAMETER_LITERAL
 from d3d2gl.d3dx.effects.parameters import Parameter
 from d3d2gl.d3dx.effects.values import ID3DXBaseEffect
 from d3d2gl.d3dx.files import FileName
+from d3d2gl.d3dx.shaders.compiler import analysed, compiled, warnings_of
+from d3d2gl.d3dx.shaders.names import D3DXSHADER_PACKMATRIX_COLUMNMAJOR, D3DXSHADER_PACKMATRIX_ROWMAJOR
 from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, memory_file, open_file
 
 if TYPE_CHECKING:
@@ -28,15 +30,20 @@ __all__ = [
     "D3DXCreateEffectCompilerFromFileW", "ID3DXEffectCompiler",
 ]  # fmt: skip
 
+# No other flag changes what a shader means.
+_PACKING = D3DXSHADER_PACKMATRIX_ROWMAJOR | D3DXSHADER_PACKMATRIX_COLUMNMAJOR
+
 
 class ID3DXEffectCompiler(ID3DXBaseEffect):
     """What is set on it becomes the defaults of the effects that it compiles."""
 
-    def __init__(self, unit: Unit, origin: str) -> None:
+    def __init__(self, file: SourceFile, defines: Defines, include: Any, flags: int) -> None:
         from d3d2gl.d3dx.effects.source_reader import read_source
 
-        super().__init__(read_source(unit, origin)._replace(functions=tuple(unit.function_names)))
-        self._unit = unit
+        self._analyse = functools.cache(functools.partial(analysed, file, defines, include))
+        self._packing = arguments.dword(flags, "Flags") & _PACKING
+        self._unit = unit = self._analyse(self._packing)
+        super().__init__(read_source(unit, file.name)._replace(functions=tuple(unit.function_names)))
 
     def SetLiteral(self, hParameter: HandleOrName, Literal: int) -> int:
         """A literal parameter is compiled as a constant, with the value that it has then."""
@@ -56,7 +63,6 @@ class ID3DXEffectCompiler(ID3DXBaseEffect):
         """Returns ``(effect, errors)``, where ``errors`` holds the warnings or is None."""
         from d3d2gl.d3dx.effects.binary_writer import write_binary
         from d3d2gl.d3dx.effects.source_reader import read_source
-        from d3d2gl.d3dx.shaders.compiler import warnings_of
 
         unit = self._as_set(Flags)
         description = read_source(unit, self._description.origin)
@@ -68,15 +74,13 @@ class ID3DXEffectCompiler(ID3DXBaseEffect):
         self, hFunction: HandleOrName, pTarget: str | bytes, Flags: int = 0
     ) -> tuple[ID3DXBuffer, ID3DXBuffer | None, ID3DXConstantTable]:
         """Returns ``(shader, errors, table)``, as ``D3DXCompileShader`` does."""
-        from d3d2gl.d3dx.shaders.compiler import compiled
-
         function = self._one_of(self._functions, hFunction, "function")
         return compiled(self._as_set(Flags), function.name or "", pTarget)
 
     def _as_set(self, Flags: int) -> Unit:
         literals = [each for each in self._parameters if each.flags & D3DX_PARAMETER_LITERAL]
         values = {each.name: list(each.type.layout.unpack(each.data)) for each in literals}
-        return self._unit.with_literals(values)
+        return self._analyse(arguments.dword(Flags, "Flags") & _PACKING or self._packing).with_literals(values)
 
 
 def _with_values(variable: Variable, handle: Parameter) -> Variable:
@@ -88,10 +92,8 @@ def _with_values(variable: Variable, handle: Parameter) -> Variable:
 
 
 def _create(file: SourceFile, defines: Defines, include: Any, flags: int) -> tuple[ID3DXEffectCompiler, Any]:
-    from d3d2gl.d3dx.shaders.compiler import analysed, warnings_of
-
-    unit = analysed(file, defines, include, compiler_flags(flags))
-    return ID3DXEffectCompiler(unit, file.name), warnings_of(unit)
+    compiler = ID3DXEffectCompiler(file, defines, include, flags)
+    return compiler, warnings_of(compiler._unit)
 
 
 @explained

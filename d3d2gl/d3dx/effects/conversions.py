@@ -2,7 +2,8 @@
 
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,6 +46,25 @@ def converted(base: int, numbers: NDArray[Any]) -> NDArray[Any]:
         return numbers.copy()
     with np.errstate(all="ignore"):
         return (numbers != 0 if base == D3DXPT_BOOL else numbers).astype("f4" if base == D3DXPT_FLOAT else "i4")
+
+
+def gatherer(sources: Sequence[int], offset: int, size: int) -> Callable[[bytes], bytes]:
+    """A function that picks numbers by their positions from ``size`` bytes at ``offset``. -1 picks a zero."""
+    part = slice(offset, offset + size)
+    if size + 4 <= 256:
+        # With the value as its table, translate gathers bytes several times faster than numpy or struct can.
+        translate = bytes((4 * source + byte) % 256 for source in sources for byte in range(4)).translate
+        padding = bytes(256 - size)
+        return lambda data: translate(data[part] + padding)
+    positions = np.array(sources, np.intp)
+    return lambda data: np.frombuffer(data[part] + bytes(4), "u4").take(positions).tobytes()
+
+
+@cache
+def matrix_cropper(rows: int, columns: int, transposed: bool) -> Callable[[bytes], bytes]:
+    """A function from a 4x4 matrix to the floats of a matrix parameter."""
+    cells = ((row, column) for row in range(rows) for column in range(columns))
+    return gatherer([4 * column + row if transposed else 4 * row + column for row, column in cells], 0, 64)
 
 
 def as_array(kind: Type, data: bytes) -> NDArray[Any]:

@@ -9,11 +9,11 @@ from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.effects.description import BINARY_TAG, Description
 from d3d2gl.d3dx.effects.effect import ID3DXEffect
-from d3d2gl.d3dx.effects.names import D3DXFX_LARGEADDRESSAWARE, D3DXFX_NOT_CLONEABLE
 from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
 from d3d2gl.d3dx.files import FileName, find_file, read_file
 from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.d3dx.shaders.compiler import analysed, warnings_of
 from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, source_text
 from d3d2gl.source.files import SourceFile
 
@@ -95,10 +95,6 @@ D3DXCreateEffectFromFileA = D3DXCreateEffectFromFileW = D3DXCreateEffectFromFile
 D3DXCreateEffectFromFileExA = D3DXCreateEffectFromFileExW = D3DXCreateEffectFromFileEx
 
 
-def compiler_flags(Flags: int) -> int:
-    return arguments.dword(Flags, "Flags") & ~(D3DXFX_NOT_CLONEABLE | D3DXFX_LARGEADDRESSAWARE)
-
-
 def _create(
     device: Any, data: Any, path: Path | None, defines: Defines, include: Any, skip: Any, flags: int, pool: Any
 ) -> Created:
@@ -108,7 +104,7 @@ def _create(
     if not data:
         raise invalid_call(f"{path or 'pSrcData'} is empty")
     skipped = frozenset(arguments.string(skip, "pSkipConstants").replace(";", " ").split() if skip else ())
-    description, warnings = _describe(data, path, defines, include, compiler_flags(flags))
+    description, warnings = _describe(data, path, defines, include, flags)
     return ID3DXEffect(device, description, arguments.dword(flags, "Flags"), pool, skipped), warnings
 
 
@@ -121,7 +117,6 @@ def _describe(data: Any, path: Path | None, defines: Defines, include: Any, flag
 
         return read_binary(bytes(data[int.from_bytes(data[4:8], "little") if tag == _XNA_TAG else 0 :]), origin), None
     from d3d2gl.d3dx.effects.source_reader import read_source
-    from d3d2gl.d3dx.shaders.compiler import analysed, warnings_of
 
     file = SourceFile(origin, source_text(data, None, origin), (path.parent,) if path else ())
     unit = analysed(file, defines, include, flags)

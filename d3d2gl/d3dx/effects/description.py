@@ -18,6 +18,8 @@ NUMBERS = (D3DXPT_BOOL, D3DXPT_INT, D3DXPT_FLOAT)
 TEXTURES = range(D3DXPT_TEXTURE, D3DXPT_TEXTURECUBE + 1)
 SAMPLERS = range(D3DXPT_SAMPLER, D3DXPT_SAMPLERCUBE + 1)
 SHADERS = (D3DXPT_PIXELSHADER, D3DXPT_VERTEXSHADER)
+#: The high half of a shader's version token.
+STAGE_MARKS = {D3DXPT_PIXELSHADER: b"\xff\xff", D3DXPT_VERTEXSHADER: b"\xfe\xff"}
 
 BASE_NAMES = """void bool int float string texture texture1D texture2D texture3D textureCUBE sampler sampler1D
     sampler2D sampler3D samplerCUBE pixelshader vertexshader pixelfragment vertexfragment""".split()
@@ -39,6 +41,8 @@ class Type:
         self.base = base  # A D3DXPT_*
         self.rows, self.columns, self.members = rows, columns, members
         self.elements = elements  # 0 unless it is an array
+        self.is_numeric = kind < D3DXPC_OBJECT
+        self.is_matrix = kind in (D3DXPC_MATRIX_ROWS, D3DXPC_MATRIX_COLUMNS)
         each = sum(member.type.size for member in members) if kind == D3DXPC_STRUCT else 4 * (rows * columns or 1)
         self.size: int = each * (elements or 1)
 
@@ -46,14 +50,6 @@ class Type:
         name = "struct" if self.kind == D3DXPC_STRUCT else BASE_NAMES[self.base]
         shape = f"{self.rows}x{self.columns}" if self.is_matrix else self.columns if self.kind == D3DXPC_VECTOR else ""
         return f"{name}{shape}[{self.elements}]" if self.elements else f"{name}{shape}"
-
-    @property
-    def is_numeric(self) -> bool:
-        return self.kind < D3DXPC_OBJECT
-
-    @property
-    def is_matrix(self) -> bool:
-        return self.kind in (D3DXPC_MATRIX_ROWS, D3DXPC_MATRIX_COLUMNS)
 
     @property
     def holds_only_numbers(self) -> bool:
@@ -97,6 +93,10 @@ class ShaderCode:
     @cached_property
     def code(self) -> bytes:
         return self._make()
+
+    @property
+    def is_pixel(self) -> bool:
+        return self.code[2:4] == STAGE_MARKS[D3DXPT_PIXELSHADER]
 
 
 class SamplerBlock:

@@ -10,7 +10,7 @@ from d3d2gl.d3dx.effects import conversions
 from d3d2gl.d3dx.effects.description import Type
 from d3d2gl.d3dx.effects.evaluation import as_function
 from d3d2gl.d3dx.effects.parameters import Cell, Parameter
-from d3d2gl.d3dx.effects.preshader import LEAVES, Preshader, Table
+from d3d2gl.d3dx.effects.preshader import LEAVES, Preshader, Table, damaged
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.packing import Given, Packing
 from d3d2gl.d3dx.shaders.variables import Variable
@@ -18,7 +18,7 @@ from d3d2gl.d3dx.shaders.variables import Variable
 Find = Callable[[str], Parameter | None]
 
 _RESULT_SETS = {Table.FLOAT_RESULT: D3DXRS_FLOAT4, Table.INT_RESULT: D3DXRS_INT4, Table.BOOL_RESULT: D3DXRS_BOOL}
-_ZERO_BYTE = 255
+_MOST_WORK = 1 << 20
 
 
 class Feed(NamedTuple):
@@ -71,29 +71,22 @@ def variable_registers(variable: Variable, parameter: Parameter | None) -> Const
     if parameter is None:
         feed, size = fixed(variable.default or bytes(width * variable.register_count)), variable.register_count
     else:
-        convert = _packer(Packing(variable, Given.PACKED), parameter.type, parameter.offset)
-        feed = Feed(_of_cell(parameter.cell, convert), (parameter,))
+        feed = Feed(_packed(Packing(variable, Given.PACKED), parameter), (parameter,))
         size = len(feed.read()) // width
     return Constants(variable.register_set, variable.first_register, size, feed)
 
 
-def _packer(packing: Packing, kind: Type, offset: int) -> Callable[[bytes], bytes]:
-    """A function from a cell's data to registers."""
+def _packed(packing: Packing, parameter: Parameter) -> Callable[[], bytes]:
+    cell, kind, offset = parameter.cell, parameter.type, parameter.offset
     floats_only = all(leaf.base == D3DXPT_FLOAT for _, leaf in kind.leaves())
     if not floats_only or packing.variable.register_set != D3DXRS_FLOAT4:
-        return _converter(packing, kind, offset)
+        return _of_cell(cell, _converter(packing, kind, offset))
     # Floats are only moved about. Packing their own positions shows where each one goes; 0 is for padding.
     sources = packing.registers(np.arange(1, kind.size // 4 + 1, dtype="f4")).astype(int).ravel()
-    end = offset + 4 * len(sources)
     if np.array_equal(sources, np.arange(1, len(sources) + 1)):
-        return lambda data: data[offset:end]
-    end = offset + kind.size
-    if kind.size < _ZERO_BYTE:
-        # With the value as its table, translate gathers bytes several times faster than numpy or struct can.
-        pattern = bytes(4 * (source - 1) + byte if source else _ZERO_BYTE for source in sources for byte in range(4))
-        padding, gather = bytes(256 - kind.size), pattern.translate
-        return lambda data: gather(data[offset:end] + padding)
-    return lambda data: np.frombuffer(bytes(4) + data[offset:end], "u4").take(sources).tobytes()
+        used = slice(offset, offset + 4 * len(sources))
+        return lambda: cell.data[used]
+    return _of_cell(cell, conversions.gatherer((sources - 1).tolist(), offset, kind.size))
 
 
 def _converter(packing: Packing, kind: Type, offset: int) -> Callable[[bytes], bytes]:
@@ -114,7 +107,7 @@ class Results:
     """A preshader, bound to an effect's parameters."""
 
     def __init__(self, program: Preshader, find: Find) -> None:
-        self._program = program
+        self._program, self._work = program, 0
         floats = (variable for variable in program.variables if variable.register_set == D3DXRS_FLOAT4)
         self._inputs = [variable_registers(variable, find(variable.name)) for variable in floats]
         holders = {
@@ -158,6 +151,9 @@ class Results:
             needs |= self._needs[root]
         inputs = [each for index, each in enumerate(self._inputs) if needs >> index & 1]
         offsets = [offset for each in inputs for offset in range(4 * each.first, 4 * (each.first + each.size))]
+        self._work += len(offsets) + sum(len(program.nodes[number]) for number in program.needed_for(roots))
+        if self._work > _MOST_WORK:
+            raise damaged("its results take too much work")
         compute = as_function(program, roots, {offset: position for position, offset in enumerate(offsets)})
         unpack, reads = struct.Struct(f"<{len(offsets)}f").unpack, [each.feed.read for each in inputs]
         parameters = [parameter for each in inputs for parameter in each.feed.parameters]

@@ -1,7 +1,5 @@
 """``D3DXDisassembleEffect``: an effect's techniques as text, with their shaders in assembly."""
 
-import html
-import textwrap
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +19,8 @@ __all__ = ["D3DXDisassembleEffect"]
 @explained
 def D3DXDisassembleEffect(pEffect: ID3DXEffect, EnableColorCode: int = False) -> ID3DXBuffer:
     """The listing ends in a NUL. With ``EnableColorCode`` it is HTML."""
+    import html
+
     if not isinstance(pEffect, ID3DXEffect):
         raise wrong_type("pEffect", "an ID3DXEffect", pEffect)
     text = _listing(pEffect._description)
@@ -36,7 +36,8 @@ def binary_listing(binary: bytes) -> str:
 
 
 def _block(head: str, lines: Iterable[str]) -> str:
-    return f"{head}\n{{\n{textwrap.indent(''.join(f'{line}{chr(10)}' for line in lines), '    ')}}}"
+    body = "".join(f"    {line}\n" for part in lines for line in part.splitlines())
+    return f"{head}\n{{\n{body}}}"
 
 
 def _listing(description: Description) -> str:

@@ -4,16 +4,19 @@ from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import D3DError, invalid_call, wrong_type
+from d3d2gl.api.errors import D3DError, failure, invalid_call, wrong_type
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.effects.description import SAMPLERS, Description, Pass, Technique, Variable
 from d3d2gl.d3dx.effects.names import *
 from d3d2gl.d3dx.effects.parameters import Cell, Parameter, annotation_handles, by_name, follow
 from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
+from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.unknown import Unknown
 
 HandleOrName = Any
 """A handle, or a name in its place."""
+
+MAX_PARAMETERS = 1 << 14
 
 _T = TypeVar("_T")
 
@@ -64,6 +67,8 @@ def suggestion(name: str, names: Iterable[str | None]) -> str:
 
 class Lookups(Unknown):
     def __init__(self, description: Description, pool: ID3DXEffectPool | None = None) -> None:
+        if len(description.parameters) > MAX_PARAMETERS:
+            raise failure(D3DXERR_INVALIDDATA, f"{description.origin} has more than {MAX_PARAMETERS} parameters")
         self._description, self._pool = description, pool
         self._identity = object()  # Handles hold this, and so do not keep the effect alive.
         self._held: list[Parameter] = []

@@ -48,7 +48,8 @@ class Cell:
         old, self.objects[offset] = self.objects.get(offset), value
         add_reference(value)
         release(old)
-        self.data = self.data[:offset] + (next(_serial_numbers) & 0xFFFFFFFF).to_bytes(4) + self.data[offset + 4 :]
+        serial_number = (next(_serial_numbers) & 0xFFFFFFFF).to_bytes(4)  # It makes the data differ.
+        self.data = self.data[:offset] + serial_number + self.data[offset + 4 :]
 
     def textures(self) -> dict[int, Any]:
         leaves = self.variable.type.leaves() if self.objects else ()

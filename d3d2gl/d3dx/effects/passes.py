@@ -37,6 +37,8 @@ class Passes(ID3DXBaseEffect):
         self._planners: dict[PassHandle, Planner] = {}
         self._saved_states: dict[tuple[TechniqueHandle, int], SavedStates] = {}
         self._current = self._techniques[0] if self._techniques else None
+        named = {each.name: each for each in reversed(self._techniques) if each.name}
+        self._known_techniques: dict[Any, TechniqueHandle] = named | {each: each for each in self._techniques}
         # Between Begin and End:
         self._begun: TechniqueHandle | None = None
         self._flags = 0
@@ -48,7 +50,7 @@ class Passes(ID3DXBaseEffect):
         self._shared_seen: dict[Parameter, bytes] = {}
 
     def SetTechnique(self, hTechnique: HandleOrName) -> int:
-        self._current = self._technique(hTechnique)
+        self._current = self._known_techniques.get(hTechnique) or self._technique(hTechnique)
         return D3D_OK
 
     @explained
@@ -172,11 +174,14 @@ class Passes(ID3DXBaseEffect):
             chosen = plan
         if chosen is plan:
             return plan.update(changed)
-        if self._saved and chosen not in self._saved.plans:
-            self._save_late(chosen)
-        self._plan = chosen
-        self._watch_shared(chosen)
+        self._switch_to(chosen)
         return chosen.update(changed, after=plan)
+
+    def _switch_to(self, plan: Plan) -> None:
+        if self._saved and plan not in self._saved.plans:
+            self._save_late(plan)
+        self._plan = plan
+        self._watch_shared(plan)
 
     def _watch_shared(self, plan: Plan) -> None:
         """Another effect may set a shared parameter, so these are compared and not marked."""
@@ -211,7 +216,7 @@ class Passes(ID3DXBaseEffect):
     def _forget_plans(self) -> None:
         self._planners.clear()
         if self._plan and self._pass:
-            self._plan = self._planner(self._pass).plan()
+            self._switch_to(self._planner(self._pass).plan())
 
     def _find_for_pass(self, path: str) -> Parameter | None:
         """A shared shader or sampler comes from another effect, and may read shared parameters that this one lacks."""
@@ -222,8 +227,7 @@ class Passes(ID3DXBaseEffect):
 
     def _device_shader(self, shader: ShaderCode) -> Any:
         if shader not in self._shaders:
-            is_pixel = shader.code[2:4] == b"\xff\xff"
-            create = self._device.CreatePixelShader if is_pixel else self._device.CreateVertexShader
+            create = self._device.CreatePixelShader if shader.is_pixel else self._device.CreateVertexShader
             self._shaders[shader] = create(shader.code)
         return self._shaders[shader]
 

@@ -108,7 +108,8 @@ class _Decoder:
         self._sizes[Table.LITERAL] = len(self._literals)
         self._sizes[Table.CONSTANT] = 4 * program.register_count
         self._sizes[Table.INPUT] = 8
-        self._operands = 0
+        # An indexed operand counts for each register that it could mean.
+        self._operands_left = min(MAX_OPERANDS, 64 * len(instructions))
 
     def run(self) -> Preshader:
         for _ in range(self._word()):
@@ -128,9 +129,9 @@ class _Decoder:
         return Table(table), offset
 
     def _read(self, table: Table, offset: int) -> int:
-        self._operands += 1
-        if self._operands > MAX_OPERANDS:
-            raise damaged(f"it has more than {MAX_OPERANDS} operands")
+        self._operands_left -= 1
+        if self._operands_left < 0:
+            raise damaged("it has too many operands")
         node = self._program.node
         if table > Table.INPUT or offset >= self._sizes[table]:
             return self._written.get((table, offset), self._program.zero)

@@ -113,8 +113,8 @@ class _Reader:
 
     def _shader(self, value: syntax.Compile | syntax.Assembly, base: int) -> ShaderCode:
         if isinstance(value, syntax.Assembly):
-            code = assembled_block(value.text, value.place)
-            shader, is_pixel = ShaderCode.of(code), code[2:4] == b"\xff\xff"
+            shader = ShaderCode.of(assembled_block(value.text, value.place))
+            is_pixel = shader.is_pixel
         else:
             if (wording := _wording(value)) not in self._shaders:
                 self._unit.check(value)
@@ -141,7 +141,7 @@ class _Reader:
             return Assignment(state, slot, kind, self._object_value(state, kind, value))
         if (number := self._word_value(state, value)) is not None:
             return Assignment(state, slot, *_constant(state, _DWORD, [number]))
-        return Assignment(state, slot, *self._numeric_value(state, value))
+        return Assignment(state, slot, *self._numeric_value(state, self._without_words(state, value)))
 
     def _word_value(self, state: State, value: syntax.Expression) -> int | None:
         """The value of words and whole numbers, such as ``Red | Green``. HLSL knows neither the words nor ``|``."""
@@ -157,6 +157,24 @@ class _Reader:
             if left is not None and right is not None:
                 return left | right if value.operator == "|" else left + right
         return None
+
+    def _without_words(self, state: State, value: syntax.Expression) -> syntax.Expression:
+        """With numbers for the words in a choice such as ``mirrored ? CW : CCW``."""
+        if isinstance(value, syntax.Conditional):
+            results = (self._without_words(state, each) for each in (value.if_true, value.if_false))
+            return syntax.Conditional(value.place, value.condition, *results)
+        number = self._word_value(state, value) if state.prefixes else None
+        return value if number is None else syntax.Literal(value.place, number, "int")
+
+    def _flattened(self, value: syntax.Index) -> syntax.Index:
+        """``a[i][j]`` with a single index, as an effect has an array of arrays as one array."""
+        row = self._unit.type_of(value.operand)
+        if not isinstance(value.operand, syntax.Index) or not isinstance(row, types.Array):
+            return value
+        outer, place = self._flattened(value.operand), value.place
+        whole = syntax.Cast(place, syntax.TypeName(place, "int", frozenset(), [], None, None), [], outer.index)
+        start = syntax.Binary(place, "*", whole, syntax.Literal(place, row.length, "int"))
+        return syntax.Index(place, outer.operand, syntax.Binary(place, "+", start, value.index))
 
     def _whole_constant(self, value: syntax.Expression) -> int | None:
         numbers: Any = self._unit.constant(value, types.INT)
@@ -196,8 +214,8 @@ class _Reader:
         self._checked_type(state, value)
         if path := self._path(value):
             return Reference(path)
-        if isinstance(value, syntax.Index) and (array := self._path(value.operand)):
-            return Selection(array, preshader_of(self._unit.formula(value.index, types.INT)))
+        if isinstance(value, syntax.Index) and (array := self._path((flat := self._flattened(value)).operand)):
+            return Selection(array, preshader_of(self._unit.formula(flat.index, types.INT)))
         static = self._unit.variable(value.name) if isinstance(value, syntax.Name) else None
         if (objects := self._unit.default(static) if static else self._unit.constant(value)) is None:
             raise SourceError(value.place, f"{state.name} takes a parameter, or an element of one that is an array")

@@ -7,7 +7,7 @@ from d3d2gl.api import arguments
 from d3d2gl.api.errors import D3DError, invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.effects.description import SAMPLERS, SHADERS, TEXTURES, ShaderCode
+from d3d2gl.d3dx.effects.description import SAMPLERS, SHADERS, STAGE_MARKS, TEXTURES, ShaderCode
 from d3d2gl.d3dx.effects.lookups import HandleOrName, Lookups
 from d3d2gl.d3dx.effects.parameters import Parameter, add_reference
 from d3d2gl.d3dx.interfaces import expect
@@ -94,8 +94,8 @@ class Storage(Lookups):
             return None
         if base in TEXTURES:
             return expect("IDirect3DBaseTexture9", value, "the texture")
-        if not hasattr(value, "GetFunction"):
-            raise wrong_type(f"the value of {parameter}", "a shader", value)
+        if not hasattr(value, "GetFunction") or bytes(value.GetFunction()[2:4]) != STAGE_MARKS.get(base):
+            raise wrong_type(f"the value of {parameter}", f"a {parameter.type.element}", value)
         return ShaderCode.of(bytes(value.GetFunction()))
 
     def _set_objects(self, parameter: Parameter, given: Any) -> int:

@@ -83,7 +83,9 @@ class ID3DXBaseEffect(Storage):
         return D3D_OK
 
     def SetBool(self, hParameter: HandleOrName, b: int) -> int:
-        return self._set_single(self._parameter(hParameter), arguments.integer(b, "b") != 0)
+        return self._set_single(
+            self._known.get(hParameter) or self._parameter(hParameter), arguments.integer(b, "b") != 0
+        )
 
     @explained
     def GetBool(self, hParameter: HandleOrName) -> bool:
@@ -170,7 +172,7 @@ class ID3DXBaseEffect(Storage):
     def SetMatrix(self, hParameter: HandleOrName, pMatrix: Any) -> int:
         parameter = self._known.get(hParameter) or self._parameter(hParameter)
         data = bytes(pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
-        return self._store(parameter, data) if parameter.floats == 16 else self._set_matrices(parameter, data, None)
+        return self._store(parameter, data) if parameter.floats == 16 else self._set_matrix(parameter, data, False)
 
     @explained
     def GetMatrix(self, hParameter: HandleOrName) -> D3DXMATRIX:
@@ -191,7 +193,8 @@ class ID3DXBaseEffect(Storage):
         return [D3DXMATRIX.from_buffer_copy(grid) for grid in self.GetMatrixArray(hParameter, Count)]
 
     def SetMatrixTranspose(self, hParameter: HandleOrName, pMatrix: Any) -> int:
-        return self._set_matrices(self._parameter(hParameter), arguments.matrix_bytes(pMatrix, "pMatrix"), None, True)
+        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        return self._set_matrix(parameter, arguments.matrix_bytes(pMatrix, "pMatrix"), True)
 
     @explained
     def GetMatrixTranspose(self, hParameter: HandleOrName) -> D3DXMATRIX:
@@ -265,7 +268,17 @@ class ID3DXBaseEffect(Storage):
         count = self._elements(parameter, of_matrices, Count)
         return conversions.padded(parameter.type, parameter.data, 4 if of_matrices else 1)[:count]
 
-    def _set_matrices(self, parameter: Parameter, values: Any, Count: int | None, transposed: bool = False) -> int:
+    def _set_matrix(self, parameter: Parameter, data: bytes, transposed: bool) -> int:
+        kind = parameter.type
+        if kind.elements or not kind.is_matrix:
+            raise unfit(parameter, "a matrix")
+        data = conversions.matrix_cropper(kind.rows, kind.columns, transposed)(data)
+        is_float = kind.base == D3DXPT_FLOAT
+        return self._store(
+            parameter, data if is_float else conversions.converted(kind.base, np.frombuffer(data, "f4")).tobytes()
+        )
+
+    def _set_matrices(self, parameter: Parameter, values: Any, Count: int, transposed: bool = False) -> int:
         count = self._elements(parameter, True, Count)
         grids = _given(values, "f4", 16 * count, "pMatrix")[: 16 * count].reshape(count, 4, 4)
         return self._store(
