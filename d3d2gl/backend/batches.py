@@ -80,7 +80,7 @@ class MultiDraw(_Batch):
         else:
             firsts = array("i", [draw.first for draw in draws]).tobytes()
             call = gl.MultiDrawArrays, self.mode, firsts, counts, len(draws)
-        self._calls.waiting[self._place :] = [call]
+        self._calls.waiting[self._place] = call
 
 
 class Instances(_Batch):
@@ -89,10 +89,10 @@ class Instances(_Batch):
     def __init__(self, gl: GL, calls: CallList, draw: Draw) -> None:
         super().__init__(gl, calls)
         self._draw, self.size = draw, 1
+        calls.has_record = False  # The first instance's stays bound.
 
     def finish(self) -> None:
-        self._calls.has_record = False  # The first instance's stays bound.
-        self._calls.waiting[self._place :] = [self._draw.instanced(self._gl, self.size)]
+        self._calls.waiting[self._place] = self._draw.instanced(self._gl, self.size)
 
 
 class Streamed(_Batch):
@@ -118,4 +118,4 @@ class Streamed(_Batch):
         return Draw(self._gl, mode, len(indices), first, 4, self._first_vertex)
 
     def finish(self) -> None:
-        self._calls.waiting[self._place :] = [self.draw().call]
+        self._calls.waiting[self._place] = self.draw().call

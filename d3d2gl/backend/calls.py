@@ -1,11 +1,13 @@
 """OpenGL calls that wait to be made in one burst. A draw only adds to them, and so needs no context."""
 
+import dataclasses
 from collections import Counter, deque
 from ctypes import addressof, c_char, c_ssize_t, c_void_p
 from itertools import chain, starmap
 from operator import call
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
+from d3d2gl.backend.counters import Counters
 from d3d2gl.backend.gl import GL
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Ledger
@@ -19,17 +21,21 @@ _BURST, _SOFTWARE_BURST = 32768, 4096
 #: The range that is bound must be as long as the shader's block, for the last record too.
 _AFTER_RECORDS = bytes(BLOCK_SIZE)
 _KEPT_RECORD_CALLS = 16384
+_START = "start"
 
 
 class Batch(Protocol):
-    """Draws that have joined the last one in the list."""
+    """A draw in the list, and those that have joined it."""
 
     @property
     def size(self) -> int:
         """How many of the program's draws it holds."""
 
     def finish(self) -> None:
-        """Replaces that last call by the calls for the whole batch."""
+        """Replaces that draw's call by the call for the whole batch."""
+
+
+_Batch = TypeVar("_Batch", bound=Batch)
 
 
 class _RecordCalls(dict[int, Call]):
@@ -49,9 +55,14 @@ class CallList:
         #: The burst is full when this is used up.
         self.room = self._burst = _SOFTWARE_BURST if is_software else _BURST
         self.waiting: list[Call] = []
-        #: What the last call draws, while other draws may join it.
+        #: Why the next draw cannot join the last: the first thing to happen since. Empty if nothing has.
+        self.change = _START
+        #: For each draw in ``waiting``, the ``change`` that came before it.
+        self.changes: list[str] = []
+        #: What the last draw drew, and the batch that it has become if others have joined it.
         self.last_draw: object = None
         self.batch: Batch | None = None
+        self._batches: list[Batch] = []
         #: The call that bound the vertex array which will be bound after these calls.
         self.vertex_array: Call | None = None
         #: The draws' records, and the data of streamed ones. Each burst gives them fresh memory in these buffers, so
@@ -63,23 +74,25 @@ class CallList:
         self._record_calls = _RecordCalls(gl, record_buffer.name)
         #: Whether the record that is bound after these calls is the last one in ``records``.
         self.has_record = False
-        self._reasons: list[str] = []
         self._clearing = [(part.clear,) for part in (self.waiting, *streams)]
-        # For the counters
-        self.breaks = Counter[str]()
-        self.joined_draws = self.streamed_bytes = 0
+        self._breaks = Counter[str]()
+        self._joined_draws = self._streamed_bytes = 0
 
     def add(self, new_call: Call, reason: str) -> None:
-        """Adds a change of state, which ends the batch."""
-        if self.last_draw is not None:
-            if self.batch is not None:
-                self._finish_batch(self.batch)
-            self.last_draw = None
-            self._reasons.append(reason)
+        """Adds a change of state."""
         self.waiting.append(new_call)
+        self.change = self.change or reason
+
+    def end_batch(self, reason: str) -> None:
+        self.change = self.change or reason
+
+    def start_batch(self, batch: _Batch) -> _Batch:
+        self._batches.append(batch)
+        self.batch = batch
+        return batch
 
     def add_record(self, record: memoryview) -> None:
-        """For the next draw. The batch must have ended."""
+        """For the next draw, which is to join no other."""
         if record:
             records = self.records
             binding = self._record_calls[len(records)]
@@ -87,22 +100,14 @@ class CallList:
             self.waiting.append(binding)
         self.has_record = True
 
-    def end_batch(self, reason: str) -> None:
-        if self.last_draw is not None:
-            if self.batch is not None:
-                self._finish_batch(self.batch)
-            self.last_draw = None
-            self._reasons.append(reason)
-
-    def _finish_batch(self, batch: Batch) -> None:
-        batch.finish()
-        self.batch = None
-        self.joined_draws += batch.size - 1
-
     def run(self) -> None:
         """The context must be current, and the batch ended."""
-        self.has_record = False
-        self.streamed_bytes += len(self.vertices) + len(self.indices)
+        self.batch, self.has_record = None, False
+        for batch in self._batches:
+            batch.finish()
+        self._joined_draws += sum(batch.size - 1 for batch in self._batches)
+        self._batches.clear()
+        self._streamed_bytes += len(self.vertices) + len(self.indices)
         if self.records:
             self.records += _AFTER_RECORDS
         for buffer, data in self._buffers:
@@ -113,8 +118,26 @@ class CallList:
         # The loop runs in C and empties the lists itself, so an interrupt finds the calls all made or all waiting.
         deque(starmap(call, chain(self.waiting, self._clearing)), maxlen=0)
         self.room = self._burst
-        self.count_breaks()
+        self._count_breaks()
 
-    def count_breaks(self) -> None:
-        self.breaks.update(self._reasons)
-        self._reasons.clear()
+    def _count_breaks(self) -> None:
+        self._breaks.update(self.changes)
+        self.changes.clear()
+
+    def add_counts(self, counters: Counters) -> Counters:
+        """Returns a copy. The waiting draws count as sent."""
+        self._count_breaks()
+        gl_draws, breaks = self._breaks.total(), self._breaks + Counter([self.change])
+        joined = self._joined_draws + sum(batch.size - 1 for batch in self._batches)
+        return dataclasses.replace(
+            counters,
+            draw_calls=counters.draw_calls + gl_draws + joined,
+            gl_draws=gl_draws,
+            batch_breaks={reason: count for reason, count in breaks.items() if reason not in ("", _START)},
+            bytes_uploaded=counters.bytes_uploaded + self._streamed_bytes,
+        )
+
+    def reset_counts(self) -> None:
+        """No call may be waiting."""
+        self._breaks.clear()
+        self.change, self._joined_draws, self._streamed_bytes = _START, 0, 0

@@ -1,6 +1,5 @@
 """A device's OpenGL context, and the one place that sends the waiting calls."""
 
-import dataclasses
 import gc
 import weakref
 from collections import deque
@@ -155,26 +154,12 @@ class Context:
             raise failure(D3DERR_OUTOFVIDEOMEMORY, f"the driver has no memory left for {what}")
 
     def read_counters(self) -> Counters:
-        """A copy, in which the waiting draws count as sent."""
-        calls, counters = self.calls, self.counters
-        calls.count_breaks()
-        gl_draws = calls.breaks.total() + (calls.last_draw is not None)
-        return dataclasses.replace(
-            counters,
-            draw_calls=counters.draw_calls
-            + gl_draws
-            + calls.joined_draws
-            + (calls.batch.size - 1 if calls.batch else 0),
-            gl_draws=gl_draws,
-            batch_breaks=dict(calls.breaks),
-            bytes_uploaded=counters.bytes_uploaded + calls.streamed_bytes,
-            gl_objects=len(self.objects.live) - len(self.objects.dropped),
-        )
+        self.counters.gl_objects = len(self.objects.live) - len(self.objects.dropped)
+        return self.calls.add_counts(self.counters)
 
     def reset_counters(self) -> None:
         self.sync("counters")
-        self.calls.breaks.clear()
-        self.calls.joined_draws = self.calls.streamed_bytes = 0
+        self.calls.reset_counts()
         self.counters = Counters()
 
     def destroy(self) -> None:

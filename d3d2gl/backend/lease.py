@@ -12,12 +12,12 @@ class Lease:
     thread, which otherwise works while the program goes on.
     """
 
-    __slots__ = ("_displaced", "_may_stay", "_native", "in_scene", "is_held", "stayed")
+    __slots__ = ("_displaced", "_native", "in_scene", "is_held", "may_stay", "stayed")
 
     def __init__(self, native: NativeContext, multithreaded: bool) -> None:
         self._native = native
         # The next call may come from another thread, and any but the main one may end with the context bound to it.
-        self._may_stay = not multithreaded and threading.current_thread() is threading.main_thread()
+        self.may_stay = not multithreaded and threading.current_thread() is threading.main_thread()
         self._displaced: Displaced | None = None
         self.in_scene = self.is_held = self.stayed = False
 
@@ -30,8 +30,8 @@ class Lease:
 
     def give_back(self) -> None:
         self.is_held = False
-        may_stay = self.in_scene and self._may_stay and self._displaced is None
-        self.stayed = may_stay and self._native.can_stay_current
+        is_alone = self._displaced is None
+        self.stayed = self.in_scene and self.may_stay and is_alone and self._native.can_stay_current
         if not self.stayed:
             leave(self._native, self._displaced)
 

@@ -21,7 +21,7 @@ from d3d2gl.state.dirty import *
 from d3d2gl.translate.uniforms import UNIFORMS
 
 #: Another program always looks at these uniforms. It looks at the rest only if one has changed since it was last used.
-_PER_OBJECT = BLEND_MATRICES | VERTEX_CONSTANTS | PIXEL_CONSTANTS
+_PER_OBJECT = TEXTURE_FACTOR | BLEND_MATRICES | VERTEX_CONSTANTS | PIXEL_CONSTANTS
 _PER_PASS = reduce(or_, (uniform.dirty for uniform in UNIFORMS.values())) & ~_PER_OBJECT
 _NEVER_KNOWN = TARGETS | BORROWED
 
@@ -75,9 +75,9 @@ class Pipeline:
         for step in plan.steps:
             step()
         if state.dirty:
-            self._after_detour()
+            self.end_detour()
 
-    def _after_detour(self) -> None:
+    def end_detour(self) -> None:
         """A step had to upload, copy or measure something."""
         if self._state.dirty & BORROWED:
             self._take_back()

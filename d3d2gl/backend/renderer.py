@@ -21,7 +21,7 @@ from d3d2gl.translate.shapes import Shape
 class Renderer:
     def __init__(self, context: Context) -> None:
         self._context, self._state, self._calls, self._gl = context, context.state, context.calls, context.gl
-        self._waiting, self._lease = context.calls.waiting, context.lease
+        self._lease = context.lease
         self._draw_arrays = context.gl.DrawArrays
         self.sample_counter = SampleCounter(context)
         self.passes = Passes(context, self.sample_counter)
@@ -58,18 +58,20 @@ class Renderer:
             self._context.forget_what_is_set()
             raise
         try:
-            if plan.steps:
-                pipeline.run(plan)
-            else:
-                state.dirty = 0
+            state.dirty = 0
+            for step in plan.steps:
+                step()
+            if state.dirty:
+                pipeline.end_detour()
             if mesh.bind is not calls.vertex_array:
-                calls.add(mesh.bind, "vertex source")
-                calls.vertex_array = mesh.bind
-            if calls.last_draw is None or not self._join_resident(draw, plan.has_new_record):
+                calls.waiting.append(mesh.bind)
+                calls.vertex_array, calls.change = mesh.bind, calls.change or "vertex source"
+            if calls.change or not self._join_resident(draw, plan.has_new_record):
                 if plan.has_new_record or not calls.has_record:
                     calls.add_record(pipeline.program.record)
-                self._waiting.append(draw.call)
-                calls.last_draw = draw
+                calls.waiting.append(draw.call)
+                calls.changes.append(calls.change)
+                calls.change, calls.last_draw, calls.batch = "", draw, None
             calls.room -= draw.weight
             if calls.room <= 0:
                 self._context.send_burst()
@@ -95,11 +97,11 @@ class Renderer:
         elif not has_new_record or calls.records.endswith(program.record):
             if draw.mode == last.mode:
                 if type(batch) is not MultiDraw:
-                    batch = calls.batch = MultiDraw(self._gl, calls, last)
+                    batch = calls.start_batch(MultiDraw(self._gl, calls, last))
                 batch.draws.append(draw)
                 return True
         elif draw is last and batch is None and program.capacity > 1:
-            calls.batch = Instances(self._gl, calls, draw)
+            calls.start_batch(Instances(self._gl, calls, draw))
             return self._join_resident(draw, has_new_record)
         calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat=draw is last))
         return False
@@ -137,27 +139,30 @@ class Renderer:
                 calls.add(self._streamed_array, "vertex source")
                 calls.vertex_array = self._streamed_array
             batch, stream = calls.batch, calls.vertices
-            if type(batch) is Streamed and not has_new_record:
+            if type(batch) is Streamed and not (calls.change or has_new_record):
                 stream += vertices
                 batch.shapes.append(shape)
-            elif calls.last_draw is None or not self._join_streamed(shape, vertices, has_new_record):
-                if len(stream) % stride:
-                    stream += bytes(-len(stream) % stride)
-                first = len(stream) // stride
+                calls.room -= shape.weight
+            elif calls.change or not self._join_streamed(shape, vertices, has_new_record):
+                first, misfit = divmod(len(stream), stride)
+                if misfit:
+                    stream += bytes(stride - misfit)
+                    first += 1
                 stream += vertices
                 if has_new_record or not calls.has_record:
                     calls.add_record(pipeline.program.record)
                 # A lone strip or fan needs no indices, unless a geometry shader would see its corners in another order.
-                if shape.is_indexed or pipeline.program.has_geometry_shader:
-                    self._waiting.append((self._draw_arrays, GL_POINTS, first, 0))
-                    calls.batch = Streamed(self._gl, calls, shape)
-                else:
-                    self._waiting.append((self._draw_arrays, MODES[shape.primitive_type], first, shape.vertex_count))
-                calls.last_draw = shape
-                calls.room -= DRAW_WEIGHT
-                if not self.merges:
-                    calls.end_batch("merging")
-            calls.room -= shape.weight
+                is_listed = shape.is_indexed or pipeline.program.has_geometry_shader
+                count = 0 if is_listed else shape.vertex_count
+                calls.waiting.append((self._draw_arrays, MODES[shape.primitive_type], first, count))
+                calls.changes.append(calls.change)
+                calls.change, calls.last_draw, calls.batch = "", shape, None
+                if is_listed:
+                    calls.start_batch(Streamed(self._gl, calls, shape))
+                    calls.change = "" if self.merges else "merging"
+                calls.room -= shape.weight + DRAW_WEIGHT
+            else:
+                calls.room -= shape.weight
             if calls.room <= 0:
                 self._context.send_burst()
         except BaseException:
@@ -191,16 +196,16 @@ class Renderer:
                 calls.records += program.record
                 batch.size += 1
                 return True
-        elif not isinstance(last, Shape):
+        elif not self.merges or not isinstance(last, Shape):
             pass
         elif not has_new_record or calls.records.endswith(program.record):
             if type(batch) is not Streamed:
-                batch = calls.batch = Streamed(gl, calls, last)
+                batch = calls.start_batch(Streamed(gl, calls, last))
             calls.vertices += vertices
             batch.shapes.append(shape)
             return True
         elif is_repeat and program.capacity > 1 and (batch is None or batch.size == 1):
-            calls.batch = Instances(gl, calls, Streamed(gl, calls, shape).draw())
+            calls.start_batch(Instances(gl, calls, Streamed(gl, calls, shape).draw()))
             return self._join_streamed(shape, vertices, has_new_record)
         calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat))
         return False

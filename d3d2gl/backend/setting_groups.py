@@ -29,6 +29,7 @@ class SettingGroup:
         reason: str,
     ) -> None:
         self._context, self._calls, self._render = context, context.calls, context.state.render
+        self._in_force = context.in_force
         self._read, self._translate, self._reason = read, translate, reason
         self.forget()
 
@@ -45,9 +46,10 @@ class SettingGroup:
             self._find_way(values)
         else:
             self._present, changes, calls = way
-            self._context.in_force.update(changes)
-            for call in calls:
-                self._calls.add(call, self._reason)
+            if calls:
+                self._in_force |= changes
+                self._calls.waiting += calls
+                self._calls.change = self._calls.change or self._reason
 
     def _find_way(self, values: Values) -> None:
         settings = self._translate(values)

@@ -43,7 +43,9 @@ class TextureUnits:
                 if unit != self._context.active_unit:
                     self._calls.add((self._gl.ActiveTexture, GL_TEXTURE0 + unit), "texture")
                     self._context.active_unit = unit
-                self._calls.add(texture.binding, "texture")
+                calls = self._calls
+                calls.waiting.append(texture.binding)
+                calls.change = calls.change or "texture"
                 self._bound_textures[unit] = texture.binding
 
     def _make_suitable(self, unit: int, number: int, texture: Texture) -> Texture:

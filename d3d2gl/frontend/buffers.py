@@ -43,7 +43,7 @@ class _Buffer(IDirect3DResource9):
 
     @checks_gate
     def Unlock(self) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(_Buffer.Unlock, self)
         if self._storage.open_locks:
             self._storage.open_locks -= 1

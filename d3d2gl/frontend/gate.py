@@ -3,13 +3,16 @@
 A call goes straight on if ``gate.thread`` is its own thread. Otherwise it takes the detour through ``Gate.enter``.
 So one comparison covers released objects, forked processes, other threads, multithreaded devices and observers:
 each of them just keeps ``thread`` from matching.
+
+A setter only stores a value, which any thread may do. It asks for its thread only if ``gate.is_narrow``.
 """
 
 import functools
 import inspect
+import sys
+import time
 import weakref
 from collections.abc import Callable
-from contextlib import nullcontext
 from threading import RLock, get_ident
 from typing import Any, TypeVar
 
@@ -21,6 +24,7 @@ from d3d2gl.backend.context import Context
 _F = TypeVar("_F", bound=Callable[..., Any])
 _R = TypeVar("_R")
 _NOBODY = 0
+_PATIENCE = 1e-4  # seconds
 _gates: weakref.WeakSet["Gate"] = weakref.WeakSet()
 _signature = functools.cache(inspect.signature)
 
@@ -28,52 +32,68 @@ _signature = functools.cache(inspect.signature)
 class Gate:
     """One is shared by a device and everything that it creates."""
 
-    __slots__ = ("__weakref__", "_depth", "_lock", "_owner", "_refusal", "_watchable", "context", "thread")
+    __slots__ = (
+        "__weakref__", "_depth", "_lock", "_multithreaded", "_owner", "_refusal", "_watchable", "context", "is_narrow",
+        "thread",
+    )  # fmt: skip
 
     def __init__(self, multithreaded: bool = False, watchable: bool = True) -> None:
-        self._owner = get_ident()
-        self._lock = RLock() if multithreaded else None
-        self._watchable = watchable
+        self._owner, self._lock = get_ident(), RLock()
+        self._multithreaded, self._watchable = multithreaded, watchable
         self._refusal = ""
         self._depth = 0
         #: The device's. A call that takes its lease gives it back at the gate.
         self.context: Context | None = None
-        self.thread = _NOBODY
+        self.thread, self.is_narrow = _NOBODY, True
         self._settle()
         _gates.add(self)
 
     def close(self, refusal: str) -> None:
-        self._refusal, self.thread, self.context = refusal, _NOBODY, None
+        self._refusal, self.thread, self.is_narrow, self.context = refusal, _NOBODY, True, None
 
     def _watchers(self) -> list[observer.Observer]:
         return [each for each in observer.observers if each.watches_calls] if self._watchable else []
 
     def _settle(self) -> None:
         if not self._depth:
-            self.thread = _NOBODY if self._refusal or self._lock or self._watchers() else self._owner
+            self.is_narrow = bool(self._refusal or self._multithreaded or self._watchers())
+            self.thread = _NOBODY if self.is_narrow else self._owner
 
     def _check(self, name: str) -> None:
         if self._refusal:
             raise D3DError(D3DERR_INVALIDCALL, f"{name}: {self._refusal}")
-        if self._lock is None and get_ident() != self._owner:
-            raise D3DError(
-                D3DERR_INVALIDCALL,
-                f"{name}: the call comes from another thread than the one that created the device. "
-                "Give CreateDevice the flag D3DCREATE_MULTITHREADED",
-            )
 
     def admit(self, name: str, work: Callable[[], _R]) -> _R:
         """Does the work with the gate open to this thread, so that calls made within it are not observed."""
-        self._check(name)  # Before the lock too: in a forked child, its holder may be gone.
-        with self._lock or nullcontext():
-            self._check(name)
-            self.thread = get_ident()
-            self._depth += 1
-            try:
-                return self.run(work)
-            finally:
-                self._depth -= 1
-                self._settle()
+        while True:
+            self._check(name)  # Before the lock too: in a forked child, its holder may be gone.
+            with self._lock:
+                self._check(name)
+                if self._multithreaded or get_ident() == self._owner or self._take_over(name):
+                    self.thread = get_ident()
+                    self._depth += 1
+                    try:
+                        return self.run(work)
+                    finally:
+                        self._depth -= 1
+                        self._settle()
+            time.sleep(_PATIENCE)
+
+    def _take_over(self, name: str) -> bool:
+        """Windows does not ask which thread calls. So the device changes hands, once its owner is between two calls."""
+        self.thread = _NOBODY
+        if not self.is_narrow and _is_inside_a_call(self._owner):  # A narrow gate's calls all take the lock.
+            self._settle()
+            return False
+        self._owner = get_ident()
+        if self.context:
+            self.context.lease.may_stay = False
+        observer.tolerate(
+            "other-thread",
+            f"{name} comes from another thread than the last call. Give CreateDevice the flag D3DCREATE_MULTITHREADED "
+            "if threads can overlap.",
+        )
+        return True
 
     def run(self, work: Callable[..., _R], /, *arguments: Any, **keywords: Any) -> _R:
         """Does work that may use OpenGL, and leaves the thread's context as it was."""
@@ -111,6 +131,17 @@ class Gate:
             return result
 
         return self.admit(method.__name__, observed_call)
+
+
+def _is_inside_a_call(thread: int) -> bool:
+    frame = sys._current_frames().get(thread)
+    if frame and frame.f_code is Gate.admit.__code__:  # It waits at a gate, so only the calls around that one count.
+        frame = frame.f_back
+        while frame and frame.f_code is Gate.enter.__code__:
+            frame = frame.f_back and frame.f_back.f_back
+    while frame and not frame.f_globals.get("__name__", "").startswith(("d3d2gl.frontend", "d3d2gl.backend")):
+        frame = frame.f_back
+    return frame is not None
 
 
 def _describe(method: Any, target: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> observer.Call | None:
@@ -162,7 +193,7 @@ def checks_gate(method: _F) -> _F:
 
 def _settle_all() -> None:
     for gate in list(_gates):
-        if gate._lock is None:
+        if not gate._multithreaded:
             gate._settle()
 
 

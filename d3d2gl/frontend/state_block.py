@@ -32,7 +32,7 @@ class IDirect3DStateBlock9(DeviceChild):
 
     @checks_gate
     def Capture(self) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(IDirect3DStateBlock9.Capture, self)
         device = self._device
         if device._written.is_recording:
@@ -48,7 +48,7 @@ class IDirect3DStateBlock9(DeviceChild):
 
     @checks_gate
     def Apply(self) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(IDirect3DStateBlock9.Apply, self)
         device, held = self._device, self._held
         if device._written.is_recording:

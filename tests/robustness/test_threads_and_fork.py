@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from robustness.api_walk import Walk, parameters_of, public_calls, scratch_surroundings
 from robustness.drawing_kit import *
 
 from d3d2gl import *
@@ -37,38 +36,17 @@ def contention():
     sys.setswitchinterval(interval)
 
 
-def test_without_the_flag_every_method_refuses_another_thread():
-    owned = [c for c in public_calls() if str(c).startswith("IDirect3D") and c.interface is not IDirect3D9]
-    with scratch_surroundings():
-        walk = Walk(0, flags=D3DCREATE_HARDWARE_VERTEXPROCESSING)
-        receivers = {c: walk.device if c.interface is IDirect3DDevice9 else walk.pick(c.interface) for c in owned}
-
-        def call_each(_):
-            for call, receiver in receivers.items():
-                with pytest.raises(D3DError, match=f"{call.name}: .*D3DCREATE_MULTITHREADED"):
-                    getattr(receiver, call.name)(*(make(walk) for _, make in parameters_of(call)))
-            with pytest.raises(D3DError, match="D3DCREATE_MULTITHREADED"):
-                surface_to_array(walk.device)
-
-        in_threads(call_each)
-        walk.assert_still_draws()
-
-
-def test_without_the_flag_a_later_thread_is_not_taken_for_the_creator():
-    """The system gives the number of a thread that ended to the next one. Being let in must then do no harm."""
+def test_without_the_flag_a_device_goes_to_the_thread_that_calls_it(tolerated):
     (device,) = in_threads(lambda _: new_device())
-
-    def use(_):
-        try:
-            assert_draws(device)
-        except D3DError as error:
-            assert "D3DCREATE_MULTITHREADED" in str(error)
-
-    in_threads(use, 3)
+    assert_draws(device)
+    in_threads(lambda _: assert_draws(device))
+    assert_draws(device)
+    assert len(tolerated) == 3 and all("D3DCREATE_MULTITHREADED" in message for message in tolerated)
 
 
-def test_with_the_flag_contending_threads_lose_no_draw(contention):
-    device, threads = new_device(MULTITHREADED), 4
+@pytest.mark.parametrize("flags", [MULTITHREADED, D3DCREATE_HARDWARE_VERTEXPROCESSING], ids=["flag", "no flag"])
+def test_contending_threads_lose_no_draw(contention, flags):
+    device, threads = new_device(flags), 4
     clear(device)
     device.SetFVF(SCREEN_FVF)
     device.SetRenderState(D3DRS_ALPHABLENDENABLE, True)

@@ -21,6 +21,9 @@ from d3d2gl.translate.shapes import INDEX_SIZES, MAX_PRIMITIVE_COUNT, Shape, pla
 from d3d2gl.translate.vertex_key import NoPosition, required_layout
 
 _NO_PATCHES = "patches are not available, as D3DDEVCAPS_RTPATCHES in the caps says; draw triangles"
+_KEPT_USER_DRAWS = 1024
+#: By primitive type, count and stride: the shape, the size of its vertices, and the stride. Finding them proves them.
+_user_draws: dict[tuple[int, int, int], tuple[Shape, int, int]] = {}
 
 
 def _stride(VertexStreamZeroStride: Any) -> int:
@@ -120,20 +123,23 @@ class Drawing(DeviceBase):
         data, stride = pVertexStreamZeroData, VertexStreamZeroStride
         if self._gate.thread != get_ident():
             return self._gate.enter(Drawing.DrawPrimitiveUP, self, PrimitiveType, PrimitiveCount, data, stride)
-        if type(stride) is not int or not 0 < stride <= MAX_STRIDE:
-            stride = _stride(stride)
         try:
-            shape: Shape | None = plain_shapes[PrimitiveType][PrimitiveCount]
+            shape, size, stride = _user_draws[PrimitiveType, PrimitiveCount, stride]
         except NOT_FOUND:
-            shape = self._plain_shape(PrimitiveType, PrimitiveCount)
-        if shape is not None:
-            size = shape.vertex_count * stride
-            if type(data) is not bytes or len(data) != size:
-                if type(data) is ndarray and data.nbytes == size and not data.dtype.hasobject:
-                    data = data.tobytes()
-                else:
-                    data = _user_data(data, shape.vertex_count, stride, "pVertexStreamZeroData", "vertices")
-            self._renderer.draw_streamed(shape, data, stride)
+            stride, plain = _stride(stride), self._plain_shape(PrimitiveType, PrimitiveCount)
+            if plain is None:
+                self._unset_stream_zero()
+                return D3D_OK
+            if len(_user_draws) >= _KEPT_USER_DRAWS:
+                _user_draws.clear()
+            shape, size = plain, plain.vertex_count * stride
+            _user_draws[shape.primitive_type, shape.primitive_count, stride] = shape, size, stride
+        if type(data) is not bytes or len(data) != size:
+            if type(data) is ndarray and data.nbytes == size and not data.dtype.hasobject:
+                data = data.tobytes()
+            else:
+                data = _user_data(data, shape.vertex_count, stride, "pVertexStreamZeroData", "vertices")
+        self._renderer.draw_streamed(shape, data, stride)
         if self._state.streams[0] is not NO_STREAM:
             self._unset_stream_zero()
         return D3D_OK

@@ -63,7 +63,7 @@ class SceneState(DeviceBase):
     @checks_gate
     def SetTransform(self, State: int, pMatrix: Any) -> int:
         """``pMatrix`` is a ``D3DMATRIX``, or any 4x4 or 16 numbers."""
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetTransform, self, State, pMatrix)
         # A quicker way to a structure's bytes than ``bytes``
         matrix = concat(b"", pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
@@ -89,7 +89,7 @@ class SceneState(DeviceBase):
 
     @checks_gate
     def SetMaterial(self, pMaterial: D3DMATERIAL9) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetMaterial, self, pMaterial)
         if type(pMaterial) is not D3DMATERIAL9:
             pMaterial = D3DMATERIAL9.from_buffer_copy(arguments.structure(D3DMATERIAL9, pMaterial, "pMaterial"))
@@ -163,7 +163,7 @@ class SceneState(DeviceBase):
 
     @checks_gate
     def SetScissorRect(self, pRect: Any) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetScissorRect, self, pRect)
         state = self._written
         state.scissor = concat(b"", pRect if type(pRect) is RECT else arguments.structure(RECT, pRect, "pRect"))

@@ -66,7 +66,7 @@ class ShaderState(DeviceBase):
 
     @checks_gate
     def SetVertexShader(self, pShader: IDirect3DVertexShader9 | None) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetVertexShader, self, pShader)
         if pShader is not None and (type(pShader) is not IDirect3DVertexShader9 or pShader._gate is not self._gate):
             pShader = self._own_or_none(pShader, IDirect3DVertexShader9, "pShader")
@@ -85,7 +85,7 @@ class ShaderState(DeviceBase):
 
     @checks_gate
     def SetPixelShader(self, pShader: IDirect3DPixelShader9 | None) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetPixelShader, self, pShader)
         if pShader is not None and (type(pShader) is not IDirect3DPixelShader9 or pShader._gate is not self._gate):
             pShader = self._own_or_none(pShader, IDirect3DPixelShader9, "pShader")
@@ -102,7 +102,7 @@ class ShaderState(DeviceBase):
     @checks_gate
     def SetVertexShaderConstantF(self, StartRegister: int, pConstantData: Any, Vector4fCount: int) -> int:
         state, data = self._written, pConstantData
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetVertexShaderConstantF, self, StartRegister, data, Vector4fCount)
         try:
             state.dirty |= VERTEX_CONSTANTS
@@ -136,7 +136,7 @@ class ShaderState(DeviceBase):
     @checks_gate
     def SetPixelShaderConstantF(self, StartRegister: int, pConstantData: Any, Vector4fCount: int) -> int:
         state, data = self._written, pConstantData
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetPixelShaderConstantF, self, StartRegister, data, Vector4fCount)
         try:
             state.dirty |= PIXEL_CONSTANTS

@@ -61,7 +61,7 @@ class States(DeviceBase):
     @checks_gate
     def SetRenderState(self, State: int, Value: int | float) -> int:
         """A float ``Value`` is stored as its bits."""
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(States.SetRenderState, self, State, Value)
         if type(Value) not in _WHOLE:
             Value = state_value(Value, "Value")
@@ -101,7 +101,7 @@ class States(DeviceBase):
 
     @checks_gate
     def SetTextureStageState(self, Stage: int, Type: int, Value: int | float) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(States.SetTextureStageState, self, Stage, Type, Value)
         if type(Value) not in _WHOLE:
             Value = state_value(Value, "Value")
@@ -124,7 +124,7 @@ class States(DeviceBase):
 
     @checks_gate
     def SetSamplerState(self, Sampler: int, Type: int, Value: int | float) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(States.SetSamplerState, self, Sampler, Type, Value)
         if type(Value) not in _WHOLE:
             Value = state_value(Value, "Value")
@@ -153,7 +153,7 @@ class States(DeviceBase):
 
     @checks_gate
     def SetTexture(self, Stage: int, pTexture: IDirect3DBaseTexture9 | None) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(States.SetTexture, self, Stage, pTexture)
         bound = self._binding.textures
         try:

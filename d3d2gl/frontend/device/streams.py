@@ -34,7 +34,7 @@ def _readable_fvf(fvf: int) -> int:
 class Streams(DeviceBase):
     @checks_gate
     def SetFVF(self, FVF: int) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(Streams.SetFVF, self, FVF)
         try:
             declaration = self._fvf_declarations[FVF]
@@ -65,7 +65,7 @@ class Streams(DeviceBase):
 
     @checks_gate
     def SetVertexDeclaration(self, pDecl: IDirect3DVertexDeclaration9 | None) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(Streams.SetVertexDeclaration, self, pDecl)
         if type(pDecl) is not IDirect3DVertexDeclaration9 or pDecl._gate is not self._gate:
             pDecl = self._own_or_none(pDecl, IDirect3DVertexDeclaration9, "pDecl")
@@ -83,7 +83,7 @@ class Streams(DeviceBase):
     def SetStreamSource(
         self, StreamNumber: int, pStreamData: IDirect3DVertexBuffer9 | None, OffsetInBytes: int, Stride: int
     ) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(Streams.SetStreamSource, self, StreamNumber, pStreamData, OffsetInBytes, Stride)
         state, bound = self._written, self._binding.streams
         try:
@@ -122,7 +122,7 @@ class Streams(DeviceBase):
 
     @checks_gate
     def SetIndices(self, pIndexData: IDirect3DIndexBuffer9 | None) -> int:
-        if self._gate.thread != get_ident():
+        if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(Streams.SetIndices, self, pIndexData)
         if type(pIndexData) is IDirect3DIndexBuffer9 and pIndexData._gate is self._gate:
             self._written.indices = pIndexData._storage
