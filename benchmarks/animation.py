@@ -6,9 +6,13 @@ The file needs a skinned mesh with normals, such as the DirectX SDK's tiny.x. Wi
 """
 
 import bisect
+import os
 import sys
 import tempfile
 from pathlib import Path
+
+# On a busy machine, waiting for its threads would make the numpy version look far slower than it is.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 from common import fastest, new_device

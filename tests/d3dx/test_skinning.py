@@ -126,8 +126,8 @@ def weights_of(skin, vertices):
 
 
 def test_software_skinning_is_the_weighted_sum(device):
-    mesh, skin, weights = random_skin(device, bones=9, most=6, vertices=2500)
-    matrices, for_normals = np.random.default_rng(2).random((2, 9, 4, 4))
+    mesh, skin, weights = random_skin(device, bones=30, most=6, vertices=2500)
+    matrices, for_normals = np.random.default_rng(2).random((2, 30, 4, 4))
     source, target = vertices_of(mesh), np.zeros((2500, 6), "f4")
     skin.UpdateSkinnedMesh([D3DXMATRIX(each) for each in matrices], for_normals, source, target)
     positions = np.einsum("vb,vi,bij->vj", weights, np.insert(source[:, :3], 3, 1, axis=1), matrices[..., :3])

@@ -15,6 +15,8 @@ Floats = NDArray[np.float32]
 #: Neighbouring vertices share few bones. So the weights of a run of them make a small dense matrix, whose product is
 #: far quicker than gathering a matrix for each weight, and memory stays linear in the mesh.
 _RUN = 1024
+#: OpenBLAS hands a larger product to its threads, which can take a whole frame to wake while the driver's are busy.
+_MAX_WEIGHTS = 262_144 // 12
 _MOVED = (D3DDECLUSAGE_POSITION, D3DDECLUSAGE_NORMAL, D3DDECLUSAGE_TANGENT, D3DDECLUSAGE_BINORMAL)
 _NO_FACES = np.empty((0, 3), np.int64)
 
@@ -24,12 +26,17 @@ class Skinner:
         self._count, self._elements, self._stride = len(influences.counts), elements, vertex_size(elements)
         self._moved = [(e, e.Usage, e.UsageIndex, e.Type, e.Offset) for e in elements if e.Usage in _MOVED]
         self._runs = []
-        for start in range(0, self._count, _RUN):
-            listed = slice(*influences.vertices.searchsorted((start, start + _RUN)))
+        pending = [(start, min(start + _RUN, self._count)) for start in range(0, self._count, _RUN)]
+        while pending:
+            start, end = pending.pop()
+            listed = slice(*influences.vertices.searchsorted((start, end)))
             bones, rows = np.unique(influences.bones[listed], return_inverse=True)
-            weights = np.zeros((len(bones), min(_RUN, self._count - start)), np.float32)
+            if len(bones) * (end - start) > _MAX_WEIGHTS and end - start > 1:
+                pending += (start, middle := (start + end) // 2), (middle, end)
+                continue
+            weights = np.zeros((len(bones), end - start), np.float32)
             weights[rows, influences.vertices[listed] - start] = influences.weights[listed]
-            self._runs.append((slice(start, start + _RUN), bones, weights))
+            self._runs.append((slice(start, end), bones, weights))
 
     def _blended(self, matrices: Floats) -> Floats:
         """Four rows of three for each vertex: the weighted sum of its bones' matrices."""
