@@ -22,7 +22,9 @@ MODES = {
     D3DPT_TRIANGLEFAN: GL_TRIANGLE_FAN,
 }
 #: What an OpenGL draw takes of a burst, beside its vertices.
-DRAW_WEIGHT = 16
+DRAW_WEIGHT = 22
+#: Meshes have fewer pixels to a vertex than sprites, and take no memory in the list.
+_RESIDENT_PER_STREAMED = 6
 _LIST_MODES = {POINTS: GL_POINTS, LINES: GL_LINES, TRIANGLES: GL_TRIANGLES}
 _INDEX_TYPES = {2: GL_UNSIGNED_SHORT, 4: GL_UNSIGNED_INT}
 
@@ -34,7 +36,7 @@ class Draw:
 
     def __init__(self, gl: GL, mode: int, count: int, first: int, index_size: int = 0, base: int = 0) -> None:
         self.mode, self.count, self.first, self.index_size, self.base = mode, count, first, index_size, base
-        self.weight = count + DRAW_WEIGHT
+        self.weight = count // _RESIDENT_PER_STREAMED + DRAW_WEIGHT
         self.call: Call
         if not index_size:
             self.call = gl.DrawArrays, mode, first, count
@@ -98,9 +100,9 @@ class Instances(_Batch):
 class Streamed(_Batch):
     """Draws whose vertices were copied one after another, joined by one index list whatever their primitive types."""
 
-    def __init__(self, gl: GL, calls: CallList, *shapes: Shape) -> None:
+    def __init__(self, gl: GL, calls: CallList, shape: Shape) -> None:
         super().__init__(gl, calls)
-        self.shapes = list(shapes)
+        self.shapes, self.topology = [shape], shape.topology
         _, _, self._first_vertex, _ = calls.waiting[-1]  # a glDrawArrays
 
     @property

@@ -42,8 +42,9 @@ class BufferDraws:
                 pipeline.select(plain.topology)
             mesh = self._meshes.find(pipeline.source, indices)
             if copy := _copy_for(mesh, plain, base, start):
-                return self._renderer.draw_copy(copy)
-            return self._draw_resident(mesh, plain, base, start)
+                self._renderer.draw_copy(copy, is_new=True)
+            else:
+                self._draw_resident(mesh, plain, base, start)
         except BaseException:
             self._context.forget_what_is_set()
             raise

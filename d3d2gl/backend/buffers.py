@@ -57,7 +57,8 @@ class Buffer:
         self.handle: Handle | None = None
         #: Where memory is newer than OpenGL's copy.
         self.stale = Ranges([(0, size)])
-        self.stale_size = size
+        #: What uploading all of that would cost, in the units of ``UPLOAD_COST``; 0 if there is none.
+        self.upload_price = size + UPLOAD_COST
         #: Whether ``written`` must be called. While everything is stale, it would add nothing.
         self.tracks_writes = False
         #: What drawing without a full upload has cost since the last lock, in the units of ``UPLOAD_COST``.
@@ -70,13 +71,16 @@ class Buffer:
     def written(self, start: int, end: int, flags: int) -> None:
         if self.dynamic and flags & D3DLOCK_DISCARD or end - start >= self.size:
             self.tracks_writes = isinstance(self, IndexBuffer)
-            self.stale[:], self.stale_size, self._needs_fresh_memory = [(0, self.size)], self.size, True
+            self.stale[:], self._needs_fresh_memory = [(0, self.size)], True
         else:
             self._overwrites |= not (self.dynamic and flags & D3DLOCK_NOOVERWRITE)
             self.stale.add(start, end)
-            self.stale_size = min(self.stale_size + end - start, self.size)
+        self._set_price()
         for mesh in tuple(self.meshes):
             mesh.is_ready = False
+
+    def _set_price(self) -> None:
+        self.upload_price = sum([high - low for low, high in self.stale], UPLOAD_COST if self.stale else 0)
 
     def make_room(self, size: int) -> None:
         """Gives locks memory past the end, which no draw uses. Views of the old memory are left behind."""
@@ -92,7 +96,7 @@ class Buffer:
     def pays_to_upload(self, cost: int) -> bool:
         """Whether going without, once more at this cost, would have cost more in all than a full upload."""
         self.rent += cost
-        return self.rent > self.stale_size + UPLOAD_COST
+        return self.rent > self.upload_price
 
     def preload(self) -> None:
         self.upload(0, self.size)
@@ -101,7 +105,7 @@ class Buffer:
         """Brings at least these bytes up to date in OpenGL."""
         if not self.dynamic or (self.stale.within(start, end) and self.pays_to_upload(end - start + UPLOAD_COST)):
             start, end = 0, self.size
-        elif self.stale_size <= UPLOAD_COST:
+        elif self.upload_price <= 2 * UPLOAD_COST:
             start, end = 0, self.size
         ranges = self.stale.within(start, end)
         if not ranges:
@@ -127,7 +131,7 @@ class Buffer:
             self._overwrites = True
         else:
             self.stale.cut(start, end)
-            self.stale_size = sum(high - low for low, high in self.stale)
+            self._set_price()
             self._overwrites &= bool(self.stale)
 
     def _uploaded(self, low: int, high: int) -> ctypes.Array[ctypes.c_char]:

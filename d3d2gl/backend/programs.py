@@ -87,7 +87,8 @@ class UniformSlot:
         self.value = b""
 
     def update(self) -> None:
-        value = self._read(self._state)
+        read = self._read  # Called as a method, it would be slower.
+        value = read(self._state)
         if value != self.value:
             self._calls.add((self._upload, self._location, len(value) >> 4, value), "uniform")
             self.value = value
@@ -120,7 +121,7 @@ class Program(Linked):
         self.surroundings = repr((self.samplers, self.color_outputs, vertex.clip_planes, alpha_to_coverage))
 
         pixel_constants = pixel.shader.float_constant_count if pixel and pixel.shader else 0
-        uniforms = UNIFORMS | {"u_pixel_float": pixel_floats(pixel_constants or 1)}
+        uniforms = UNIFORMS | {"u_pixel_float": pixel_floats(context.state, pixel_constants or 1)}
         located = [(uniform, self.location(name)) for name, uniform in uniforms.items()]
         #: With their dirty flags.
         self.uniforms = [(u.dirty, UniformSlot(context, u, location)) for u, location in located if location >= 0]

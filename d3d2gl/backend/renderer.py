@@ -49,7 +49,7 @@ class Renderer:
                 source = pipeline.source
                 mesh = self._mesh = self._known_meshes[source, source.read_streams(state.streams), indices]
             if not mesh.is_ready:
-                return self._draw_known_copy(mesh, request)
+                return self.draw_copy(mesh.copies[request])
             draw = mesh.draws[request]
         except (KeyError, TypeError):
             self._mesh = NO_MESH
@@ -106,53 +106,52 @@ class Renderer:
         calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat=draw is last))
         return False
 
-    def _draw_known_copy(self, mesh: Mesh, request: Request) -> bool:
-        copy = mesh.copies[request]
-        if not copy.buffer.stale or copy.buffer.pays_to_upload(copy.cost):
-            return False
-        self.draw_copy(copy)
-        return True
-
-    def draw_copy(self, copy: Copy) -> None:
-        shape, buffer, where, size, stride, _ = copy
+    def draw_copy(self, copy: Copy, is_new: bool = False) -> bool:
+        """Returns False, having drawn nothing, if the buffer has been uploaded or is now worth it."""
+        shape, buffer, where, size, stride, cost = copy
+        if not is_new:
+            buffer.rent += cost
+            if buffer.rent > buffer.upload_price:
+                return False
         vertices = buffer.data[where]
         # A buffer may end with its last vertex's data, before that vertex's stride does.
         self.draw_streamed(shape, vertices if len(vertices) == size else vertices.ljust(size, b"\0"), stride)
+        return True
 
     def draw_streamed(self, shape: Shape, vertices: bytes | bytearray, stride: int) -> None:
         """Draws from exactly the vertices that the shape uses."""
-        state, pipeline, calls = self._state, self.pipeline, self._calls
+        calls = self._calls
+        batch = calls.batch
+        if type(batch) is Streamed and not (self._state.dirty or calls.change) and calls.room > shape.weight:
+            if stride == self._stride and shape.topology == batch.topology:
+                calls.room -= shape.weight
+                calls.vertices += vertices
+                batch.shapes.append(shape)
+                return
+        state, pipeline = self._state, self.pipeline
         try:
-            has_new_record = False
-            if state.dirty or shape.topology != pipeline.topology:
-                plan = pipeline.plans[state.dirty]
-                if plan.may_change_mesh or shape.topology != pipeline.topology:
-                    self._mesh = NO_MESH
-                    if plan.selects or shape.topology != pipeline.topology:
-                        pipeline.select(shape.topology)
-                        plan = pipeline.plans[state.dirty]
-                has_new_record = plan.has_new_record
-                pipeline.run(plan)
+            plan = pipeline.plans[state.dirty]
+            if plan.may_change_mesh or shape.topology != pipeline.topology:
+                self._mesh = NO_MESH
+                if plan.selects or shape.topology != pipeline.topology:
+                    pipeline.select(shape.topology)
+                    plan = pipeline.plans[state.dirty]
+            pipeline.run(plan)
             if stride != self._stride or pipeline.source is not self._streamed_source:
                 vertices = self._prepare_streaming(vertices, stride)
             if self._streamed_array is not calls.vertex_array:
                 calls.add(self._streamed_array, "vertex source")
                 calls.vertex_array = self._streamed_array
-            batch, stream = calls.batch, calls.vertices
-            if type(batch) is Streamed and not (calls.change or has_new_record):
+            if calls.change or not self._join_streamed(shape, vertices, plan.has_new_record):
+                stream, program = calls.vertices, pipeline.program
+                if len(stream) % stride:
+                    stream += bytes(-len(stream) % stride)
+                first = len(stream) // stride
                 stream += vertices
-                batch.shapes.append(shape)
-                calls.room -= shape.weight
-            elif calls.change or not self._join_streamed(shape, vertices, has_new_record):
-                first, misfit = divmod(len(stream), stride)
-                if misfit:
-                    stream += bytes(stride - misfit)
-                    first += 1
-                stream += vertices
-                if has_new_record or not calls.has_record:
-                    calls.add_record(pipeline.program.record)
+                if program.record_flag and (plan.has_new_record or not calls.has_record):
+                    calls.add_record(program.record)
                 # A lone strip or fan needs no indices, unless a geometry shader would see its corners in another order.
-                is_listed = shape.is_indexed or pipeline.program.has_geometry_shader
+                is_listed = shape.is_indexed or program.has_geometry_shader
                 count = 0 if is_listed else shape.vertex_count
                 calls.waiting.append((self._draw_arrays, MODES[shape.primitive_type], first, count))
                 calls.changes.append(calls.change)
@@ -160,9 +159,8 @@ class Renderer:
                 if is_listed:
                     calls.start_batch(Streamed(self._gl, calls, shape))
                     calls.change = "" if self.merges else "merging"
-                calls.room -= shape.weight + DRAW_WEIGHT
-            else:
-                calls.room -= shape.weight
+                calls.room -= DRAW_WEIGHT
+            calls.room -= shape.weight
             if calls.room <= 0:
                 self._context.send_burst()
         except BaseException:
@@ -182,7 +180,7 @@ class Renderer:
             self._streamed_source, self._stride, self._streamed_array = source, stride, array
             return vertices
         # The last vertices read past the data, and get zeros. So every such draw must come here, and stand alone.
-        self._streamed_source, self._streamed_array = None, array
+        self._stride, self._streamed_array = 0, array
         self._calls.end_batch("short stride")
         return vertices + bytes(source.layout.size)
 

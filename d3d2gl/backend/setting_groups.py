@@ -39,7 +39,7 @@ class SettingGroup:
         self._present = _Combination([])
 
     def update(self) -> None:
-        read = self._read
+        read = self._read  # Called as a method, it would be slower.
         values = read(self._render)
         way = self._present.ways.get(values)
         if way is None:

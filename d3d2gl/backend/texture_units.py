@@ -6,7 +6,7 @@ from d3d2gl.backend.calls import Call
 from d3d2gl.backend.context import TABLE_UNIT, Context
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
-from d3d2gl.backend.samplers import Samplers
+from d3d2gl.backend.samplers import Samplers, read_states
 from d3d2gl.backend.targets import Targets
 from d3d2gl.backend.textures import Texture
 from d3d2gl.state.dirty import SAMPLER_STATE, TEXTURES
@@ -86,7 +86,7 @@ class TextureUnits:
                 self._suitable[unit] = _NOTHING  # The next step sees to it.
 
     def _bind_sampler(self, unit: int, number: int, texture: Texture) -> None:
-        sampler = self._samplers.find(self._states[number], texture)
+        sampler = self._samplers[read_states(self._states[number]), texture.sampling]
         if sampler is not self._bound_samplers[unit]:
             self._calls.add((self._gl.BindSampler, unit, sampler.name), "sampler")
             self._bound_samplers[unit] = sampler

@@ -37,8 +37,12 @@ def full_level_count(size: tuple[int, int, int]) -> int:
     return max(size).bit_length()
 
 
+#: All that samplers take from a texture: its kind, its swizzle and its most detailed level.
+Sampling = tuple[str, str, int]
+
+
 @functools.cache
-def _readiness(sampling: tuple[str, str, int], is_srgb: bool) -> object:
+def _readiness(sampling: Sampling, is_srgb: bool) -> object:
     return object()
 
 
@@ -74,8 +78,8 @@ class Texture:
         self.gathered = texture_formats.gathered_channel(pixel_format) if dimension == FLAT else ""
         #: All that shader keys take from a texture.
         self.traits = self.kind, self.gathered
-        #: All that samplers take from it, once it is prepared.
-        self.sampling = self.kind, self.storage.swizzle, 0
+        #: Right once it is prepared.
+        self.sampling: Sampling = self.kind, self.storage.swizzle, 0
         self.lod = 0
         self.mip_filter = D3DTEXF_LINEAR
         self.handle: Handle | None = None

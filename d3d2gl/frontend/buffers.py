@@ -26,18 +26,17 @@ class _Buffer(IDirect3DResource9):
     _storage: Buffer
 
     @checks_gate
-    def Lock(self, OffsetToLock: int = 0, SizeToLock: int = 0, Flags: int = 0, *c_style: Any) -> memoryview:
+    def Lock(self, OffsetToLock: int = 0, SizeToLock: int = 0, Flags: int = 0, _c_style: Any = None) -> memoryview:
         """Returns the bytes, writable. A size of 0 locks to the end."""
         if self._gate.thread != get_ident():
-            return self._gate.enter(_Buffer.Lock, self, OffsetToLock, SizeToLock, Flags, *c_style)
-        storage, start, size = self._storage, OffsetToLock, SizeToLock
-        is_plain = type(start) is int and type(size) is int and type(Flags) is int and not c_style
-        if not (is_plain and start >= 0 and size > 0 and (end := start + size) <= storage.size):
-            start, end, Flags = self._checked_lock(start, size, Flags, c_style)
-        if not Flags & D3DLOCK_READONLY:
-            storage.rent = 0
-            if storage.tracks_writes and start < storage.size:
-                storage.written(start, min(end, storage.size), Flags)
+            return self._gate.enter(_Buffer.Lock, self, OffsetToLock, SizeToLock, Flags, _c_style)
+        storage, start = self._storage, OffsetToLock
+        is_plain = type(start) is type(SizeToLock) is type(Flags) is int and _c_style is None
+        if not (is_plain and 0 <= start < (end := start + SizeToLock) <= storage.size):
+            start, end, Flags = self._checked_lock(start, SizeToLock, Flags, _c_style)
+        storage.rent = 0
+        if storage.tracks_writes and not Flags & D3DLOCK_READONLY and start < storage.size:
+            storage.written(start, min(end, storage.size), Flags)
         storage.open_locks += 1
         return storage.memory[start:end]
 
@@ -49,8 +48,8 @@ class _Buffer(IDirect3DResource9):
             self._storage.open_locks -= 1
         return D3D_OK
 
-    def _checked_lock(self, offset: Any, size: Any, flags: Any, c_style: tuple[Any, ...]) -> tuple[int, int, int]:
-        if c_style or arguments.is_c_pointer(flags):
+    def _checked_lock(self, offset: Any, size: Any, flags: Any, c_style: Any) -> tuple[int, int, int]:
+        if c_style is not None or arguments.is_c_pointer(flags):
             raise c_style_call(_Buffer.Lock)
         offset, size = arguments.unsigned(offset, "OffsetToLock"), arguments.unsigned(size, "SizeToLock")
         storage, flags = self._storage, arguments.dword(flags, "Flags")

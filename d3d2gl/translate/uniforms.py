@@ -36,9 +36,15 @@ def color_values(color: int) -> tuple[float, float, float, float]:
     return _LEVELS[color >> 16 & 255], _LEVELS[color >> 8 & 255], _LEVELS[color & 255], _LEVELS[color >> 24]
 
 
-def _color(render_state: int, state: DeviceState) -> bytes:
-    blue, green, red, alpha = state.render[render_state].to_bytes(4, "little")
-    return _vec4(_LEVELS[red], _LEVELS[green], _LEVELS[blue], _LEVELS[alpha])
+def _color(render_state: int) -> Callable[[DeviceState], bytes]:
+    def read(state: DeviceState) -> bytes:
+        blue, green, red, alpha = state.render[render_state].to_bytes(4, "little")
+        return _vec4(_LEVELS[red], _LEVELS[green], _LEVELS[blue], _LEVELS[alpha])
+
+    return read
+
+
+_ambient = _color(D3DRS_AMBIENT)
 
 
 def _matrices(first: int, count: int) -> Callable[[DeviceState], bytes]:
@@ -73,7 +79,7 @@ def _light(data: bytes, view_data: bytes) -> bytes:
 
 def _lights(state: DeviceState) -> bytes:
     view = state.transforms[D3DTS_VIEW]
-    return _color(D3DRS_AMBIENT, state) + b"".join([_light(light, view) for light in state.active_lights()])
+    return _ambient(state) + b"".join([_light(light, view) for light in state.active_lights()])
 
 
 def _clip_space_planes(state: DeviceState) -> bytes:
@@ -137,8 +143,8 @@ UNIFORMS = {
     "u_clip_planes": Uniform(dirty.CLIP_PLANES, _clip_space_planes),
     "u_point_size": Uniform(dirty.POINT_SIZE_AND_TWEEN, _point_size),
     "u_fog": Uniform(dirty.FOG, _fog),
-    "u_fog_color": Uniform(dirty.FOG, partial(_color, D3DRS_FOGCOLOR)),
-    "u_texture_factor": Uniform(dirty.TEXTURE_FACTOR, partial(_color, D3DRS_TEXTUREFACTOR)),
+    "u_fog_color": Uniform(dirty.FOG, _color(D3DRS_FOGCOLOR)),
+    "u_texture_factor": Uniform(dirty.TEXTURE_FACTOR, _color(D3DRS_TEXTUREFACTOR)),
     "u_stage_constants": Uniform(dirty.STAGE_NUMBERS, _stage_constants),
     "u_bump": Uniform(dirty.STAGE_NUMBERS, _bump),
     # Only the low byte of the reference counts.
@@ -158,6 +164,7 @@ TABLES = {
 }
 
 
-def pixel_floats(count: int) -> Uniform:
+def pixel_floats(state: DeviceState, count: int) -> Uniform:
     """The float constants of a pixel shader that reads this many."""
-    return Uniform(dirty.PIXEL_CONSTANTS, lambda state: state.pixel_floats.data[: 16 * count].tobytes())
+    constants = state.pixel_floats.data[: 16 * count]
+    return Uniform(dirty.PIXEL_CONSTANTS, lambda _: constants.tobytes())

@@ -17,7 +17,7 @@ CHANGING = ("Set", "LightEnable", "MultiplyTransform", "Apply", "CreateStateBloc
 
 def derived(state):
     """By name: the flags of which one must be raised when it changes, and its value."""
-    slots = uniforms.UNIFORMS | uniforms.TABLES | {"u_pixel_float": uniforms.pixel_floats(16)}
+    slots = uniforms.UNIFORMS | uniforms.TABLES | {"u_pixel_float": uniforms.pixel_floats(state, 16)}
     keys = [program_key.program_key(state, topology) for topology in (POINTS, LINES, TRIANGLES)]
     return {
         **{name: (uniform.dirty, uniform.read(state)) for name, uniform in slots.items()},
