@@ -47,6 +47,11 @@ def test_a_program_that_releases_everything_has_none():
     assert leaks(program(HELPERS) + "for each in font, ball, copy, texture, device: each.Release()") == []
 
 
+def test_an_effect_is_named_without_its_shaders_and_state_blocks():
+    source = program("effect = new_effect(); effect.Begin(0); effect.BeginPass(0); effect.EndPass(); effect.End()")
+    assert [name for _, name in leaks(source + "; device.Release()")] == ["ID3DXEffect"]
+
+
 def test_a_part_that_outlives_its_helper_is_named():
     source = program("ball, _ = D3DXCreateSphere(device, 1, 8, 8); kept = ball.GetVertexBuffer(); ball.Release()")
     assert [name for _, name in leaks(source)] == ["IDirect3DVertexBuffer9"]

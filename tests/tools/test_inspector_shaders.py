@@ -113,5 +113,5 @@ def test_a_draw_names_its_effect_and_only_the_uncommitted_one_is_flagged(show):
                 draw(*wall())
             effect.EndPass(), effect.End()
         """)
-    assert page.flagged == [3] and page.texts("#effect") == ["Effect memory, technique Plain, pass Only"]
+    assert page.flagged == [3] and page.texts("#effect") == ["Effect from memory, technique Plain, pass Only"]
     assert [text.split()[:2] for _, text in page.tab("shaders")] == [["float4", "move(float4"], ["float4", "paint()"]]

@@ -22,6 +22,12 @@ class Place(NamedTuple):
 _UNKNOWN = Place("<unknown>", 0, "")
 
 
+def _public_name(frame: FrameType) -> str:
+    """A method goes by its object's interface, not by the inner class that defines it."""
+    owner = frame.f_locals.get("self")
+    return frame.f_code.co_name if owner is None else f"{type(owner).__name__}.{frame.f_code.co_name}"
+
+
 def callers() -> Iterator[Place]:
     """The program's own frames on the stack, innermost first."""
     through, is_2d_helper = "", False
@@ -35,7 +41,7 @@ def callers() -> Iterator[Place]:
             through, is_2d_helper = "", False
         elif module.startswith("d3d2gl.d3dx."):
             is_2d_helper |= module.startswith("d3d2gl.d3dx.drawing2d.")
-            through = code.co_qualname if code.co_name[0].isupper() else through
+            through = _public_name(frame) if code.co_name[0].isupper() else through
         frame = frame.f_back
 
 

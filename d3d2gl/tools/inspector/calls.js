@@ -53,7 +53,8 @@ function callRow(index) {
     element("span", "number", index + 1),
     element("span", "name", event.flags && element("span", "flag", "⚠ "), event.name),
     element("span", `result ${event.error ? "flag" : "faint"}`, resultText(event)),
-    element("span", { className: "source", title: sourceText(event) }, sourceText(event)));
+    element("span", { className: "source", title: sourceText(event) },
+      "effect" in event && element("span", "technique", `${pool[event.effect][1]}  `), sourceText(event)));
   row.dataset.number = index + 1;
   row.setAttribute("aria-selected", index === chosen);
   return row;
@@ -124,7 +125,7 @@ const isUnseen = event => "why" in event && !event.changes?.some(change => chang
 function searchedText(index) {
   const event = events[index];
   return [
-    event.name, resultText(event), isUnseen(event) ? UNSEEN : "", pool[event.effect], ...flagsOf(event).map(flag => flag.kind),
+    event.name, resultText(event), isUnseen(event) ? UNSEEN : "", ...pool[event.effect] ?? [], ...flagsOf(event).map(flag => flag.kind),
     ...groupsOf[index].map(group => group.name), ...placesOf(event).flatMap(place => [placeText(place), place.text]),
   ].join(" ").toLowerCase();
 }

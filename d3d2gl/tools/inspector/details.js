@@ -33,7 +33,7 @@ function callSummary(index) {
     element("h2", "", `${index + 1}. ${event.name}`),
     ...(place ? sourceOf(place, "") : []),
     ...(caller === place ? [] : sourceOf(caller, "Called from ")),
-    "effect" in event && element("p", { id: "effect" }, pool[event.effect]),
+    "effect" in event && element("p", { id: "effect" }, effectText(pool[event.effect])),
     outcome(event),
     why && !flags.some(flag => flag.kind === why.kind) && element("div", "note cause", element("strong", "", why.kind),
       element("p", "", sentence(why.cause)), faint(`If that is not meant: ${why.fix}.`)),

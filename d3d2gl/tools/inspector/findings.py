@@ -71,7 +71,7 @@ class Findings:
 
     def count_nans(self, number: int, count: int) -> None:
         if count:
-            fix = "look for 0 / 0, normalize of a zero vector, or pow of a negative number; --pixel shows the statement"
+            fix = "look for NaN or infinity in its constants and textures; --pixel shows the statement where it starts"
             self.flag(number, Mistake("nan", f"the call leaves NaN in {count} pixel{'s' * (count > 1)}", fix))
 
     def _blamed(self, number: int) -> list[tuple[Place, Mistake]]:

@@ -167,8 +167,7 @@ class Recorder(Observer):
         event["textures"] = self._textures.read(draw)
         event["shaders"] = self._shaders.texts(draw)
         if active := draw.effect_pass:
-            origin = os.path.basename(active.origin)
-            event["effect"] = self._pool.add(f"Effect {origin}, technique {active.technique}, pass {active.pass_name}")
+            event["effect"] = self._pool.add([os.path.basename(active.origin), active.technique, active.pass_name])
         if draw.reflections:
             event["constants"] = self._shaders.constants(draw)
         self.findings.judge(opened.number, draw, watch)

@@ -68,7 +68,8 @@ function shaderPanel(event) {
 function valuesCell(steps) {
   const values = steps.map(({ name, type, value }) =>
     element("div", { className: /nan|inf/.test(value) ? "suspect" : "", title: type }, `${name}${KEYWORDS.has(name) ? ":" : " ="} ${value}`));
-  if (values.length <= SHOWN_VALUES) return element("td", "values", ...values);
+  const isRepeated = new Set(steps.map(step => step.name)).size < steps.length; // As in a loop
+  if (!isRepeated || values.length <= SHOWN_VALUES + 1) return element("td", "values", ...values);
   const suspect = values.findIndex(node => node.className), shown = suspect < 0 ? SHOWN_VALUES - 1 : Math.max(suspect + 1, SHOWN_VALUES - 1);
   const hidden = values.slice(shown, -1);
   return element("td", "values", ...values.slice(0, shown),

@@ -136,7 +136,7 @@ function valueSwatch({ floats, plane }, channels) {
 
 function historyRow(index, className, ...cells) {
   const row = element("button", { className: `${className}${index === chosen ? " chosen" : ""}`, onclick: () => select(index, pixel.target) },
-    element("span", "number", index + 1), ...cells, element("span", "", events[index].name), element("span", "faint", sourceText(events[index])));
+    element("span", "number", index + 1), ...cells, element("span", "name", events[index].name), element("span", "faint", sourceText(events[index])));
   row.dataset.index = index;
   return row;
 }

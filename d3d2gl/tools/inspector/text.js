@@ -22,6 +22,7 @@ const link = (text, onclick) => element("button", { className: "link", onclick }
 const placesOf = event => pool[event.stack].map(number => pool[number]);
 const placeText = place => place ? `${place.short}:${place.line}` : "";
 const flagsOf = event => (event.flags ?? []).map(number => pool[number]);
+const effectText = ([file, technique, pass]) => `Effect ${file === "memory" ? "from memory" : file}, technique ${technique}, pass ${pass}`;
 const floatText = value => String(Number(value.toPrecision(7)));
 
 function swatch([red, green, blue]) {

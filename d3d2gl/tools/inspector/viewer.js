@@ -36,12 +36,19 @@ function showTab(name) {
   fit();
 }
 
+// The history follows, if this surface has the marked pixel or an examined one.
+function chooseTarget(number) {
+  byId("target").value = target = number;
+  if (!pixel || pixel.target === number) return;
+  const [examined] = events[chosen].targets.includes(number) && events[chosen].pixels || [], followed = markedPixel() || examined;
+  if (followed) showHistory(followed.x, followed.y);
+}
+
 // Stays on the wanted surface if the call has it, and otherwise on its kind of surface.
 function select(index, wantedTarget = target) {
   chosen = index;
   const own = events[index].targets, alike = own.find(number => targets[number].plane === targets[wantedTarget].plane);
-  target = own.includes(wantedTarget) ? wantedTarget : alike ?? own[0] ?? target;
-  byId("target").value = target;
+  chooseTarget(own.includes(wantedTarget) ? wantedTarget : alike ?? own[0] ?? target);
   byId("timeline").value = index;
   for (const row of byId("history-rows").children) row.classList.toggle("chosen", Number(row.dataset.index) === index);
   revealCall(index);
@@ -101,9 +108,8 @@ function start() {
   byId("low").oninput = byId("high").oninput = () => setRange([byId("low").valueAsNumber, byId("high").valueAsNumber]);
   byId("fit-range").onclick = () => setRange("fit");
   byId("target").onchange = event => {
-    target = Number(event.target.value);
+    chooseTarget(Number(event.target.value));
     paint();
-    if (markedPixel()) showHistory(pixel.x, pixel.y);
   };
   canvas.onclick = event => targets.length && showHistory(...pixelAt(event));
   canvas.onmousemove = showReadout;
