@@ -183,3 +183,29 @@ def test_at_a_pixel_each_draw_gives_its_colour_or_the_test_that_it_fails(show):
     for number, colour in {2: "0.2, 0.4, 0.6, 1", 4: "1, 0, 0, 1", 6: "0, 1, 0, 1"}.items():
         page.choose(number)
         assert page.texts("#panel .output")[0].endswith(colour)
+
+
+def test_a_depth_resolve_is_listed_as_what_wrote_its_texture():
+    recording = record("""
+        device.SetTexture(0, device.CreateTexture(64, 64, 1, D3DUSAGE_DEPTHSTENCIL, D3DFMT_INTZ, D3DPOOL_DEFAULT))
+        with frame(z=0.75):
+            state(D3DRS_POINTSIZE, 0x7FA05000)
+            draw(*sprite())
+        """)
+    _, resolve, drawn, _ = recording["events"]
+    (bound,) = recording["pool"][drawn["textures"]]
+    assert resolve["name"] == "SetRenderState" and recording["pool"][bound["texture"]]["drawnBy"][0] == 1
+
+
+@pytest.mark.parametrize("stand_in", ["16, 16, D3DFMT_NULL", "1, 1, D3DFMT_X8R8G8B8"])
+def test_a_depth_pass_with_a_stand_in_target(stand_in):
+    body = f"""
+        device.Clear(0, None, EVERYTHING, 0, 0.5, 0)
+        device.SetRenderTarget(0, device.CreateRenderTarget({stand_in}, 0, 0, False))
+        device.SetViewport((0, 0, 64, 64, 0, 1)), state(D3DRS_COLORWRITEENABLE, 0)
+        device.BeginScene()
+        draw(*sprite(31.5, 31.5))
+        """
+    _, event = record(body, pixels=[(40, 40)])["events"]
+    assert [(change["pixels"], change["box"]) for change in event["changes"]] == [(256, [32, 32, 16, 16])]
+    assert "flags" not in event and event["pixels"][0]["output"] == "1, 1, 1, 1"

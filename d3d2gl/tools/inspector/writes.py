@@ -9,6 +9,7 @@ from d3d2gl import IDirect3DSurface9, IDirect3DTexture9, surface_to_array
 from d3d2gl.api import arguments
 from d3d2gl.api.names import *
 from d3d2gl.observer import Call
+from d3d2gl.state.vendor_codes import RESOLVE_DEPTH
 from d3d2gl.tools.debug.depth import check_fit
 from d3d2gl.tools.debug.draws import DRAW_CALLS, Draw
 from d3d2gl.tools.debug.objects import borrowed, depth_surface, render_targets
@@ -42,9 +43,12 @@ Writes = dict[Output, Coverage | None]
 
 
 def written_resource(call: Call) -> Any:
-    """The surface or texture that a copy or an unlock changes."""
+    """The surface or texture that a copy, an unlock or a depth resolve changes."""
     if call.name in _COPIES:
         return call.arguments[_COPIES[call.name]]
+    if call.name == "SetRenderState" and arguments.state_value(call.arguments[1], "Value") == RESOLVE_DEPTH:
+        is_resolve = arguments.dword(call.arguments[0], "State") == D3DRS_POINTSIZE
+        return borrowed(call.target.GetTexture(0)) if is_resolve else None
     return call.target if call.name in _WRITES_TO_ITSELF else None
 
 
