@@ -1,7 +1,8 @@
 """Notices a depth surface that is tested against but not cleared, or that does not fit its render target."""
 
+import weakref
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from d3d2gl.api.names import *
 from d3d2gl.tools.debug.draws import Draw
@@ -76,21 +77,32 @@ class DepthClears:
         return history.mistake
 
 
-def _samples_text(description: Any) -> str:
-    quality = f" at quality {description.MultiSampleQuality}" * bool(description.MultiSampleQuality)
-    return names_in(D3DMULTISAMPLE)[description.MultiSampleType] + quality
+class _Extent(NamedTuple):
+    width: int
+    height: int
+    multisampling: str
+
+
+_extents: weakref.WeakKeyDictionary[Any, _Extent] = weakref.WeakKeyDictionary()
+
+
+def _extent(surface: Any) -> _Extent:
+    if surface not in _extents:
+        size = surface.GetDesc()
+        quality = f" at quality {size.MultiSampleQuality}" * bool(size.MultiSampleQuality)
+        _extents[surface] = _Extent(size.Width, size.Height, names_in(D3DMULTISAMPLE)[size.MultiSampleType] + quality)
+    return _extents[surface]
 
 
 def check_fit(draw: Draw) -> Mistake | None:
     """A depth surface that the draw would use, but that is left out."""
-    is_used = draw.tests_depth or (draw.state(D3DRS_STENCILENABLE) and draw.depth_surface)
-    if not (is_used and draw.written_targets):
+    if not (draw.tests_depth or (draw.state(D3DRS_STENCILENABLE) and draw.depth_surface)):
         return None
-    target, depth = draw.written_targets[0].GetDesc(), draw.depth_surface.GetDesc()
-    if depth.Width < target.Width or depth.Height < target.Height:
-        cause = f"the depth surface is {depth.Width}x{depth.Height}, but the target is {target.Width}x{target.Height}"
-    elif _samples_text(depth) != _samples_text(target):
-        cause = f"the depth surface is {_samples_text(depth)}, but the target is {_samples_text(target)}"
+    target, depth = _extent(draw.bounding_surface), _extent(draw.depth_surface)
+    if depth.width < target.width or depth.height < target.height:
+        cause = f"the depth surface is {depth.width}x{depth.height}, but the target is {target.width}x{target.height}"
+    elif depth.multisampling != target.multisampling:
+        cause = f"the depth surface is {depth.multisampling}, but the target is {target.multisampling}"
     else:
         return None
     return Mistake(

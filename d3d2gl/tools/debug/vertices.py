@@ -76,8 +76,9 @@ def _holds_wide_colours(draw: Draw, stream: int, elements: list[Element], offset
             gaps[offset : offset + element.end - element.offset] = False
         first = next(at for each, at in zip(elements, offsets, strict=True) if each.type == D3DDECLTYPE_D3DCOLOR)
         colours = data.view(np.uint32)[:, first // 4]
-        exponents = colours >> 23 & 0xFF  # Hardly any colour has the bits of a float of ordinary size.
-        are_floats = (exponents > 100) & (exponents < 150)
+        # At another stride, right data could fit by chance. But few colours have the bits of an ordinary float.
+        exponents = colours >> 23 & 0xFF
+        are_floats = (exponents > 100) & (exponents < 150) & (draw.streams[stream].stride != size)
         return bool(colours.all() and not are_floats.any() and not data[:, gaps].any())
     return False
 
