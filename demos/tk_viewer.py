@@ -51,12 +51,22 @@ class View:
             interface.Release()
 
 
-def run_in_tk():
+def start_tk():
+    """None where Tk is missing, or has no X server."""
+    try:
+        import tkinter
+
+        return tkinter.Tk()
+    except Exception as error:
+        print(f"Tk cannot start, so there are no sliders: {error}", file=sys.stderr)
+        return None
+
+
+def run_in_tk(root):
     import tkinter as tk
 
     from PIL import Image, ImageTk
 
-    root = tk.Tk()
     root.title("Direct3D in Tk")
     panel = tk.Frame(root)
     panel.pack(side="right", fill="y", padx=8)
@@ -97,7 +107,7 @@ def run_without_tk():
     view.release()
 
 
-if runs_headless():
-    run_without_tk()
+if not runs_headless() and (root := start_tk()):
+    run_in_tk(root)
 else:
-    run_in_tk()
+    run_without_tk()
