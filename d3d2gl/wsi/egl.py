@@ -14,7 +14,7 @@ from d3d2gl.wsi.library import Library, function_at, int_list, no_driver
 _BUFFER_SIZE, _NATIVE_VISUAL_ID, _SURFACE_TYPE, _NONE, _RENDERABLE_TYPE = 0x3020, 0x302E, 0x3033, 0x3038, 0x3040
 _DRAW, _READ, _OPENGL_API, _OPENGL_BIT, _WINDOW_BIT, _BAD_ACCESS = 0x3059, 0x305A, 0x30A2, 8, 4, 0x3002
 _MAJOR_VERSION, _MINOR_VERSION, _PROFILE_MASK, _CORE_PROFILE = 0x3098, 0x30FB, 0x30FD, 1
-_GL_VERSION = 0x1F02
+_TRACK_REFERENCES, _GL_VERSION = 0x3352, 0x1F02
 _MOST_CONFIGS = 1024
 
 _egl = Library("libEGL.so.1")
@@ -52,12 +52,24 @@ def _checked(result: int | None, call: str) -> int:
     return result
 
 
+def _own_display(platform: int, native: int | None) -> int:
+    """EGL gives one display to all who ask alike, and a neighbour's ``eglTerminate`` would end our contexts.
+
+    So we ask as few others do: with counted references, or failing that with an empty list, which Mesa tells from none.
+    """
+    if _egl.address("eglGetPlatformDisplay"):
+        for attributes in ((_TRACK_REFERENCES, True, _NONE), (_NONE,)):
+            wide = (ctypes.c_ssize_t * len(attributes))(*attributes)
+            if display := _egl("eglGetPlatformDisplay", "ipp:p")(platform, native, wide):
+                return int(display)
+    return _checked(extension("eglGetPlatformDisplayEXT", "ipp:p")(platform, native, None), "eglGetPlatformDisplay")
+
+
 class Display:
-    """It is never terminated, as other libraries may have been given the same one."""
+    """It is never terminated: devices delete their objects as late as the interpreter's exit."""
 
     def __init__(self, platform: int, native: int | None, has_windows: bool) -> None:
-        get_display = extension("eglGetPlatformDisplayEXT", "ipp:p")
-        self.handle = _checked(get_display(platform, native, None), "eglGetPlatformDisplayEXT")
+        self.handle = _own_display(platform, native)
         _checked(_initialize(self.handle, None, None), "eglInitialize")
         wanted = int_list(_RENDERABLE_TYPE, _OPENGL_BIT, _SURFACE_TYPE, _WINDOW_BIT * has_windows, _NONE)
         configs, count = (ctypes.c_void_p * _MOST_CONFIGS)(), int_list(0)

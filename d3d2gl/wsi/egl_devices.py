@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import os
 from collections.abc import Iterator
 
 from d3d2gl import process
@@ -25,7 +26,9 @@ def _devices() -> list[tuple[int, bytes]]:
 
 
 def _candidates() -> Iterator[tuple[int, int | None]]:
-    for device, _ in sorted(_devices(), key=lambda each: b"EGL_MESA_device_software" in each[1]):
+    # Mesa ignores its own switch once a device is named, so it is heeded here.
+    wants_software = os.environ.get("LIBGL_ALWAYS_SOFTWARE", "").lower() in ("1", "true", "y", "yes")
+    for device, _ in sorted(_devices(), key=lambda each: (b"EGL_MESA_device_software" in each[1]) != wants_software):
         yield _PLATFORM_DEVICE, device
     yield _PLATFORM_SURFACELESS, None
 

@@ -73,6 +73,30 @@ def moderngl_on_egl_after_the_device(kind):
 
 
 @scenario
+def an_egl_neighbour_with_two_surfaces_that_terminates_its_display(kind):
+    """Offscreen renderers end so."""
+    import moderngl
+
+    from d3d2gl.wsi.library import Library, int_list
+
+    egl, device = Library("libEGL.so.1"), new_device(kind)
+    moderngl.create_context(standalone=True, backend="egl")
+    display, config = egl("eglGetCurrentDisplay", ":p")(), ctypes.c_void_p()
+    pbuffer_for_opengl = int_list(0x3033, 1, 0x3040, 8, 0x3038)
+    egl("eglChooseConfig", "pppip")(display, pbuffer_for_opengl, ctypes.byref(config), 1, int_list(0))
+    size = int_list(0x3056, 4, 0x3057, 4, 0x3038)
+    surfaces = [egl("eglCreatePbufferSurface", "ppp:p")(display, config, size) for _ in range(2)]
+    context = egl("eglCreateContext", "pppp:p")(display, config, None, None)
+    assert egl("eglMakeCurrent", "pppp:i")(display, *surfaces, context)
+    draw_quarters(device)
+    device.Present()
+    assert [egl("eglGetCurrentSurface", "i:p")(which) for which in (0x3059, 0x305A)] == surfaces
+    assert egl("eglGetCurrentContext", ":p")() == context
+    assert egl("eglTerminate", "p:i")(display)
+    assert_quarters(device)
+
+
+@scenario
 def glfw_keeps_its_context_and_may_terminate(kind):
     import glfw
     import moderngl

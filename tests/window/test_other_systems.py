@@ -43,7 +43,10 @@ def test_headless_takes_the_first_device_that_works_and_a_gpu_before_software(mo
     monkeypatch.setattr(egl_devices, "_devices", lambda: devices)
     monkeypatch.setattr(egl, "Display", lambda _, device, has_windows: SimpleNamespace(device=device, usual_config=0))
     monkeypatch.setattr(egl, "Context", context)
+    monkeypatch.delenv("LIBGL_ALWAYS_SOFTWARE", raising=False)
     assert egl_devices._display.__wrapped__().device == chosen
+    monkeypatch.setenv("LIBGL_ALWAYS_SOFTWARE", "1")
+    assert egl_devices._display.__wrapped__().device == (chosen and 1)
 
 
 @pytest.fixture
