@@ -3,7 +3,6 @@
 import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from d3d2gl.window.frame_clock import FrameClock
@@ -14,25 +13,22 @@ if TYPE_CHECKING:
     from d3d2gl.window.window import Window
 
 
-@dataclass
 class Desktop:
-    #: Only a virtual desktop has one.
-    frame_clock: FrameClock | None = None
-    windows: "weakref.WeakValueDictionary[int, Window]" = field(default_factory=weakref.WeakValueDictionary)
-    #: The keys and mouse buttons now, and as they were at the message that the program is handling.
-    keys: Keys = Keys()
-    keys_at_message: Keys = Keys()
-    #: Keys that went down since ``GetAsyncKeyState`` last asked about them.
-    keys_struck: set[int] = field(default_factory=set)
-    raw_input: RawInput = field(default_factory=RawInput)
-    #: The ids of the windows that last saw the mouse, that have captured it, and that have the keyboard.
-    mouse_window: int = 0
-    capture_window: int = 0
-    focus_window: int = 0
-    cursor_count: int = 0
-    is_cursor_locked: bool = False
-    #: The argument of a ``PostQuitMessage`` that no loop has seen yet.
-    quit_code: int | None = None
+    def __init__(self, frame_clock: FrameClock | None = None) -> None:
+        #: Only a virtual desktop has one.
+        self.frame_clock = frame_clock
+        self.windows: weakref.WeakValueDictionary[int, Window] = weakref.WeakValueDictionary()
+        #: The keys and mouse buttons now, and as they were at the message that the program is handling.
+        self.keys = self.keys_at_message = Keys()
+        #: Keys that went down since ``GetAsyncKeyState`` last asked about them.
+        self.keys_struck: set[int] = set()
+        self.raw_input = RawInput()
+        #: The ids of the windows that last saw the mouse, that have captured it, and that have the keyboard.
+        self.mouse_window = self.capture_window = self.focus_window = 0
+        self.cursor_count = 0
+        self.is_cursor_locked = False
+        #: The argument of a ``PostQuitMessage`` that no loop has seen yet.
+        self.quit_code: int | None = None
 
     @property
     def is_virtual(self) -> bool:

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from pathlib import Path
 
 from d3d2gl import process
 from d3d2gl.api.constants import D3DERR_NOTAVAILABLE
@@ -28,7 +27,7 @@ def prefers_wayland() -> bool:
     name = os.environ.get("WAYLAND_DISPLAY")
     if not name or not os.environ.get("DISPLAY"):
         return bool(name)
-    is_running = Path(os.environ.get("XDG_RUNTIME_DIR", ""), name).exists()
+    is_running = os.path.exists(os.path.join(os.environ.get("XDG_RUNTIME_DIR", ""), name))
     return is_running and os.environ.get("XDG_SESSION_TYPE") != "x11"
 
 
