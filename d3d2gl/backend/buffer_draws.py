@@ -159,7 +159,8 @@ class BufferDraws:
         try:
             pipeline.select(POINTS, pipeline.programs.for_key(capture_key(self._state, outputs), POINTS))
             mesh = self._meshes.find(pipeline.source, None)
-            existing = max(min(count, mesh.vertex_limit - first), 0) if mesh.instance_limit else 0
+            limit = mesh.feeds[0].capacity(mesh.feeds[0].extent) if mesh.overlaps else mesh.vertex_limit
+            existing = max(min(count, limit - first), 0) if mesh.instance_limit else 0
             captured = np.zeros((existing, len(outputs), 4), np.float32)
             if existing:
                 self._bring(mesh, shapes.plain_shape(D3DPT_POINTLIST, existing), first, 0, 1)

@@ -110,11 +110,13 @@ class Copy(NamedTuple):
 
 class Mesh:
     __slots__ = (
-        "_buffers", "_cache", "_key", "bind", "copies", "draws", "feeds", "handle", "headroom", "index_version", "indices",
-        "instance_limit", "is_ready", "only_feed", "overlaps", "vertex_limit",
+        "_buffers", "_cache", "_key", "bind", "copies", "draws", "feeds", "handle", "headroom", "index_version",
+        "indices", "instance_limit", "is_ready", "only_feed", "overlaps", "vertex_limit",
     )  # fmt: skip
 
-    def __init__(self, cache: dict[Hashable, Mesh], key: Hashable, feeds: dict[int, Feed], indices: IndexBuffer | None):
+    def __init__(
+        self, cache: dict[Hashable, Mesh], key: Hashable, feeds: dict[int, Feed], indices: IndexBuffer | None
+    ) -> None:
         self._cache, self._key = cache, key
         self.feeds, self.indices = feeds, indices
         self.handle: Handle | None = None

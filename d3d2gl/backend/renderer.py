@@ -9,7 +9,7 @@ from d3d2gl.backend.batches import DRAW_WEIGHT, MODES, Draw, Instances, MultiDra
 from d3d2gl.backend.buffers import IndexBuffer
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.meshes import NO_MESH, Copy, Mesh, Meshes, Request, VertexInput
+from d3d2gl.backend.meshes import NO_MESH, Copy, Meshes, Request, VertexInput
 from d3d2gl.backend.passes import Passes
 from d3d2gl.backend.pipeline import Pipeline
 from d3d2gl.backend.programs import Program

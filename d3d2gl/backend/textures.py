@@ -5,8 +5,8 @@ Work is marked as done only after it is, so that a ``KeyboardInterrupt`` at any 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 import functools
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -43,7 +43,9 @@ class Sources(NamedTuple):
     fragment: str | None
 
 
-def _stage_header(stage: str, samplers: tuple[SamplerKey, ...], needs: Needs, floats: int, record: Record | None) -> str:
+def _stage_header(
+    stage: str, samplers: tuple[SamplerKey, ...], needs: Needs, floats: int, record: Record | None
+) -> str:
     """What a vertex or pixel stage's body can call."""
     look_ups = [line for key in samplers for line in sampler_glsl(key, stage, needs.look_ups[key.register])]
     return render(
@@ -156,9 +158,7 @@ def _pixel(program: ProgramKey, key: PixelKey) -> str:
     ]
     return render(
         "pixel.glsl",
-        header=_stage_header(
-            "pixel", key.samplers, needs, key.shader.float_constant_count if key.shader else 0, None
-        ),
+        header=_stage_header("pixel", key.samplers, needs, key.shader.float_constant_count if key.shader else 0, None),
         varyings=_varyings(program),
         inputs="\n".join(_pixel_input(key, name) for name in program.varyings),
         outputs="\n".join(f"layout(location = {n}) out vec4 out_color{n};" for n in color_outputs(key)),
@@ -176,7 +176,7 @@ def _pixel(program: ProgramKey, key: PixelKey) -> str:
 
 
 def program_sources(key: ProgramKey, alignment: int, edge_margin: float) -> Sources:
-    """``alignment`` is the driver's for uniform buffers. ``edge_margin`` is how far short of half a pixel vertices are moved."""
+    """``alignment`` is the driver's for uniform buffers. Vertices are moved ``edge_margin`` short of half a pixel."""
     return Sources(
         _vertex(key, alignment, edge_margin),
         _geometry(key, key.geometry) if key.geometry else None,

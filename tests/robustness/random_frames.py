@@ -129,9 +129,9 @@ class Program:
             device.SetStreamSource(0, self.vertex_buffers[self.stream], self.offset, STRIDE)
             device.SetIndices(self.index_buffers[self.index_buffer])
         if self.refreshing:
-            block = device.CreateStateBlock(D3DSBT_ALL)
-            block.Apply()
-            block.Release()
+            device._context.forget_what_is_set()
+            for mesh in list(device._renderer.meshes.known.values()):
+                mesh.discard()
         self.log.append(call.__name__)
         call(*arguments)
 

@@ -30,6 +30,22 @@ _OTHER_KIND_OF_TEXTURE = dirty.TEXTURES | dirty.SAMPLING
 #: The render states whose values are never commands.
 _PLAIN_RENDER_DIRTY = {state: flags for state, flags in RENDER_DIRTY.items() if state != D3DRS_POINTSIZE}
 _PALETTE_LIMIT = 65536
+_KEPT_FLOATS = 256
+
+
+class _FloatBits(dict[float, int]):
+    """Programs set the same few floats again and again."""
+
+    def __missing__(self, value: float) -> int:
+        if len(self) >= _KEPT_FLOATS:
+            self.clear()
+        bits = state_value(value, "Value")
+        if value:  # The two zeros are one key.
+            self[value] = bits
+        return bits
+
+
+_float_bits = _FloatBits()
 
 
 def _state_number(value: Any, group: type[ConstantGroup], known: dict[int, int], name: str) -> int | None:
@@ -64,7 +80,7 @@ class States(DeviceBase):
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(States.SetRenderState, self, State, Value)
         if type(Value) not in _WHOLE:
-            Value = state_value(Value, "Value")
+            Value = _float_bits[Value] if type(Value) is float else state_value(Value, "Value")
         state = self._written
         try:
             if state.render[State] == Value:
@@ -104,7 +120,7 @@ class States(DeviceBase):
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(States.SetTextureStageState, self, Stage, Type, Value)
         if type(Value) not in _WHOLE:
-            Value = state_value(Value, "Value")
+            Value = _float_bits[Value] if type(Value) is float else state_value(Value, "Value")
         state = self._written
         try:
             if state.stages[Stage][Type] == Value:
@@ -127,7 +143,7 @@ class States(DeviceBase):
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(States.SetSamplerState, self, Sampler, Type, Value)
         if type(Value) not in _WHOLE:
-            Value = state_value(Value, "Value")
+            Value = _float_bits[Value] if type(Value) is float else state_value(Value, "Value")
         state = self._written
         try:
             states = state.samplers[Sampler]
@@ -166,7 +182,11 @@ class States(DeviceBase):
                 self._own_or_none(pTexture, IDirect3DBaseTexture9, "pTexture")
                 return D3D_OK
             Stage, old = sampler, bound.get(sampler)
-        if type(pTexture) is not IDirect3DTexture9 or pTexture._gate is not self._gate or pTexture._pool == D3DPOOL_SCRATCH:
+        if (
+            type(pTexture) is not IDirect3DTexture9
+            or pTexture._gate is not self._gate
+            or pTexture._pool == D3DPOOL_SCRATCH
+        ):
             pTexture = self._own_or_none(pTexture, IDirect3DBaseTexture9, "pTexture")
             if pTexture and pTexture._pool == D3DPOOL_SCRATCH:
                 tolerate("scratch-texture", "pTexture is in D3DPOOL_SCRATCH, which a device need not be able to read.")
