@@ -1,7 +1,8 @@
 """Transforms, the material, lights, clip planes, the viewport and the scissor rectangle."""
 
+import operator
 import struct
-from operator import concat
+from collections.abc import Callable
 from threading import get_ident
 from typing import Any
 
@@ -18,6 +19,8 @@ from d3d2gl.state.device_state import DEFAULT_LIGHT, IDENTITY, ConstantBank, Dev
 from d3d2gl.state.dirty import OBJECT, SCISSOR
 from d3d2gl.state.tables import BONE_COUNT, TRANSFORMS
 
+#: With no bytes in front, it is a quicker way to a structure's than ``bytes``.
+_concat: Callable[[Any, Any], Any] = operator.concat
 _WORLDS = range(D3DTS_WORLD, D3DTS_WORLD + 1 + BONE_COUNT)
 _WORLD_CHANGE = dirty.OBJECT | dirty.BLEND_MATRICES
 _VIEWPORT_LIMIT = 32768
@@ -65,8 +68,7 @@ class SceneState(DeviceBase):
         """``pMatrix`` is a ``D3DMATRIX``, or any 4x4 or 16 numbers."""
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetTransform, self, State, pMatrix)
-        # A quicker way to a structure's bytes than ``bytes``
-        matrix = concat(b"", pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
+        matrix = _concat(b"", pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
         state = self._written
         if State is D3DTS_WORLD and not state.is_recording:
             state.dirty |= _WORLD_CHANGE
@@ -98,7 +100,7 @@ class SceneState(DeviceBase):
             state.write(state.material, 0, bytes(pMaterial))
         else:
             state.dirty |= OBJECT
-            state.material.data[:] = concat(b"", pMaterial)
+            state.material.data[:] = _concat(b"", pMaterial)
         return D3D_OK
 
     def GetMaterial(self) -> D3DMATERIAL9:
@@ -166,7 +168,7 @@ class SceneState(DeviceBase):
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetScissorRect, self, pRect)
         state = self._written
-        state.scissor = concat(b"", pRect if type(pRect) is RECT else arguments.structure(RECT, pRect, "pRect"))
+        state.scissor = _concat(b"", pRect if type(pRect) is RECT else arguments.structure(RECT, pRect, "pRect"))
         state.dirty |= SCISSOR
         return D3D_OK
 
