@@ -12,7 +12,13 @@ from common import fastest, new_device
 from d3d2gl import *
 
 WIDTH, HEIGHT = 1920, 1080
-FORMATS = {"X8R8G8B8": D3DFMT_X8R8G8B8, "YV12": D3DFMT_YV12, "NV12": D3DFMT_NV12, "YUY2": D3DFMT_YUY2}
+FORMATS = {
+    "X8R8G8B8": D3DFMT_X8R8G8B8,
+    "A8R8G8B8": D3DFMT_A8R8G8B8,
+    "YV12": D3DFMT_YV12,
+    "NV12": D3DFMT_NV12,
+    "YUY2": D3DFMT_YUY2,
+}
 PART = 800, 400, 816, 416
 #: Whether the surface is filled anew, the source rectangle, and the destination rectangle.
 CASES = {
@@ -44,7 +50,7 @@ def main() -> None:
     for name, case in CASES.items():
         rgb, *others = fastest(*(partial(show, surface, *case) for surface in surfaces))
         ratios = ", ".join(f"{label} {each / rgb:.2f}" for label, each in zip(list(FORMATS)[1:], others, strict=True))
-        print(f"{name}: RGB {rgb * 1000:.2f} ms; times that: {ratios}")
+        print(f"{name}: X8R8G8B8 {rgb * 1000:.2f} ms; times that: {ratios}")
 
 
 if __name__ == "__main__":
