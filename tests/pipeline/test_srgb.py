@@ -116,7 +116,9 @@ def test_the_first_srgb_draw_keeps_the_samples_or_at_least_their_mean(device, mo
     fill(device, WHITE)
     render_states(device, SRGBWRITEENABLE=True)
     fill(device, RED)
-    assert surface_to_array(device)[8, 8, :2].tolist() == pytest.approx([128, 0] if copies_samples else [191, 64], abs=1)
+    assert surface_to_array(device)[8, 8, :2].tolist() == pytest.approx(
+        [128, 0] if copies_samples else [191, 64], abs=1
+    )
 
 
 def test_the_gamma_ramp_takes_the_stored_bytes(device):

@@ -15,7 +15,7 @@ def pixel_shader(device, instruction="texld r0, t0, s0"):
 
 
 def one_channel(device, code=D3DFMT_L8):
-    texture = device.CreateTexture(3, 2, 1, 0, code, D3DPOOL_MANAGED)
+    texture = device.CreateTexture(3, 2, 2, 0, code, D3DPOOL_MANAGED)
     paint(texture, [bytes([0x10, 0x20, 0x30]), bytes([0x40, 0x50, 0x60])])
     return texture
 
@@ -23,11 +23,16 @@ def one_channel(device, code=D3DFMT_L8):
 @pytest.mark.parametrize("code", [D3DFMT_L8, D3DFMT_A8])
 @pytest.mark.parametrize(
     ("u", "address", "expected"),
-    [(0.1, D3DTADDRESS_WRAP, 0x10204050), (0.9, D3DTADDRESS_WRAP, 0x30106040), (0.9, D3DTADDRESS_CLAMP, 0x30306060)],
+    [
+        (0.1, D3DTADDRESS_WRAP, 0x10204050),
+        (0.9, D3DTADDRESS_WRAP, 0x30106040),
+        (0.9, D3DTADDRESS_CLAMP, 0x30306060),
+        (0.1, D3DTADDRESS_CLAMP, 0x10204050),
+    ],
 )
 def test_fetch4_gives_a_texel_and_its_three_neighbours(device, code, u, address, expected):
     pixel_shader(device)
-    sampler_states(device, MIPMAPLODBIAS=GET4, ADDRESSU=address)
+    sampler_states(device, MIPMAPLODBIAS=GET4, ADDRESSU=address, ADDRESSV=address, MIPFILTER=D3DTEXF_POINT)
     assert sample(device, one_channel(device, code), u, 0.1, 0) == expected
 
 
