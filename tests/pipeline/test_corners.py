@@ -201,3 +201,18 @@ def test_without_copying_only_what_is_computed_is_written(device):
     assert written()[1] >> 24 == 64
     render_states(device, FOGTABLEMODE=D3DFOG_LINEAR)
     assert written()[1] == 0
+
+
+def test_vertices_with_no_specular_alpha_are_not_fogged(device):
+    render_states(device, FOGENABLE=True, FOGCOLOR=BLUE)
+    fill(device, RED)
+    assert pixel(device) == RED
+
+
+@pytest.mark.parametrize(("corners", "sign"), [(CORNERS, 1), ([(-x, y) for x, y in CORNERS], -1)])
+def test_the_face_register_is_positive_for_clockwise_triangles(device, corners, sign):
+    use(device, VS_3, "ps_3_0; dcl vFace; mov oC0, vFace")
+    render_states(device, CULLMODE=D3DCULL_NONE)
+    device.SetRenderTarget(0, new_target(device, pixel_format=RGBA32F))
+    draw(device, D3DFVF_XYZ, [floats(x, y, 0.5) for x, y in corners])
+    assert np.sign(surface_to_array(device, floats=True)[8, 8, 0]) == sign

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from shared_material import SHARED, needs_shared
@@ -10,7 +11,8 @@ from shared_material import SHARED, needs_shared
 from d3d2gl import Direct3DCreate9
 
 OPTIONAL = (
-    "EXT_texture_compression_s3tc ARB_ES2_compatibility EXT_texture_filter_anisotropic ARB_texture_filter_anisotropic"
+    "EXT_texture_compression_s3tc ARB_ES2_compatibility EXT_texture_filter_anisotropic ARB_texture_filter_anisotropic "
+    "EXT_texture_sRGB_decode ARB_texture_view ARB_texture_gather"
 )
 LOWEST = os.environ | {
     "MESA_GL_VERSION_OVERRIDE": "3.3",
@@ -35,6 +37,12 @@ def test_the_caps_follow_the_driver():
     code = "import d3d2gl; d = d3d2gl.Direct3DCreate9(); "
     code += "print(d.GetDeviceCaps(0, 1).MaxAnisotropy, d.GetAdapterIdentifier(0, 0).Driver)"
     assert run("-c", code).startswith("1 b'3.3 ")
+
+
+def test_srgb_and_the_vendors_features_need_no_extension():
+    pipeline = Path(__file__).parents[1] / "pipeline"
+    files = pipeline / "test_srgb.py", pipeline / "test_vendor_features.py"
+    assert " passed" in run("-m", "pytest", "-q", "-p", "no:cacheprovider", *files)
 
 
 @needs_shared
