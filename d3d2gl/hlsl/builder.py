@@ -10,7 +10,7 @@ from d3d2gl.hlsl.ir import GRADIENT_OPS, Block, Branch, Components, Home, Instru
 from d3d2gl.hlsl.targets import Target
 from d3d2gl.source.files import Place, SourceError
 
-MAX_WORK = 200_000
+MAX_WORK = 131_072
 """Statements and operations in one shader, once its calls are inlined and its loops unrolled."""
 
 

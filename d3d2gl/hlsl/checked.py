@@ -60,7 +60,7 @@ class SideEffects:
 
     def variables(self) -> list[Variable]:
         """Those that it writes, itself or through its calls."""
-        by_calls = (each for function in self.reached_functions() for each in function.effects.writes if each.is_global)
+        by_calls = (variable for function in self.calls for variable in function.global_writes())
         return list(self.writes | dict.fromkeys(by_calls))
 
 
@@ -79,6 +79,14 @@ class Function:
     """That is an error only if its end can still be reached once the constants are known."""
     later_feature: SourceError | None = None
     """What it uses of model 4. That is no error in a file whose Direct3D 9 shaders do not call it."""
+
+    _global_writes: list[Variable] | None = None
+
+    def global_writes(self) -> list[Variable]:
+        if self._global_writes is None:
+            self._global_writes = []  # In case it is recursive
+            self._global_writes = [variable for variable in self.effects.variables() if variable.is_global]
+        return self._global_writes
 
     def fault(self) -> SourceError | None:
         """Why it cannot be called."""

@@ -13,7 +13,7 @@ from d3d2gl.hlsl.interface import Port, is_readable
 from d3d2gl.hlsl.ir import Components, Value
 from d3d2gl.hlsl.lanes import Lanes
 from d3d2gl.hlsl.lowering import ShaderLowering
-from d3d2gl.hlsl.recursion import deep_recursion
+from d3d2gl.hlsl.room import room_to_compile
 from d3d2gl.hlsl.types import FLOAT, FLOAT4, Array, Numeric, Struct, Type, vector
 from d3d2gl.hlsl.uniforms import Slot, Storage
 from d3d2gl.source.files import Place, SourceFile, printable
@@ -60,7 +60,7 @@ class Origin:
     def traced(self) -> Trace:
         """For a pixel shader. It leaves out the values that need a uniform or an input that the real one lacks."""
         request = self._request
-        with deep_recursion(request.function.place):
+        with room_to_compile(request.function.place):
             trial = _Tracer(request, set())
             entry.lower(request, trial)
             tracer = _Tracer(request, trial.unknowable(self._storages))

@@ -12,7 +12,7 @@ from d3d2gl.hlsl.formula import Formula, formula_of
 from d3d2gl.hlsl.ir import Components, Opaque
 from d3d2gl.hlsl.lowering import Evaluator, Globals, ShaderLowering, known
 from d3d2gl.hlsl.parsing import parse
-from d3d2gl.hlsl.recursion import deep_recursion
+from d3d2gl.hlsl.room import room_to_compile
 from d3d2gl.hlsl.targets import CPU, Target, find_target
 from d3d2gl.hlsl.types import Numeric, Type, innermost
 from d3d2gl.hlsl.uniforms import Uniforms
@@ -32,10 +32,10 @@ class Unit:
     ) -> None:
         self._start = Place(file, 0)
         self._checker = checker = Checker(packs_rows)
-        tokens = preprocess(file, defines, include, HLSL)
-        self.files = list(dict.fromkeys([file, *(token.file for token in tokens)]))
-        with deep_recursion(self._start):
+        with room_to_compile(self._start):
+            tokens = preprocess(file, defines, include, HLSL)
             checker.check_file(parse(tokens, file))
+        self.files = list(dict.fromkeys([file, *(token.file for token in tokens)]))
         self.warnings = checker.warnings
         self.techniques = checker.techniques
         self.function_names = [name for name, overloads in checker.functions.items() if any(f.body for f in overloads)]
@@ -55,7 +55,7 @@ class Unit:
         return meaning if isinstance(meaning := self._checker.find(name), Variable) else None
 
     def annotations(self, nodes: Sequence[syntax.Declaration]) -> list[Variable]:
-        with deep_recursion(self._start):
+        with room_to_compile(self._start):
             return self._checker.annotations(nodes)
 
     def default(self, variable: Variable) -> Flat | None:
@@ -66,7 +66,7 @@ class Unit:
         if variable.initializer is None:
             return None
         self._defaults.builder.work = 0
-        with deep_recursion(variable.place):
+        with room_to_compile(variable.place):
             values = known(self._defaults.read(variable))
         if values is None:
             raise SourceError(variable.place, f"the initial value of '{variable.name}' is not a constant")
@@ -78,7 +78,7 @@ class Unit:
     def constant(self, node: syntax.Expression, kind: Type | None = None) -> Flat | None:
         """None if it depends on a parameter."""
         lowering = ShaderLowering(CPU, node.place, self._globals)
-        with deep_recursion(node.place):
+        with room_to_compile(node.place):
             values = known(lowering.evaluate(self._checked(node, kind)))
         if values is None or any(isinstance(each, Opaque) and isinstance(each.payload, Variable) for each in values):
             return None
@@ -86,13 +86,13 @@ class Unit:
 
     def formula(self, node: syntax.Expression, kind: Type | None = None) -> Formula:
         lowering = ShaderLowering(CPU, node.place, self._globals)
-        with deep_recursion(node.place):
+        with room_to_compile(node.place):
             return formula_of(lowering, lowering.evaluate(self._checked(node, kind)), self._default)
 
     def texture_formula(self, function: str | syntax.Compile) -> Formula:
         """Its results are the four components of the texture shader's ``COLOR``."""
         request = self._entry(function, CPU)
-        with deep_recursion(request.function.place):
+        with room_to_compile(request.function.place):
             outputs = entry.lower(request, lowering := request.lowering()).outputs
             if list(outputs) != [("color", 0)]:
                 raise SourceError(request.function.place, "a texture shader must have COLOR as its only output")
@@ -101,7 +101,7 @@ class Unit:
     def check(self, node: syntax.Compile) -> None:
         """Finds what is wrong with the profile, the function or the arguments, for much less than compiling takes."""
         request = self._entry(node, CPU if node.profile == CPU.name else _target(node.profile, node.place))
-        with deep_recursion(node.place):
+        with room_to_compile(node.place):
             entry.check(request)
 
     def compile(self, node: syntax.Compile) -> bytes:
@@ -111,14 +111,14 @@ class Unit:
         return self._bytecode(self._entry(name, _target(profile, self._start)))
 
     def _bytecode(self, request: Entry) -> bytes:
-        with deep_recursion(request.function.place):
+        with room_to_compile(request.function.place):
             lowering = request.lowering()
             code = entry.finish(request, lowering, entry.lower(request, lowering))
         debugging.remember(code, request, self.files, lowering.uniforms.used())
         return code
 
     def _checked(self, node: syntax.Expression, kind: Type | None) -> Expression:
-        with deep_recursion(node.place):
+        with room_to_compile(node.place):
             return self._checker.value(node, kind)
 
     def _entry(self, source: str | syntax.Compile, target: Target) -> Entry:

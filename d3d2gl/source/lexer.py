@@ -6,15 +6,18 @@ from dataclasses import dataclass
 
 from d3d2gl.source.files import Place, SourceError, SourceFile
 
+# In Shift-JIS and GBK a character's second byte may be a backslash, which must not escape a quote or join lines.
+OPEN_STRING = r'"(?:[\udc80-\udcff]\\|\\.|[^"\n])*+'
+"""A string without its closing quote."""
+
 
 def _lexicon(comment: str, words: str) -> re.Pattern[str]:
-    # In Shift-JIS and GBK a character's second byte may be a backslash, which must not join lines or escape a quote.
     return re.compile(
         rf"""
         (?P<space> (?: [^\S\n]+ | \\[^\S\n]*\n | {comment} | /\*.*?\*/ | \ufeff )*+ )
         (?P<token>
             {words}
-            | "(?: [\udc80-\udcff]\\ | \\. | [^"\n] )*+" | "[^"\n]*"
+            | {OPEN_STRING}"?
             | /\* | \#\# | && | \|\| | . | $
         )
         """,

@@ -107,11 +107,9 @@ class ID3DXConstantTable(Unknown):
 
     def GetConstantByName(self, hConstant: HandleOrName, pName: str | bytes | None) -> D3DXHANDLE | None:
         """The name may lead into structures and arrays, as ``lights[2].colour`` does."""
-        if pName is None:
+        if arguments.optional(pName) is None:
             return None
-        if not isinstance(pName, (str, bytes)):
-            raise wrong_type("pName", "a str", pName)
-        path = "." + (pName if isinstance(pName, str) else pName.decode(errors="replace"))
+        path = "." + arguments.string(pName, "pName")
         if not _PATH.fullmatch(path):
             return None
         found, scope = None, self._scope(hConstant)
@@ -191,12 +189,13 @@ class ID3DXConstantTable(Unknown):
     def _find(self, handle: HandleOrName) -> D3DXHANDLE | None:
         if isinstance(handle, D3DXHANDLE):
             return handle if handle.owner is self._table else None
-        if handle is not None and not isinstance(handle, (str, bytes)):
-            raise wrong_type("hConstant", "a D3DXHANDLE or a name", handle)
-        return self._by_name.get(handle) or self.GetConstantByName(None, handle)  # type: ignore[arg-type]
+        if arguments.optional(handle) is None:
+            return None
+        name = arguments.string(handle, "hConstant")
+        return self._by_name.get(name) or self.GetConstantByName(None, name)
 
     def _scope(self, handle: HandleOrName) -> list[D3DXHANDLE]:
-        if handle is None:
+        if arguments.optional(handle) is None:
             return self._constants
         return parent.members if (parent := self._find(handle)) else []
 

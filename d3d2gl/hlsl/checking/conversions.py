@@ -90,6 +90,7 @@ class Conversions(Scopes):
         source = value.type
         if source is target or source == target:
             return value
+        self.count_components(value.place, target if target.size > source.size else source)
         indices = _source_indices(source, target, is_cast)
         if indices is None:
             verb = "cast" if is_cast else "convert"
@@ -107,9 +108,10 @@ class Conversions(Scopes):
 
     def join(self, place: Place, items: list[Expression], target: Type) -> Expression:
         """The components of all the items, as one value."""
+        if (count := sum(item.type.size for item in items)) != target.size:
+            raise SourceError(place, f"{target} has {target.size} components, but {count} are given")
+        self.count_components(place, target)
         given = [kind for item in items for kind in component_types(item.type)]
-        if len(given) != target.size:
-            raise SourceError(place, f"{target} has {target.size} components, but {len(given)} are given")
         for mine, theirs in zip(given, component_types(target), strict=True):
             if mine is not theirs and conversion_cost(mine, theirs) is None:
                 raise SourceError(place, f"cannot convert {mine} to {theirs} within {target}")

@@ -29,6 +29,7 @@ MAX_COMPONENTS = 65535
 """Of one variable."""
 MAX_TYPE_DEPTH = 32
 
+_COMMON_TYPES = "bool int half float float2 float3 float4 float3x3 float4x4 sampler2D samplerCUBE texture".split()
 _GLOBAL_ONLY = frozenset(("extern", "shared", "groupshared", "uniform"))
 _PARAMETER_ONLY = frozenset(("in", "out", "inout"))
 
@@ -39,6 +40,8 @@ class DeclarationChecker(CallChecker):
         self._packs_rows = packs_rows
         self._const_types: set[str] = set()
         self._depths: dict[Type, int] = {}
+        self._weights: dict[Type, int] = {}
+        """Their sizes, with one for each empty structure."""
         self.initializer_effects: dict[Variable, SideEffects] = {}
         """Of the statics."""
         self.loop_variables: set[Variable] = set()
@@ -64,7 +67,9 @@ class DeclarationChecker(CallChecker):
         meaning = self._struct(name, name.definition) if name.definition else self.find(name.name)
         kind = meaning if isinstance(meaning, (Numeric, Array, Struct, Object)) else built_in_type(name.name)
         if kind is None:
-            raise self.unknown_name(name.place, "unknown type", name.name)
+            raise self.unknown_name(
+                name.place, "unknown type", name.name, [*_COMMON_TYPES, *(each.name for each in self.methods)]
+            )
         if name.arguments and isinstance(kind, Object):
             texel = name.arguments[0]
             kind = Object(kind.kind, self.resolve_type(texel) if isinstance(texel, syntax.TypeName) else None)
@@ -103,8 +108,12 @@ class DeclarationChecker(CallChecker):
         self._depths[kind] = 1 + max((self._depths.get(each, 0) for each in parts), default=0)
         if self._depths[kind] > MAX_TYPE_DEPTH:
             raise SourceError(place, f"arrays and structures are nested more than {MAX_TYPE_DEPTH} deep")
-        if kind.size > MAX_COMPONENTS or (isinstance(kind, Array) and not kind.size):
-            raise SourceError(place, f"{kind} must have from 1 to {MAX_COMPONENTS} components")
+        weight = sum(self._weights.get(each, each.size) for each in parts)
+        self._weights[kind] = max(weight, 1) * (kind.length if isinstance(kind, Array) else 1)
+        if self._weights[kind] > MAX_COMPONENTS:
+            raise SourceError(place, f"{kind} has more than {MAX_COMPONENTS} components")
+        if isinstance(kind, Array) and not kind.size:
+            raise SourceError(place, f"there can be no array of {kind.element}, which holds nothing")
         return kind
 
     def _struct(self, name: syntax.TypeName, definition: syntax.StructDefinition) -> Struct:
@@ -113,6 +122,10 @@ class DeclarationChecker(CallChecker):
             raise SourceError(definition.place, f"'{definition.base}' is not a structure")
         fields, offset = dict(parent.by_name), parent.size
         for declaration in definition.fields:
+            if "static" in declaration.type.modifiers:
+                with self.within(f"{self.namespace}{name.name}::"):
+                    self.declare(declaration)
+                continue
             base = self._base_type(declaration.type)
             for declarator in declaration.declarators:
                 if declarator.name in fields:
@@ -185,6 +198,7 @@ class DeclarationChecker(CallChecker):
             self.annotations(each.annotations)
             with self.side_effects() as effects:
                 kind, value = self._typed_value(each, base)
+            self.count_components(each.place, kind)
             _check_reservations(each, kind)
             details = each.semantic, each.reservations, each.annotations, value
             variable = self.numbered(Variable(each.place, each.name, kind, modifiers, *details))

@@ -48,7 +48,7 @@ class Checker(DeclarationChecker):
         except SourceError as error:
             self._errors.append(error)
         if self._errors:
-            self._errors[0].others = self._errors[1:MAX_ERRORS]
+            self._errors[0].others = self._errors[1:]
             raise self._errors[0]
 
     def _items(self, items: list[syntax.Item]) -> None:
@@ -113,6 +113,8 @@ class Checker(DeclarationChecker):
         except LaterFeature as error:
             function.later_feature = error
         except SourceError as error:
+            if len(self._errors) + 1 >= MAX_ERRORS:
+                raise
             self._errors.append(error)
         self.function, self._jumps = outer
 

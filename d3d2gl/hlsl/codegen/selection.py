@@ -1,6 +1,6 @@
 """Chooses the instructions for each step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from d3d2gl.api.names import *
@@ -47,11 +47,12 @@ class Selector:
         self._target = target
         self._literals = literals
         self._first_scratch = self._next_scratch = temporaries
+        self._gathered: dict[tuple[tuple[int, Operand], ...], Register] = {}
         self._address: Operand | None = None
 
     def step(self, step: Step) -> None:
         op, reads, instruction = step
-        self._next_scratch = self._first_scratch
+        self._release_scratch()
         if instruction is None:
             self._flow(op, *reads[:1])
         elif op == "copy":
@@ -67,7 +68,7 @@ class Selector:
             self._by_component(op, _register(instruction), instruction.results)
 
     def output(self, port: Port) -> None:
-        self._next_scratch = self._first_scratch
+        self._release_scratch()
         lanes = dict(enumerate(port.values))
         if self._target.is_pixel:  # Its outputs are written once, and whole.
             self._emit("mov", Destination(_register(port)), self._source(lanes))
@@ -81,7 +82,21 @@ class Selector:
         self._emit("texkill", Destination(register))
 
     def _emit(self, name: str, destination: Destination | None, *sources: Source) -> None:
+        if len(sources) > 1 and name != "sincos":
+            sources = tuple(self._within_read_ports(sources))
         self.lines.append(Line(name, destination, sources))
+
+    def _within_read_ports(self, sources: tuple[Source, ...]) -> Iterator[Source]:
+        """Hardware lets an instruction read only one constant register, and only one input of each kind."""
+        read: dict[Bank, Register] = {}
+        for source in sources:
+            register = source.register
+            if register.bank is Bank.TEMP or read.setdefault(register.bank, register) == register:
+                yield source
+            else:
+                mask = "".join(letter for letter in XYZW if letter in source.swizzle)
+                self._emit("mov", Destination(copy := self._scratch(), mask), Source(register))
+                yield Source(copy, source.swizzle, source.modifier)
 
     def _flow(self, op: str, operand: Operand = 0.0) -> None:
         self._address = None
@@ -102,7 +117,6 @@ class Selector:
     def _by_component(self, op: str, register: Register, results: list[Value]) -> None:
         if op in _SCALAR or op == "dot":
             for value in results:
-                self._next_scratch = self._first_scratch
                 target = _destination(register, [value.component])
                 if op == "dot":
                     self._dot(target, value.operands[::2], value.operands[1::2])
@@ -193,6 +207,10 @@ class Selector:
         self._next_scratch += 1
         return Register(Bank.TEMP, self._next_scratch - 1)
 
+    def _release_scratch(self) -> None:
+        self._next_scratch = self._first_scratch
+        self._gathered.clear()
+
     def _scalar(self, operand: Operand) -> Source:
         return self._swizzled({0: operand})
 
@@ -200,8 +218,9 @@ class Selector:
         """Operands that lie in several registers are gathered in one first."""
         if len(_by_register(lanes)) == 1:
             return self._swizzled(lanes)
-        self._move(register := self._scratch(), lanes)
-        return Source(register)
+        if (key := tuple(lanes.items())) not in self._gathered:
+            self._move(self._gathered.setdefault(key, self._scratch()), lanes)
+        return Source(self._gathered[key])
 
     def _move(self, register: Register, lanes: _Operands) -> None:
         for group in _by_register(lanes):

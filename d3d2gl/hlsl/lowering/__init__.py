@@ -57,6 +57,7 @@ class ShaderLowering(LoopLowering):
     def _uniform(self, variable: Variable) -> Components | None:
         if not variable.is_uniform or variable in self._literals:
             return self._literals.get(variable)
+        self.builder.spend(variable.type.size // 4)
         values = self.uniforms.components(variable)
         if self.uniforms.reservations(variable).keys() != {Bank.BOOL}:
             return values

@@ -64,6 +64,7 @@ class Flow:
         return self._written[effects] + self.hidden
 
     def snapshot(self, variables: list[Variable]) -> Snapshot:
+        self.builder.spend(len(variables) // 16)
         return {variable: self.read(variable) for variable in variables}
 
     def _merge(self, condition: Operand, if_true: Snapshot) -> None:
@@ -120,8 +121,21 @@ class Flow:
             each.condition = builder.choose(condition, each.condition, 0.0)
         for each in self.exits[starts[1] :]:
             each.condition = builder.choose(condition, 0.0, each.condition)
+        self.combine_exits(starts[0])
         if ends[0] is not None:
             self._merge(condition, ends[0])
+
+    def combine_exits(self, first: int) -> None:
+        """Makes one of each run of exits to the same place, so that their values need not all be kept."""
+        combined = self.exits[first : first + 1]
+        for each in self.exits[first + 1 :]:
+            if each.region is not (earlier := combined[-1]).region:
+                combined.append(each)
+                continue
+            was_taken, select = earlier.condition, self.builder.select
+            values = {key: select(was_taken, earlier.values[key], each.values[key]) for key in each.values}
+            combined[-1] = Exit(each.region, self.builder.choose(was_taken, 1.0, each.condition), values)
+        self.exits[first:] = combined
 
     def unless_left(self, first_exit: int) -> contextlib.AbstractContextManager[None]:
         """Lets the hardware skip the code that follows, if one of the exits from this one on was taken."""

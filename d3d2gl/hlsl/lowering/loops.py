@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from d3d2gl.bytecode.flow import MAX_LOOP_DEPTH
 from d3d2gl.hlsl import checked, ir
 from d3d2gl.hlsl.checked import Variable
@@ -29,6 +31,10 @@ class LoopLowering(StatementLowering):
         if is_done:
             builder.block += unrolled
             return
+        if node.limit:
+            raise SourceError(
+                node.place, f"unrolled {node.limit} times, the loop has more than {_LONG_LOOP} operations"
+            )
         if not self._can_roll():
             cause = f"loops are nested more than {MAX_LOOP_DEPTH} deep" if self._loop_depth else "it has no known end"
             raise SourceError(node.place, f"the loop cannot be unrolled, and {cause}")
@@ -73,6 +79,7 @@ class LoopLowering(StatementLowering):
             if rounds and self._can_roll() and (builder.work - work > budget or (is_endless and not gains)):
                 return False
             self._round(node, variables)
+            self.combine_exits(exits)
             rounds += 1
         return True
 
@@ -87,6 +94,7 @@ class LoopLowering(StatementLowering):
     def _roll(self, node: checked.Loop, variables: list[Variable]) -> None:
         builder = self.builder
         count, is_counted = self._count(node)
+        first_exit = len(self.exits)
         goes_on, returned = Variable(node.place, "goes on", BOOL), Variable(node.place, "returned", BOOL)
         self.values[goes_on] = (self._test(node) if node.tests_first and not is_counted else 1.0,)
         loop = ir.Loop(count, builder.within, node.place)
@@ -98,6 +106,8 @@ class LoopLowering(StatementLowering):
             self.values |= at_start | {goes_on: (0.0,), returned: (0.0,)}
             with self.region(Region("break", carried, returned)):
                 self._round(node, variables)
+                if count == math.inf and len(self.exits) == first_exit:
+                    raise SourceError(node.place, f"the loop has more than {MAX_ROUNDS**2} rounds")
                 if self.is_reachable:
                     self.values[goes_on] = (1.0 if is_counted else self._test(node),)
             self._close(loop, at_start)
@@ -143,19 +153,30 @@ class LoopLowering(StatementLowering):
             self.values |= before | changing
             count = self._uniform_count(node) or self._constant_count(node)
         self.values |= before
-        if count is not None:
+        if isinstance(count, Value) or (count is not None and count <= MAX_ROUNDS):
             return count, True
+        if self._loop_depth + 2 > MAX_LOOP_DEPTH and count:
+            raise SourceError(node.place, f"a loop that is nested this deep cannot have more than {MAX_ROUNDS} rounds")
         is_long = starts_known and not _is_literal(node.condition) and self._loop_depth + 2 <= MAX_LOOP_DEPTH
-        return float(MAX_ROUNDS + is_long), False
+        return count or float(MAX_ROUNDS + is_long), False
 
     def _constant_count(self, node: checked.Loop) -> float | None:
+        """Past ``MAX_ROUNDS``, it tells only whether the count is within the square of that, or infinite."""
         if not node.tests_first or not node.step or _has_side_effects(node.condition):
             return None
         for rounds in range(MAX_ROUNDS + 1):
             if (condition := self.evaluate(node.condition)[0]) != 1.0:
                 return None if isinstance(condition, Value) else float(rounds)
+            earlier = self.snapshot(self.written_by(node.effects))
             self.evaluate(node.step)
-        return None
+        for variable, values in earlier.items():  # Go on in steps of the same size.
+            self.values[variable] = tuple(
+                old + (new - old) * (MAX_ROUNDS**2 - MAX_ROUNDS)
+                if isinstance(old, float) and isinstance(new, float)
+                else new
+                for old, new in zip(values, self.values[variable], strict=True)
+            )
+        return math.inf if self.evaluate(node.condition) == (1.0,) else float(MAX_ROUNDS**2)
 
     def _uniform_count(self, node: checked.Loop) -> Value | None:
         """As in Microsoft's compiler, the ``n`` of ``for (int i = 0; i < n; i++)`` goes to an integer register."""

@@ -59,6 +59,7 @@ class StatementLowering(ExpressionLowering):
                 self.values[variable] = values = self.evaluate(variable.initializer)
                 self.computed(node.place, variable.name, variable.type, values)
             case checked.Declare(variable=variable):
+                self.builder.spend(variable.type.size // 256)
                 self.values[variable] = (0.0,) * variable.type.size
             case checked.Block():
                 self._block(node)
@@ -82,6 +83,7 @@ class StatementLowering(ExpressionLowering):
                     branches.enter_context(self.unless_left(first_exit))
                     first_exit, skips = len(self.exits), skips + 1
                 self.execute(statement)
+                self.combine_exits(first_exit)
 
     def _if(self, node: checked.If) -> None:
         test, sides = node.condition, [node.if_true, node.if_false]

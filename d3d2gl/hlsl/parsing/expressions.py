@@ -8,7 +8,7 @@ from d3d2gl.hlsl import syntax
 from d3d2gl.hlsl.parsing.cursor import MODIFIERS, Cursor
 from d3d2gl.source.expressions import integer_literal
 from d3d2gl.source.files import SourceError
-from d3d2gl.source.lexer import Token
+from d3d2gl.source.lexer import OPEN_STRING, Token
 
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
 _PRECEDENCE = {operator: level for level, operators in enumerate(_LEVELS, 1) for operator in operators.split()}
@@ -156,7 +156,7 @@ class ExpressionParser(Cursor, ABC):
     def _string(self) -> syntax.String:
         place, parts = self.token, []
         while self.token.text[:1] == '"':
-            if self.token.text == '"':
+            if not re.fullmatch(OPEN_STRING + '"', self.token.text, re.DOTALL):
                 raise SourceError(self.token, "the string that starts here does not end on its line")
             parts.append(_unescaped(self.take().text))
         return syntax.String(place, "".join(parts))

@@ -36,7 +36,7 @@ class StatementParser(DeclarationParser):
             case "for":
                 statement = self._for(attributes)
             case "while":
-                statement = syntax.Loop(self.take(), attributes, None, self._condition(), None, self._statement())
+                statement = syntax.Loop(self.take(), attributes, None, self._condition(), None, self._body())
             case "do":
                 statement = self._do(attributes)
             case "switch":
@@ -47,6 +47,11 @@ class StatementParser(DeclarationParser):
                 statement = self._simple_statement()
         self.depth -= 1
         return statement
+
+    def _body(self) -> syntax.Statement:
+        """What it declares is its own, even without braces."""
+        statement = self._statement()
+        return syntax.Block(statement.place, [statement]) if isinstance(statement, syntax.Declaration) else statement
 
     def _simple_statement(self) -> syntax.Statement:
         if self.token.text == ";":
@@ -64,8 +69,8 @@ class StatementParser(DeclarationParser):
         return condition
 
     def _if(self, attributes: syntax.Attributes) -> syntax.If:
-        place, condition, if_true = self.take(), self._condition(), self._statement()
-        return syntax.If(place, attributes, condition, if_true, self._statement() if self.accept("else") else None)
+        place, condition, if_true = self.take(), self._condition(), self._body()
+        return syntax.If(place, attributes, condition, if_true, self._body() if self.accept("else") else None)
 
     def _for(self, attributes: syntax.Attributes) -> syntax.Loop:
         place = self.take()
@@ -75,10 +80,10 @@ class StatementParser(DeclarationParser):
         self.expect(";")
         step = None if self.token.text == ")" else self.expression()
         self.expect(")")
-        return syntax.Loop(place, attributes, start, condition, step, self._statement())
+        return syntax.Loop(place, attributes, start, condition, step, self._body())
 
     def _do(self, attributes: syntax.Attributes) -> syntax.Loop:
-        place, body = self.take(), self._statement()
+        place, body = self.take(), self._body()
         self.expect("while")
         condition = self._condition()
         self.expect(";")
