@@ -8,18 +8,19 @@ import contextlib
 import functools
 import inspect
 import random
+import re
 import reprlib
 import sys
 import tempfile
 import traceback
 import warnings
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from robustness import api_values
+from robustness.api_values.direct3d import BEHAVIOURS
+from robustness.api_values.wrong import wrong_value
 from robustness.drawing_kit import *
-from shaders.ctab import EVERY_KIND, shader_with
 
 import d3d2gl
 import d3d2gl.d3dx
@@ -29,7 +30,16 @@ from d3d2gl.window import desktop
 
 #: Waiting for as long as it is told is all that ``Sleep`` does. A program implements ``ID3DXInclude`` itself.
 LEFT_OUT = {"Sleep", "ID3DXInclude"}
+#: Their other methods without a capital are for d3d2gl itself.
+EXTENSIONS = {"counters", "reset_counters", "glsl", "set_merging", "pump", "poll", "post", "resize", "destroy"}
+#: How d3d2gl's own messages read. They may name an argument in words, as "the file name".
+_OWN_WORDING = r"\w: .+ must be .+, not \w+$|out parameters are returned"
+#: Wrong values that an object keeps without a look, and that a later call finds.
+_KEPT_FROM_EARLIER = r"state manager|frame's|container|each link of|the (mesh|skin) must"
 _KEPT_OF_A_KIND = 12
+_KEPT_WITHOUT_REFERENCES = (
+    Window, D3DXFRAME, ID3DXAllocateHierarchy, ID3DXLoadUserData, ID3DXSaveUserData, ID3DXAnimationCallbackHandler
+)  # fmt: skip
 #: How many more turns the calls get that lead to deep states.
 _EXTRA_TURNS = {
     **dict.fromkeys(["SetRenderState", "SetTextureStageState", "SetSamplerState", "SetTexture", "StretchRect"], 12),
@@ -38,6 +48,7 @@ _EXTRA_TURNS = {
     **dict.fromkeys(["SetStreamSource", "SetFVF", "SetIndices", "EndStateBlock", "Clear", "Issue", "ColorFill"], 4),
     **dict.fromkeys(["UpdateSurface", "UpdateTexture", "GetRenderTargetData", "CreateOffscreenPlainSurface"], 4),
     **dict.fromkeys(["GetSurfaceLevel", "UnlockRect", "ProcessVertices", "Begin", "Draw", "Flush"], 3),
+    **dict.fromkeys(["BeginPass", "CommitChanges", "EndPass", "End", "AdvanceTime", "Face", "EndScene"], 3),
 }
 
 
@@ -59,10 +70,9 @@ def public_calls():
             continue
         if inspect.isfunction(value):
             calls.append(Call(None, name, value))
-        elif inspect.isclass(value) and name.startswith(("IUnknown", "IDirect3D", "ID3DX", "Window")):
+        elif inspect.isclass(value) and name.startswith(("IUnknown", "IDirect", "ID3DX", "Window")):
             methods = inspect.getmembers(value, inspect.isfunction)
-            is_public = (lambda n: n[0] != "_") if value in (IDirect3DDevice9, Window) else (lambda n: n[0].isupper())
-            calls += [Call(value, method, function) for method, function in methods if is_public(method)]
+            calls += [Call(value, *method) for method in methods if method[0][0].isupper() or method[0] in EXTENSIONS]
     return calls
 
 
@@ -73,45 +83,22 @@ def drawing_calls():
     return [call for call in public_calls() if call.interface in interfaces and call.name.startswith(starts)]
 
 
+def object_calls():
+    """The methods of D3DX's and DirectInput's objects, whose states take many calls to reach."""
+    has_state = ("ID3DXEffect", "ID3DXAnimationController", "ID3DXRenderTo", "IDirectInputDevice8")
+    return [call for call in public_calls() if str(call).startswith(has_state)]
+
+
 @functools.cache
 def parameters_of(call):
     """Each positional parameter, and what makes its right values."""
-    listed = list(inspect.signature(call.function).parameters.values())[bool(call.interface) :]
-    return [(p, api_values.right_values(call.name, p)) for p in listed if p.kind is p.POSITIONAL_OR_KEYWORD]
-
-
-def stock(device):
-    """One or more of every interface, in the pools and usages that the copying calls need."""
-    vertices = np.random.default_rng(0).uniform(-1, 9, 1024).astype("f4")
-    kinds = [(0, D3DPOOL_MANAGED), (0, D3DPOOL_SYSTEMMEM), (D3DUSAGE_RENDERTARGET, D3DPOOL_DEFAULT)]
-    textures = [device.CreateTexture(8, 8, 0, usage, D3DFMT_A8R8G8B8, pool) for usage, pool in kinds]
-    volume = device.CreateVolumeTexture(8, 8, 4, 0, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED)
-    return [
-        *textures,
-        *(texture.GetSurfaceLevel(0) for texture in textures),
-        *(volume, volume.GetVolumeLevel(0), device.CreateCubeTexture(8, 0, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED)),
-        *(vertex_buffer(device, vertices, usage, SCREEN_FVF) for usage in (0, D3DUSAGE_DYNAMIC)),
-        *(index_buffer(device, np.arange(512) % 7, dtype) for dtype in ("u2", "u4")),
-        device.CreateOffscreenPlainSurface(SIDE, SIDE, D3DFMT_A8R8G8B8, D3DPOOL_SYSTEMMEM),
-        device.CreateDepthStencilSurface(SIDE, SIDE, D3DFMT_D24S8),
-        device.CreateVertexDeclaration(fvf_to_declaration(D3DFVF_XYZ | D3DFVF_DIFFUSE)),
-        device.CreateVertexShader(assembled(VERTEX_SHADERS[0])),
-        device.CreatePixelShader(assembled(PIXEL_SHADERS[0])),
-        *(device.CreateQuery(D3DQUERYTYPE_OCCLUSION), device.GetSwapChain(0), Direct3DCreate9()),
-        *(D3DXCreateSprite(device), D3DXCreateLine(device), D3DXCreateMatrixStack(0), *D3DXCreateBox(device, 1, 1, 1)),
-        D3DXCreateFontIndirect(device, D3DXFONT_DESC(Height=10)),
-        *(D3DXCreateBuffer(16), D3DXGetShaderConstantTable(shader_with(EVERY_KIND)), Window(SIDE, SIDE)),
-    ]
-
-
-def write_files(device):
-    """The files that the loading calls are given, in the current folder."""
-    flat, *_, volume, _, cube = stock(device)[:9]
-    D3DXSaveTextureToFile("flat.png", D3DXIFF_PNG, flat)
-    for name, texture in {"flat.dds": flat, "cube.dds": cube, "volume.dds": volume}.items():
-        D3DXSaveTextureToFile(name, D3DXIFF_DDS, texture)
-    Path("mesh.x").write_bytes(api_values.X_FILE)
-    Path("shader.vsh").write_text(VERTEX_SHADERS[0])
+    if call.interface is ID3DXTextureShader and hasattr(ID3DXConstantTable, call.name):  # It passes them on.
+        signature = inspect.signature(getattr(ID3DXConstantTable, call.name))
+        listed = [p for p in signature.parameters.values() if p.name != "pDevice"]
+    else:
+        listed = list(inspect.signature(call.function).parameters.values())
+    inputs = [p for p in listed[bool(call.interface) :] if p.kind is p.POSITIONAL_OR_KEYWORD and p.name[0] != "_"]
+    return [(p, api_values.right_values(call, p)) for p in inputs]
 
 
 def _numpy_settings(call, values):
@@ -119,6 +106,12 @@ def _numpy_settings(call, values):
     floats = [value for (p, _), value in zip(parameters_of(call), values, strict=False) if p.annotation is float]
     is_maths = call.function.__module__.startswith("d3d2gl.d3dx.maths")
     return {"all": "ignore"} if is_maths and any(isinstance(v, (np.generic, np.ndarray)) for v in floats) else {}
+
+
+def _place(error):
+    frames = traceback.extract_tb(error.__traceback__)
+    where = [frames[0], *(frame for frame in frames if frame.filename.startswith(d3d2gl.__path__[0]))][-1]
+    return f"{where.filename}:{where.lineno}"
 
 
 def _describe(value):
@@ -130,18 +123,22 @@ def _describe(value):
 class Walk:
     def __init__(self, seed, wrong_share=0.4, flags=None):
         self.seed, self.random, self._wrong_share = seed, random.Random(seed), wrong_share
-        self.device = new_device(flags or self.random.choice(api_values.BEHAVIOURS))
+        self.device = new_device(flags or self.random.choice(BEHAVIOURS))
         self._defaults = self.device.CreateStateBlock(D3DSBT_ALL)
         for _ in range(1000):  # The walk releases this device too, which must outlast it.
             self.device.AddRef()
-        write_files(self.device)
-        self._objects, self._strangers, self._views = collections.defaultdict(list), stock(new_device()), []
-        self._keep([*stock(self.device), self.device.CreateStateBlock(D3DSBT_ALL)])
+        api_values.write_files(self.device)
+        self._objects, self._strangers, self._views = collections.defaultdict(list), api_values.stock(new_device()), []
+        for each in api_values.stock(self.device):
+            self._keep(each)
+            if hasattr(each, "AddRef") and self.random.random() > wrong_share:
+                each.AddRef()  # A walk with few wrong arguments is to get deep, so most of its objects last.
         self.device.SetFVF(SCREEN_FVF)
         self.device.SetStreamSource(0, self.pick(IDirect3DVertexBuffer9), 0, 64)
         self.succeeded, self.faults = set(), {}
-        #: The arguments made so far for the call, and the calls made so far.
-        self.earlier, self.history = [], []
+        #: For the makers: the call, the object that it is a method of, and its arguments so far.
+        self.call, self.receiver, self.earlier = None, None, []
+        self.history = []
 
     def pick(self, interface):
         if interface is IDirect3DDevice9 and self.random.random() < 0.97:
@@ -159,7 +156,7 @@ class Walk:
         elif isinstance(result, (tuple, list)):
             for item in result[:40]:
                 self._keep(item)
-        elif hasattr(result, "Release") or isinstance(result, Window):
+        elif hasattr(result, "Release") or isinstance(result, _KEPT_WITHOUT_REFERENCES):
             is_foreign = getattr(result, "_device", self.device) is not self.device
             kept = self._strangers if is_foreign else self._objects[type(result)]
             if result not in kept:
@@ -168,24 +165,28 @@ class Walk:
                 kept.pop(self.random.randrange(len(kept)))
 
     def _arguments(self, call):
-        values = self.earlier = []
-        for _, make in parameters_of(call):
+        """The values, and the names of the parameters that were given wrong ones."""
+        values, parameters, wrong = [], parameters_of(call), []
+        self.earlier = values
+        for _, make in parameters:
             values.append(make(self))
+        values = [self.random.choice([None, 0]) if value is None else value for value in values]
         if values and self.random.random() < self._wrong_share:
             for index in set(self.random.choices(range(len(values)), k=self.random.choice([1, 1, 1, 2]))):
-                values[index] = api_values.wrong_value(self, values[index])
+                values[index] = wrong_value(self, values[index])
+                wrong.append(parameters[index][0].name)
         if self.random.random() < self._wrong_share / 20:
-            return self.random.choice([values[:-1], [*values, api_values.wrong_value(self, None)]])
-        return values
+            return self.random.choice([values[:-1], [*values, wrong_value(self, None)]]), ["argument"]
+        return values, wrong
 
     def step(self, call):
-        function = call.function
+        self.call, self.receiver, function = call, None, call.function
         if call.interface:
-            receiver = self.pick(call.interface)
-            if not isinstance(receiver, call.interface):
+            self.receiver = self.pick(call.interface)
+            if not isinstance(self.receiver, call.interface):
                 return
-            function = getattr(receiver, call.name)
-        values = self._arguments(call)
+            function = getattr(self.receiver, call.name)
+        values, wrong = self._arguments(call)
         self.history.append((call, values))
         try:
             with warnings.catch_warnings(action="error"), np.errstate(**_numpy_settings(call, values)):
@@ -194,11 +195,13 @@ class Walk:
         except D3DError as error:
             if error.hresult == D3DERR_DRIVERINTERNALERROR:  # Invalid GLSL is an OpenGL error too.
                 self._fault("the driver refused a shader", error.message)
-        except TypeError:
-            pass
+        except TypeError as error:
+            if not wrong and not re.search(_KEPT_FROM_EARLIER, str(error)):
+                self._fault(f"TypeError for right arguments at {_place(error)}", str(error))
+            elif wrong and not re.search("|".join([*wrong, _OWN_WORDING]), str(error)):
+                self._fault(f"TypeError that names no wrong argument at {_place(error)}", f"{wrong} {error}")
         except Exception as error:
-            where = [frame for frame in traceback.extract_tb(error.__traceback__) if "d3d2gl" in frame.filename][-1]
-            self._fault(f"{type(error).__name__} at {where.filename}:{where.lineno}", str(error))
+            self._fault(f"{type(error).__name__} at {_place(error)}", str(error))
         if self._views and self.random.random() < 0.1:
             view = self.random.choice(self._views)
             if not view.readonly:
@@ -245,7 +248,7 @@ def campaign(seeds):
         with scratch_surroundings():
             walk = Walk(seed, wrong_share=(0.7, 0.4, 0.1)[seed % 3])
             walk.run()
-            walk.run(drawing_calls() * 2)
+            walk.run(drawing_calls() + object_calls() * 2)
             for kind in walk.faults.keys() - seen:
                 print(f"{kind}\n    {walk.faults[kind]}", flush=True)
             seen |= walk.faults.keys()

@@ -1,19 +1,19 @@
-"""Whatever a program passes, in whatever order, it gets a result, a D3DError or a TypeError."""
+"""Whatever a program passes, in whatever order, it gets a result, a D3DError or a TypeError that names it."""
 
 import functools
 
 import pytest
-from robustness.api_walk import Walk, drawing_calls, parameters_of, public_calls, scratch_surroundings
+from robustness.api_walk import Walk, drawing_calls, object_calls, parameters_of, public_calls, scratch_surroundings
 
-SEEDS = range(4)
+SEEDS = range(6)
 
 
 @functools.cache
 def walked(seed):
     with scratch_surroundings():
-        walk = Walk(seed, wrong_share=0.7 if seed < 2 else 0.2)
+        walk = Walk(seed, wrong_share=0.7 if seed < 3 else 0.2)
         walk.run()
-        walk.run(drawing_calls())
+        walk.run(drawing_calls() + object_calls())
         walk.assert_still_draws()
     return walk.faults, walk.succeeded, {call for call, _ in walk.history}
 
