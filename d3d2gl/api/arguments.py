@@ -110,7 +110,21 @@ def string(value: Any, name: str) -> str:
         if not isinstance(text, (str, bytes, bytearray)):
             raise wrong_type(name, "a string", value)
         value = text if isinstance(text, str) else text.decode("utf-8", "surrogateescape")
-    return str(value.partition("\0")[0])
+    value = str(value.partition("\0")[0])
+    if not value.isascii():
+        utf8(value, name)  # So that whatever writes the text later can.
+    return str(value)
+
+
+def optional_string(value: Any, name: str) -> str | None:
+    return None if type(value) is not str and optional(value) is None else string(value, name)
+
+
+def utf8(text: str, name: str) -> bytes:
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError as error:
+        raise invalid_call(f"{name} has half a character, {text[error.start]!a}, at position {error.start}") from None
 
 
 def _view(value: Any, name: str, expected: str) -> memoryview:
@@ -170,12 +184,12 @@ def _has_fields(value: Any, kind: type[ctypes.Structure]) -> bool:
     return all(hasattr(value, field[0]) for field in kind._fields_)
 
 
-def _from_fields(kind: type[_S], items: Any, name: str) -> _S:
+def _from_fields(kind: type[_S], values: Any, name: str) -> _S:
     try:
-        return kind(*items)
+        return kind(*values)
     except (TypeError, ValueError, RuntimeError, OverflowError):
         result = kind()
-    for (field, field_type, *_), item in zip(kind._fields_, items, strict=True):
+    for (field, field_type, *_), item in zip(kind._fields_, values, strict=True):
         if issubclass(field_type, ctypes.Structure):
             item = structure(field_type, item, f"{name}.{field}")
         elif issubclass(field_type, ctypes.Array) and isinstance(item, (ctypes.Array, list, np.ndarray)):
@@ -207,6 +221,33 @@ def _element(kind: type[_S], value: Any, name: str) -> _S:
     if isinstance(value, ctypes.Structure) and not _has_fields(value, kind):
         value = [getattr(value, field[0]) for field in value._fields_]
     return kind.from_buffer_copy(structure(kind, value, name))
+
+
+def items(value: Any, name: str, count: int | None = None) -> list[Any]:
+    """The first ``count`` objects of an array of them or of pointers to them, or all. ``NULL`` has none."""
+    value = dereference(value)
+    if value is None:
+        value = ()
+    if not (isinstance(value, (list, tuple, ctypes.Array)) or isinstance(value, np.ndarray) and value.ndim):
+        raise wrong_type(name, "a list or an array", value)
+    if count is not None and len(value) < count:
+        raise invalid_call(f"{name} holds {len(value)} items; {count} are needed")
+    return [dereference(item) for item in value[:count]]
+
+
+def record(value: Any, expected: str, field: str, name: str) -> Any:
+    """A structure that holds Python objects. Any object with its telling ``field`` does."""
+    if optional(value) is None:
+        raise invalid_call(f"{name} is None; it must be {expected}")
+    if not hasattr(value, field):
+        raise wrong_type(name, expected, value)
+    return value
+
+
+def records(value: Any, expected: str, field: str, name: str, count: int | None = None) -> list[Any]:
+    """The start of an array of such structures, or just one."""
+    listed = items([value] if hasattr(value, field) else value, name, count)
+    return [record(item, expected, field, f"each of {name}") for item in listed]
 
 
 def fill(target: Any, source: ctypes.Structure, name: str) -> None:

@@ -129,9 +129,16 @@ def D3DPS_END() -> int:
     return D3DSIO_END
 
 
+def _character_code(ch: str | int) -> int:
+    if not isinstance(ch, (str, bytes)):
+        return dword(ch, "a character") & 255
+    if len(ch) != 1:
+        raise invalid_call(f"each argument is one character, not {len(ch)}")
+    return ord(ch) & 255
+
+
 def MAKEFOURCC(ch0: str | int, ch1: str | int, ch2: str | int, ch3: str | int) -> int:
-    codes = (ord(ch) if isinstance(ch, (str, bytes)) else dword(ch, "a character") for ch in (ch0, ch1, ch2, ch3))
-    return int.from_bytes(bytes(code & 255 for code in codes), "little")
+    return int.from_bytes(bytes(map(_character_code, (ch0, ch1, ch2, ch3))), "little")
 
 
 def memcpy(destination: Any, source: Any, size: int | None = None) -> None:

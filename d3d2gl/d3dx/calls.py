@@ -93,7 +93,7 @@ def _try_again(function: Callable[..., _R], values: tuple[Any, ...], keywords: d
     else:  # A float that is too large for single precision becomes an infinity.
         readers = [(position, name, arguments.real if read is _number else read) for position, name, read in readers]
     before = repr((values, keywords))
-    if len(values) <= function.__code__.co_argcount:
+    if len(values) <= inspect.unwrap(function).__code__.co_argcount:
         try:
             values = _read(readers, values, keywords)
         except TypeError as clearer:
@@ -119,6 +119,6 @@ def _explanation(function: Callable[..., Any], values: tuple[Any, ...], error: E
     if len(values) > len(parameters):
         usage = f"result = {name}({', '.join(key for key in parameters if key != 'self')})"
         return TypeError(f"{name}: out parameters are returned, not passed; write {usage}")
-    if isinstance(error, ValueError) or str(error).startswith((name, function.__qualname__)):
+    if isinstance(error, ValueError) or str(error).startswith((name, function.__qualname__, "D3DX")):
         return error
     return TypeError(f"{name}: {error}").with_traceback(error.__traceback__)

@@ -26,7 +26,7 @@ _MOST_LISTINGS = 256
 
 def file_name(path: object) -> str:
     """The path as the program wrote it."""
-    return os.fsdecode(path) if isinstance(path, os.PathLike) else arguments.string(path, "the file name")
+    return arguments.string(os.fsdecode(path) if isinstance(path, os.PathLike) else path, "the file name")
 
 
 def _folded(name: str) -> str:

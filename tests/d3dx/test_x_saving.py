@@ -171,7 +171,7 @@ def test_other_failures_leave_the_old_file_too(device, path):
     mesh = D3DXCreateBox(device, 1, 1, 1)[0]
     with refused("AddTopLevelDataObjectsPost failed", code=E_FAIL):
         D3DXSaveMeshHierarchyToFile(path, TEXT, D3DXFRAME("A"), None, Failing())
-    with refused("NumMaterials is 3"):
+    with refused("pMaterials holds 2 items; 3 are needed"):
         D3DXSaveMeshToX(path, mesh, None, MATERIALS, None, 3, TEXT)
     with refused("D3DXF_FILEFORMAT"):
         D3DXSaveMeshToX(path, mesh, None, None, None, 0, 8)

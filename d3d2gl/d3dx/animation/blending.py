@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.animation.definitions import D3DXBONECOMBINATION
@@ -169,9 +170,11 @@ def unblended(geometry: Geometry, combinations: list[Any], bone_count: int) -> l
     weights, places = _blend_data(geometry)
     owners = np.full(places.shape, UNUSED32)
     for combination in combinations:
-        used = np.unique(geometry.faces[combination.FaceStart :][: combination.FaceCount])
-        ids = np.full(MAX_PALETTE, UNUSED32)
-        ids[: len(combination.BoneId)] = combination.BoneId[:MAX_PALETTE]
+        start = arguments.dword(combination.FaceStart, "a combination's FaceStart")
+        count = arguments.dword(combination.FaceCount, "a combination's FaceCount")
+        given = arguments.number_array(combination.BoneId, "u4", "a combination's BoneId")[:MAX_PALETTE]
+        used, ids = np.unique(geometry.faces[start:][:count]), np.full(MAX_PALETTE, UNUSED32)
+        ids[: len(given)] = given
         owners[used] = ids[places[used]]
     vertices, slots = np.nonzero((owners != UNUSED32) & (weights > 1e-6))
     owners, weights = owners[vertices, slots], weights[vertices, slots]

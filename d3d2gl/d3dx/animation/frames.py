@@ -1,16 +1,16 @@
 """Frames, mesh containers, their allocator and the functions that work on a hierarchy."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.animation.definitions import D3DXMESHDATA
-from d3d2gl.d3dx.animation.program import call_back, optional_name
+from d3d2gl.d3dx.animation.program import call_back
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths.values import D3DXMATRIX, D3DXVECTOR3, vector3
 from d3d2gl.d3dx.meshes.base_mesh import contents
@@ -119,40 +119,51 @@ class ID3DXAllocateHierarchy:
         pAdjacency: Any,
         pSkinInfo: Any,
     ) -> Any:
-        for held in filter(None, (pMeshData.pMesh, pSkinInfo)):
+        data = arguments.record(pMeshData, "a D3DXMESHDATA", "pMesh", "pMeshData")
+        container = D3DXMESHCONTAINER(Name, data, pMaterials, pEffectInstances, NumMaterials, pAdjacency, pSkinInfo)
+        for held in _held_by(container):
             held.AddRef()
-        return D3DXMESHCONTAINER(Name, pMeshData, pMaterials, pEffectInstances, NumMaterials, pAdjacency, pSkinInfo)
+        return container
 
     def DestroyFrame(self, pFrameToFree: Any) -> int | None:
         return D3D_OK
 
     def DestroyMeshContainer(self, pMeshContainerToFree: Any) -> int | None:
-        container = pMeshContainerToFree
-        for held in filter(None, (container.MeshData.pMesh, container.pSkinInfo)):
+        container = _checked_container(pMeshContainerToFree, "pMeshContainerToFree")
+        for held in _held_by(container):
             held.Release()
         container.MeshData.pMesh = container.pSkinInfo = None
         return D3D_OK
 
 
 def _checked_frame(value: Any, name: str) -> Any:
-    if value is None:
-        raise invalid_call(f"{name} is None; it must be a D3DXFRAME")
-    if not hasattr(value, "pFrameFirstChild"):
-        raise wrong_type(name, "a D3DXFRAME", value)
-    return value
+    return arguments.record(value, "a D3DXFRAME", "pFrameFirstChild", name)
 
 
-def _chain(first: Any, link: str) -> list[Any]:
+def _checked_container(value: Any, name: str) -> Any:
+    container = arguments.record(value, "a D3DXMESHCONTAINER", "MeshData", name)
+    arguments.record(container.MeshData, "a D3DXMESHDATA", "pMesh", "a container's MeshData")
+    return container
+
+
+def _held_by(container: Any) -> list[Any]:
+    """Its mesh and its skin, where it has them."""
+    held = {"the mesh": container.MeshData.pMesh, "the skin": container.pSkinInfo}
+    present = {name: each for name, each in held.items() if arguments.optional(each) is not None}
+    return [arguments.record(each, "an object of D3DX", "Release", name) for name, each in present.items()]
+
+
+def _chain(first: Any, link: str, checked: Callable[[Any, str], Any]) -> list[Any]:
     members: dict[int, Any] = {}
     while arguments.optional(first) is not None:
         if id(first) in members:
             raise invalid_call(f"{link} leads in a circle, back to {first.Name!r}")
-        members[id(first)], first = first, getattr(first, link)
+        members[id(first)], first = first, getattr(checked(first, f"each link of {link}"), link)
     return list(members.values())
 
 
 def containers(frame: Any) -> list[Any]:
-    return _chain(frame.pMeshContainer, "pNextMeshContainer")
+    return _chain(frame.pMeshContainer, "pNextMeshContainer", _checked_container)
 
 
 def walk(root: Any, name: str = "pFrameRoot") -> Iterator[tuple[Any, int]]:
@@ -162,6 +173,7 @@ def walk(root: Any, name: str = "pFrameRoot") -> Iterator[tuple[Any, int]]:
         frame, parent = pending.pop()
         if id(frame) in seen:
             raise invalid_call(f"the frame {frame.Name!r} is in the hierarchy twice")
+        _checked_frame(frame, "a frame's sibling or child")
         links = (frame.pFrameSibling, parent), (frame.pFrameFirstChild, len(seen))
         pending += [link for link in links if arguments.optional(link[0]) is not None]
         seen.add(id(frame))
@@ -169,7 +181,7 @@ def walk(root: Any, name: str = "pFrameRoot") -> Iterator[tuple[Any, int]]:
 
 
 def name_of(frame: Any) -> str | None:
-    return optional_name(frame.Name, "a frame's Name")
+    return arguments.optional_string(frame.Name, "a frame's Name")
 
 
 def matrix_of(frame: Any) -> NDArray[np.float32]:
@@ -179,14 +191,14 @@ def matrix_of(frame: Any) -> NDArray[np.float32]:
 @explained
 def D3DXFrameFind(pFrameRoot: Any, Name: Any) -> Any:
     """With ``None`` for the name, the first frame that has none."""
-    name, frames = optional_name(Name, "Name"), () if pFrameRoot is None else walk(pFrameRoot)
+    name, frames = arguments.optional_string(Name, "Name"), () if pFrameRoot is None else walk(pFrameRoot)
     return next((frame for frame, _parent in frames if name_of(frame) == name), None)
 
 
 @explained
 def D3DXFrameAppendChild(pFrameParent: Any, pFrameChild: Any) -> int:
     parent, child = _checked_frame(pFrameParent, "pFrameParent"), _checked_frame(pFrameChild, "pFrameChild")
-    if children := _chain(parent.pFrameFirstChild, "pFrameSibling"):
+    if children := _chain(parent.pFrameFirstChild, "pFrameSibling", _checked_frame):
         children[-1].pFrameSibling = child
     else:
         parent.pFrameFirstChild = child
@@ -212,10 +224,7 @@ def D3DXFrameNumNamedMatrices(pFrameRoot: Any) -> int:
 @explained
 def D3DXFrameRegisterNamedMatrices(pFrameRoot: Any, pAnimController: Any) -> int:
     """Of frames with one name, the one that ``D3DXFrameFind`` finds is animated."""
-    if pAnimController is None:
-        raise invalid_call("pAnimController is None")
-    if not hasattr(pAnimController, "RegisterAnimationOutput"):
-        raise wrong_type("pAnimController", "an ID3DXAnimationController", pAnimController)
+    arguments.record(pAnimController, "an ID3DXAnimationController", "RegisterAnimationOutput", "pAnimController")
     named: dict[str, Any] = {}
     for frame, _parent in walk(pFrameRoot):
         if (name := name_of(frame)) is not None:
@@ -233,7 +242,8 @@ def D3DXFrameCalculateBoundingSphere(pFrameRoot: Any) -> tuple[D3DXVECTOR3, floa
     with np.errstate(all="ignore"):
         for frame, parent in walk(pFrameRoot):
             worlds.append(world := matrix_of(frame) @ (worlds[parent] if parent >= 0 else np.identity(4)))
-            for mesh in filter(None, (container.MeshData.pMesh for container in containers(frame))):
+            meshes = (arguments.optional(container.MeshData.pMesh) for container in containers(frame))
+            for mesh in (each for each in meshes if each is not None):
                 clouds.append(contents(mesh, "a container's mesh").positions() @ world[:3, :3] + world[3, :3])
         points = np.concatenate(clouds or [np.zeros((1, 3))])
         centre = points.mean(0)

@@ -8,11 +8,12 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import D3DError
 from d3d2gl.d3dx.animation.definitions import *
 from d3d2gl.d3dx.animation.keys import Animation
 from d3d2gl.d3dx.animation.poses import AT_REST, CONJUGATE, ROTATION, Pose
-from d3d2gl.d3dx.animation.program import call_back, optional_name
+from d3d2gl.d3dx.animation.program import call_back
 from d3d2gl.d3dx.maths.values import read_quaternion, read_vector3
 from d3d2gl.d3dx.meshes.geometry import unit
 
@@ -146,7 +147,7 @@ class ProgramPlayer:
         self._set = animation_set
         count = call_back(animation_set, "GetNumAnimations")
         names = (call_back(animation_set, "GetAnimationNameByIndex", index) for index in range(count))
-        self.names = [optional_name(name, "an animation's name") for name in names]
+        self.names = [arguments.optional_string(name, "an animation's name") for name in names]
         self.has_callbacks = hasattr(animation_set, "GetCallback")
 
     def select(self, animations: list[int]) -> Selection:

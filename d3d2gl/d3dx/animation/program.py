@@ -1,5 +1,6 @@
 """Reads what the program passes to animation's calls, and calls the program back."""
 
+import math
 import numbers
 from typing import Any
 
@@ -15,19 +16,16 @@ def double(value: Double, name: str) -> float:
         return value
     if not isinstance(number := getattr(value, "value", value), numbers.Real):
         raise wrong_type(name, "a number", value)
-    return float(number)
+    try:
+        return float(number)
+    except OverflowError:
+        return -math.inf if number < 0 else math.inf
 
 
 def index_below(value: Any, count: int, name: str) -> int:
     if (index := arguments.unsigned(value, name)) >= count:
         raise invalid_call(f"{name} is {index}, but there {'is only 1' if count == 1 else f'are {count}'}")
     return index
-
-
-def optional_name(value: Any, name: str) -> str | None:
-    if type(value) is not str and arguments.optional(value) is None:
-        return None
-    return arguments.string(value, name)
 
 
 def call_back(implementation: Any, method: str, *values: Any) -> Any:

@@ -12,7 +12,7 @@ from d3d2gl.api.names import D3D_OK, D3DERR_NOTFOUND, E_NOINTERFACE, IID_IUnknow
 from d3d2gl.d3dx.animation import definitions
 from d3d2gl.d3dx.animation.definitions import *
 from d3d2gl.d3dx.animation.keys import KEY_WIDTHS, Animation, Keys
-from d3d2gl.d3dx.animation.program import Double, double, index_below, optional_name
+from d3d2gl.d3dx.animation.program import Double, double, index_below
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths.values import D3DXQUATERNION, D3DXVECTOR3, quaternion, vector3
@@ -59,10 +59,8 @@ def _read_callback(key: Any, name: str) -> tuple[float, Any]:
 
 def _read_callbacks(keys: Any, count: int) -> list[tuple[float, Any]]:
     count = arguments.unsigned(count, "NumCallbackKeys")
-    listed = [] if keys is None or not count else [keys] if hasattr(keys, "pCallbackData") else list(keys)
-    if len(listed) < count:
-        raise invalid_call(f"NumCallbackKeys is {count}, but pCallKeys holds {len(listed)}")
-    return [_read_callback(key, "each of pCallKeys") for key in listed[:count]]
+    listed = arguments.items([keys] if hasattr(keys, "pCallbackData") else keys, "pCallKeys", count) if count else []
+    return [_read_callback(key, "each of pCallKeys") for key in listed]
 
 
 def _read_keys(keys: Any, count: int, channel: int, name: str) -> Keys:
@@ -82,7 +80,7 @@ class KeyedSet(ID3DXAnimationSet):
     def __init__(
         self, name: Any, rate: Double, playback: int, animations: list[Animation], callbacks: list[tuple[float, Any]]
     ) -> None:
-        self._name, self._rate = optional_name(name, "pName") or "", double(rate, "TicksPerSecond")
+        self._name, self._rate = arguments.optional_string(name, "pName") or "", double(rate, "TicksPerSecond")
         if not 0 < self._rate < math.inf:
             raise invalid_call(f"TicksPerSecond is {self._rate}; it must be above 0")
         self._playback = arguments.dword(playback, "Playback")

@@ -13,7 +13,7 @@ from d3d2gl.api.names import D3D_OK, D3DERR_NOTFOUND, D3DFMT_INDEX32, E_OUTOFMEM
 from d3d2gl.d3dx.animation.definitions import D3DXBONECOMBINATION
 from d3d2gl.d3dx.animation.frames import IDENTITY
 from d3d2gl.d3dx.animation.influences import Bone, Influences, remap
-from d3d2gl.d3dx.animation.program import index_below, optional_name
+from d3d2gl.d3dx.animation.program import index_below
 from d3d2gl.d3dx.buffer import BufferList, ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths.values import D3DXMATRIX
@@ -105,7 +105,7 @@ class ID3DXSkinInfo(Unknown):
         return bone.name if (bone := self._bone_if_any(Bone)) else None
 
     def SetBoneName(self, Bone: int, pName: Any) -> int:
-        self._bone(Bone).name = optional_name(pName, "pName")
+        self._bone(Bone).name = arguments.optional_string(pName, "pName")
         return D3D_OK
 
     def GetBoneOffsetMatrix(self, Bone: int) -> D3DXMATRIX | None:
@@ -291,5 +291,6 @@ def D3DXCreateSkinInfoFromBlendedMesh(pMesh: Any, NumBones: int, pBoneCombinatio
     geometry, count = contents(pMesh), _within(NumBones, MAX_BONES, "NumBones")
     if pBoneCombinationTable is None:
         raise invalid_call("pBoneCombinationTable is None")
-    bones = unblended(geometry, list(pBoneCombinationTable), MAX_BONES)
+    table = arguments.records(pBoneCombinationTable, "a D3DXBONECOMBINATION", "BoneId", "pBoneCombinationTable")
+    bones = unblended(geometry, table, MAX_BONES)
     return ID3DXSkinInfo(len(geometry.vertices), geometry.elements, bones + _empty_bones(count - len(bones)))

@@ -173,7 +173,7 @@ class ID3DXEffect(Passes):
     def _block(self, handle: HandleOrName) -> ParameterBlock:
         if arguments.optional(handle) is not None and not isinstance(handle, ParameterBlock):
             raise wrong_type("hParameterBlock", "what EndParameterBlock returned", handle)
-        if handle not in self._blocks:
+        if arguments.optional(handle) not in self._blocks:
             raise invalid_call("the parameter block is None, deleted, or another effect's")
         return handle  # type: ignore[no-any-return]
 

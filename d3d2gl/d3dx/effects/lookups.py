@@ -52,10 +52,6 @@ def _at(items: Sequence[_T], Index: int) -> _T | None:
     return items[index] if index < len(items) else None
 
 
-def _name(value: Any, argument: str) -> str | None:
-    return None if arguments.optional(value) is None else arguments.string(value, argument)
-
-
 def suggestion(name: str, names: Iterable[str | None]) -> str:
     """The end of a message that names the nearest, if one is near."""
     import difflib
@@ -126,7 +122,7 @@ class Lookups(Unknown):
     @explained
     def GetParameterByName(self, hParameter: HandleOrName, pName: str | bytes | None) -> Parameter | None:
         """The name may be a path, such as ``lights[2].colour`` or ``world@note``."""
-        if (name := _name(pName, "pName")) is None:
+        if (name := arguments.optional_string(pName, "pName")) is None:
             return self._find_parameter(hParameter)
         if arguments.optional(hParameter) is None:
             return self._find_parameter(name)
@@ -134,7 +130,7 @@ class Lookups(Unknown):
 
     @explained
     def GetParameterBySemantic(self, hParameter: HandleOrName, pSemantic: str | bytes | None) -> Parameter | None:
-        wanted = (_name(pSemantic, "pSemantic") or "").upper()
+        wanted = (arguments.optional_string(pSemantic, "pSemantic") or "").upper()
         return next((each for each in self._scope(hParameter) if (each.semantic or "").upper() == wanted), None)
 
     @explained
@@ -177,7 +173,7 @@ class Lookups(Unknown):
 
     @explained
     def GetAnnotationByName(self, hObject: HandleOrName, pName: str | bytes | None) -> Parameter | None:
-        return follow(by_name(self._annotations(hObject)), _name(pName, "pName") or "")
+        return follow(by_name(self._annotations(hObject)), arguments.optional_string(pName, "pName") or "")
 
     def _shader_functions(self, handle: PassHandle) -> tuple[bytes | None, bytes | None]:
         """The bytecode of the vertex and pixel shaders that the pass would set now."""
@@ -211,6 +207,10 @@ class Lookups(Unknown):
         return found
 
     def _parameter(self, handle: HandleOrName) -> Parameter:
+        try:
+            return self._known[handle]
+        except (KeyError, TypeError, ValueError):  # A name in a ctypes buffer has no hash.
+            pass
         if found := self._find_parameter(handle):
             return found
         names = [each.name for each in self._parameters]
@@ -228,7 +228,7 @@ class Lookups(Unknown):
         if isinstance(handle, (Parameter, Named)):
             return handle
         try:
-            return _name(handle, "the handle")
+            return arguments.optional_string(handle, "the handle")
         except TypeError:
             raise wrong_type("the handle", "a D3DXHANDLE or a name", handle) from None
 

@@ -50,7 +50,10 @@ class Passes(ID3DXBaseEffect):
         self._shared_seen: dict[Parameter, bytes] = {}
 
     def SetTechnique(self, hTechnique: HandleOrName) -> int:
-        self._current = self._known_techniques.get(hTechnique) or self._technique(hTechnique)
+        try:
+            self._current = self._known_techniques[hTechnique]
+        except (KeyError, TypeError, ValueError):  # A name in a ctypes buffer has no hash.
+            self._current = self._technique(hTechnique)
         return D3D_OK
 
     @explained

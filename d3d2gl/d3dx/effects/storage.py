@@ -80,7 +80,7 @@ class Storage(Lookups):
         return D3D_OK
 
     def _of_base(self, handle: HandleOrName, bases: Sequence[int], wanted: str) -> Parameter:
-        parameter = self._known.get(handle) or self._parameter(handle)
+        parameter = self._parameter(handle)
         if parameter.type.base not in bases or parameter.type.elements:
             raise unfit(parameter, wanted)
         return parameter

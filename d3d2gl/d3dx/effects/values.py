@@ -53,7 +53,7 @@ class ID3DXBaseEffect(Storage):
 
     def SetValue(self, hParameter: HandleOrName, pData: Any, Bytes: int = _ANY_SIZE) -> int:
         """The data has the parameter's own types, row after row. Objects are given as they are, or in a list."""
-        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        parameter = self._parameter(hParameter)
         kind = parameter.type
         if kind.kind == D3DXPC_OBJECT:
             return self._set_objects(parameter, pData)
@@ -83,9 +83,7 @@ class ID3DXBaseEffect(Storage):
         return D3D_OK
 
     def SetBool(self, hParameter: HandleOrName, b: int) -> int:
-        return self._set_single(
-            self._known.get(hParameter) or self._parameter(hParameter), arguments.integer(b, "b") != 0
-        )
+        return self._set_single(self._parameter(hParameter), arguments.integer(b, "b") != 0)
 
     @explained
     def GetBool(self, hParameter: HandleOrName) -> bool:
@@ -93,7 +91,7 @@ class ID3DXBaseEffect(Storage):
 
     def SetInt(self, hParameter: HandleOrName, n: int) -> int:
         """A ``float3`` or ``float4`` takes it as a ``D3DCOLOR``."""
-        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        parameter = self._parameter(hParameter)
         number = conversions.whole(arguments.dword(n, "n"))
         if _is_colour(parameter):
             return self._store(parameter, _pack_vector(*conversions.channels_of(number))[: parameter.type.size])
@@ -107,7 +105,7 @@ class ID3DXBaseEffect(Storage):
         return conversions.whole(self._single(parameter))
 
     def SetFloat(self, hParameter: HandleOrName, f: float) -> int:
-        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        parameter = self._parameter(hParameter)
         if type(f) is not float or not -3e38 < f < 3e38:
             f = arguments.real(f, "f")
         return self._store(parameter, _pack_float(f)) if parameter.floats == 1 else self._set_single(parameter, f)
@@ -139,7 +137,7 @@ class ID3DXBaseEffect(Storage):
 
     def SetVector(self, hParameter: HandleOrName, pVector: Any) -> int:
         """An ``int`` takes it as a colour. C++ programs cast shorter vectors, so one that fills the parameter does."""
-        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        parameter = self._parameter(hParameter)
         data = bytes(pVector) if isinstance(pVector, _Structure) else arguments.number_bytes(pVector, "f4", "pVector")
         kind = parameter.type
         if 0 < parameter.floats <= 4 and len(data) >= kind.size:
@@ -170,7 +168,7 @@ class ID3DXBaseEffect(Storage):
         return self._grids(self._parameter(hParameter), False, Count)[:, 0]
 
     def SetMatrix(self, hParameter: HandleOrName, pMatrix: Any) -> int:
-        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        parameter = self._parameter(hParameter)
         data = bytes(pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
         return self._store(parameter, data) if parameter.floats == 16 else self._set_matrix(parameter, data, False)
 
@@ -186,14 +184,15 @@ class ID3DXBaseEffect(Storage):
         return self._grids(self._parameter(hParameter), True, Count)
 
     def SetMatrixPointerArray(self, hParameter: HandleOrName, ppMatrix: Sequence[Any], Count: int) -> int:
-        return self.SetMatrixArray(hParameter, [arguments.dereference(each) for each in ppMatrix[:Count]], Count)
+        matrices = arguments.items(ppMatrix, "ppMatrix", arguments.unsigned(Count, "Count"))
+        return self.SetMatrixArray(hParameter, matrices, Count)
 
     @explained
     def GetMatrixPointerArray(self, hParameter: HandleOrName, Count: int) -> list[D3DXMATRIX]:
         return [D3DXMATRIX.from_buffer_copy(grid) for grid in self.GetMatrixArray(hParameter, Count)]
 
     def SetMatrixTranspose(self, hParameter: HandleOrName, pMatrix: Any) -> int:
-        parameter = self._known.get(hParameter) or self._parameter(hParameter)
+        parameter = self._parameter(hParameter)
         return self._set_matrix(parameter, arguments.matrix_bytes(pMatrix, "pMatrix"), True)
 
     @explained
@@ -208,7 +207,7 @@ class ID3DXBaseEffect(Storage):
         return self.GetMatrixArray(hParameter, Count).transpose(0, 2, 1).copy()
 
     def SetMatrixTransposePointerArray(self, hParameter: HandleOrName, ppMatrix: Sequence[Any], Count: int) -> int:
-        matrices = [arguments.dereference(each) for each in ppMatrix[:Count]]
+        matrices = arguments.items(ppMatrix, "ppMatrix", arguments.unsigned(Count, "Count"))
         return self.SetMatrixTransposeArray(hParameter, matrices, Count)
 
     @explained
@@ -229,7 +228,7 @@ class ID3DXBaseEffect(Storage):
         return D3D_OK if is_same else self._store(parameter, data)
 
     def _numeric(self, handle: HandleOrName) -> Parameter:
-        parameter = self._known.get(handle) or self._parameter(handle)
+        parameter = self._parameter(handle)
         if not parameter.type.is_numeric:
             raise unfit(parameter, "made of numbers alone")
         return parameter

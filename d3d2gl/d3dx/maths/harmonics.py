@@ -25,6 +25,7 @@ Spectrum = tuple[Coefficients, Coefficients, Coefficients]
 # What each band of a directional light adds to the radiance of a white surface that faces it.
 _DIFFUSE_SHARES = (1 / 4, 1 / 2, 5 / 16, 0, -3 / 32, 0)
 _NARROWEST_CONE = 1e-4
+_quietly = np.errstate(all="ignore")  # As in C, an overflow gives an infinity and no warning.
 
 
 def read_order(value: Any) -> int:
@@ -76,22 +77,26 @@ def _pair(order: Any, first: Any, second: Any) -> tuple[Coefficients, Coefficien
 
 
 @pure_maths
+@_quietly
 def D3DXSHEvalDirection(Order: int, pDir: Like) -> Coefficients:
     return basis(read_order(Order), *read_vector3(pDir, "pDir")).astype(np.float32)
 
 
 @pure_maths
+@_quietly
 def D3DXSHAdd(Order: int, pA: Any, pB: Any) -> Coefficients:
     first, second = _pair(Order, pA, pB)
     return first + second
 
 
 @pure_maths
+@_quietly
 def D3DXSHDot(Order: int, pA: Any, pB: Any) -> float:
     return float(np.dot(*_pair(Order, pA, pB)))
 
 
 @pure_maths
+@_quietly
 def D3DXSHScale(Order: int, pIn: Any, Scale: float) -> Coefficients:
     return _coefficients(arguments.unsigned(Order, "Order"), pIn, "pIn") * arguments.real(Scale, "Scale")
 
@@ -103,31 +108,37 @@ def _product(order: int, first: Any, second: Any) -> Coefficients:
 
 
 @pure_maths
+@_quietly
 def D3DXSHMultiply2(pF: Any, pG: Any) -> Coefficients:
     return _product(2, pF, pG)
 
 
 @pure_maths
+@_quietly
 def D3DXSHMultiply3(pF: Any, pG: Any) -> Coefficients:
     return _product(3, pF, pG)
 
 
 @pure_maths
+@_quietly
 def D3DXSHMultiply4(pF: Any, pG: Any) -> Coefficients:
     return _product(4, pF, pG)
 
 
 @pure_maths
+@_quietly
 def D3DXSHMultiply5(pF: Any, pG: Any) -> Coefficients:
     return _product(5, pF, pG)
 
 
 @pure_maths
+@_quietly
 def D3DXSHMultiply6(pF: Any, pG: Any) -> Coefficients:
     return _product(6, pF, pG)
 
 
 @pure_maths
+@_quietly
 def D3DXSHRotate(Order: int, pMatrix: Like, pIn: Any) -> Coefficients:
     """What came from a direction comes from that direction times the matrix."""
     order = read_order(Order)
@@ -138,6 +149,7 @@ def D3DXSHRotate(Order: int, pMatrix: Like, pIn: Any) -> Coefficients:
 
 
 @pure_maths
+@_quietly
 def D3DXSHRotateZ(Order: int, Angle: float, pIn: Any) -> Coefficients:
     return D3DXSHRotate(Order, D3DXMatrixRotationZ(Angle), pIn)
 
@@ -161,6 +173,7 @@ def _cap(order: int, angle: float) -> NDArray[Any]:
 
 
 @pure_maths
+@_quietly
 def D3DXSHEvalDirectionalLight(
     Order: int, pDir: Like, RIntensity: float, GIntensity: float, BIntensity: float
 ) -> Spectrum:
@@ -170,6 +183,7 @@ def D3DXSHEvalDirectionalLight(
 
 
 @pure_maths
+@_quietly
 def D3DXSHEvalSphericalLight(
     Order: int, pPos: Like, Radius: float, RIntensity: float, GIntensity: float, BIntensity: float
 ) -> Spectrum:
@@ -183,6 +197,7 @@ def D3DXSHEvalSphericalLight(
 
 
 @pure_maths
+@_quietly
 def D3DXSHEvalConeLight(
     Order: int, pDir: Like, Radius: float, RIntensity: float, GIntensity: float, BIntensity: float
 ) -> Spectrum:
@@ -195,6 +210,7 @@ def D3DXSHEvalConeLight(
 
 
 @pure_maths
+@_quietly
 def D3DXSHEvalHemisphereLight(Order: int, pDir: Like, Top: Like, Bottom: Like) -> Spectrum:
     top, bottom = np.array([read_colour(Top, "Top"), read_colour(Bottom, "Bottom")])[:, :3]
     bands = np.zeros((read_order(Order), 3))

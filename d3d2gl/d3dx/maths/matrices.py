@@ -19,6 +19,7 @@ from d3d2gl.d3dx.maths.values import (
     Like,
     matrix,
     read_matrix,
+    read_plane,
     read_quaternion,
     read_vector2,
     read_vector3,
@@ -249,13 +250,13 @@ def D3DXMatrixAffineTransformation2D(
 
 @pure_maths
 def D3DXMatrixReflect(pPlane: Like) -> D3DXMATRIX:
-    mirror = D3DXPlaneNormalize(pPlane)
+    mirror = D3DXPlaneNormalize(read_plane(pPlane, "pPlane"))
     normal = (*mirror[:3], 0.0)
     return matrix(*algebra.subtract(IDENTITY, [2 * p * n for p in mirror for n in normal]))
 
 
 @pure_maths
 def D3DXMatrixShadow(pLight: Like, pPlane: Like) -> D3DXMATRIX:
-    light, ground = read_vector4(pLight, "pLight"), D3DXPlaneNormalize(pPlane)[:]
+    light, ground = read_vector4(pLight, "pLight"), D3DXPlaneNormalize(read_plane(pPlane, "pPlane"))[:]
     diagonal = algebra.scale(IDENTITY, algebra.dot(ground, light))
     return matrix(*algebra.subtract(diagonal, [p * x for p in ground for x in light]))

@@ -149,13 +149,14 @@ def D3DXQuaternionSlerp(pQ1: Like, pQ2: Like, t: float) -> D3DXQUATERNION:
 
 @pure_maths
 def D3DXQuaternionBaryCentric(pQ1: Like, pQ2: Like, pQ3: Like, f: float, g: float) -> D3DXQUATERNION:
-    ends = D3DXQuaternionSlerp(pQ1, pQ2, f + g), D3DXQuaternionSlerp(pQ1, pQ3, f + g)
+    ends = D3DXQuaternionSlerp(pQ1, pQ2, f + g), D3DXQuaternionSlerp(pQ1, read_quaternion(pQ3, "pQ3"), f + g)
     return D3DXQuaternionSlerp(*ends, g / (f + g) if f + g else 0.0)
 
 
 @pure_maths
 def D3DXQuaternionSquad(pQ1: Like, pA: Like, pB: Like, pC: Like, t: float) -> D3DXQUATERNION:
-    return D3DXQuaternionSlerp(D3DXQuaternionSlerp(pQ1, pC, t), D3DXQuaternionSlerp(pA, pB, t), 2 * t * (1 - t))
+    a, b, c = read_quaternion(pA, "pA"), read_quaternion(pB, "pB"), read_quaternion(pC, "pC")
+    return D3DXQuaternionSlerp(D3DXQuaternionSlerp(pQ1, c, t), D3DXQuaternionSlerp(a, b, t), 2 * t * (1 - t))
 
 
 def _control_point(before: Floats, key: Floats, after: Floats) -> D3DXQUATERNION:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.buffer import BufferList
 from d3d2gl.d3dx.calls import explained
@@ -69,9 +69,8 @@ def D3DXConcatenateMeshes(
     ppMeshes: Any, NumMeshes: int, Options: int, pGeomXForms: Any, pTextureXForms: Any, pDecl: Any, pD3DDevice: Any
 ) -> ID3DXMesh:
     """Each mesh's subsets are numbered on from those of the meshes before it, as their materials would be."""
-    count, meshes = arguments.unsigned(NumMeshes, "NumMeshes"), ppMeshes or []
-    if not isinstance(meshes := [meshes] if isinstance(meshes, ID3DXMesh) else meshes, (list, tuple)):
-        raise wrong_type("ppMeshes", "a list of meshes", meshes)
+    count = arguments.unsigned(NumMeshes, "NumMeshes")
+    meshes = arguments.items([ppMeshes] if isinstance(ppMeshes, ID3DXMesh) else ppMeshes, "ppMeshes")
     if not 0 < count <= len(meshes):
         raise invalid_call(f"NumMeshes is {count}; it must be from 1 to the {len(meshes)} that ppMeshes holds")
     parts = [contents(mesh, f"ppMeshes[{index}]") for index, mesh in enumerate(meshes[:count])]

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Final
 
+from d3d2gl.api import arguments
 from d3d2gl.api.struct_base import Dword, Struct, c_layout
 
 D3DX_DEFAULT: Final = 0xFFFFFFFF
@@ -52,8 +53,9 @@ D3DXIFF_PFM: Final = 8
 
 def D3DX_SKIP_DDS_MIP_LEVELS(levels: int, filter: int) -> int:
     """A ``MipFilter`` that also leaves out the largest ``levels`` levels of a DDS file."""
+    levels, filter = arguments.dword(levels, "levels"), arguments.dword(filter, "filter")
     skip = (levels & D3DX_SKIP_DDS_MIP_LEVELS_MASK) << D3DX_SKIP_DDS_MIP_LEVELS_SHIFT
-    return skip | (D3DX_FILTER_BOX if filter & 0xFFFFFFFF == D3DX_DEFAULT else filter)
+    return skip | (D3DX_FILTER_BOX if filter == D3DX_DEFAULT else filter)
 
 
 @c_layout

@@ -200,7 +200,7 @@ class ID3DXFile(Unknown):
         """``pvData`` is a ``.x`` file, which may be a ``str``."""
         if isinstance(pvData, str):
             text = pvData[: arguments.unsigned(cbSize, "cbSize")]
-            pvData, cbSize = (data := text.encode("utf-8", "surrogateescape")), len(data)
+            pvData, cbSize = (data := arguments.utf8(text, "pvData")), len(data)
         enum = ID3DXFileEnumObject(self, open_memory(pvData, cbSize, "pvData", "cbSize"))
         self._templates = enum._templates
         enum.Release()

@@ -18,6 +18,7 @@ from d3d2gl.d3dx.meshes.definitions import *
 from d3d2gl.d3dx.meshes.detail.history import History
 from d3d2gl.d3dx.meshes.geometry import Geometry
 from d3d2gl.d3dx.meshes.indices import Dwords, dwords
+from d3d2gl.d3dx.meshes.materials import read_effect_instances, read_materials
 from d3d2gl.d3dx.meshes.mesh import ID3DXMesh, build_derived_mesh
 from d3d2gl.d3dx.meshes.ordering import face_order
 
@@ -176,22 +177,9 @@ class ID3DXPMesh(ID3DXBaseMesh):
         from d3d2gl.d3dx.meshes.detail.streams import Saved, to_bytes
 
         count = arguments.unsigned(NumMaterials, "NumMaterials")
-        materials = _first(count, pMaterials, D3DXMATERIAL, "pMaterials")
-        effects = (
-            [] if pEffectInstances is None else _first(count, pEffectInstances, D3DXEFFECTINSTANCE, "pEffectInstances")
-        )
+        materials, effects = read_materials(pMaterials, count), read_effect_instances(pEffectInstances, count)
         _stream(pStream, "write").write(to_bytes(Saved(self._current_history(), materials, effects)))
         return D3D_OK
-
-
-def _first(count: int, given: Any, kind: type, name: str) -> list[Any]:
-    items = [given] if isinstance(given, kind) else list(given or ())
-    if len(items) < count:
-        raise invalid_call(f"NumMaterials is {count}, but {name} holds {len(items)}")
-    for item in items[:count]:
-        if not isinstance(item, kind):
-            raise wrong_type(f"each of {name}", f"a {kind.__name__}", item)
-    return items[:count]
 
 
 def _stream(given: Any, method: str) -> Any:

@@ -93,9 +93,11 @@ def CreateFont(
     bStrikeOut: int, iCharSet: int, iOutPrecision: int, iClipPrecision: int, iQuality: int, iPitchAndFamily: int,
     pszFaceName: Any,
 ) -> LOGFONT:  # fmt: skip
-    name = "" if arguments.optional(pszFaceName) is None else arguments.string(pszFaceName, "pszFaceName")
-    shape = cHeight, cWidth, cEscapement, cOrientation, cWeight, bool(bItalic), bool(bUnderline), bool(bStrikeOut)
-    return LOGFONT(*shape, iCharSet, iOutPrecision, iClipPrecision, iQuality, iPitchAndFamily, name[: LF_FACESIZE - 1])
+    name = (arguments.optional_string(pszFaceName, "pszFaceName") or "")[: LF_FACESIZE - 1]
+    switches = [arguments.dword(each, "each of the styles") != 0 for each in (bItalic, bUnderline, bStrikeOut)]
+    shape = cHeight, cWidth, cEscapement, cOrientation, cWeight, *switches
+    fields = *shape, iCharSet, iOutPrecision, iClipPrecision, iQuality, iPitchAndFamily, name
+    return arguments.structure(LOGFONT, fields, "the font")
 
 
 @explained

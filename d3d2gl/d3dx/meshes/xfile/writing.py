@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.meshes.declarations import Elements, laid_out, matching_fvf
 from d3d2gl.d3dx.meshes.definitions import *
 from d3d2gl.d3dx.meshes.geometry import Geometry, Indices
 from d3d2gl.d3dx.meshes.indices import adjacency_of
+from d3d2gl.d3dx.meshes.materials import read_effect_instances, read_materials
 from d3d2gl.d3dx.meshes.topology import adjacency_from_point_reps, point_reps_from_adjacency
 from d3d2gl.d3dx.meshes.vertices import DIFFUSE, NORMAL, POSITION
 from d3d2gl.d3dx.meshes.xfile.materials import read_material
@@ -57,10 +58,10 @@ def _add_elements(node: ID3DXFileSaveData, geometry: Geometry) -> None:
         _add_other_elements(node, geometry, others)
 
 
-def _add_effect(node: ID3DXFileSaveData, effect: Any) -> None:
-    instance = node.add("EffectInstance", strings=[arguments.string(effect.pEffectFilename, "pEffectFilename")])
-    for default in effect.pDefaults or ():
-        name, value = arguments.string(default.pParamName, "pParamName"), bytes(default.pValue)
+def _add_effect(node: ID3DXFileSaveData, effect: D3DXEFFECTINSTANCE) -> None:
+    instance = node.add("EffectInstance", strings=[effect.pEffectFilename or ""])
+    for default in effect.pDefaults:
+        name, value = default.pParamName, default.pValue
         if default.Type == D3DXEDT_STRING:
             instance.add("EffectParamString", strings=[name, decode(value.partition(b"\0")[0])])
         elif default.Type == D3DXEDT_DWORD:
@@ -70,29 +71,20 @@ def _add_effect(node: ID3DXFileSaveData, effect: Any) -> None:
             instance.add("EffectParamFloats", len(floats), floats, strings=[name])
 
 
-def _add_material(node: ID3DXFileSaveData, material: Any, effect: Any) -> None:
-    if not hasattr(material, "MatD3D"):
-        raise wrong_type("each of pMaterials", "a D3DXMATERIAL", material)
-    values = np.frombuffer(bytes(arguments.structure(D3DMATERIAL9, material.MatD3D, "MatD3D")), "f4")
+def _add_material(node: ID3DXFileSaveData, material: D3DXMATERIAL, effect: D3DXEFFECTINSTANCE | None) -> None:
+    values = np.frombuffer(bytes(material.MatD3D), "f4")
     diffuse, _ambient, specular, emissive = values[:16].reshape(4, 4)
     written = node.add("Material", diffuse, values[16], specular[:3], emissive[:3])
-    if texture := arguments.optional(material.pTextureFilename):
-        written.add("TextureFilename", strings=[arguments.string(texture, "pTextureFilename")])
+    if material.pTextureFilename:
+        written.add("TextureFilename", strings=[material.pTextureFilename])
     if effect is not None and effect.pEffectFilename:  # One without a file only repeats the material.
         _add_effect(written, effect)
 
 
-def _first(values: Any, count: int, name: str) -> list[Any]:
-    listed = [values] if hasattr(values, "MatD3D") or hasattr(values, "pDefaults") else list(values)
-    if len(listed) < count:
-        raise invalid_call(f"NumMaterials is {count}, but {name} holds {len(listed)}")
-    return listed[:count]
-
-
 def _add_materials(node: ID3DXFileSaveData, subsets: Indices, materials: Any, effects: Any, count: int) -> None:
     """Subsets that were given no material get the default one, so that they stay apart."""
-    given = [] if materials is None else _first(materials, count, "pMaterials")
-    instances = _first(effects, count, "pEffectInstances") if effects else []
+    given = [] if materials is None else read_materials(materials, count)
+    instances = read_effect_instances(effects, count)
     total = max(len(given), len(instances), int(subsets.max()) + 1)
     if total > MAX_PLACED_OBJECTS:
         raise invalid_call(f"subset {total - 1} is past the limit of {MAX_PLACED_OBJECTS:,} materials in a file")
