@@ -17,7 +17,7 @@ _RGB_TO_YUV = np.array([[65.481, 128.553, 24.966], [-37.797, -74.203, 112.0], [1
 _YUV_OFFSET = np.array([16, 128, 128]) / 255
 _RGB_TO_GRB = np.array([[0.0, 1, 0], [1, 0, 0], [0, 0, 1]])
 
-_BAND_TEXELS = 1 << 16
+_BAND_TEXELS = 1 << 17
 #: Decoding adds 16-bit numbers with so many bits after the point.
 _FRACTION_BITS = 5
 

@@ -9,6 +9,7 @@ from drawing import *
 
 from d3d2gl.backend import framebuffers, native, probes
 from d3d2gl.backend.regions import Box, Regions
+from d3d2gl.formats import yuv
 
 
 def uploaded(device, work):
@@ -131,7 +132,8 @@ def noise_surface(device, code, size=64):
 
 
 @pytest.mark.parametrize("code", YUV_FORMATS)
-def test_video_is_converted_in_the_parts_that_are_copied_and_only_once(device, code):
+def test_video_is_converted_in_the_parts_that_are_copied_and_only_once(device, monkeypatch, code):
+    monkeypatch.setattr(yuv, "_BAND_TEXELS", 640)  # So that it takes several bands, the last one short.
     (surface, expected), target = noise_surface(device, code), new_target(device, 64)
     for left, top in (5, 7), (40, 3), (9, 9):
         rect = left, top, left + 7, top + 6
