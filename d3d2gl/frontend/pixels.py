@@ -69,6 +69,8 @@ def save_png(source: Source, path: str | os.PathLike[str], *, alpha: bool = Fals
     """Saves what ``surface_to_array`` gives. The picture is opaque, as on screen, unless ``alpha`` is asked for."""
     import PIL.Image
 
+    if not isinstance(path, (str, bytes, os.PathLike)):
+        raise wrong_type("save_png: path", "a file name", path)
     name, pixels = os.fspath(path), surface_to_array(source)
     try:
         PIL.Image.fromarray(pixels if arguments.integer(alpha, "alpha") else pixels[..., :3]).save(name, "PNG")
