@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
 
 from d3d2gl.hlsl.folding import negated, simplified
 from d3d2gl.hlsl.ir import GRADIENT_OPS, Block, Branch, Components, Home, Instruction, Loop, Operand, Value
@@ -12,6 +13,7 @@ from d3d2gl.source.files import Place, SourceError
 
 MAX_WORK = 131_072
 """Statements and operations in one shader, once its calls are inlined and its loops unrolled."""
+_NOWHERE = Home()
 
 
 class Builder:
@@ -98,9 +100,11 @@ class Builder:
             yield
         finally:
             self.block, self.within = outer
-            for table, size in zip((self._known, self._known_wholes), sizes, strict=True):
-                for _ in range(len(table) - size):
-                    table.popitem()
+            _forget(self._known, sizes[0])
+            _forget(self._known_wholes, sizes[1])
 
 
-_NOWHERE = Home()
+def _forget(known: dict[Hashable, Any], kept: int) -> None:
+    """Drops all but the oldest entries."""
+    for _ in range(len(known) - kept):
+        known.popitem()

@@ -28,9 +28,8 @@ _CLASSES = {"scalar": D3DXPC_SCALAR, "vector": D3DXPC_VECTOR}
 
 def describe(kind: Type) -> tuple[int, int, int, int, int]:
     """The ``D3DXPC_*``, the ``D3DXPT_*``, and the counts of rows, columns and elements; 0 elements for no array."""
-    element, elements = innermost(kind), int(isinstance(kind, Array))
-    while isinstance(kind, Array):
-        kind, elements = kind.element, elements * kind.length
+    element = innermost(kind)
+    elements = kind.size // element.size if isinstance(kind, Array) else 0
     if isinstance(element, Numeric):
         layout = _CLASSES.get(element.shape, D3DXPC_MATRIX_ROWS if element.row_major else D3DXPC_MATRIX_COLUMNS)
         return layout, _BASES.get(element.base, D3DXPT_FLOAT), element.rows, element.columns, elements

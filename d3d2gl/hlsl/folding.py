@@ -16,7 +16,7 @@ def _log(x: float) -> float:
 
 
 def _dot(*pairs: float) -> float:
-    return sum(map(operator.mul, pairs[::2], pairs[1::2]))
+    return sum(a * b for a, b in zip(pairs[::2], pairs[1::2], strict=True))
 
 
 ARITHMETIC: dict[str, Callable[..., float]] = {

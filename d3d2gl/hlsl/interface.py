@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from d3d2gl.hlsl.checked import Variable
 from d3d2gl.hlsl.ir import Components, Home, Operand, Value
 from d3d2gl.hlsl.lanes import Lanes
 from d3d2gl.hlsl.targets import Target
-from d3d2gl.hlsl.types import Array, Numeric, Object, Struct, Type
+from d3d2gl.hlsl.types import Array, Field, Numeric, Object, Struct, Type
 from d3d2gl.hlsl.uniforms import vectors_of
 from d3d2gl.source.files import Place, SourceError
 
@@ -94,32 +95,19 @@ class Interface:
             port.values = tuple(values[index] for index in indices)
 
     def _vectors(self, variable: Variable, is_input: bool) -> Iterator[_Vector]:
-        name = "the result" if variable.name == "return" else f"'{variable.name}'"
-        numbers: dict[int, int] = {}  # How many registers each occurrence of a semantic has covered so far.
-
-        def walk(
-            kind: Type, start: int, name: str, owner: object, text: str | None, is_centroid: bool
-        ) -> Iterator[_Vector]:
-            if isinstance(kind, Array):
-                for index in range(kind.length):
-                    yield from walk(kind.element, start + index * kind.element.size, name, owner, text, is_centroid)
-            elif isinstance(kind, Struct):
-                for each in kind.fields:
-                    inner = (owner, text) if text else (each, each.semantic)  # An outer semantic overrides.
-                    centroid = is_centroid or "centroid" in each.modifiers
-                    yield from walk(each.type, start + each.offset, f"'{each.name}'", *inner, centroid)
-            elif isinstance(kind, Numeric) and text:
-                for indices in vectors_of(kind):
-                    port = self._port(variable.place, text, is_input)
-                    port.number += numbers.get(id(owner), 0)
-                    port.is_centroid |= is_centroid
-                    numbers[id(owner)] = numbers.get(id(owner), 0) + 1
-                    yield _Vector(port, [start + index for index in indices], kind.base)
-            elif kind.size:
+        """An array, a matrix or a structure with a semantic takes that one and those that follow it."""
+        covered: Counter[Variable | Field] = Counter()
+        for owner, kind, start in _leaves(variable, variable.type, 0):
+            if isinstance(kind, Object) or not owner.semantic:
+                name = "the result" if owner.name == "return" else f"'{owner.name}'"
                 fault = f"is {kind}, so it must be uniform" if isinstance(kind, Object) else "has no semantic"
                 raise SourceError(variable.place, f"{name} of the entry point {fault}")
-
-        return walk(variable.type, 0, name, variable, variable.semantic, "centroid" in variable.modifiers)
+            for indices in vectors_of(kind):
+                port = self._port(variable.place, owner.semantic, is_input)
+                port.number += covered[owner]
+                port.is_centroid |= "centroid" in owner.modifiers
+                covered[owner] += 1
+                yield _Vector(port, [start + index for index in indices], kind.base)
 
     def _port(self, place: Place, text: str, is_input: bool) -> Port:
         match = _SEMANTIC.fullmatch(text.lower())
@@ -135,14 +123,17 @@ class Interface:
     def allocate(self, place: Place) -> None:
         """Gives the ports their registers. An input that is not read gets none, so its semantic may be anything."""
         target = self._target
-        if target.is_pixel:
-            inputs = (_PIXEL_POSITION, Bank.INPUT) if target.is_model_3 else (_PS_2_INPUTS, None)
-            self._place(self.used_inputs(), *inputs, "an input")
-            self._place(list(self.outputs.values()), _PIXEL_OUTPUTS, None, "an output")
+        inputs, outputs = self.used_inputs(), list(self.outputs.values())
+        if target.is_pixel and target.is_model_3:
+            self._place(inputs, "an input", _PIXEL_POSITION, Bank.INPUT)
+        elif target.is_pixel:
+            self._place(inputs, "an input", _PS_2_INPUTS)
         else:
-            outputs = ({}, Bank.OUTPUT) if target.is_model_3 else (_VS_2_OUTPUTS, None)
-            self._place(self.used_inputs(), {}, Bank.INPUT, "an input")
-            self._place(list(self.outputs.values()), *outputs, "an output")
+            self._place(inputs, "an input", {}, Bank.INPUT)
+        if target.is_pixel or not target.is_model_3:
+            self._place(outputs, "an output", _PIXEL_OUTPUTS if target.is_pixel else _VS_2_OUTPUTS)
+        else:
+            self._place(outputs, "an output", {}, Bank.OUTPUT)
         main = "color" if target.is_pixel else "position"
         if (main, 0) not in self.outputs:
             raise SourceError(place, f"a shader for {target.name} must have the output {main.upper()}0")
@@ -151,7 +142,7 @@ class Interface:
             if (is_whole and len(port.values) != 4) or (port.usage == "depth" and target.is_pixel and port.values[1:]):
                 raise SourceError(port.place, f"{port} must have {'four components' if is_whole else 'one component'}")
 
-    def _place(self, ports: list[Port], fixed: _Fixed, declared: Bank | None, role: str) -> None:
+    def _place(self, ports: list[Port], role: str, fixed: _Fixed, declared: Bank | None = None) -> None:
         count = 0
         for port in ports:
             is_position = self._target.is_pixel and (port.usage, port.number) == ("position", 0)
@@ -164,6 +155,20 @@ class Interface:
             else:
                 advice = "; VPOS has the pixel's position, in ps_3_0" if is_position else ""
                 raise SourceError(port.place, f"{port} cannot be {role} in {self._target.name}{advice}")
+
+
+def _leaves(
+    owner: Variable | Field, kind: Type, start: int
+) -> Iterator[tuple[Variable | Field, Numeric | Object, int]]:
+    """Each with the declaration whose semantic counts, which is the outermost that has one, and its first component."""
+    if isinstance(kind, Array):
+        for index in range(kind.length):
+            yield from _leaves(owner, kind.element, start + index * kind.element.size)
+    elif isinstance(kind, Struct):
+        for member in kind.fields:
+            yield from _leaves(owner if owner.semantic else member, member.type, start + member.offset)
+    elif kind.size:
+        yield owner, kind, start
 
 
 def is_readable(port: Port, target: Target) -> bool:

@@ -50,7 +50,7 @@ class Array:
         return f"{name}[{self.length}]{bracket}{inner}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Field:
     name: str
     type: "Type"

@@ -126,9 +126,7 @@ class Unit:
         checker = self._checker
         if not (functions := [each for each in checker.overloads(name) if each.body or each.later_feature]):
             raise checker.unknown_name(place, "there is no entry point", name, checker.functions)
-        function, arguments = functions[-1], {}
-        if isinstance(source, syntax.Compile):
-            function, arguments = self._bound(source, functions)
+        function, arguments = (functions[-1], {}) if isinstance(source, str) else self._bound(source, functions)
         return Entry(function, target, arguments, self._globals, self._default)
 
     def _bound(self, node: syntax.Compile, functions: list[Function]) -> tuple[Function, dict[Variable, Expression]]:

@@ -13,7 +13,7 @@ from d3d2gl.d3dx.effects.formulas import preshader_of
 from d3d2gl.d3dx.effects.lookups import suggestion
 from d3d2gl.d3dx.effects.names import D3DX_PARAMETER_ANNOTATION, D3DX_PARAMETER_SHARED
 from d3d2gl.d3dx.effects.states import OBJECT_BASES, State, Takes
-from d3d2gl.d3dx.shaders.assembler import assembled_block
+from d3d2gl.d3dx.shaders.assembly import assembled_block
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.sources import source_errors
 from d3d2gl.hlsl import Unit, checked, syntax, types

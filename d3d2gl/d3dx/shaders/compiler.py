@@ -14,8 +14,6 @@ from d3d2gl.d3dx.shaders.constant_table import D3DXGetShaderConstantTable, ID3DX
 from d3d2gl.d3dx.shaders.names import D3DXSHADER_PACKMATRIX_COLUMNMAJOR, D3DXSHADER_PACKMATRIX_ROWMAJOR
 from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, Includes, macros, memory_file, open_file, source_errors
 from d3d2gl.source.files import SourceFile
-from d3d2gl.source.lexer import HLSL
-from d3d2gl.source.preprocessor import preprocess, preprocessed_text
 
 if TYPE_CHECKING:
     from d3d2gl.hlsl import Unit
@@ -104,6 +102,9 @@ def compiled(unit: Unit, function: str, profile: str | bytes) -> Compiled:
 
 
 def _preprocessed(file: SourceFile, defines: Defines, handler: ID3DXInclude | None) -> ID3DXBuffer:
+    from d3d2gl.source.lexer import HLSL
+    from d3d2gl.source.preprocessor import preprocess, preprocessed_text
+
     with source_errors(), contextlib.closing(Includes(handler)) as includes:
         text = preprocessed_text(preprocess(file, macros(defines), includes.open, HLSL))
     return ID3DXBuffer(text.encode(errors="surrogateescape") + b"\0")

@@ -8,7 +8,7 @@ from d3d2gl.hlsl.types import BASES, NULL, VOID, Numeric, Object, Type, componen
 from d3d2gl.source.files import Place, SourceError
 
 # What overloading prefers. Each kind of change is worse than any number of those below it.
-TRUNCATED, _REPEATED, _OTHER_FAMILY, _NARROWED, _WIDENED, _RESHAPED = (256**rank for rank in range(6, 0, -1))
+TRUNCATED, _REPEATED, _OTHER_FAMILY, _NARROWED, _WIDENED, _RESHAPED = (1 << bit for bit in range(48, 0, -8))
 
 
 def part(operand: Expression, kind: Type, indices: Sequence[int], place: Place | None = None) -> Expression:

@@ -153,7 +153,8 @@ class Checker(DeclarationChecker):
     def _if(self, node: syntax.If) -> Statement:
         condition = self.condition(node.condition)
         with self.side_effects() as effects:
-            if_true, if_false = self._statement(node.if_true), node.if_false and self._statement(node.if_false)
+            if_true = self._statement(node.if_true)
+            if_false = self._statement(node.if_false) if node.if_false else None
         return If(node.place, condition, if_true, if_false, self._hint(node), effects)
 
     def _loop(self, node: syntax.Loop) -> Statement:
@@ -166,7 +167,7 @@ class Checker(DeclarationChecker):
         outer, self._jumps = self._jumps, ("break", "continue")
         with self.side_effects() as effects:
             condition = self.condition(node.condition) if node.condition else Constant(node.place, BOOL, (1.0,))
-            step = node.step and self.expression(node.step)
+            step = self.expression(node.step) if node.step else None
             with self.side_effects() as body_effects:
                 body = self._statement(node.body)
         self._jumps = outer
@@ -207,7 +208,7 @@ class Checker(DeclarationChecker):
         tests: dict[float | None, Expression],
     ) -> float | None:
         """Adds the label's test to ``tests``, and returns its key there."""
-        key = label and float(self.whole_number(label, "a case"))
+        key = float(self.whole_number(label, "a case")) if label else None
         if key in tests:
             raise SourceError(case.place, "the switch already has this case")
         number = Constant(case.place, INT, (key or 0.0,))

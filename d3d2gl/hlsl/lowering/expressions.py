@@ -68,7 +68,8 @@ class ExpressionLowering(Flow, ABC):
             case checked.Series():
                 return [self.evaluate(item) for item in node.items][-1]
             case checked.Combine():
-                return self.uniforms.combined(*self.evaluate(node.sampler), *self.evaluate(node.texture), node.place)
+                (sampler,), (texture,) = self.evaluate(node.sampler), self.evaluate(node.texture)
+                return self.uniforms.combined(sampler, texture, node.place)
         assert isinstance(node, checked.Clip)
         return self._clip(node)
 
@@ -120,7 +121,7 @@ class ExpressionLowering(Flow, ABC):
             if argument.copy_back:
                 self._current = self._locate(argument.copy_back.target)
             targets.append(self._current)
-            arguments.append(argument.value and self.evaluate(argument.value))
+            arguments.append(self.evaluate(argument.value) if argument.value else None)
         result = self.run(node.function, arguments, node.place)
         for parameter, argument, target in zip(node.function.parameters, node.arguments, targets, strict=True):
             if argument.copy_back:
