@@ -88,9 +88,9 @@ class _Reader:
         if token == int.from_bytes(b"DXBC", "little"):
             raise self._error("this is a shader for Direct3D 10 or later; compile it for vs_3_0, ps_3_0 or below")
         if token == _EFFECT_TOKEN:
-            raise self._error("this is a compiled effect; compile each of its shaders with fxc's /T and /E")
+            raise self._error("this is a compiled effect; give it to D3DXCreateEffect")
         if token not in _PROFILES and re.fullmatch(rb"(\xef\xbb\xbf)?[\s -~]+", self._data[:8]):
-            raise self._error("this is text; compile HLSL with fxc, or give assembly to D3DXAssembleShader")
+            raise self._error("this is text; give HLSL to D3DXCompileShader, or assembly to D3DXAssembleShader")
         if token not in _PROFILES:
             raise self._error(f"0x{token:08X} is not the version token of a shader from model 1 to 3")
         return _PROFILES[token]

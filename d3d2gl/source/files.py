@@ -10,6 +10,7 @@ from typing import Any
 
 _MAX_CAUSE_LENGTH = 1000  # A cause may quote a token, which can be as long as the source.
 _QUOTED_COLUMNS = 100
+_CONTROLS = re.compile(r"[\x00-\x1f]")
 
 
 @dataclass(eq=False)
@@ -59,8 +60,8 @@ class Place:
         """Worded as compilers word it, so that editors can jump to it, and followed by the line itself."""
         start = self.offset - min(self.column - 1, _QUOTED_COLUMNS)
         quoted = self.file.text[start : self.offset + _QUOTED_COLUMNS].partition("\n")[0]
-        quoted = re.sub(r"[\x00-\x1f]", " ", quoted).rstrip()
-        heading = f"{self.file.name}({self.line},{self.column}): {severity}: {cause[:_MAX_CAUSE_LENGTH]}"
+        quoted, cause = (_CONTROLS.sub(" ", text).rstrip() for text in (quoted, cause[:_MAX_CAUSE_LENGTH]))
+        heading = f"{self.file.name}({self.line},{self.column}): {severity}: {cause}"
         return printable(f"{heading}\n    {quoted}\n    {' ' * (self.offset - start)}^" if quoted else heading)
 
 

@@ -51,13 +51,15 @@ class Macros:
     def undefine(self, name: str) -> None:
         self._macros.pop(name, None)
 
-    def expand(self, tokens: list[Token], depth: int = 0) -> list[Token]:
+    def expand(self, tokens: list[Token], depth: int = 0, in_condition: bool = False) -> list[Token]:
         result: list[Token] = []
         coming: list[Token | None] = [*reversed(tokens)]  # None marks the end of a macro's replacement.
         while coming:
             if (token := coming.pop()) is None:
                 self._active.pop()
             elif (macro := self._macros.get(token.text)) is None or isinstance(token, _Spent):
+                result.append(token)
+            elif in_condition and _follows_defined(result):
                 result.append(token)
             elif token.text in self._active:
                 result.append(_Spent(token.file, token.offset, token.text, token.follows_space))
@@ -124,6 +126,11 @@ class Macros:
 
 def _opens_arguments(coming: list[Token | None]) -> bool:
     return next((token.text for token in reversed(coming) if token), "") == "("
+
+
+def _follows_defined(earlier: list[Token]) -> bool:
+    last = [token.text for token in earlier[-2:]]
+    return last[-1:] == ["defined"] or last == ["defined", "("]
 
 
 def _quoted(text: str) -> str:

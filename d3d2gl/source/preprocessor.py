@@ -1,6 +1,7 @@
 """The C preprocessor that D3DX runs before it assembles or compiles: conditions, includes and pragmas."""
 
 import itertools
+import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -35,8 +36,10 @@ def preprocessed_text(tokens: list[Token]) -> str:
     """Source that reads as these tokens again."""
     lines = []
     for (_, _, is_pragma), group in itertools.groupby(tokens, lambda t: (t.file, t.line, t.text in PACKING_PRAGMAS)):
-        texts = [token.text for token in group]
-        lines.append(f"#pragma pack_matrix({texts[-1][1:]})" if is_pragma else " ".join(texts))
+        line = list(group)
+        # Tokens that a macro put side by side could run together.
+        texts = [" " * (b.offset != a.offset + len(a.text)) + b.text for a, b in itertools.pairwise(line)]
+        lines.append(f"#pragma pack_matrix({line[-1].text[1:]})" if is_pragma else line[0].text + "".join(texts))
     return "\n".join([*lines, ""])
 
 
@@ -107,7 +110,7 @@ class _Preprocessor:
     def _test(self, directive: Token, rest: list[Token]) -> bool:
         if directive.text in ("ifdef", "ifndef"):
             return (TokenStream(rest, directive).take("a name") in self._macros) == (directive.text == "ifdef")
-        tokens = self._answer_defined(self._macros.expand(self._answer_defined(rest)))
+        tokens = self._answer_defined(self._macros.expand(rest, in_condition=True))
         stream = TokenStream([t.respelled("0") if t.text.isidentifier() else t for t in tokens], directive)
         value = evaluate(stream)
         if stream.peek():
@@ -151,7 +154,7 @@ class _Preprocessor:
         """The other pragmas do not change the code."""
         match words:
             case ["once"]:
-                self._once.add(file.name)
+                self._once.add(os.path.normpath(file.name))
             case ["pack_matrix", "(", order, ")", *_] if f"#{order}" in PACKING_PRAGMAS:
                 self.output.append(directive.respelled(f"#{order}"))
 
@@ -164,5 +167,5 @@ class _Preprocessor:
             raise SourceError(place, f"includes are nested more than {depth} deep; does {name} include itself?")
         included = self._open(name[1:-1], name[0] == "<", file, place)
         self._count(16 + len(included.text) // 16, place)  # Opening files and skipping comments take time too.
-        if included.name not in self._once:
+        if os.path.normpath(included.name) not in self._once:
             self.run(included, depth + 1)

@@ -35,6 +35,20 @@ def test_includes_with_backslashes_and_the_wrong_case(tmp_path):
     assert code == compiled(PLAIN)[0]
 
 
+def test_a_handler_supplies_a_main_file_that_is_not_on_disk():
+    files, closed = {"packed/a.hlsl": b'#include "b.h"', "b.h": PLAIN}, []
+
+    class Archive:
+        def Open(self, kind, name, parent):
+            return files[name]
+
+        def Close(self, data):
+            closed.append(data)
+
+    assert D3DXCompileShaderFromFile("packed/a.hlsl", None, Archive(), "main", "ps_3_0", 0)[0] == compiled(PLAIN)[0]
+    assert closed == list(files.values())
+
+
 @pytest.mark.parametrize(
     ("source", "expected"),
     [
@@ -42,7 +56,7 @@ def test_includes_with_backslashes_and_the_wrong_case(tmp_path):
         ("#define A A B\n#define B A\nA", "A A"),
         ("#define F(x) [x]\n#define G F\nG(1) F", "[ 1 ] F"),
         ("#define J(a, b) a ## b\nJ(x, ) J(, y) J(1, 2) J(+, =)", "x y 12 +="),
-        ("#define F(a, b) b a\nF((1, 2),\n#if 1\n3\n#endif\n)", "3 ( 1 , 2 )"),
+        ("#define F(a, b) b a\nF((1, 2),\n#if 1\n3\n#endif\n)", "3 (1, 2)"),
         ("#define HAS defined(X)\n#define X\n#if HAS\nyes\n#endif", "yes"),
         ("\n\n__LINE__ // joined \\\nto the comment", "3"),
         ("#pragma pack_matrix(row_major)\nx", "#pragma pack_matrix(row_major) x"),

@@ -45,9 +45,9 @@ def shader_with(constants, version=0xFFFE0300):
     return head + b"CTAB" + table + struct.pack("<I", D3DSIO_END)
 
 
-FLOAT = Type(D3DXPC_SCALAR, D3DXPT_FLOAT)
-INT = Type(D3DXPC_SCALAR, D3DXPT_INT)
-BOOL = Type(D3DXPC_SCALAR, D3DXPT_BOOL)
+FLOAT1 = Type(D3DXPC_SCALAR, D3DXPT_FLOAT)
+INT1 = Type(D3DXPC_SCALAR, D3DXPT_INT)
+BOOL1 = Type(D3DXPC_SCALAR, D3DXPT_BOOL)
 FLOAT3 = Type(D3DXPC_VECTOR, D3DXPT_FLOAT, 1, 3)
 FLOAT4 = Type(D3DXPC_VECTOR, D3DXPT_FLOAT, 1, 4)
 SAMPLER = Type(D3DXPC_OBJECT, D3DXPT_SAMPLER2D)
@@ -58,13 +58,13 @@ EVERY_KIND = [
     ("by_columns", D3DXRS_FLOAT4, 6, 3, Type(D3DXPC_MATRIX_COLUMNS, D3DXPT_FLOAT, 2, 3)),
     ("bones", D3DXRS_FLOAT4, 10, 6, Type(D3DXPC_MATRIX_COLUMNS, D3DXPT_FLOAT, 4, 3, 2)),
     ("trimmed", D3DXRS_FLOAT4, 16, 3, Type(D3DXPC_MATRIX_COLUMNS, D3DXPT_FLOAT, 4, 4)),
-    ("time", D3DXRS_FLOAT4, 20, 1, FLOAT, struct.pack("4f", 2.5, 0, 0, 0)),
-    ("weights", D3DXRS_FLOAT4, 21, 3, FLOAT._replace(elements=3)),
+    ("time", D3DXRS_FLOAT4, 20, 1, FLOAT1, struct.pack("4f", 2.5, 0, 0, 0)),
+    ("weights", D3DXRS_FLOAT4, 21, 3, FLOAT1._replace(elements=3)),
     ("directions", D3DXRS_FLOAT4, 24, 2, FLOAT3._replace(elements=2), struct.pack("8f", 1, 2, 3, 0, 4, 5, 6, 0)),
     ("colours", D3DXRS_FLOAT4, 26, 4, FLOAT4._replace(elements=4)),
-    ("lights", D3DXRS_FLOAT4, 30, 6, structure(2, direction=FLOAT3, kind=INT, is_on=BOOL)),
-    ("steps", D3DXRS_FLOAT4, 36, 1, INT),
-    ("count", D3DXRS_INT4, 1, 1, INT, struct.pack("4i", 7, 0, 1, 0)),
-    ("flags", D3DXRS_BOOL, 2, 3, BOOL._replace(elements=3), struct.pack("3i", 1, 0, 1)),
+    ("lights", D3DXRS_FLOAT4, 30, 6, structure(2, direction=FLOAT3, kind=INT1, is_on=BOOL1)),
+    ("steps", D3DXRS_FLOAT4, 36, 1, INT1),
+    ("count", D3DXRS_INT4, 1, 1, INT1, struct.pack("4i", 7, 0, 1, 0)),
+    ("flags", D3DXRS_BOOL, 2, 3, BOOL1._replace(elements=3), struct.pack("3i", 1, 0, 1)),
     ("maps", D3DXRS_SAMPLER, 1, 2, SAMPLER._replace(elements=2)),
 ]

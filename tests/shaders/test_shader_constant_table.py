@@ -80,7 +80,7 @@ def test_defaults(device, table):
 
 
 def test_a_constant_in_two_register_sets_is_set_in_both(device):
-    constants = [("lit", D3DXRS_BOOL, 1, 1, BOOL), ("lit", D3DXRS_FLOAT4, 3, 1, BOOL)]
+    constants = [("lit", D3DXRS_BOOL, 1, 1, BOOL1), ("lit", D3DXRS_FLOAT4, 3, 1, BOOL1)]
     table = D3DXGetShaderConstantTableEx(shader_with(constants, D3DPS_VERSION(3, 0)), 0)
     table.SetBool(device, "lit", True)
     assert table.GetConstantDesc("lit")[1] == 2
@@ -122,7 +122,7 @@ def test_misuse_is_named(device, table):
 def test_a_table_that_is_absent_or_contains_itself_is_refused():
     with pytest.raises(D3DError, match="no constant table"):
         D3DXGetShaderConstantTable(D3DXAssembleShader("vs_1_1")[0])
-    code = bytearray(shader_with([("a", D3DXRS_FLOAT4, 0, 1, structure(b=FLOAT))]))
+    code = bytearray(shader_with([("a", D3DXRS_FLOAT4, 0, 1, structure(b=FLOAT1))]))
     (outer,) = struct.unpack_from("<I", code, 12 + 28 + 12)
     (members,) = struct.unpack_from("<I", code, 12 + outer + 12)
     struct.pack_into("<I", code, 12 + members + 4, outer)

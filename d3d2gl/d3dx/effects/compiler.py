@@ -18,7 +18,7 @@ from d3d2gl.d3dx.effects.values import ID3DXBaseEffect
 from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.shaders.compiler import analysed, compiled, warnings_of
 from d3d2gl.d3dx.shaders.names import D3DXSHADER_PACKMATRIX_COLUMNMAJOR, D3DXSHADER_PACKMATRIX_ROWMAJOR
-from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, memory_file, open_file
+from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, main_file, memory_file
 
 if TYPE_CHECKING:
     from d3d2gl.d3dx.shaders.constant_table import ID3DXConstantTable
@@ -112,7 +112,7 @@ def D3DXCreateEffectCompiler(
 def D3DXCreateEffectCompilerFromFile(
     pSrcFile: FileName, pDefines: Defines = None, pInclude: ID3DXInclude | None = None, Flags: int = 0
 ) -> tuple[ID3DXEffectCompiler, ID3DXBuffer | None]:
-    return _create(open_file(pSrcFile), pDefines, pInclude, Flags)
+    return _create(main_file(pSrcFile, pInclude), pDefines, pInclude, Flags)
 
 
 D3DXCreateEffectCompilerFromFileA = D3DXCreateEffectCompilerFromFileW = D3DXCreateEffectCompilerFromFile

@@ -8,7 +8,7 @@ from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.shaders.names import D3DXSHADER_SKIPVALIDATION
-from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, Includes, macros, memory_file, open_file, source_errors
+from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, Includes, macros, main_file, memory_file, source_errors
 from d3d2gl.source.files import Place, SourceFile
 
 __all__ = [
@@ -34,7 +34,7 @@ def D3DXAssembleShaderFromFile(
     pSrcFile: FileName, pDefines: Defines = None, pInclude: ID3DXInclude | None = None, Flags: int = 0
 ) -> tuple[ID3DXBuffer, None]:
     """Like ``D3DXAssembleShader``. Without ``pInclude``, includes are found beside the file."""
-    return _assemble(open_file(pSrcFile), pDefines, pInclude, Flags), None
+    return _assemble(main_file(pSrcFile, pInclude), pDefines, pInclude, Flags), None
 
 
 D3DXAssembleShaderFromFileA = D3DXAssembleShaderFromFileW = D3DXAssembleShaderFromFile

@@ -12,7 +12,7 @@ from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.shaders.constant_table import D3DXGetShaderConstantTable, ID3DXConstantTable
 from d3d2gl.d3dx.shaders.names import D3DXSHADER_PACKMATRIX_COLUMNMAJOR, D3DXSHADER_PACKMATRIX_ROWMAJOR
-from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, Includes, macros, memory_file, open_file, source_errors
+from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, Includes, macros, main_file, memory_file, source_errors
 from d3d2gl.source.files import SourceFile
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def D3DXCompileShaderFromFile(
     Flags: int = 0,
 ) -> Compiled:
     """Like ``D3DXCompileShader``. Without ``pInclude``, includes are found beside the file."""
-    return compiled(analysed(open_file(pSrcFile), pDefines, pInclude, Flags), pFunctionName, pProfile)
+    return compiled(analysed(main_file(pSrcFile, pInclude), pDefines, pInclude, Flags), pFunctionName, pProfile)
 
 
 @explained
@@ -66,7 +66,7 @@ def D3DXPreprocessShader(
 def D3DXPreprocessShaderFromFile(
     pSrcFile: FileName, pDefines: Defines = None, pInclude: ID3DXInclude | None = None
 ) -> tuple[ID3DXBuffer, None]:
-    return _preprocessed(open_file(pSrcFile), pDefines, pInclude), None
+    return _preprocessed(main_file(pSrcFile, pInclude), pDefines, pInclude), None
 
 
 D3DXCompileShaderFromFileA = D3DXCompileShaderFromFileW = D3DXCompileShaderFromFile

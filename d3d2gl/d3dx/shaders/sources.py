@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, wrong_type
 from d3d2gl.api.names import D3DError
-from d3d2gl.d3dx.files import FileName, find_file, read_file
+from d3d2gl.d3dx.files import FileName, file_name, find_file, read_file
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.names import D3DXINC_LOCAL, D3DXINC_SYSTEM
 from d3d2gl.source.files import Place, SourceError, SourceFile, decoded
@@ -64,6 +64,21 @@ def memory_file(pSrcData: Any, SrcDataLen: int | None) -> SourceFile:
 def open_file(path: FileName, outer_folders: tuple[Path, ...] = ()) -> SourceFile:
     found = find_file(path)
     return SourceFile(str(found), source_text(read_file(found), None, str(found)), (found.parent, *outer_folders))
+
+
+def main_file(path: FileName, handler: ID3DXInclude | None) -> SourceFile:
+    """A program that keeps its shaders in an archive supplies this file through its handler too."""
+    try:
+        return open_file(path)
+    except D3DError as not_found:
+        if not hasattr(handler, "Open"):
+            raise
+        name, nowhere = file_name(path), SourceFile("", "")
+        try:
+            with contextlib.closing(Includes(handler)) as includes:
+                return includes.open(name, False, nowhere, Place(nowhere, 0))
+        except SourceError:
+            raise not_found from None
 
 
 class IncludeFolders:

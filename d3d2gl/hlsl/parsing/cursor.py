@@ -69,7 +69,7 @@ class Cursor:
         raise error
 
     def expected(self, what: str) -> SourceError:
-        found = f"'{self.token.text}'" if self.token.text else "the end of the file"
+        found = ascii(self.token.text) if self.token.text else "the end of the file"
         return SourceError(self.token, f"expected {what}, not {found}")
 
     def at_name(self, ahead: int = 0) -> bool:
