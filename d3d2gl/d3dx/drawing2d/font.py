@@ -13,13 +13,15 @@ from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.drawing2d import quads
 from d3d2gl.d3dx.drawing2d.atlas import Atlas, Glyph
 from d3d2gl.d3dx.drawing2d.device_state import DeviceUser
-from d3d2gl.d3dx.drawing2d.layout import Block, Typesetter
 from d3d2gl.d3dx.drawing2d.names import *
 from d3d2gl.d3dx.drawing2d.sprite import ID3DXSprite
 from d3d2gl.d3dx.files import FileName, file_name, find_file
 from d3d2gl.d3dx.interfaces import Interface
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.observer import tolerate
+
+if TYPE_CHECKING:
+    from d3d2gl.d3dx.drawing2d.layout import Block
 
 MAX_FONT_SIZE = 1024
 _MOST_ATLAS_TEXELS = 1 << 25
@@ -77,6 +79,7 @@ def _sprites(glyphs: list[tuple[int, ...]], clip: tuple[int, int] | None) -> qua
 
 class ID3DXFont(DeviceUser):
     def __init__(self, pDevice: Interface, desc: D3DXFONT_DESC) -> None:
+        from d3d2gl.d3dx.drawing2d.layout import Typesetter
         from d3d2gl.d3dx.drawing2d.rasteriser import Rasteriser
 
         desc.Width = abs(ctypes.c_int32(desc.Width).value)  # GDI takes it as signed, and drops the sign.
@@ -132,7 +135,7 @@ class ID3DXFont(DeviceUser):
             self._typeset(_string(pString, count, self._desc.CharSet, "pString"), 0, 0, DT_NOCLIP)
         return D3D_OK
 
-    def _pages(self, block: Block, clip: tuple[int, int] | None) -> list[tuple[Interface, quads.Records]]:
+    def _pages(self, block: "Block", clip: tuple[int, int] | None) -> list[tuple[Interface, quads.Records]]:
         rows: dict[Interface, list[tuple[int, ...]]] = {}
         for cluster, x, y in block.clusters:
             page, rect, left, top, _ = self._glyphs[cluster]

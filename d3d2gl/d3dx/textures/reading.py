@@ -1,21 +1,16 @@
-"""Tells what kind of image a file holds, by its contents, and reports what is wrong with it under its name."""
+"""Opens an image file, and reports what is wrong with it under its name. The readers are imported on first use."""
 
 import ctypes
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName, file_name, read_file
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
-from d3d2gl.d3dx.textures.bitmaps import open_bitmap
-from d3d2gl.d3dx.textures.dds import open_dds
-from d3d2gl.d3dx.textures.float_files import open_hdr, open_pfm
 from d3d2gl.d3dx.textures.image_file import BadImage, Faces, ImageFile
 from d3d2gl.d3dx.textures.names import *
-from d3d2gl.d3dx.textures.targa import is_targa, open_targa
 
 __all__ = [
     "D3DXGetImageInfoFromFile",
@@ -26,37 +21,6 @@ __all__ = [
 
 _T = TypeVar("_T")
 
-_DIB_SIGNATURES = tuple(header_bytes.to_bytes(4, "little") for header_bytes in (12, 40, 52, 56, 64, 108, 124))
-_OWN_READERS = {
-    (b"DDS ",): open_dds,
-    (b"#?",): open_hdr,
-    (b"PF", b"Pf"): open_pfm,
-    (b"BM", *_DIB_SIGNATURES): open_bitmap,
-}
-_READ_BY_PILLOW = {(b"\xff\xd8",): D3DXIFF_JPG, tuple(b"P%d" % kind for kind in range(1, 7)): D3DXIFF_PPM}
-
-
-def _open(data: memoryview) -> ImageFile:
-    """Pillow is imported only for the files that need it."""
-    start = bytes(data[:12])
-    for signatures, reader in _OWN_READERS.items():
-        if start.startswith(signatures):
-            return reader(data)
-    if start.startswith(b"\x89PNG"):
-        from d3d2gl.d3dx.textures.png import open_png
-
-        return open_png(data)
-    for signatures, file_format in _READ_BY_PILLOW.items():
-        if start.startswith(signatures):
-            from d3d2gl.d3dx.textures.pillow_files import open_with_pillow
-
-            return open_with_pillow(data, file_format)
-    if is_targa(data):
-        return open_targa(data)
-    if not start:
-        raise BadImage("the file is empty")
-    raise BadImage(f"this is not a BMP, DDS, DIB, HDR, JPEG, PFM, PNG, PPM or TGA image: it starts with {start!r}")
-
 
 def _blaming(name: str, step: Callable[[], _T]) -> _T:
     try:
@@ -65,8 +29,7 @@ def _blaming(name: str, step: Callable[[], _T]) -> _T:
         raise failure(D3DXERR_INVALIDDATA, f"{name}: {error}") from None
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     """An opened image file, with the name to call it by."""
 
     name: str
@@ -74,7 +37,9 @@ class Source:
 
     @classmethod
     def from_bytes(cls, name: str, data: memoryview) -> "Source":
-        return cls(name, _blaming(name, lambda: _open(data)))
+        from d3d2gl.d3dx.textures.signatures import open_image
+
+        return cls(name, _blaming(name, lambda: open_image(data)))
 
     @classmethod
     def from_path(cls, path: FileName) -> "Source":

@@ -10,8 +10,6 @@ from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName, write_file
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.textures.conversion import convert
-from d3d2gl.d3dx.textures.dds import write_dds
-from d3d2gl.d3dx.textures.float_files import write_hdr, write_pfm
 from d3d2gl.d3dx.textures.image_file import Faces
 from d3d2gl.d3dx.textures.names import D3DXIFF_DDS, D3DXIFF_HDR, D3DXIFF_PFM, D3DXIFF_PNG
 from d3d2gl.d3dx.textures.picture import Box
@@ -29,9 +27,13 @@ def _file_format(DestFormat: Any) -> int:
 def _file(faces: Faces, resource_type: int, file_format: int) -> ID3DXBuffer:
     """Only DDS holds more than the first slice of the first picture."""
     if file_format == D3DXIFF_DDS:
+        from d3d2gl.d3dx.textures.dds import write_dds
+
         return ID3DXBuffer(write_dds(faces, resource_type))
     picture = faces[0][0].crop(Box.whole(faces[0][0].size._replace(depth=1)))
     if file_format in (D3DXIFF_HDR, D3DXIFF_PFM):
+        from d3d2gl.d3dx.textures.float_files import write_hdr, write_pfm
+
         return ID3DXBuffer((write_hdr if file_format == D3DXIFF_HDR else write_pfm)(picture.floats()[0]))
     if file_format == D3DXIFF_PNG and picture.format.kind is Kind.UNORM and picture.format.max_channel_bits > 8:
         from d3d2gl.d3dx.textures.png import write_wide_png
