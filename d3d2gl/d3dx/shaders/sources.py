@@ -1,7 +1,6 @@
 """Where shader source comes from: memory, files, and a program's ``ID3DXInclude``."""
 
 import contextlib
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Protocol
@@ -39,14 +38,12 @@ def source_errors() -> Iterator[None]:
 
 
 def macros(defines: Defines) -> Iterator[tuple[str, str]]:
-    if defines and not isinstance(defines, (list, tuple)):
-        raise wrong_type("pDefines", "a list of D3DXMACRO, or None", defines)
-    for macro in defines or ():
+    for macro in arguments.items(defines, "pDefines"):
         if not isinstance(macro, (tuple, list)) or len(macro) != 2:
             raise wrong_type("each of pDefines", "a D3DXMACRO or a (name, definition) pair", macro)
-        if not macro[0]:
+        if not (name := arguments.optional_string(macro[0], "a macro's Name")):
             return
-        yield os.fsdecode(macro[0]), os.fsdecode(macro[1] if macro[1] is not None else "")
+        yield name, arguments.optional_string(macro[1], "a macro's Definition") or ""
 
 
 def source_text(data: Any, length: int | None, name: str) -> str:
