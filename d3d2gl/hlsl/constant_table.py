@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from d3d2gl.bytecode import table_layout
+from d3d2gl.api import table_layout
+from d3d2gl.api.table_layout import *
 from d3d2gl.bytecode.form import Bank
-from d3d2gl.bytecode.table_layout import *
 from d3d2gl.hlsl.checked import Variable
 from d3d2gl.hlsl.ir import Components
 from d3d2gl.hlsl.types import Array, Numeric, Object, Struct, Type, innermost

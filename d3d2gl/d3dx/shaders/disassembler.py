@@ -1,19 +1,18 @@
 """``D3DXDisassembleShader``: writes bytecode as text that assembles to the same instructions."""
 
-import html
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
 from d3d2gl.api.names import *
-from d3d2gl.bytecode import Shader
-from d3d2gl.bytecode.flow import BLOCK_CLOSERS, BLOCK_OPENERS, MAX_BRANCH_DEPTH
-from d3d2gl.bytecode.listing import instruction_text
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.shaders.compiled import find_comment, read_shader
 from d3d2gl.d3dx.shaders.sources import source_text
 from d3d2gl.d3dx.shaders.variables import read_table
+
+if TYPE_CHECKING:
+    from d3d2gl.bytecode import Shader
 
 __all__ = ["D3DXDisassembleShader"]
 
@@ -29,6 +28,8 @@ def D3DXDisassembleShader(pShader: Any, EnableColorCode: int = False, pComments:
     comments = "".join(f"// {line}".rstrip() + "\n" for remark in remarks for line in remark.splitlines() or [""])
     code = "".join(f"    {line}\n" for line in _code(shader))
     if arguments.dword(EnableColorCode, "EnableColorCode"):
+        import html
+
         comments = f'<span style="color: green">{html.escape(comments)}</span>'
         text = f'<pre>{comments}<span style="color: navy">{html.escape(code)}</span></pre>\n'
     else:
@@ -36,7 +37,7 @@ def D3DXDisassembleShader(pShader: Any, EnableColorCode: int = False, pComments:
     return ID3DXBuffer(text.encode(errors="replace") + b"\0")
 
 
-def _register_table(shader: Shader) -> Iterator[str]:
+def _register_table(shader: "Shader") -> Iterator[str]:
     if (data := find_comment(shader, b"CTAB")) is None:
         return
     try:
@@ -52,7 +53,10 @@ def _register_table(shader: Shader) -> Iterator[str]:
     yield ""
 
 
-def _code(shader: Shader) -> Iterator[str]:
+def _code(shader: "Shader") -> Iterator[str]:
+    from d3d2gl.bytecode.flow import BLOCK_CLOSERS, BLOCK_OPENERS, MAX_BRANCH_DEPTH
+    from d3d2gl.bytecode.listing import instruction_text
+
     yield shader.profile.name
     depth = 0
     for instruction in shader.instructions:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final, NamedTuple
 
 from d3d2gl.api.struct_base import Dword, Struct, c_layout
-from d3d2gl.bytecode.table_layout import *
+from d3d2gl.api.table_layout import *
 
 D3DXSHADER_DEBUG: Final = 0x1
 D3DXSHADER_SKIPVALIDATION: Final = 0x2

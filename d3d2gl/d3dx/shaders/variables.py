@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from d3d2gl.api import table_layout
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import D3DError
-from d3d2gl.bytecode import table_layout
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.names import *
 
