@@ -49,6 +49,7 @@ class SideEffects:
 
     writes: dict[Variable, None] = field(default_factory=dict)
     calls: dict[Function, None] = field(default_factory=dict)
+    reads_locals: bool = False
 
     def reached_functions(self) -> list[Function]:
         """Not known before the end of the file, since a call may come before the function's body."""

@@ -89,6 +89,8 @@ def _tanh(x: Lanes) -> Lanes:
 def _pow(x: Lanes, y: Lanes) -> Lanes:
     """Microsoft's compiler multiplies out small powers too, so they keep the sign that the instruction drops."""
     power = y.items[0]
+    if set(y.items) == {-1.0}:
+        return x.op("rcp")
     if not isinstance(power, Value) and power in range(17) and len(set(y.items)) == 1:
         digits = f"{int(power):b}"
         if len(digits) + digits.count("1") - 2 <= 3 * len(x):

@@ -86,6 +86,8 @@ FEATURES = {
         "float a = next(), b = next(); return float4(a, b, total, 0);",
         [1, 2, 6],
     ),
+    "a static from an argument": ("float same(float x) { static float k = x; return k; }", "return same(v.z);", 3),
+    "static members": ("struct Limits { static const int most = 5; };", "return Limits::most;", 5),
     "statics with side effects": ("static int s1 = 1; static int s2 = s1++;", "return s1;", 2),
     "writing to a global": ("float g = 3; void bump() { g *= 2; }", "if (yes) bump(); return g;", 6),
     "constant sizes": ("static const int N = 1 + 1;", "const int K = N * 2; float a[K] = {v}; return a[K - 1];", 4),
@@ -219,6 +221,7 @@ def test_direct3d_10_code_beside_the_entry_point_is_passed_over():
     struct V { float4 p : SV_Position; };
     float4 Fetch(V v) : SV_Target { return picture.Load(asint(v.p.xyz)); }
     [maxvertexcount(3)] void Copy(triangle V input[3], inout TriangleStream<V> stream) { stream.Append(input[0]); }
+    PixelShader later = CompileShader(ps_4_0, Fetch());
     technique10 Later { pass { SetPixelShader(CompileShader(ps_4_0, Fetch())); } }
     float4 main() : COLOR { return 2; }"""
     assert Program(source, "ps_2_0")().tolist() == [2] * 4

@@ -173,7 +173,7 @@ class ID3DXConstantTable(Unknown):
         return self._set_floats(pDevice, hConstant, pMatrix, Count, Given.MATRICES, "pMatrix")
 
     def SetMatrixPointerArray(self, pDevice: Any, hConstant: HandleOrName, ppMatrix: Any, Count: int) -> int:
-        matrices = _pointed_to(ppMatrix, Count)
+        matrices = arguments.items(ppMatrix, "ppMatrix", arguments.unsigned(Count, "Count"))
         return self._set_floats(pDevice, hConstant, matrices, Count, Given.MATRICES, "ppMatrix")
 
     def SetMatrixTranspose(self, pDevice: Any, hConstant: HandleOrName, pMatrix: Any) -> int:
@@ -183,7 +183,7 @@ class ID3DXConstantTable(Unknown):
         return self._set_floats(pDevice, hConstant, pMatrix, Count, Given.TRANSPOSED, "pMatrix")
 
     def SetMatrixTransposePointerArray(self, pDevice: Any, hConstant: HandleOrName, ppMatrix: Any, Count: int) -> int:
-        matrices = _pointed_to(ppMatrix, Count)
+        matrices = arguments.items(ppMatrix, "ppMatrix", arguments.unsigned(Count, "Count"))
         return self._set_floats(pDevice, hConstant, matrices, Count, Given.TRANSPOSED, "ppMatrix")
 
     def _find(self, handle: HandleOrName) -> D3DXHANDLE | None:
@@ -222,11 +222,6 @@ class ID3DXConstantTable(Unknown):
             raise wrong_type("pDevice", "an IDirect3DDevice9", device)
         if len(registers):
             setter(variable.first_register, registers, len(registers))
-
-
-def _pointed_to(ppMatrix: Any, Count: int) -> list[Any]:
-    pointers = arguments.items(ppMatrix, "ppMatrix", arguments.unsigned(Count, "Count"))
-    return [arguments.dereference(pointer) for pointer in pointers]
 
 
 def _numbers(values: Any, dtype: str, count: int, given: Given, name: str) -> NDArray[Any]:

@@ -23,9 +23,11 @@ from d3d2gl.hlsl.checking.conversions import TRUNCATED, common_base, conversion_
 from d3d2gl.hlsl.checking.expressions import ExpressionChecker, why_not_writable
 from d3d2gl.hlsl.checking.scopes import LaterFeature
 from d3d2gl.hlsl.intrinsics import INTRINSICS, LATER_INTRINSICS, Intrinsic
+from d3d2gl.hlsl.ir import opaque
 from d3d2gl.hlsl.types import (
     FLOAT,
     FLOAT4,
+    NULL,
     SAMPLER,
     VOID,
     Array,
@@ -50,6 +52,8 @@ class CallChecker(ExpressionChecker):
         self.methods: dict[Struct, dict[str, list[Function]]] = {}
 
     def call(self, node: syntax.Call) -> Expression:
+        if node.name in ("CompileShader", "ConstructGSWithSO"):  # A shader for Direct3D 10 is passed over.
+            return Constant(node.place, NULL, (opaque(None),))
         values = [self.expression(argument) for argument in node.arguments]
         if node.receiver:
             return self._method_call(node, self.expression(node.receiver), values)

@@ -168,7 +168,7 @@ class DeclarationChecker(CallChecker):
             raise SourceError(node.place, "a static variable cannot be extern or uniform")
         variables = []
         for variable in self.variables(node):
-            variable.is_global = self.at_top_level or "static" in modifiers
+            variable.is_global = self.at_top_level or ("static" in modifiers and not self._needs_locals(variable))
             if "const" in variable.modifiers and not (variable.initializer or variable.is_global):
                 raise SourceError(variable.place, f"the const variable '{variable.name}' needs a value")
             self.loop_variables |= {variable} if starts_loop else set()
@@ -177,6 +177,14 @@ class DeclarationChecker(CallChecker):
             self.globals += [variable] if variable.is_global else []
             variables.append(variable)
         return variables
+
+    def _needs_locals(self, static: Variable) -> bool:
+        """Such a static cannot be initialised before the shader starts, so it is a plain local."""
+        effects = self.initializer_effects.get(static)
+        if not (effects and effects.reads_locals and static.initializer) or constant_value(static.initializer):
+            return False
+        del self.initializer_effects[static]
+        return True
 
     def parameter(self, node: syntax.Declaration) -> Variable:
         (variable,) = self.variables(node)
@@ -202,7 +210,7 @@ class DeclarationChecker(CallChecker):
             _check_reservations(each, kind)
             details = each.semantic, each.reservations, each.annotations, value
             variable = self.numbered(Variable(each.place, each.name, kind, modifiers, *details))
-            if "static" in modifiers and (effects.writes or effects.calls):
+            if "static" in modifiers and (effects.writes or effects.calls or effects.reads_locals):
                 self.initializer_effects[variable] = effects
             yield variable
 

@@ -83,6 +83,7 @@ class ExpressionChecker(Conversions, ABC):
     def _name(self, node: syntax.Name) -> Expression:
         meaning = self.find(node.name)
         if isinstance(meaning, Variable):
+            self.note_read(meaning)
             return Read(node.place, meaning.type, meaning)
         if isinstance(meaning, Expression):
             return meaning

@@ -96,6 +96,9 @@ class Scopes:
         nearest = difflib.get_close_matches(name, names, 1, 0.7)
         return SourceError(place, f"{what} '{name}'" + (f"; did you mean '{nearest[0]}'?" if nearest else ""))
 
+    def note_read(self, variable: Variable) -> None:
+        self._effects.reads_locals |= not variable.is_global
+
     def note_write(self, variable: Variable) -> None:
         self._effects.writes[variable] = None
 
