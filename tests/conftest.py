@@ -1,8 +1,15 @@
+import os
+from importlib.metadata import entry_points
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 import d3d2gl
 from d3d2gl import observer
+
+if not entry_points(group="pytest11", name="d3d2gl"):  # The checkout is on the path, but not installed.
+    pytest_plugins = ["pytest_d3d2gl"]
+    os.environ["PYTEST_PLUGINS"] = "pytest_d3d2gl"  # For the tests that start pytest themselves
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -1,12 +1,21 @@
-"""Programs outside Python that some tests need."""
+"""Programs and packages that only some tests need."""
 
+import importlib.util
 import os
 import shutil
 
 import pytest
 
 
-def require_tools(*names):
-    """Skips the test if one is missing, except in CI, where nothing may go untested."""
-    if missing := [name for name in names if not shutil.which(name)]:
+def _require(missing):
+    """Skips the test if anything is missing, except in CI, where nothing may go untested."""
+    if missing:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{' and '.join(missing)} must be installed")
+
+
+def require_tools(*names):
+    _require([name for name in names if not shutil.which(name)])
+
+
+def require_packages(*names):
+    _require([name for name in names if not importlib.util.find_spec(name)])

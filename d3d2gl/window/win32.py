@@ -113,8 +113,12 @@ def DestroyWindow(hWnd: Window) -> None:
     own_window(hWnd).destroy()
 
 
+def _parameter(value: int | None, name: str) -> int:
+    return 0 if value is None else integer(value, name)
+
+
 def _message(Msg: int, wParam: int, lParam: int) -> MSG:
-    return MSG(integer(Msg, "Msg"), wParam=integer(wParam or 0, "wParam"), lParam=integer(lParam or 0, "lParam"))
+    return MSG(integer(Msg, "Msg"), wParam=_parameter(wParam, "wParam"), lParam=_parameter(lParam, "lParam"))
 
 
 def PostMessage(hWnd: Window, Msg: int, wParam: int = 0, lParam: int = 0) -> None:

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from system_tools import require_tools
+from system_tools import require_packages, require_tools
 
 from d3d2gl.tools import pictures
 
@@ -27,6 +27,7 @@ def data_files(folder):
 
 def built_wheel(folder):
     """By way of the source distribution, so that it is tested too."""
+    require_packages("build")
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, ROOT)
     return next(folder.glob("*.whl"))
 
@@ -40,6 +41,7 @@ def git_url(folder):
 
 @pytest.mark.parametrize("source", [built_wheel, git_url])
 def test_install_runs_the_triangle(source, tmp_path):
+    require_packages("hatchling", "pip")
     target = tmp_path / "site"
     options = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile", "--target", target]
     run(sys.executable, "-m", "pip", "install", *options, source(tmp_path))

@@ -1,12 +1,12 @@
 """Real windows: on a private X server or Wayland compositor, and on Windows on the desktop itself."""
 
-import importlib.util
 import os
 import sys
 from pathlib import Path
 
 import pytest
 from PIL import Image
+from system_tools import require_packages
 from window.screens import HERE, Screen, scenarios, wayland_screen, x_screen
 
 DEMOS = Path(__file__).parents[2] / "demos"
@@ -38,9 +38,7 @@ def require_toolkits(name):
     words = set(name.split("_"))
     if words & {"egl", "glx"} and sys.platform != "linux":
         pytest.skip("it needs EGL and GLX")
-    for package in filter(None, map(TOOLKITS.get, words)):
-        if not importlib.util.find_spec(package):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{package} must be installed")
+    require_packages(*filter(None, map(TOOLKITS.get, words)))
 
 
 @linux_only
