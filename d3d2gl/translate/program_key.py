@@ -1,6 +1,7 @@
 """From the device's state to the key of a whole program, and a quick way to know that it has been seen before."""
 
 from collections.abc import Hashable
+from itertools import compress
 from operator import itemgetter
 
 from d3d2gl.api.names import *
@@ -21,10 +22,11 @@ def _stages_fingerprint(state: DeviceState) -> Hashable:
 
 
 def _sampling_fingerprint(state: DeviceState) -> Hashable:
-    samplers = state.samplers
+    samplers, textures = state.samplers, state.textures
     return tuple([
         (n, texture.kind, _read_sampler_states(samplers[n]), texture.gathered and gathered(texture, samplers[n]))
-        for n, texture in state.textures.items() if texture
+        for n, texture in compress(textures.items(), textures.values())  # Most are None.
+        if texture
     ])  # fmt: skip
 
 
