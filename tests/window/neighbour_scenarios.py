@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 
 from window.screen_kit import *
 
@@ -183,11 +184,13 @@ def inside_the_paint_of_a_qt_opengl_widget(kind):
     widget.show()
     for _ in range(3):
         widget.update()
-        expect(lambda: (application.processEvents(), colours_at((310, 310)))[1], [GREEN])
+        application.processEvents()
+        assert widget.grabFramebuffer().pixel(1, 1) == 0xFF00FF00
+        if sys.platform == "linux":  # Wine's screen has no QOpenGLWidget, even without us.
+            expect(lambda: (application.processEvents(), colours_at((310, 310)))[1], [GREEN])
         clear(device, BLACK)
         draw_quarters(device, between=lambda: (surface_to_array(device), widget.makeCurrent()))
         assert_quarters(device)
-    assert widget.grabFramebuffer().pixel(1, 1) == 0xFF00FF00
 
 
 @scenario
