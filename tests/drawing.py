@@ -55,14 +55,18 @@ def device():
     return device
 
 
+def _opengl_error(context):
+    context.sync("test")
+    return context.gl.GetError()
+
+
 @pytest.fixture(autouse=True)
 def no_opengl_error():
     yield
     devices, _devices_in_use[:] = _devices_in_use[:], []
     for device in devices:
         if device._count:
-            context = device._context
-            assert device._gate.admit("test", lambda: context.sync("test") or context.gl.GetError()) == 0
+            assert device._gate.run(_opengl_error, device._context) == 0
 
 
 class near:

@@ -11,6 +11,7 @@ from d3d2gl.api.names import *
 from d3d2gl.backend.calls import Call, CallList
 from d3d2gl.backend.gl import GL
 from d3d2gl.backend.gl_enums import *
+from d3d2gl.backend.programs import Program
 from d3d2gl.translate.shapes import LINES, POINTS, TRIANGLES, Shape, merged_indices
 
 MODES = {
@@ -88,10 +89,15 @@ class MultiDraw(_Batch):
 class Instances(_Batch):
     """One draw, repeated with the records that follow its own."""
 
-    def __init__(self, gl: GL, calls: CallList, draw: Draw) -> None:
+    def __init__(self, gl: GL, calls: CallList, draw: Draw, program: Program) -> None:
         super().__init__(gl, calls)
-        self._draw, self.size = draw, 1
+        self._draw, self._records, self._record = draw, calls.records, program.record
+        self.size, self.capacity = 1, program.capacity
         calls.has_record = False  # The first instance's stays bound.
+
+    def add(self) -> None:
+        self._records += self._record
+        self.size += 1
 
     def finish(self) -> None:
         self._calls.waiting[self._place] = self._draw.instanced(self._gl, self.size)

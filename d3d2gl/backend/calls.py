@@ -95,9 +95,8 @@ class CallList:
         """For the next draw, which is to join no other."""
         if record:
             records = self.records
-            binding = self._record_calls[len(records)]
+            self.waiting.append(self._record_calls[len(records)])
             records += record
-            self.waiting.append(binding)
         self.has_record = True
 
     def run(self) -> None:

@@ -1,6 +1,7 @@
 """Opens the OpenGL context that a device draws with, and learns the driver's limits."""
 
 import weakref
+import platform
 from typing import Any, NamedTuple
 
 from d3d2gl import process, wsi
@@ -12,6 +13,7 @@ from d3d2gl.backend.probes import refused_targets
 from d3d2gl.current_context import NativeContext, Screen, entered
 from d3d2gl.window.systems import any_screen
 
+_X86 = {"x86_64", "amd64", "x86", "i386", "i686"}
 _ANISOTROPY_EXTENSIONS = {"GL_EXT_texture_filter_anisotropic", "GL_ARB_texture_filter_anisotropic"}
 
 
@@ -28,6 +30,8 @@ class Driver(NamedTuple):
     has_srgb_s3tc: bool
     refused_targets: frozenset[int]  # internal formats
     is_software: bool
+    #: Whether to let the driver keep A8R8G8B8 in its own order of bytes; see ``texture_formats.internal_format``.
+    keeps_bgra: bool
 
 
 class _Loader:
@@ -92,6 +96,7 @@ def _describe(mgl: Any, gl: GL) -> Driver:
     refused = refused_targets(gl)
     mgl.clear_errors()  # moderngl asks for limits that OpenGL 3.3 does not have.
     sizes = (info[f"GL_MAX_{name}_SIZE"] for name in ("TEXTURE", "CUBE_MAP_TEXTURE", "RENDERBUFFER"))
+    is_software = "llvmpipe" in info["GL_RENDERER"]
     return Driver(
         info["GL_VENDOR"],
         info["GL_RENDERER"],
@@ -104,7 +109,9 @@ def _describe(mgl: Any, gl: GL) -> Driver:
         has_s3tc="GL_EXT_texture_compression_s3tc" in extensions,
         has_srgb_s3tc={"GL_EXT_texture_compression_s3tc", "GL_EXT_texture_sRGB"} <= extensions,
         refused_targets=refused,
-        is_software="llvmpipe" in info["GL_RENDERER"],
+        is_software=is_software,
+        # On x86, llvmpipe would draw to such a target with its quicker and less exact "linear" rasteriser.
+        keeps_bgra="Mesa" in info["GL_VERSION"] and not (is_software and platform.machine().lower() in _X86),
     )
 
 

@@ -100,7 +100,9 @@ class Output:
         rectangle = self._state.scissor if self._render[D3DRS_SCISSORTESTENABLE] else None
         call = self._scissor_calls.get(rectangle) or self._new_scissor_call(rectangle)
         if call != self._scissor_call:
-            self._calls.add(call, "viewport or scissor")
+            calls = self._calls
+            calls.waiting.append(call)
+            calls.change = calls.change or "viewport or scissor"
             self._scissor_call = call
 
     def _new_scissor_call(self, rectangle: bytes | None) -> Call:

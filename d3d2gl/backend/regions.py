@@ -41,6 +41,8 @@ class Box(NamedTuple):
         )  # fmt: skip
 
     def intersection(self, other: "Box") -> "Box":
+        if self == other:  # As it is for most clears, viewports and copies
+            return self
         left, top, right, bottom, front, back = other
         return Box(
             max(self.left, left), max(self.top, top), min(self.right, right), min(self.bottom, bottom),

@@ -9,7 +9,7 @@ from d3d2gl.backend.batches import DRAW_WEIGHT, MODES, Draw, Instances, MultiDra
 from d3d2gl.backend.buffers import IndexBuffer
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.meshes import NO_MESH, Copy, Meshes, Request, VertexInput
+from d3d2gl.backend.meshes import NO_MESH, Copy, Meshes, Request
 from d3d2gl.backend.passes import Passes
 from d3d2gl.backend.pipeline import Pipeline
 from d3d2gl.backend.programs import Program
@@ -31,8 +31,7 @@ class Renderer:
         self.merges = True
         #: The mesh of the last draw from buffers, which is still right unless the streams are dirty.
         self._mesh = NO_MESH
-        #: The vertex input and stride of the last streamed draw, and the call that binds their vertex array.
-        self._streamed_source: VertexInput | None = None
+        #: The stride of the last streamed draw, and the call that binds its vertex array.
         self._stride, self._streamed_array = 0, NO_MESH.bind
         context.reset_counters()  # Measuring the driver is not the program's work.
 
@@ -66,7 +65,13 @@ class Renderer:
             if mesh.bind is not calls.vertex_array:
                 calls.waiting.append(mesh.bind)
                 calls.vertex_array, calls.change = mesh.bind, calls.change or "vertex source"
-            if calls.change or not self._join_resident(draw, plan.has_new_record):
+            if not calls.change:
+                batch = calls.batch
+                if type(batch) is Instances and draw is calls.last_draw and batch.size < batch.capacity:
+                    batch.add()
+                else:
+                    self._join_resident(draw, plan.has_new_record)
+            if calls.change:
                 if plan.has_new_record or not calls.has_record:
                     calls.add_record(pipeline.program.record)
                 calls.waiting.append(draw.call)
@@ -83,28 +88,19 @@ class Renderer:
                 self._lease.give_back()
         return True
 
-    def _join_resident(self, draw: Draw, has_new_record: bool) -> bool:
+    def _join_resident(self, draw: Draw, has_new_record: bool) -> None:
         """Nothing but the record has changed since the last draw. Ends its batch if this one cannot join it."""
         calls, program = self._calls, self.pipeline.program
         batch, last = calls.batch, calls.last_draw
-        if type(batch) is Instances:
-            if draw is last and batch.size < program.capacity:
-                calls.records += program.record
-                batch.size += 1
-                return True
-        elif not self.merges or not isinstance(last, Draw):
-            pass
-        elif not has_new_record or calls.records.endswith(program.record):
-            if draw.mode == last.mode:
-                if type(batch) is not MultiDraw:
-                    batch = calls.start_batch(MultiDraw(self._gl, calls, last))
-                batch.draws.append(draw)
-                return True
-        elif draw is last and batch is None and program.capacity > 1:
-            calls.start_batch(Instances(self._gl, calls, draw))
-            return self._join_resident(draw, has_new_record)
-        calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat=draw is last))
-        return False
+        if self.merges and isinstance(last, Draw) and type(batch) is not Instances:
+            if not has_new_record or calls.records.endswith(program.record):
+                if draw.mode == last.mode:
+                    if type(batch) is not MultiDraw:
+                        batch = calls.start_batch(MultiDraw(self._gl, calls, last))
+                    return batch.draws.append(draw)
+            elif draw is last and batch is None and program.capacity > 1:
+                return calls.start_batch(Instances(self._gl, calls, draw, program)).add()
+        return calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat=draw is last))
 
     def draw_copy(self, copy: Copy, is_new: bool = False) -> bool:
         """Returns False, having drawn nothing, if the buffer has been uploaded or is now worth it."""
@@ -132,35 +128,32 @@ class Renderer:
         try:
             plan = pipeline.plans[state.dirty]
             if plan.may_change_mesh or shape.topology != pipeline.topology:
-                self._mesh = NO_MESH
+                self._mesh, self._stride = NO_MESH, 0
                 if plan.selects or shape.topology != pipeline.topology:
                     pipeline.select(shape.topology)
                     plan = pipeline.plans[state.dirty]
-            pipeline.run(plan)
-            if stride != self._stride or pipeline.source is not self._streamed_source:
-                vertices = self._prepare_streaming(vertices, stride)
-            if self._streamed_array is not calls.vertex_array:
-                calls.add(self._streamed_array, "vertex source")
-                calls.vertex_array = self._streamed_array
-            if calls.change or not self._join_streamed(shape, vertices, plan.has_new_record):
-                stream, program = calls.vertices, pipeline.program
-                if len(stream) % stride:
-                    stream += bytes(-len(stream) % stride)
-                first = len(stream) // stride
-                stream += vertices
-                if program.record_flag and (plan.has_new_record or not calls.has_record):
-                    calls.add_record(program.record)
-                # A lone strip or fan needs no indices, unless a geometry shader would see its corners in another order.
-                is_listed = shape.is_indexed or program.has_geometry_shader
-                count = 0 if is_listed else shape.vertex_count
-                calls.waiting.append((self._draw_arrays, MODES[shape.primitive_type], first, count))
+            state.dirty = 0
+            for step in plan.steps:
+                step()
+            if state.dirty:
+                pipeline.end_detour()
+            if stride != self._stride or calls.vertex_array is not self._streamed_array:
+                vertices = self._start_streaming(vertices, stride)
+            if not calls.change:
+                self._join_streamed(shape, vertices, plan.has_new_record)
+            if calls.change:
+                first = len(calls.vertices) // stride
+                calls.vertices += vertices
+                if plan.has_new_record or not calls.has_record:
+                    calls.add_record(pipeline.program.record)
                 calls.changes.append(calls.change)
-                calls.change, calls.last_draw, calls.batch = "", shape, None
-                if is_listed:
-                    calls.start_batch(Streamed(self._gl, calls, shape))
-                    calls.change = "" if self.merges else "merging"
-                calls.room -= DRAW_WEIGHT
-            calls.room -= shape.weight
+                # A lone strip or fan needs no indices, unless a geometry shader would see its corners in another order.
+                if shape.is_indexed or pipeline.program.has_geometry_shader:
+                    self._start_listed(shape, first)
+                else:
+                    calls.waiting.append((self._draw_arrays, MODES[shape.primitive_type], first, shape.vertex_count))
+                    calls.change, calls.last_draw, calls.batch = "", shape, None
+                calls.room -= shape.weight + DRAW_WEIGHT
             if calls.room <= 0:
                 self._context.send_burst()
         except BaseException:
@@ -170,43 +163,49 @@ class Renderer:
             if self._lease.is_held:
                 self._lease.give_back()
 
-    def _prepare_streaming(self, vertices: bytes | bytearray, stride: int) -> bytes | bytearray:
-        source = self.pipeline.source
-        if source.layout.streams - {0}:
+    def _start_streaming(self, vertices: bytes | bytearray, stride: int) -> bytes | bytearray:
+        """Binds the vertex array for this stride, and has the next vertices start at a multiple of it."""
+        source, calls = self.pipeline.source, self._calls
+        if any(source.layout.streams):
             last = max(source.layout.streams)
             raise invalid_call(f"the declaration uses stream {last}; this call only fills stream 0")
-        array = self.meshes.streamed_array(source, stride)
+        self._stride, self._streamed_array = stride, self.meshes.streamed_array(source, stride)
+        if calls.vertex_array is not self._streamed_array:
+            calls.add(self._streamed_array, "vertex source")
+            calls.vertex_array = self._streamed_array
+        calls.vertices += bytes(-len(calls.vertices) % stride)
         if stride >= source.layout.size:
-            self._streamed_source, self._stride, self._streamed_array = source, stride, array
             return vertices
         # The last vertices read past the data, and get zeros. So every such draw must come here, and stand alone.
-        self._stride, self._streamed_array = 0, array
-        self._calls.end_batch("short stride")
+        self._stride = 0
+        calls.end_batch("short stride")
         return vertices + bytes(source.layout.size)
 
-    def _join_streamed(self, shape: Shape, vertices: bytes | bytearray, has_new_record: bool) -> bool:
+    def _start_listed(self, shape: Shape, first: int) -> None:
+        """Adds a streamed draw that gets its indices when the burst is sent."""
+        calls = self._calls
+        calls.waiting.append((self._draw_arrays, GL_POINTS, first, 0))
+        calls.start_batch(Streamed(self._gl, calls, shape))
+        calls.change, calls.last_draw = "" if self.merges else "merging", shape
+
+    def _join_streamed(self, shape: Shape, vertices: bytes | bytearray, has_new_record: bool) -> None:
         """As ``_join_resident``."""
         calls, gl, program = self._calls, self._gl, self.pipeline.program
         batch, last = calls.batch, calls.last_draw
         is_repeat = shape is last and calls.vertices.endswith(vertices)
+        calls.room -= shape.weight
         if type(batch) is Instances:
-            if is_repeat and batch.size < program.capacity:
-                calls.records += program.record
-                batch.size += 1
-                return True
-        elif not self.merges or not isinstance(last, Shape):
-            pass
-        elif not has_new_record or calls.records.endswith(program.record):
-            if type(batch) is not Streamed:
-                batch = calls.start_batch(Streamed(gl, calls, last))
-            calls.vertices += vertices
-            batch.shapes.append(shape)
-            return True
-        elif is_repeat and program.capacity > 1 and (batch is None or batch.size == 1):
-            calls.start_batch(Instances(gl, calls, Streamed(gl, calls, shape).draw()))
-            return self._join_streamed(shape, vertices, has_new_record)
-        calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat))
-        return False
+            if is_repeat and batch.size < batch.capacity:
+                return batch.add()
+        elif self.merges and isinstance(last, Shape):
+            if not has_new_record or calls.records.endswith(program.record):
+                if type(batch) is not Streamed:
+                    batch = calls.start_batch(Streamed(gl, calls, last))
+                calls.vertices += vertices
+                return batch.shapes.append(shape)
+            if is_repeat and program.capacity > 1 and (batch is None or batch.size == 1):
+                return calls.start_batch(Instances(gl, calls, Streamed(gl, calls, shape).draw(), program)).add()
+        return calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat))
 
     def _why_not_joined(self, program: Program, has_new_record: bool, is_repeat: bool) -> str:
         if not self.merges:

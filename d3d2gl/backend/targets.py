@@ -110,7 +110,7 @@ class Targets:
         box = box.intersection(image.texels.whole)
         will_do = image in (*self.colors, self.depth) and box.intersection(self.bounds) == box
         if will_do:
-            self._context.borrow([self.binding], "clear")
+            self._context.apply([self.binding], "clear")
         else:
             image.will_draw()
             image.bind(GL_DRAW_FRAMEBUFFER, "clear")

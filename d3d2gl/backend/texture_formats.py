@@ -107,6 +107,11 @@ def storage_for(pixel_format: PixelFormat, driver: Driver, may_compress: bool, s
     return _widened(storage, GL_RGBA8, pixel_format) if storage.internal in driver.refused_targets else storage
 
 
+def internal_format(storage: Storage, driver: Driver) -> int:
+    """What ``glTexImage`` is given. Mesa takes an unsized format to mean the data's own, and then only copies it."""
+    return GL_RGBA if driver.keeps_bgra and storage is RENDERABLE[D3DFMT_A8R8G8B8] else storage.internal
+
+
 def _widened(storage: Storage, internal: int, pixel_format: PixelFormat) -> Storage:
     """The same texels, held in four channels."""
     if pixel_format.has_alpha:

@@ -234,7 +234,8 @@ class Texture:
 
     def _allocate_image(self, texels: Texels) -> None:
         gl, storage = self.context.gl, self.storage
-        head = self.face_target(texels), texels.level, storage.internal, texels.width, texels.height
+        internal = texture_formats.internal_format(storage, self.context.driver)
+        head = self.face_target(texels), texels.level, internal, texels.width, texels.height
         if storage.compressed:
             gl.CompressedTexImage2D(*head, 0, texels.slice_pitch, None)
         elif self.dimension == VOLUME:

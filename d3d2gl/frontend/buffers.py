@@ -26,14 +26,14 @@ class _Buffer(IDirect3DResource9):
     _storage: Buffer
 
     @checks_gate
-    def Lock(self, OffsetToLock: int = 0, SizeToLock: int = 0, Flags: int = 0, _c_style: Any = None) -> memoryview:
+    def Lock(self, OffsetToLock: int = 0, SizeToLock: int = 0, Flags: int = 0, c_style: Any = None) -> memoryview:
         """Returns the bytes, writable. A size of 0 locks to the end."""
-        if self._gate.thread != get_ident():
-            return self._gate.enter(_Buffer.Lock, self, OffsetToLock, SizeToLock, Flags, _c_style)
+        if self._gate.is_narrow and self._gate.thread != get_ident():
+            return self._gate.enter(_Buffer.Lock, self, OffsetToLock, SizeToLock, Flags, c_style)
         storage, start = self._storage, OffsetToLock
-        is_plain = type(start) is type(SizeToLock) is type(Flags) is int and _c_style is None
+        is_plain = type(start) is type(SizeToLock) is type(Flags) is int and c_style is None
         if not (is_plain and 0 <= start < (end := start + SizeToLock) <= storage.size):
-            start, end, Flags = self._checked_lock(start, SizeToLock, Flags, _c_style)
+            start, end, Flags = self._checked_lock(start, SizeToLock, Flags, c_style)
         storage.rent = 0
         if storage.tracks_writes and not Flags & D3DLOCK_READONLY and start < storage.size:
             storage.written(start, min(end, storage.size), Flags)

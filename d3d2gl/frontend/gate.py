@@ -163,7 +163,7 @@ def c_style_call(method: Callable[..., Any]) -> TypeError:
     """The error for a call that passes an out parameter as C does."""
     signature = _signature(method)
     names = [name for name, p in signature.parameters.items() if p.kind is p.POSITIONAL_OR_KEYWORD][1:]
-    call = f"{method.__name__}({', '.join(name for name in names if name not in ('pSharedHandle', '_c_style'))})"
+    call = f"{method.__name__}({', '.join(name for name in names if name not in ('pSharedHandle', 'c_style'))})"
     return TypeError(f"{method.__name__}: out parameters are returned, not passed. Write: result = x.{call}")
 
 
