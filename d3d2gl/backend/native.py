@@ -1,7 +1,7 @@
 """Opens the OpenGL context that a device draws with, and learns the driver's limits."""
 
-import weakref
 import platform
+import weakref
 from typing import Any, NamedTuple
 
 from d3d2gl import process, wsi
