@@ -1,5 +1,6 @@
 """python -m d3d2gl inspect, and its page in a browser"""
 
+import os
 import subprocess
 import sys
 
@@ -12,7 +13,7 @@ from d3d2gl.tools.cli import main
 from d3d2gl.tools.inspector import targets
 
 MARKUP = "</script><!--<script><img src=x onerror=\"document.title='ran'\">$data &amp; é"
-NAME = "<b>game & co.py"
+NAME = "game & co.py" if os.name == "nt" else "<b>game & co.py"
 GAME = program(f"""
     import sys
     target = device.CreateTexture(32, 32, 1, D3DUSAGE_RENDERTARGET, D3DFMT_X8R8G8B8, D3DPOOL_DEFAULT)

@@ -130,6 +130,8 @@ class Draw:
         stream = self.streams.get(stream_number)
         if stream is None:
             raise invalid_call(f"stream {stream_number} is not set")
+        if max(stream.offset, stream.stride) > 0xFFFFFFFF:
+            raise invalid_call(f"the offset or the stride of stream {stream_number} is out of range")
         is_per_instance = self.device.GetStreamSourceFreq(stream_number) & D3DSTREAMSOURCE_INSTANCEDATA
         starts = stream.offset + numbers * (0 if is_per_instance else stride or stream.stride)
         with _bytes_of(stream.buffer, self._given.get("vertices")) as data:

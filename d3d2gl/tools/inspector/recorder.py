@@ -82,12 +82,10 @@ class Recorder(Observer):
             return
         number = self._add_event(call.name, self._names.of_arguments(call), outputs)
         self._open_calls[id(call)] = opened = _OpenCall(number, dict.fromkeys(outputs))
-        with suppress(*BAD_CALL):
-            if call.name in DRAW_CALLS:
-                self.events[number]["draw"] = True
+        if call.name in DRAW_CALLS:
+            self.events[number]["draw"] = True
+            with suppress(*BAD_CALL):
                 self._describe_draw(Draw(call), opened)
-            else:
-                opened.writes = transfer_writes(call, outputs)
         if self.pixels and "samples" in self.events[number]:  # The draw has proved valid.
             self._examine_pixels(Draw(call), self.events[number])
 
@@ -102,6 +100,9 @@ class Recorder(Observer):
         if (written := written_resource(call)) is not None:
             self._textures.changed(_texture_of(written))
         if opened := self._open_calls.pop(id(call), None):
+            if call.name not in DRAW_CALLS:
+                with suppress(*BAD_CALL):  # An iterator of rectangles is used up by now.
+                    opened.writes = transfer_writes(call, list(opened.writes))
             with opened.cleanup:
                 self._record_changes(opened)
 

@@ -100,7 +100,7 @@ def _written_boxes(call: Call) -> list[Box]:
             return [_box(rect, surface)]
         case "UpdateSurface", (source, rect, _, point):
             left, top, right, bottom = _box(rect, source)
-            corner = arguments.structure(POINT, arguments.optional(point) or (0, 0), "pDestPoint")
+            corner = POINT() if arguments.optional(point) is None else arguments.structure(POINT, point, "pDestPoint")
             return [(corner.x, corner.y, corner.x + right - left, corner.y + bottom - top)]
     return []
 
@@ -114,7 +114,7 @@ def _covering(boxes: list[Box], surface: Any) -> Coverage:
 
 
 def transfer_writes(call: Call, outputs: list[Output]) -> Writes:
-    """For ``Clear``, a copy, a fill or an unlock."""
+    """For a ``Clear``, a copy, a fill or an unlock that has succeeded."""
     if call.name == "Clear":
         flags = arguments.dword(call.arguments[2], "Flags")
         outputs = [output for output in outputs if flags & _CLEAR_FLAGS[output.plane]]
