@@ -49,6 +49,9 @@ class Screen(Protocol):
 class Drawable(NativeContext, Protocol):
     """The context of a visible window."""
 
+    #: Whether a compositor would let the desktop shine through it.
+    has_alpha: bool
+
     def size(self) -> tuple[int, int]:
         """The next frame's size in pixels. It is zero if the window is gone."""
 

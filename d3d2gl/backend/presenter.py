@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from d3d2gl.backend import transfers
 from d3d2gl.backend.context import Context
-from d3d2gl.backend.gl import GL, ints
+from d3d2gl.backend.gl import GL, floats, ints
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.texels import Box
 from d3d2gl.backend.textures import Image
@@ -27,13 +27,22 @@ def show(context: Context, frame: Image, source: Box, window: Drawable | None, i
             _wait(gl, drawn)
             _blit(gl, frame.attach, source, size)
             shown = _fence(gl)
-            window.swap(interval)
+            _swap(gl, window, interval)
         _wait(gl, shown)
     else:  # The device is headless or on another window system, so the pixels go through memory.
         pixels = to_bytes(transfers.read_rgba(frame)[0])
         with entered(window):
-            _show_pixels(GL(window.load), np.ascontiguousarray(pixels), source, size)
-            window.swap(interval)
+            gl = GL(window.load)
+            _show_pixels(gl, np.ascontiguousarray(pixels), source, size)
+            _swap(gl, window, interval)
+
+
+def _swap(gl: GL, window: Drawable, interval: int) -> None:
+    if window.has_alpha:  # Direct3D's windows are opaque, whatever the back buffer holds.
+        gl.ColorMaski(0, False, False, False, True)
+        gl.ClearBufferfv(GL_COLOR, 0, floats(0, 0, 0, 1))
+        gl.ColorMaski(0, True, True, True, True)
+    window.swap(interval)
 
 
 def _fence(gl: GL) -> int:

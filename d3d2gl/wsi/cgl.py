@@ -100,6 +100,8 @@ def headless_context() -> Context:
 class Drawable(Context):
     """The context of a window that GLFW made."""
 
+    has_alpha = False
+
     def __init__(self, handle: int, screen: Screen, size: Callable[[], tuple[int, int]]) -> None:
         super().__init__(_retain_context(handle), screen)
         self.size = size

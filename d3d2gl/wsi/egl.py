@@ -153,6 +153,8 @@ class Context:
 
 
 class WindowContext(Context):
+    has_alpha = False
+
     def __init__(self, screen: Screen, config: int, native_window: int) -> None:
         surface = _create_window_surface(screen.handle, config, native_window, None)
         self._surface = _checked(surface, "eglCreateWindowSurface")

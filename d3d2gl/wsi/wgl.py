@@ -157,6 +157,8 @@ def window_origin(window: int) -> tuple[int, int]:
 
 
 class Drawable(Context):
+    has_alpha = False
+
     def __init__(self, window: int) -> None:
         dc = _get_dc(window)
         _give_pixel_format(dc)

@@ -74,7 +74,7 @@ class Drawable(egl.WindowContext):
             stale.destroy()
         depth, visual = (_geometry(window) or (24,))[0], (_visual(window) or (0,))[0]
         super().__init__(screen(), screen().best_config(depth, visual), window)
-        self._window = window
+        self._window, self.has_alpha = window, depth == 32
         _drawables[window] = self
 
     def size(self) -> tuple[int, int]:

@@ -236,6 +236,19 @@ def a_headless_device_presents_to_a_window_too():
 
 
 @scenario
+def a_toolkits_window_with_alpha_is_opaque():
+    open_window(left=300)  # It picks and starts GLFW.
+    import glfw
+
+    glfw.window_hint(glfw.TRANSPARENT_FRAMEBUFFER, True)
+    hwnd = glfw.get_x11_window(glfw.create_window(8, 8, "Clear", None, None))
+    device = create_device(hwnd, BackBufferFormat=D3DFMT_A8R8G8B8)
+    clear(device, 0x20102030)
+    device.Present()
+    expect(lambda: x.first_pixel(hwnd), 0xFF102030)
+
+
+@scenario
 def system_keys_double_clicks_and_activation():
     window = open_window(left=50, double_clicks=True)
     x.xdotool("mousemove", 80, 40, "keydown", "Control_L", "click", "--repeat", 2, "--delay", 20, 1)

@@ -41,3 +41,10 @@ def set_dpi(dpi):
     text, root = f"Xft.dpi: {dpi}\n".encode(), c_ulong(xlib.XDefaultRootWindow(display))
     xlib.XChangeProperty(display, root, atom("RESOURCE_MANAGER"), atom("STRING"), 8, 0, text, len(text))
     xlib.XSync(display, False)
+
+
+def first_pixel(window):
+    """As the window holds it, with its alpha."""
+    xlib.XGetImage.restype = c_void_p
+    image = xlib.XGetImage(display, c_ulong(window), 0, 0, 1, 1, c_long(-1), 2)
+    return xlib.XGetPixel(c_void_p(image), 0, 0) & 0xFFFFFFFF
