@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import *
-from d3d2gl.backend.buffer_draws import BufferDraws
 from d3d2gl.backend.context import Context
-from d3d2gl.backend.renderer import Renderer
 from d3d2gl.backend.textures import Texture
 from d3d2gl.frontend import images, present_parameters
 from d3d2gl.frontend.bindings import Bindings, bind
@@ -39,6 +37,9 @@ NOT_FOUND = KeyError, TypeError, ValueError
 
 class DeviceBase(IUnknown):
     def __init__(self, direct3d: IDirect3D9, creation: D3DDEVICE_CREATION_PARAMETERS, presentation: Any) -> None:
+        from d3d2gl.backend.buffer_draws import BufferDraws  # The first device pays for these, and not the import.
+        from d3d2gl.backend.renderer import Renderer
+
         flags = creation.BehaviorFlags
         parameters = present_parameters.resolve(presentation, creation.hFocusWindow)
         multithreaded = bool(flags & D3DCREATE_MULTITHREADED)

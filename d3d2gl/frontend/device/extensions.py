@@ -1,13 +1,17 @@
 """What a d3d2gl device has beyond Direct3D's methods. These names are in ``snake_case``."""
 
+from typing import TYPE_CHECKING
+
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend.counters import Counters
 from d3d2gl.frontend.device.base import DeviceBase
 from d3d2gl.frontend.gate import guarded
-from d3d2gl.translate.glsl import Sources
 from d3d2gl.translate.shapes import PRIMITIVE_TYPES
+
+if TYPE_CHECKING:
+    from d3d2gl.translate.glsl import Sources
 
 
 class Extensions(DeviceBase):
@@ -32,7 +36,7 @@ class Extensions(DeviceBase):
         self._renderer.sample_counter.set_aside(bool(arguments.integer(paused, "paused")))
 
     @guarded
-    def glsl(self, primitive_type: int = D3DPT_TRIANGLELIST) -> Sources:
+    def glsl(self, primitive_type: int = D3DPT_TRIANGLELIST) -> "Sources":
         """The GLSL that a draw of this type would use now."""
         if arguments.integer(primitive_type, "primitive_type") not in PRIMITIVE_TYPES:
             raise invalid_call(f"glsl: primitive_type is {primitive_type}; it must be a D3DPT_*")
