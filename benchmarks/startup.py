@@ -1,10 +1,15 @@
-"""From a new process to the first frame's pixels, beside a bare numpy and moderngl triangle."""
+"""From a new process to the first frame's pixels, beside a bare numpy and moderngl triangle; and the imports alone.
+
+``python benchmarks/startup.py [CHECKOUT]`` also times the imports of another version, such as an earlier release.
+"""
 
 import os
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 
+import numpy as np
 from common import fastest
 
 OURS = """
@@ -39,13 +44,45 @@ context.vertex_array(program, context.buffer(corners), "p", "c").render()
 assert np.frombuffer(target.read(components=4), "u1").reshape(480, 640, 4)[240, 320].any()
 """
 
+IMPORTS = """
+import time
+start = time.thread_time()
+import numpy
+with_numpy = time.thread_time()
+from d3d2gl import *
+with_direct3d = time.thread_time()
+from d3d2gl.d3dx import *
+print(with_numpy - start, with_direct3d - with_numpy, time.thread_time() - with_numpy)
+"""
+
+# An installed package has its bytecode.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
+
+def run(code, folder=None):
+    """Python finds the d3d2gl of the folder that it runs in before any other."""
+    command = [sys.executable, "-c", code]
+    return subprocess.run(command, check=True, env=ENVIRONMENT, cwd=folder, stdout=subprocess.PIPE).stdout
+
+
+def first_frame():
+    ours, bare = fastest(partial(run, OURS), partial(run, BARE), seconds=8)
+    print(f"First frame: d3d2gl {ours * 1e3:.0f} ms, bare {bare * 1e3:.0f} ms: {ours / bare:.2f} times as long")
+
+
+def imports(checkouts, rounds=20):
+    """The least CPU time of each. The checkouts take turns."""
+    times = [[list(map(float, run(IMPORTS, folder).split())) for folder in checkouts] for _ in range(rounds)]
+    for folder, (numpy, direct3d, both) in zip(checkouts, np.min(times, axis=0), strict=True):
+        print(
+            f"Imports of {folder}, after numpy's {numpy * 1e3:.0f} ms: d3d2gl {direct3d * 1e3:.1f} ms "
+            f"({direct3d / numpy:.2f} times as long), with D3DX {both * 1e3:.1f} ms ({both / numpy:.2f} times)"
+        )
+
 
 def main():
-    # An installed package has its bytecode.
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    runs = [partial(subprocess.run, [sys.executable, "-c", code], check=True, env=environment) for code in (OURS, BARE)]
-    ours, bare = fastest(*runs, seconds=8)
-    print(f"d3d2gl {ours * 1e3:.0f} ms, bare {bare * 1e3:.0f} ms: {ours / bare:.2f} times as long")
+    first_frame()
+    imports([Path(__file__).resolve().parents[1], *sys.argv[1:]])
 
 
 if __name__ == "__main__":
