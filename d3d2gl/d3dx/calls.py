@@ -4,7 +4,6 @@ import functools
 import inspect
 import math
 import struct
-import traceback
 from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
@@ -110,6 +109,8 @@ def _finite(value: Any, name: str) -> float:
 
 def _came_through_the_program(error: Exception) -> bool:
     """An error from the program's own callback is the program's to see as it is."""
+    import traceback
+
     modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
     return not all(module.startswith(("d3d2gl.", "numpy.", "contextlib")) for module in modules)
 

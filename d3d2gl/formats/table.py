@@ -2,7 +2,6 @@
 
 import enum
 import re
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from d3d2gl.api import enums
@@ -30,8 +29,7 @@ class Channel(NamedTuple):
     bits: int
 
 
-@dataclass(frozen=True)
-class PixelFormat:
+class PixelFormat(NamedTuple):
     """One ``D3DFORMAT``. A block is the smallest run of texels that has bytes of its own."""
 
     code: int

@@ -10,7 +10,7 @@ from d3d2gl.state.device_state import DeviceState
 from d3d2gl.state.tables import STAGE_COUNT
 from d3d2gl.state.vendor_codes import ALPHA_TO_COVERAGE, ATOC, FETCH4
 from d3d2gl.translate.keys import CUBE, Operation, PixelKey, SamplerKey, StageKey
-from d3d2gl.translate.stage_glsl import BUMP_OPERATIONS, OPERATIONS, takes, used_arguments
+from d3d2gl.translate.stage_operations import BUMP_OPERATIONS, OPERATIONS, takes, used_arguments
 
 if TYPE_CHECKING:
     from d3d2gl.backend.textures import Texture

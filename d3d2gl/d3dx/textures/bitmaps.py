@@ -1,7 +1,6 @@
 """BMP and DIB files. Pillow reads those with a palette; it would widen 16-bit texels and drop alpha in the others."""
 
 import struct
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +88,7 @@ def open_bitmap(data: memoryview) -> ImageFile:
     check_length(size, len(data) - len(dib) + start + header.texel_bytes, len(data))
     if header.bits <= 8:
         opened = _through_pillow(dib, D3DXIFF_DIB) if start == header.end else _through_pillow(data, file_format)
-        return replace(opened, file_format=file_format)
+        return opened._replace(file_format=file_format)
     if header.bits not in _PLAIN_FORMATS or len(dib) < _INFO_HEADER.size + 4 * header.mask_count:
         raise BadImage(f"the bitmap's header is damaged: it gives {header.bits} bits to a texel")
     shape = 1, size.height, size.width * header.bits // 8

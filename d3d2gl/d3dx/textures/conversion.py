@@ -1,7 +1,8 @@
 """Gives a picture another format and size. Only a band of it is held as floats at any time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,8 +40,7 @@ def _key_in(format: PixelFormat, colour_key: int) -> tuple[int, int]:
     return int.from_bytes(to_bytes(key).tobytes(), "little"), 0xFFFFFFFF if has_alpha else 0x00FFFFFF
 
 
-@dataclass(frozen=True)
-class _Recolouring:
+class _Recolouring(NamedTuple):
     """What happens to each texel before and after it is filtered."""
 
     source: PixelFormat

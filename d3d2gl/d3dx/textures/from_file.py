@@ -1,8 +1,7 @@
 """Makes a texture of any type from an image file: the work behind every ``D3DXCreate*TextureFromFile*``."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
@@ -22,8 +21,7 @@ from d3d2gl.formats.arrays import Bytes
 _SKIP_BITS = D3DX_SKIP_DDS_MIP_LEVELS_MASK << D3DX_SKIP_DDS_MIP_LEVELS_SHIFT
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """The arguments of an ``Ex`` function, as the program gave them. The defaults are the short form's."""
 
     sides: tuple[Any, Any, Any] = (D3DX_DEFAULT,) * 3

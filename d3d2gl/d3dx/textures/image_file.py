@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from d3d2gl.api.names import D3DRTYPE_TEXTURE
 from d3d2gl.d3dx.textures.names import D3DXIMAGE_INFO
@@ -20,8 +20,7 @@ class BadImage(Exception):
     """Why a file cannot be read. The caller adds the file's name."""
 
 
-@dataclass(frozen=True)
-class ImageFile:
+class ImageFile(NamedTuple):
     """A file whose header has been checked. ``read`` decodes the rest."""
 
     file_format: int

@@ -101,7 +101,7 @@ def open_png(data: memoryview) -> ImageFile:
             picture = file.read()[0][0]
         return [[picture if exponent == 1 else _corrected(picture, exponent)]]
 
-    return replace(file, format=WIDE_RGBA if is_wide else file.format, read=read)
+    return file._replace(format=WIDE_RGBA if is_wide else file.format, read=read)
 
 
 def _file(chunks: Iterable[tuple[bytes, bytes]]) -> bytes:

@@ -19,7 +19,7 @@ from d3d2gl.tools.debug.objects import borrowed, depth_surface, render_targets
 from d3d2gl.tools.debug.reflection import Reflection, reflect
 from d3d2gl.translate import shapes
 from d3d2gl.translate.layout import ELEMENT_TYPES, MAX_STRIDE, Element, Layout, declaration_layout
-from d3d2gl.translate.stage_glsl import BUMP_OPERATIONS, OPERATIONS, used_arguments
+from d3d2gl.translate.stage_operations import BUMP_OPERATIONS, OPERATIONS, used_arguments
 
 #: What reading a draw raises if its arguments are wrong. The call itself will say so.
 BAD_CALL = D3DError, TypeError
