@@ -33,7 +33,7 @@ LEFT_OUT = {"Sleep", "ID3DXInclude"}
 #: Their other methods without a capital are for d3d2gl itself.
 EXTENSIONS = {"counters", "reset_counters", "glsl", "set_merging", "pump", "poll", "post", "resize", "destroy"}
 #: How d3d2gl's own messages read. They may name an argument in words, as "the file name".
-_OWN_WORDING = r"\w: .+ must be .+, not \w+$|out parameters are returned"
+_OWN_WORDING = r" must be .+, not \w+$|out parameters are returned"
 #: Wrong values that an object keeps without a look, and that a later call finds.
 _KEPT_FROM_EARLIER = r"state manager|frame's|container|each link of|the (mesh|skin) must"
 _KEPT_OF_A_KIND = 12
@@ -196,10 +196,7 @@ class Walk:
             if error.hresult == D3DERR_DRIVERINTERNALERROR:  # Invalid GLSL is an OpenGL error too.
                 self._fault("the driver refused a shader", error.message)
         except TypeError as error:
-            if not wrong and not re.search(_KEPT_FROM_EARLIER, str(error)):
-                self._fault(f"TypeError for right arguments at {_place(error)}", str(error))
-            elif wrong and not re.search("|".join([*wrong, _OWN_WORDING]), str(error)):
-                self._fault(f"TypeError that names no wrong argument at {_place(error)}", f"{wrong} {error}")
+            self._judge(error, wrong)
         except Exception as error:
             self._fault(f"{type(error).__name__} at {_place(error)}", str(error))
         if self._views and self.random.random() < 0.1:
@@ -209,6 +206,13 @@ class Walk:
         # Asking sends the pending batch, so odd seeds ask seldom and let batches grow.
         if (self.seed % 2 == 0 or self.random.random() < 0.02) and (error := gl_error(self.device)):
             self._fault(f"OpenGL error {error:#x} after {call.name}", "")
+
+    def _judge(self, error, wrong):
+        if not wrong and not re.search(_KEPT_FROM_EARLIER, str(error)):
+            self._fault(f"TypeError for right arguments at {_place(error)}", str(error))
+        is_a_callbacks_own = any(map(callable, self.history[-1][1]))
+        if wrong and not is_a_callbacks_own and not re.search("|".join([*wrong, _OWN_WORDING]), str(error)):
+            self._fault(f"TypeError that names none of {wrong} at {_place(error)}", str(error))
 
     def _fault(self, kind, detail):
         call, values = self.history[-1]

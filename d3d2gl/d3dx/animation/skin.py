@@ -149,7 +149,7 @@ class ID3DXSkinInfo(Unknown):
     def SetBoneVertexInfluence(self, boneNum: int, influenceNum: int, weight: float) -> int:
         bone = self._bone(boneNum)
         bone.weights = bone.weights.copy()
-        bone.weights[index_below(influenceNum, len(bone.vertices), "influenceNum")] = weight
+        bone.weights[index_below(influenceNum, len(bone.vertices), "influenceNum")] = arguments.real(weight, "weight")
         return self._edited()
 
     @explained

@@ -103,7 +103,7 @@ def _create(
         raise wrong_type("pPool", "an ID3DXEffectPool or None", pool)
     if not data:
         raise invalid_call(f"{path or 'pSrcData'} is empty")
-    skipped = frozenset(arguments.string(skip, "pSkipConstants").replace(";", " ").split() if skip else ())
+    skipped = frozenset((arguments.optional_string(skip, "pSkipConstants") or "").replace(";", " ").split())
     description, warnings = _describe(data, path, defines, include, flags)
     return ID3DXEffect(device, description, arguments.dword(flags, "Flags"), pool, skipped), warnings
 

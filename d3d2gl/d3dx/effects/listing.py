@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from d3d2gl.api import arguments
 from d3d2gl.api.errors import wrong_type
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
@@ -24,7 +25,8 @@ def D3DXDisassembleEffect(pEffect: ID3DXEffect, EnableColorCode: int = False) ->
     if not isinstance(pEffect, ID3DXEffect):
         raise wrong_type("pEffect", "an ID3DXEffect", pEffect)
     text = _listing(pEffect._description)
-    text = f"<html><body><pre>{html.escape(text)}</pre></body></html>" if EnableColorCode else text
+    if arguments.dword(EnableColorCode, "EnableColorCode"):
+        text = f"<html><body><pre>{html.escape(text)}</pre></body></html>"
     return ID3DXBuffer(text.encode("utf-8", "surrogateescape") + b"\0")
 
 

@@ -70,7 +70,11 @@ RIGHT = {
     r"CreateDepthStencilSurface\.Format": one_of(D3DFMT_D24S8, D3DFMT_D16, D3DFMT_D16_LOCKABLE, D3DFMT_D24X8),
     r"\.MultiSample": one_of(0, 0, 0, 1, 4),
     r"Buffer\.Length": one_of(64, 1024, 4096),
-    r"\.(OffsetInBytes|OffsetToLock|SizeToLock)": one_of(0, 0, 0, 16, 6),
+    # Windows lets draws and locks run past a buffer, and those in the stock have 1,024 to 4,096 bytes.
+    r"\.(OffsetInBytes|OffsetToLock|SizeToLock)": one_of(0, 0, 0, 0, 16, 6, 1020, 4090, 5000),
+    r"Draw(Indexed)?Primitive\.(PrimitiveCount|NumVertices)|\.VertexCount": one_of(1, 2, 3, 4, 4, 63, 300),
+    r"\.(StartVertex|[sS]tartIndex|SrcStartIndex|DestIndex)": one_of(0, 0, 0, 0, 1, 2, 62, 510, 5000),
+    r"\.BaseVertexIndex": one_of(0, 0, 0, 1, -2, 60, 5000),
     r"MAKEFOURCC\.": one_of("A", 66),
     r"\.(PrimitiveType|primitive_type)": one_of(1, 2, 3, 4, 4, 5, 6),
     r"RenderState\.State": one_of(*tables.RENDER_STATES),

@@ -23,13 +23,13 @@ Mesh Skin { 4; 0;0;0;, 0;1;0;, 1;0;0;, 1;1;0;; 2; 3;0,1,2;, 3;2,1,3;;
   SkinWeights { "Body"; 3; 0,1,2; 1,0.5,0.5; %(identity)s }
   SkinWeights { "Arm"; 3; 1,2,3; 0.5,0.5,1; %(identity)s }
 }
-Frame Body { FrameTransformMatrix { %(identity)s } { Skin } Frame Arm { Spawn Guard { "troll"; 1;0;5;; } } }
+Frame Body { FrameTransformMatrix { %(identity)s } { Skin } Frame Arm { Spawn Guard { <%(id)s> "troll"; 1;0;5;; } } }
 AnimationSet Wave { Animation { { Arm }
   AnimationKey { 0; 2; 0;4;1,0,0,0;;, 4800;4;0,1,0,0;;; }
   AnimationKey { 2; 2; 0;3;0,0,0;;, 4800;3;1,2,3;;; }
 } }
 """
-    % {b"identity": IDENTITY}
+    % {b"identity": IDENTITY, b"id": SPAWN.encode()}
 )
 MEMBERS = b"troll\0" + struct.pack("<3f", 1, 0, 5)
 
