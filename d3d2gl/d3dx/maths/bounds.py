@@ -37,8 +37,9 @@ def D3DXComputeBoundingBox(pFirstPosition: Any, NumVertices: int, dwStride: int)
 def D3DXComputeBoundingSphere(pFirstPosition: Any, NumVertices: int, dwStride: int) -> tuple[D3DXVECTOR3, float]:
     """The centre, which as in D3DX is the mean of the points, and the radius."""
     points = _points(pFirstPosition, NumVertices, dwStride)
-    centre = points.mean(0, np.float64)
-    return vector3(*centre), float(np.linalg.norm(points - centre, axis=1).max())
+    with np.errstate(all="ignore"):
+        centre = points.mean(0, np.float64)
+        return vector3(*centre), float(np.linalg.norm(points - centre, axis=1).max())
 
 
 @pure_maths
