@@ -50,6 +50,8 @@ class SideEffects:
     writes: dict[Variable, None] = field(default_factory=dict)
     calls: dict[Function, None] = field(default_factory=dict)
     reads_locals: bool = False
+    sampler_count: int = 0
+    """The length of the longest array of samplers that it indexes by a variable."""
 
     def reached_functions(self) -> list[Function]:
         """Not known before the end of the file, since a call may come before the function's body."""

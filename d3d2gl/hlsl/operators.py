@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
+from ctypes import c_float
 
 from d3d2gl.hlsl.ir import Components, Value
 from d3d2gl.hlsl.lanes import Lanes, paired
@@ -51,8 +52,12 @@ def _bitwise(symbol: str, function: Callable[..., int]) -> Formula:
 
 
 def _comparison(exact: Callable[[float, float], bool], formula: Formula) -> Formula:
-    """Infinite constants cannot be compared by their difference."""
-    return lambda a, b: a.calculated(exact, b) if a.is_constant and b.is_constant else formula(a, b)
+    """Constants are folded as doubles but compared as floats, so that ten steps of 0.1 reach 1."""
+
+    def compare(a: float, b: float) -> bool:
+        return exact(a, b) if a.is_integer() and b.is_integer() else exact(c_float(a).value, c_float(b).value)
+
+    return lambda a, b: a.calculated(compare, b) if a.is_constant and b.is_constant else formula(a, b)
 
 
 def _either(a: Lanes, b: Lanes) -> Lanes:

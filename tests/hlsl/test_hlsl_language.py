@@ -117,6 +117,7 @@ FEATURES = {
         8,
     ),
     "more than 255 rounds": ("", "float s = 0; [loop] for (int i = 0; i < 600; i++) s += v.y; return s;", 1200),
+    "fractional steps": ("", "float n = 0; for (float f = 0; f < 1; f += 0.1) n++; return n;", 10),
     "a limit on unrolling": ("", "float s = 0; [unroll(2)] for (int i = 0; i < three; i++) s++; return s;", 2),
     "branch attributes": ("", "float s = 0; [branch] if (v.x > 0) s = 1; [flatten] if (no) s = 2; return s;", 1),
     "switch": (
@@ -178,6 +179,13 @@ def test_semantics_in_structures_arrays_and_their_later_spellings():
         colour = float4(input.inner.pair[1].y, input.tint.z, input.position.y, input.face);
     }"""
     np.testing.assert_allclose(Program(source, "ps_3_0")(), [cases.TEXCOORDS[2][1], cases.COLORS[1][2], 2, 1], 1e-5)
+
+
+def test_a_loop_over_samplers_may_have_its_count_in_a_uniform():
+    body = "float4 sum = 0; for (int i = 0; i < count; i++) sum += tex2D(layers[i], t.xy); return sum;"
+    program = Program(f"sampler layers[3]; int count; float4 result(float4 t) {{ {body} }}", "ps_3_0")
+    for count in range(4):
+        np.testing.assert_allclose(program(count=count), count * np.array(cases.texel(*cases.TEXCOORDS[0][:2])))
 
 
 def test_several_targets_and_depth():

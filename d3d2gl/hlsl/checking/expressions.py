@@ -165,6 +165,8 @@ class ExpressionChecker(Conversions, ABC):
         if self.number(index, "an index").size > 1:
             raise SourceError(index.place, f"an index must be a scalar, not {index.type}")
         if not isinstance(index, Constant) or index.type != INT:
+            if isinstance(element, Object) and element.is_sampler:
+                self.note_sampler_array(kind.size)
             return Element(node.place, element, operand, self.convert(index, INT))
         assert isinstance(number := index.values[0], float)
         if not 0 <= (start := int(number) * element.size) < max(kind.size, 1):

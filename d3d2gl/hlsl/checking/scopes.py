@@ -99,6 +99,9 @@ class Scopes:
     def note_read(self, variable: Variable) -> None:
         self._effects.reads_locals |= not variable.is_global
 
+    def note_sampler_array(self, length: int) -> None:
+        self._effects.sampler_count = max(self._effects.sampler_count, length)
+
     def note_write(self, variable: Variable) -> None:
         self._effects.writes[variable] = None
 
@@ -120,4 +123,5 @@ class Scopes:
             inner.writes = {each: None for each in inner.writes if each.serial <= last_serial or each.is_global}
             outer.writes |= inner.writes
             outer.calls |= inner.calls
+            outer.sampler_count = max(outer.sampler_count, inner.sampler_count)
             self._effects = outer

@@ -89,11 +89,10 @@ class Checker(DeclarationChecker):
             parameters = [self._this(node, owner)] if owner else []
             with self.scope():
                 parameters += [self.parameter(parameter) for parameter in node.parameters]
-                function = _merged(
-                    overloads, Function(node.place, node.name, parameters, result), with_body and node.body
-                )
-                if node.body and with_body:
-                    self._body(function, node.body)
+                body = node.body if with_body else None
+                function = _merged(overloads, Function(node.place, node.name, parameters, result), body is not None)
+                if body:
+                    self._body(function, body)
 
     def _this(self, node: syntax.Function, owner: Struct) -> Variable:
         this = self.numbered(Variable(node.place, "this", owner, frozenset({"inout"})))
@@ -233,7 +232,7 @@ class Checker(DeclarationChecker):
         return Block(place, [Evaluate(place, copy), jump])
 
 
-def _merged(overloads: list[Function], new: Function, body: object) -> Function:
+def _merged(overloads: list[Function], new: Function, has_body: bool) -> Function:
     """Adds a function to its overloads. If it has been declared before, calls have that record, so it stays."""
     kinds = [parameter.type for parameter in new.parameters]
     earlier = next((each for each in overloads if [parameter.type for parameter in each.parameters] == kinds), None)
@@ -242,7 +241,7 @@ def _merged(overloads: list[Function], new: Function, body: object) -> Function:
         return new
     if earlier.result.type != new.result.type:
         raise SourceError(new.place, f"{new} was declared before to return {earlier.result.type}")
-    if body:
+    if has_body:
         if earlier.body:
             raise SourceError(new.place, f"{new} is defined twice")
         for old, parameter in zip(earlier.parameters, new.parameters, strict=True):

@@ -8,6 +8,7 @@ from d3d2gl.bytecode.flow import MAX_LOOP_DEPTH
 from d3d2gl.hlsl import checked, ir
 from d3d2gl.hlsl.checked import Variable
 from d3d2gl.hlsl.ir import MAX_ROUNDS, Components, Operand, Value
+from d3d2gl.hlsl.lanes import Lanes
 from d3d2gl.hlsl.lowering.flow import Region
 from d3d2gl.hlsl.lowering.statements import StatementLowering
 from d3d2gl.hlsl.types import BOOL, Numeric, component_types
@@ -32,9 +33,7 @@ class LoopLowering(StatementLowering):
             builder.block += unrolled
             return
         if node.limit:
-            raise SourceError(
-                node.place, f"unrolled {node.limit} times, the loop has more than {_LONG_LOOP} operations"
-            )
+            raise SourceError(node.place, f"unrolled, the loop has more than {_LONG_LOOP} operations")
         if not self._can_roll():
             cause = f"loops are nested more than {MAX_LOOP_DEPTH} deep" if self._loop_depth else "it has no known end"
             raise SourceError(node.place, f"the loop cannot be unrolled, and {cause}")
@@ -70,7 +69,9 @@ class LoopLowering(StatementLowering):
                     break
                 if isinstance(condition, Value):
                     if not (node.limit or self._has_constant_term(node.condition)):
-                        return False
+                        # A loop over samplers must be unrolled, and can go no further than their array.
+                        if rounds >= node.effects.sampler_count:
+                            return node.effects.sampler_count > 0
                     self.jump("break", builder.choose(condition, 0.0, 1.0))
             has_exits = len(self.exits) > exits
             gains = self.indexings > indexings or (has_exits and builder.gradients > gradients)
@@ -170,12 +171,9 @@ class LoopLowering(StatementLowering):
             earlier = self.snapshot(self.written_by(node.effects))
             self.evaluate(node.step)
         for variable, values in earlier.items():  # Go on in steps of the same size.
-            self.values[variable] = tuple(
-                old + (new - old) * (MAX_ROUNDS**2 - MAX_ROUNDS)
-                if isinstance(old, float) and isinstance(new, float)
-                else new
-                for old, new in zip(values, self.values[variable], strict=True)
-            )
+            old, new = Lanes(self.builder, values), Lanes(self.builder, self.values[variable])
+            if old.is_constant and new.is_constant:
+                self.values[variable] = (old + (new - old) * (MAX_ROUNDS**2 - MAX_ROUNDS)).items
         return math.inf if self.evaluate(node.condition) == (1.0,) else float(MAX_ROUNDS**2)
 
     def _uniform_count(self, node: checked.Loop) -> Value | None:
