@@ -14,6 +14,7 @@ from PIL import Image
 from d3d2gl import *
 from d3d2gl.d3dx import *
 from d3d2gl.d3dx.textures.dds import write_dds
+from d3d2gl.d3dx.textures.netpbm import write_ppm
 from d3d2gl.d3dx.textures.picture import Picture, Size
 from d3d2gl.d3dx.textures.reading import Source
 from d3d2gl.formats import FORMATS, Kind
@@ -336,3 +337,56 @@ def test_large_or_damaged_metadata_does_not_stop_a_png(before, kind, damage):
     place = clean.index(before) - 4
     data = clean[:place] + chunk + struct.pack(">I", zlib.crc32(chunk[4:]) ^ damage) + clean[place:]
     assert np.array_equal(texels(data), RGBA)
+
+
+WIDE_SAMPLES = np.array([[[0, 1, 258], [65535, 65534, 32768]]])
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"P6 2 1 65535\n" + WIDE_SAMPLES.astype(">u2").tobytes(),
+        b"P6\r\n2 1\r\n65535\r\n" + WIDE_SAMPLES.astype(">u2").tobytes(),
+        b"P6\n# 7 7\n2 1\n65535# white\n" + WIDE_SAMPLES.astype(">u2").tobytes() + b"junk",
+        b"\xef\xbb\xbfP3\r\n2 1\r\n65535\r\n0 1 258 # 9\r\n65535 65534 32768\r\n\0\x1a junk",
+    ],
+    ids=["binary", "Windows lines", "comments", "text from an editor"],
+)
+def test_a_ppm_keeps_16_bits_of_colour(data):
+    assert D3DXGetImageInfoFromFileInMemory(data).Format == D3DFMT_A16B16G16R16
+    assert np.array_equal(np.rint(floats(data) * 65535), np.insert(WIDE_SAMPLES, 3, 65535, axis=2))
+    saved = write_ppm(Source.from_memory(data, None).faces()[0][0])
+    assert saved == b"P6\n2 1\n65535\n" + WIDE_SAMPLES.astype(">u2").tobytes()
+
+
+@pytest.mark.parametrize(
+    "data, format, greys",
+    [
+        (b"P2 3 1 15 0 5 15", D3DFMT_L8, [0, 1 / 3, 1]),
+        (b"P5 2 1 255\r\n\xff", D3DFMT_L8, [10 / 255, 1]),
+        (b"P5 2 1 1023\n\x01\x55\x03\xff", D3DFMT_L16, [1 / 3, 1]),
+        (b"P6 1 1 3\n\1\1\1", D3DFMT_R8G8B8, [1 / 3]),
+        (b"P1 2 1 10", D3DFMT_L8, [0, 1]),
+    ],
+)
+def test_a_ppms_header_says_what_is_white(data, format, greys):
+    assert D3DXGetImageInfoFromFileInMemory(data).Format == format
+    assert floats(data)[0, :, 1] == pytest.approx(greys)
+
+
+@pytest.mark.parametrize(
+    "data, cause",
+    [
+        (b"P6 1 1 0\n\0\0\0", "from 1 to 65535"),
+        (b"P6 " + b"# #" * 9999, "does not give a width"),
+        (b"P6 9000 9000 255\n\0", "cut off"),
+        (b"P3 1 1 255\n1 2 -3", "after 2 of its 3"),
+        (b"P3 1 1 255\n      ", "after 0 of its 3"),
+        (b"P3 1 1 255\n1 2 256", "holds 256"),
+        (b"P3 1 1 255\n1 2 " + b"9" * 99, "holds inf"),
+    ],
+    ids=range(7),
+)
+def test_a_damaged_ppm_is_refused_with_the_cause(data, cause):
+    with pytest.raises(D3DError, match=cause):
+        floats(data)

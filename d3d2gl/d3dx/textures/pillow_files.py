@@ -116,7 +116,7 @@ def write_with_pillow(picture: Picture, file_format: int) -> bytes:
     code: int = D3DFMT_R8G8B8
     if format.has_alpha and codec.holds_alpha:
         code = D3DFMT_A8R8G8B8
-    elif format.kind is Kind.LUMINANCE and file_format != D3DXIFF_PPM:
+    elif format.kind is Kind.LUMINANCE:
         code = D3DFMT_L16 if format.code == D3DFMT_L16 and file_format == D3DXIFF_PNG else D3DFMT_L8
     _image(picture, code).save(stream, codec.name, **({"quality": 90} if file_format == D3DXIFF_JPG else {}))
     return stream.getvalue()

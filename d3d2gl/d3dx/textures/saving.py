@@ -11,7 +11,7 @@ from d3d2gl.d3dx.files import FileName, write_file
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.textures.conversion import convert
 from d3d2gl.d3dx.textures.image_file import Faces
-from d3d2gl.d3dx.textures.names import D3DXIFF_DDS, D3DXIFF_HDR, D3DXIFF_PFM, D3DXIFF_PNG
+from d3d2gl.d3dx.textures.names import D3DXIFF_DDS, D3DXIFF_HDR, D3DXIFF_PFM, D3DXIFF_PNG, D3DXIFF_PPM
 from d3d2gl.d3dx.textures.picture import Box
 from d3d2gl.d3dx.textures.transfer import Level, Levels, read_palette, read_source_box
 from d3d2gl.formats import Kind
@@ -35,6 +35,10 @@ def _file(faces: Faces, resource_type: int, file_format: int) -> ID3DXBuffer:
         from d3d2gl.d3dx.textures.float_files import write_hdr, write_pfm
 
         return ID3DXBuffer((write_hdr if file_format == D3DXIFF_HDR else write_pfm)(picture.floats()[0]))
+    if file_format == D3DXIFF_PPM:
+        from d3d2gl.d3dx.textures.netpbm import write_ppm
+
+        return ID3DXBuffer(write_ppm(picture))
     if file_format == D3DXIFF_PNG and picture.format.kind is Kind.UNORM and picture.format.max_channel_bits > 8:
         from d3d2gl.d3dx.textures.png import write_wide_png
 

@@ -5,6 +5,8 @@ from d3d2gl.d3dx.textures.dds import open_dds
 from d3d2gl.d3dx.textures.float_files import open_hdr, open_pfm
 from d3d2gl.d3dx.textures.image_file import BadImage, ImageFile
 from d3d2gl.d3dx.textures.names import D3DXIFF_JPG, D3DXIFF_PPM
+from d3d2gl.d3dx.textures.netpbm import SIGNATURES as NETPBM_SIGNATURES
+from d3d2gl.d3dx.textures.netpbm import open_netpbm
 from d3d2gl.d3dx.textures.targa import is_targa, open_targa
 
 _DIB_SIGNATURES = tuple(header_bytes.to_bytes(4, "little") for header_bytes in (12, 40, 52, 56, 64, 108, 124))
@@ -12,9 +14,10 @@ _OWN_READERS = {
     (b"DDS ",): open_dds,
     (b"#?",): open_hdr,
     (b"PF", b"Pf"): open_pfm,
+    NETPBM_SIGNATURES: open_netpbm,
     (b"BM", *_DIB_SIGNATURES): open_bitmap,
 }
-_READ_BY_PILLOW = {(b"\xff\xd8",): D3DXIFF_JPG, tuple(b"P%d" % kind for kind in range(1, 7)): D3DXIFF_PPM}
+_READ_BY_PILLOW = {(b"\xff\xd8",): D3DXIFF_JPG, (b"P1", b"P4"): D3DXIFF_PPM}
 
 
 def open_image(data: memoryview) -> ImageFile:
