@@ -140,6 +140,8 @@ def write_file(path: FileName, data: bytes | bytearray) -> None:
         target = Path(os.path.realpath(_as_windows_would_find(name, D3DERR_INVALIDCALL)))
         if target.exists() and not target.is_file():
             raise invalid_call(f"{name}: this is a folder or a device, not a file")
+        if target.exists() and not os.access(target, os.W_OK):  # Renaming over it would ask only the folder.
+            raise invalid_call(f"{name}: cannot write the file: it is read-only")
         draft = target.with_name(f".d3d2gl-{os.urandom(6).hex()}")
         try:
             draft.write_bytes(data)

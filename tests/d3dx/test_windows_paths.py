@@ -112,3 +112,14 @@ def test_writing_never_replaces_a_file_by_a_guess_at_the_code_page(media):
     (media / "Ã©.png").write_bytes(b"old")
     write_file("media\\é.png", b"new")
     assert (read_file("media\\Ã©.PNG"), read_file("media\\É.PNG")) == (b"old", b"new")
+
+
+def test_writing_leaves_a_read_only_file(media, monkeypatch):
+    (media / "Kept.png").write_bytes(b"old")
+    (media / "Kept.png").chmod(0o444)
+    if os.access(media / "Kept.png", os.W_OK):  # The superuser may write anything.
+        access = os.access
+        monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK and access(path, mode))
+    with pytest.raises(D3DError, match="read-only"):
+        write_file("media\\kept.png", b"new")
+    assert read_file("media\\kept.png") == b"old"
