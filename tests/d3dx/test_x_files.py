@@ -107,6 +107,7 @@ SPELLINGS = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR and comments": lambda text: text.replace("\n", ' // a "quote, a { and 1;\r# another }\r'),
     "BOM": lambda text: "\ufeff" + text,
+    "no-break spaces": lambda text: HEADER + text.removeprefix(HEADER).replace(" ", "\xa0"),
     "only semicolons": lambda text: text.replace(",", ";"),
     "no last separator": lambda text: re.sub(r";+(\s*[{}A-Z])", r" \1", text),
     "separators after braces": lambda text: text.replace("}", "};"),
@@ -321,3 +322,22 @@ def test_fuzzed_files_load_soundly_or_are_refused(device, form):
             assert faces_of(mesh).max() < mesh.GetNumVertices() and subsets_of(mesh).max() < count
             loaded += 1
     assert loaded < 500 and (loaded or form == "bzip")
+
+
+@pytest.mark.parametrize("filler", [b"\0" * 301, b"\x1a" * 7, b"\r\n", b"\n"])
+@pytest.mark.parametrize("form", ["txt", "bin", "tzip", "bzip"])
+def test_filler_at_the_end_does_not_count(device, form, filler):
+    assert contents(device, to_form(form) + filler) == contents(device, SCENE)
+
+
+def test_the_bytes_of_a_no_break_space_stay_in_strings_and_in_other_letters():
+    node = parse(HEADER.encode() + b'Frame \xb1\xa1\xc2\xa0 { "a\xc2\xa0b"; }').children[0]
+    assert (node.name, node.strings) == ("\udcb1\udca1\xa0", ["a\xa0b"])
+
+
+@pytest.mark.parametrize("place", ["%s", "Frame { %s }"])
+def test_a_patch_mesh_is_not_silently_left_out(device, place):
+    data = (HEADER + SCENE + place % "PatchMesh9 Hull { 1; 3; 0; 0; 0; }").encode()
+    for loader in (D3DXLoadMeshFromXInMemory, D3DXLoadMeshHierarchyFromXInMemory):
+        with pytest.raises(D3DError, match="PatchMesh9 'Hull'.*export it as triangles"):
+            loader(data, len(data), D3DXMESH_MANAGED, device)

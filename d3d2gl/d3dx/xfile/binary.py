@@ -9,6 +9,7 @@ from d3d2gl.d3dx.xfile.errors import BadFile
 from d3d2gl.d3dx.xfile.tree import Node, TreeBuilder, decode
 
 _PADDING = (0, 53)
+_FILLER = b"\0\x1a\r\n "  # What archives and transfers add at a file's end. A closing brace's token starts with none.
 _SPELLINGS = {token: word.encode() for word, token in tokens.WORDS.items()}
 _DWORD = struct.Struct("<I")
 
@@ -34,7 +35,8 @@ class _Reader:
 def parse_binary(body: bytes, float_bytes: int) -> Node:
     tree, reader = TreeBuilder(), _Reader(body)
     heading: list[str] = []
-    while reader.offset < len(body):
+    end = len(body.rstrip(_FILLER))
+    while reader.offset < end:
         token = int.from_bytes(reader.take(2), "little")
         declaring = tree.current.template == "template"  # Its tokens are kept as the text form has them.
         if token == tokens.FLOAT_LIST:

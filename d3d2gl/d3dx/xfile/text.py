@@ -7,6 +7,8 @@ from d3d2gl.d3dx.xfile.tree import Node, TreeBuilder, check_object_count, decode
 
 # Strings are matched so that a comment sign in one is left alone. Nor does one count in "1.#QNAN" or "Material_#25".
 _COMMENT = re.compile(rb'("[^"]*")|//[^\r\n]*|#(?!(?<=1\.#)|(?<=[A-Za-z_\x80-\xff]#)\d)[^\r\n]*')
+# Text that was copied from a web page has no-break spaces. Among other bytes outside ASCII, these may be a letter.
+_NO_BREAK_SPACES = re.compile(rb'("[^"]*")|(?<![\x80-\xff])(?:\xc2\xa0)++(?![\x80-\xff])')
 # In Shift JIS, a letter's second byte may be a brace's. No template's name starts outside ASCII, so this one is not.
 _BRACE_IN_NAME = rb"(?<=[\x80-\xff])[{}](?=[\x80-\xff])"
 # Everything up to the next brace, string or GUID, and then that.
@@ -33,6 +35,8 @@ def _add_text(node: Node, text: bytes) -> None:
 
 def parse_text(body: bytes) -> Node:
     tree, body = TreeBuilder(), _COMMENT.sub(rb"\1", body)
+    if b"\xc2\xa0" in body:
+        body = _NO_BREAK_SPACES.sub(lambda found: found[1] or b" ", body)
     check_object_count(body.count(b"{"))
     for step in _STEP.finditer(body):
         text, brace, string, guid, unclosed = step.groups()

@@ -46,6 +46,8 @@ def check_limit(amount: int, limit: int, what: str) -> None:
 def frame_contents(frame: Node) -> tuple[Matrix, list[Node]]:
     if frame.kind == "frame" and any(map(len, frame.data)):  # Going on would lose or misplace a mesh.
         raise BadFile(f"{frame} holds data outside any object; a name in it may have a comma, a # or a brace")
+    for node in frame.find("patchmesh") + frame.find("patchmesh9"):
+        raise BadFile(f"it holds {node}, and there are no patch meshes here; export it as triangles", E_NOTIMPL)
     matrix = _IDENTITY
     for node in frame.find("frametransformmatrix")[-1:]:
         fields = Fields(node)
