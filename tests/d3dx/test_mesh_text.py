@@ -103,3 +103,8 @@ def test_real_letters_are_closed_and_a_missing_one_comes_from_another_face(devic
 def test_bad_calls_are_named(device, face, text, depth, cause):
     with pytest.raises(D3DError, match=cause):
         D3DXCreateText(device, face, text, 0, depth)
+
+
+def test_the_gdi_lines_of_a_sample_turn_points_into_pixels():
+    hdc = GetDC(0)
+    assert (-MulDiv(18, GetDeviceCaps(hdc, LOGPIXELSY), 72), ReleaseDC(0, hdc), ReleaseDC(0, None)) == (-24, 1, 0)

@@ -29,7 +29,7 @@ from d3d2gl.d3dx.meshes.declarations import (
 )
 from d3d2gl.d3dx.meshes.definitions import D3DXMESH_32BIT
 from d3d2gl.d3dx.meshes.indices import Dwords, adjacency_of, dword_buffer, dwords, read_dwords, read_indices
-from d3d2gl.d3dx.meshes.mesh import ID3DXMesh, build_derived_mesh
+from d3d2gl.d3dx.meshes.mesh import CREATION_OPTIONS, ID3DXMesh, build_derived_mesh
 from d3d2gl.d3dx.meshes.topology import reordered_adjacency
 from d3d2gl.d3dx.unknown import Unknown
 
@@ -43,8 +43,6 @@ MAX_VERTICES = 1 << 26
 
 Converted = tuple[Dwords, Dwords, ID3DXBuffer, int, int, BufferList[D3DXBONECOMBINATION], ID3DXMesh]
 """The adjacency, the face and vertex remaps, a vertex's count of matrices, the table's size, the table and the mesh."""
-
-_CREATION_OPTIONS = 0x1FFFF
 
 
 def _within(value: int, limit: int, name: str) -> int:
@@ -254,7 +252,7 @@ class ID3DXSkinInfo(Unknown):
             raise invalid_call("the skin has no bones")
         neighbours = adjacency_of(geometry, adjacency, "pAdjacencyIn")
         result, old_faces, old_vertices, influences, table = blended(geometry, self._influences, palette_size)
-        options = arguments.dword(options, "Options") & _CREATION_OPTIONS or mesh.GetOptions()
+        options = arguments.dword(options, "Options") & CREATION_OPTIONS or mesh.GetOptions()
         made = build_derived_mesh(mesh._device, options | mesh.GetOptions() & D3DXMESH_32BIT, result)
         remaps = dwords(reordered_adjacency(neighbours, old_faces)), dwords(old_faces), dword_buffer(old_vertices)
         return *remaps, influences, len(table), BufferList(table), made

@@ -23,7 +23,7 @@ __all__ = ["D3DXCreateMesh", "D3DXCreateMeshFVF", "ID3DXMesh"]
 
 MeshAndAdjacency = tuple["ID3DXMesh", ID3DXBuffer]
 
-_CREATION_OPTIONS = 0x1FFFF
+CREATION_OPTIONS = 0x1FFFF
 
 
 class ID3DXMesh(ID3DXBaseMesh):
@@ -84,7 +84,7 @@ class ID3DXMesh(ID3DXBaseMesh):
     def Optimize(self, Flags: int, pAdjacencyIn: Any = None) -> tuple[Dwords, Dwords, ID3DXBuffer, "ID3DXMesh"]:
         """``Flags`` may hold options for the new mesh, which otherwise has this one's."""
         flags = arguments.dword(Flags, "Flags")
-        options = flags & _CREATION_OPTIONS or self._options & ~D3DXMESH_VB_SHARE
+        options = flags & CREATION_OPTIONS or self._options & ~D3DXMESH_VB_SHARE
         mesh = self.CloneMesh(options | self._options & D3DXMESH_32BIT, None, self._device)
         with contextlib.ExitStack() as undo:
             undo.callback(mesh.Release)
@@ -143,7 +143,7 @@ def build_mesh_like(model: ID3DXBaseMesh, geometry: Geometry) -> ID3DXMesh:
 def D3DXCreateMesh(NumFaces: int, NumVertices: int, Options: int, pDeclaration: Any, pD3DDevice: Any) -> ID3DXMesh:
     counts = arguments.unsigned(NumFaces, "NumFaces"), arguments.unsigned(NumVertices, "NumVertices")
     options = arguments.dword(Options, "Options")
-    if options & (D3DXMESH_VB_SHARE | ~_CREATION_OPTIONS):
+    if options & (D3DXMESH_VB_SHARE | ~CREATION_OPTIONS):
         raise invalid_call(f"Options is {options:#x}; only D3DXMESH flags other than D3DXMESH_VB_SHARE apply")
     return ID3DXMesh(pD3DDevice, options, read_elements(pDeclaration), *counts)
 

@@ -15,7 +15,8 @@ from d3d2gl.d3dx.drawing2d.names import D3DXFONT_DESC, LF_FACESIZE
 __all__ = [
     "CLIP_DEFAULT_PRECIS", "GLYPHMETRICSFLOAT", "LOGFONT", "LOGFONTA", "LOGFONTW", "LOGPIXELSX", "LOGPIXELSY",
     "POINTFLOAT", "CreateCompatibleDC", "CreateFont", "CreateFontA", "CreateFontIndirect", "CreateFontIndirectA",
-    "CreateFontIndirectW", "CreateFontW", "DeleteDC", "DeleteObject", "GetDeviceCaps", "MulDiv", "SelectObject",
+    "CreateFontIndirectW", "CreateFontW", "DeleteDC", "DeleteObject", "GetDC", "GetDeviceCaps", "MulDiv",
+    "ReleaseDC", "SelectObject",
 ]  # fmt: skip
 
 CLIP_DEFAULT_PRECIS: Final = 0
@@ -80,6 +81,16 @@ def font_of(context: Any) -> LOGFONT:
 @explained
 def CreateCompatibleDC(hdc: Any = None) -> DeviceContext:
     return DeviceContext()
+
+
+@explained
+def GetDC(hWnd: Any = None) -> DeviceContext:
+    """Programs ask for a window's context to turn a size in points into pixels."""
+    return DeviceContext()
+
+
+def ReleaseDC(hWnd: Any, hDC: Any) -> int:
+    return int(DeleteDC(hDC))
 
 
 @explained
