@@ -20,6 +20,7 @@ import numpy as np
 from robustness import api_values
 from robustness.api_values.direct3d import BEHAVIOURS
 from robustness.api_values.wrong import wrong_value
+from robustness.draw_bounds import checked_draws
 from robustness.drawing_kit import *
 
 import d3d2gl
@@ -83,6 +84,13 @@ def drawing_calls():
     return [call for call in public_calls() if call.interface in interfaces and call.name.startswith(starts)]
 
 
+def buffer_calls():
+    """The calls that settle which bytes a draw reads, and enough others to keep draws apart."""
+    pattern = r"Buffer9\.(Lock|Unlock|PreLoad)$|Device9\.(Draw\w*Primitive|Process|Create\w+Buffer|CreateVertexDecl|"
+    pattern += r"SetStream|SetIndices|SetFVF|SetVertex(Declaration|Shader)$|SetTransform|EndStateBlock)"
+    return [call for call in public_calls() if re.search(pattern, str(call))]
+
+
 def object_calls():
     """The methods of D3DX's and DirectInput's objects, whose states take many calls to reach."""
     has_state = ("ID3DXEffect", "ID3DXAnimationController", "ID3DXRenderTo", "IDirectInputDevice8")
@@ -123,7 +131,8 @@ def _describe(value):
 class Walk:
     def __init__(self, seed, wrong_share=0.4, flags=None):
         self.seed, self.random, self._wrong_share = seed, random.Random(seed), wrong_share
-        self.device = new_device(flags or self.random.choice(BEHAVIOURS))
+        with checked_draws() as self.reads_outside:
+            self.device = new_device(flags or self.random.choice(BEHAVIOURS))
         self._defaults = self.device.CreateStateBlock(D3DSBT_ALL)
         for _ in range(1000):  # The walk releases this device too, which must outlast it.
             self.device.AddRef()
@@ -191,6 +200,8 @@ class Walk:
         try:
             with warnings.catch_warnings(action="error"), np.errstate(**_numpy_settings(call, values)):
                 self._keep(function(*values))
+                if call.interface is IDirect3DDevice9 and call.name.startswith("Draw"):
+                    self._draw_again(function, values)
             self.succeeded.add(call)
         except D3DError as error:
             if error.hresult == D3DERR_DRIVERINTERNALERROR:  # Invalid GLSL is an OpenGL error too.
@@ -206,6 +217,16 @@ class Walk:
         # Asking sends the pending batch, so odd seeds ask seldom and let batches grow.
         if (self.seed % 2 == 0 or self.random.random() < 0.02) and (error := gl_error(self.device)):
             self._fault(f"OpenGL error {error:#x} after {call.name}", "")
+        if self.reads_outside:
+            self._fault("a read outside a buffer, by this call or a draw that waited", self.reads_outside.pop())
+
+    def _draw_again(self, draw, values):
+        """Repeated draws are the ones that merge, into one call or into instances."""
+        moves = self.random.random() < 0.5
+        for _ in range(self.random.choice([0, 0, 3])):
+            if moves:
+                self.device.SetTransform(D3DTS_WORLD, D3DXMatrixRotationZ(self.random.random()))
+            draw(*values)
 
     def _judge(self, error, wrong):
         if not wrong and not re.search(_KEPT_FROM_EARLIER, str(error)):
@@ -237,6 +258,7 @@ class Walk:
         device.SetRenderTarget(0, device.CreateRenderTarget(SIDE, SIDE, D3DFMT_A8R8G8B8))
         device.SetDepthStencilSurface(device.CreateDepthStencilSurface(SIDE, SIDE, D3DFMT_D24S8))
         assert_draws(device)
+        assert not self.reads_outside
 
 
 @contextlib.contextmanager
@@ -252,7 +274,7 @@ def campaign(seeds):
         with scratch_surroundings():
             walk = Walk(seed, wrong_share=(0.7, 0.4, 0.1)[seed % 3])
             walk.run()
-            walk.run(drawing_calls() + object_calls() * 2)
+            walk.run(drawing_calls() + object_calls() * 2 + buffer_calls() * 4)
             for kind in walk.faults.keys() - seen:
                 print(f"{kind}\n    {walk.faults[kind]}", flush=True)
             seen |= walk.faults.keys()

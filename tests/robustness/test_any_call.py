@@ -3,7 +3,20 @@
 import functools
 
 import pytest
-from robustness.api_walk import Walk, drawing_calls, object_calls, parameters_of, public_calls, scratch_surroundings
+from robustness.api_walk import (
+    Walk,
+    buffer_calls,
+    drawing_calls,
+    object_calls,
+    parameters_of,
+    public_calls,
+    scratch_surroundings,
+)
+from robustness.draw_bounds import checked_draws
+from robustness.drawing_kit import *
+
+from d3d2gl import *
+from d3d2gl.backend.meshes import Feed
 
 SEEDS = range(6)
 
@@ -33,3 +46,27 @@ def test_the_walks_make_every_call_and_most_succeed():
     assert made == set(public_calls())
     assert len(succeeded) > 0.85 * len(made)
     assert {"DrawPrimitive", "DrawIndexedPrimitive", "StretchRect", "Reset"} <= {call.name for call in succeeded}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_draw_makes_the_driver_read_outside_a_buffer(seed):
+    with scratch_surroundings():
+        walk = Walk(seed, wrong_share=0.1)
+        walk.run(buffer_calls() * 20)
+        walk.assert_still_draws()
+    assert walk.faults == {}
+    assert walk.reads_outside.draws > 50
+
+
+def test_a_read_outside_a_buffer_would_be_noticed(monkeypatch):
+    with checked_draws() as reads_outside:
+        device = new_device()
+    monkeypatch.setattr(Feed, "capacity", lambda *_: 5)
+    vertices = vertex_buffer(device, quad(GREEN))
+    vertices.PreLoad()
+    device.SetFVF(SCREEN_FVF)
+    device.SetStreamSource(0, vertices, 0, SCREEN_VERTEX.itemsize)
+    device.SetIndices(index_buffer(device, [0, 1, 4]))
+    device.DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 0, 0, 4, 0, 1)
+    colours(device)
+    assert {line.partition(": ")[2] for line in reads_outside} == {"bytes 0 to 96 of 80", "bytes 16 to 100 of 80"}

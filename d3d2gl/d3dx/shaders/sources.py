@@ -50,7 +50,10 @@ def source_text(data: Any, length: int | None, name: str) -> str:
     source = (data if isinstance(data, str) else arguments.readable(data, name))[:length]
     if len(source) > MAX_SOURCE_LENGTH:
         raise failure(D3DXERR_INVALIDDATA, f"{name} is longer than the limit of {MAX_SOURCE_LENGTH} characters")
-    return source if isinstance(source, str) else decoded(bytes(source))
+    if not isinstance(source, str):
+        return decoded(bytes(source))
+    arguments.utf8(source, name)  # So that whatever writes the text later can.
+    return source
 
 
 def memory_file(pSrcData: Any, SrcDataLen: int | None) -> SourceFile:
