@@ -2,7 +2,9 @@
 
 import bisect
 import codecs
+import os
 import re
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +27,13 @@ class SourceFile:
     def __post_init__(self) -> None:
         # C strings and DOS files may bring their terminator along.
         self.text = self.text.removeprefix("\ufeff").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+    @property
+    def identity(self) -> Hashable:
+        """The same for every spelling of its name. A file without folders came from the program, not from disk."""
+        if self.folders and (status := os.stat(self.name)).st_ino:
+            return status.st_dev, status.st_ino
+        return os.path.normcase(os.path.normpath(self.name))
 
     @cached_property
     def line_starts(self) -> list[int]:

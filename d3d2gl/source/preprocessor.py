@@ -1,9 +1,8 @@
 """The C preprocessor that D3DX runs before it assembles or compiles: conditions, includes and pragmas."""
 
 import itertools
-import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
 from d3d2gl.source.expressions import evaluate
@@ -57,7 +56,7 @@ class _Preprocessor:
         self._open = include
         self._lexicon = lexicon
         self._macros = Macros(lexicon, self._count)
-        self._once: set[str] = set()
+        self._once: set[Hashable] = set()
         self._token_count = 0
 
     def define(self, name: str, definition: str) -> None:
@@ -154,7 +153,7 @@ class _Preprocessor:
         """The other pragmas do not change the code."""
         match words:
             case ["once"]:
-                self._once.add(os.path.normpath(file.name))
+                self._once.add(file.identity)
             case ["pack_matrix", "(", order, ")", *_] if f"#{order}" in PACKING_PRAGMAS:
                 self.output.append(directive.respelled(f"#{order}"))
 
@@ -167,5 +166,5 @@ class _Preprocessor:
             raise SourceError(place, f"includes are nested more than {depth} deep; does {name} include itself?")
         included = self._open(name[1:-1], name[0] == "<", file, place)
         self._count(16 + len(included.text) // 16, place)  # Opening files and skipping comments take time too.
-        if os.path.normpath(included.name) not in self._once:
+        if included.identity not in self._once:
             self.run(included, depth + 1)

@@ -14,9 +14,10 @@ from d3d2gl.hlsl.lowering.statements import StatementLowering
 from d3d2gl.hlsl.types import BOOL, Numeric, component_types
 from d3d2gl.source.files import SourceError
 
-# How much of the builder's work an unrolled loop may take. A loop gains by unrolling if it indexes arrays, or if
-# pixels leave it at different times while it needs their neighbours.
+# How much of the builder's work an unrolled loop may take. One that indexes arrays gains by unrolling, but drivers
+# are slow to compile long code. One that pixels leave at different times while it needs their neighbours must be.
 _SHORT_LOOP = 800
+_INDEXING_LOOP = 4000
 _LONG_LOOP = 24_000
 
 
@@ -74,10 +75,16 @@ class LoopLowering(StatementLowering):
                             return node.effects.sampler_count > 0
                     self.jump("break", builder.choose(condition, 0.0, 1.0))
             has_exits = len(self.exits) > exits
-            gains = self.indexings > indexings or (has_exits and builder.gradients > gradients)
-            budget = _LONG_LOOP if gains or is_wanted else 0 if node.hint == "loop" else _SHORT_LOOP
             is_endless = has_exits and not node.limit and _is_literal(node.condition)
-            if rounds and self._can_roll() and (builder.work - work > budget or (is_endless and not gains)):
+            if node.effects.sampler_count or (has_exits and builder.gradients > gradients):
+                budget = _LONG_LOOP
+            elif is_endless:
+                budget = 0
+            elif is_wanted:
+                budget = _LONG_LOOP
+            else:
+                budget = _INDEXING_LOOP if self.indexings > indexings else 0 if node.hint == "loop" else _SHORT_LOOP
+            if rounds and self._can_roll() and builder.work - work > budget:
                 return False
             self._round(node, variables)
             self.combine_exits(exits)
