@@ -1,7 +1,7 @@
 """From a program's key to its GLSL.
 
-Each stage is a frame around a ``run_shader()`` that is either fixed function or translated bytecode. That function
-reads ``in_<semantic>`` and writes ``out_<semantic>``; the frame does what Direct3D does around any shader.
+Each stage is a wrapper around a ``run_shader()`` that is either fixed function or translated bytecode. That function
+reads ``in_<semantic>`` and writes ``out_<semantic>``; the wrapper does what Direct3D does around any shader.
 """
 
 from typing import NamedTuple

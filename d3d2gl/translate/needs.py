@@ -1,4 +1,4 @@
-"""What a stage's ``run_shader()`` asks of the frame around it. Whoever writes a call notes it here."""
+"""What a stage's ``run_shader()`` asks of the wrapper around it. Whoever writes a call notes it here."""
 
 from dataclasses import dataclass, field
 from enum import Enum

@@ -1,4 +1,4 @@
-"""Writes a decoded shader as GLSL 3.30, to stand within the frame that declares its inputs, outputs and samplers."""
+"""Writes a decoded shader as GLSL 3.30, to stand within the wrapper that declares its inputs, outputs and samplers."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -30,9 +30,9 @@ class Translation:
 
     version: tuple[int, int]
     body: Body
-    """Helper functions, registers and ``void run_shader()``, with what they call in the frame."""
+    """Helper functions, registers and ``void run_shader()``, with what they call in the wrapper."""
     inputs: tuple[str, ...]
-    """Semantics, such as ``"texcoord0"``. The frame declares ``in_texcoord0``."""
+    """Semantics, such as ``"texcoord0"``. The wrapper declares ``in_texcoord0``."""
     outputs: tuple[str, ...]
     centroid_inputs: frozenset[str]
     samplers: dict[int, int]
@@ -47,7 +47,7 @@ class Translation:
 
 
 def translate(shader: Shader) -> Translation:
-    """The GLSL for a shader that ``decode`` returned, and what it needs from the frame."""
+    """The GLSL for a shader that ``decode`` returned, and what it needs from the wrapper."""
     return _Writer(shader).translation()
 
 
