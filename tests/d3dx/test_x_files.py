@@ -3,6 +3,7 @@
 import random
 import re
 import struct
+import tracemalloc
 import zlib
 
 import numpy as np
@@ -341,3 +342,12 @@ def test_a_patch_mesh_is_not_silently_left_out(device, place):
     for loader in (D3DXLoadMeshFromXInMemory, D3DXLoadMeshHierarchyFromXInMemory):
         with pytest.raises(D3DError, match="PatchMesh9 'Hull'.*export it as triangles"):
             loader(data, len(data), D3DXMESH_MANAGED, device)
+
+
+def test_numbers_take_little_more_memory_than_their_array():
+    values = np.arange(150_000) % 1009
+    node = parse(HEADER.encode() + b"Mesh {" + b";".join(b"%d" % value for value in values) + b"}").children[0]
+    tracemalloc.start()
+    numbers, (_now, peak) = node.numbers(), tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert np.array_equal(numbers, values) and peak < 3 * numbers.nbytes

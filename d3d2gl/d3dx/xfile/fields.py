@@ -52,7 +52,7 @@ class Fields:
             raise self._cut_short(count, "faces")
         values = self.indices(self._rest, 1 << 32, "face indices")
         starts: list[int] = []
-        listed, start = values.tolist(), 0
+        listed, start = values.data, 0
         while len(starts) < count and start < len(listed):
             starts.append(start)
             start += listed[start] + 1

@@ -3,6 +3,7 @@
 Templates are not interpreted here. The loaders know the standard ones, and pass over any other object.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -30,6 +31,8 @@ REFERABLE = {
     "animationset": ("animation",),
 }  # fmt: skip
 _SEPARATORS = bytes.maketrans(b",;", b"  ")
+# Text is split into words a piece at a time, since a list of them all would take many times its memory.
+_PIECE = re.compile(rb"(?s).{1,65536}\S*")
 # How Microsoft's C library prints a NaN or an infinity. Exporters leave them in the normals of degenerate faces.
 _NOT_FINITE = re.compile(rb"1\.#[A-Z]+\d*|nan\(\w+\)")
 
@@ -90,13 +93,15 @@ class Node:
 
     def numbers(self) -> NDArray[np.float64]:
         runs = [self._parse(run) if isinstance(run, bytes) else run for run in self.data]
-        return np.concatenate([np.empty(0), *runs])
+        return np.asarray(runs[0], np.float64) if len(runs) == 1 else np.concatenate([np.empty(0), *runs])
 
     def _parse(self, text: bytes) -> NDArray[np.float64]:
         if b"#" in text or b"(" in text:
             text = _NOT_FINITE.sub(b"0", text)
+        text = text.translate(_SEPARATORS)
+        pieces = (piece[0].split() for piece in _PIECE.finditer(text))
         try:
-            return np.fromiter(map(float, text.translate(_SEPARATORS).split()), np.float64)
+            return np.fromiter(map(float, itertools.chain.from_iterable(pieces)), np.float64)
         except ValueError as error:
             raise BadFile(f"{self} holds something that is not a number: {str(error)[:100]}") from None
 
