@@ -49,6 +49,10 @@ def saved_progressive_mesh(walk):
     return io.BytesIO(stream.getvalue())
 
 
+def with_tangents(walk):
+    return walk.pick(ID3DXMesh).CloneMesh(D3DXMESH_MANAGED, TANGENT_FRAME, walk.device)
+
+
 def effect_instance(walk):
     return D3DXEFFECTINSTANCE("walk.fx", [D3DXEFFECTDEFAULT("shine", D3DXEDT_FLOATS, bytes(4))])
 
@@ -84,12 +88,13 @@ RIGHT = {
     r"\.pVertexWeights": or_null(for_each_vertex(one_of(0.5, 1.0, 9.0))),
     r"Save\.pStream": lambda walk: io.BytesIO(),
     r"\.pStream": asked(saved_progressive_mesh, io.BytesIO()),
+    r"Tangent\w*\.p?Mesh": either(asked(with_tangents), asked(with_tangents), an(ID3DXMesh)),
     r"\.dwTextureInSemantic": one_of(D3DDECLUSAGE_TEXCOORD),
     r"\.dwUPartialOutSemantic": one_of(D3DDECLUSAGE_TANGENT, D3DX_DEFAULT),
     r"\.dwVPartialOutSemantic": one_of(D3DDECLUSAGE_BINORMAL, D3DX_DEFAULT),
     r"\.dwNormalOutSemantic": one_of(D3DDECLUSAGE_NORMAL, D3DX_DEFAULT),
     r"Tangent\w*\.\w+Index": one_of(0),
-    r"Tangent\w*\.dwOptions": lambda walk: sum(1 << bit for bit in walk.random.sample(range(11), 2)),
+    r"Tangent\w*\.dwOptions": lambda walk: 1 << walk.random.randrange(11) | D3DXTANGENT_CALCULATE_NORMALS,
     r"\.(pText|pszFaceName)": one_of("Arial", "é漢😀", "o"),
     r"\.Deviation": one_of(0.0, 0.01, 1.0),
     r"\.h[dD][cC]$": lambda walk: CreateCompatibleDC(None),
@@ -101,7 +106,8 @@ RIGHT = {
 def stock(device):
     (box, _), (ball, neighbours) = D3DXCreateBox(device, 1, 1, 1), D3DXCreateSphere(device, 1, 5, 4)
     return [
-        *(box, ball, ball.CloneMesh(D3DXMESH_MANAGED, TANGENT_FRAME, device)),
+        box,
+        ball,
         D3DXGeneratePMesh(ball, neighbours, None, None, 1, D3DXMESHSIMP_FACE),
         D3DXCreateSPMesh(ball, neighbours, None, None),
     ]
