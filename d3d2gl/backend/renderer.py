@@ -50,7 +50,7 @@ class Renderer:
             if not mesh.is_ready:
                 return self.draw_copy(mesh.copies[request])
             draw = mesh.draws[request]
-        except (KeyError, TypeError):
+        except (KeyError, TypeError, ValueError):
             self._mesh = NO_MESH
             return False
         except BaseException:

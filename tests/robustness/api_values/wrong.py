@@ -96,7 +96,8 @@ def _other_form(walk, value):
         return walk.random.choice([ctypes.c_float, np.float32, np.float64])(value)
     if isinstance(value, int):
         return walk.random.choice([ctypes.c_uint32, np.uint32, np.int64, float, bool])(value % 2**32)
-    return np.array(value) if isinstance(value, (list, tuple)) and value and type(value[0]) in (int, float) else value
+    is_numbers = isinstance(value, (list, tuple)) and all(type(item) in (int, float) for item in value)
+    return np.array(value) if is_numbers else value
 
 
 def wrong_value(walk, right):
