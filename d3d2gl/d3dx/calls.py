@@ -57,7 +57,7 @@ def _pointer(value: Any, _name: str) -> Any:
 
 
 def _number(value: Any, name: str) -> Any:
-    return value if type(value) is float else arguments.real(value, name)
+    return value if type(value) is float and -3e38 < value < 3e38 else arguments.real(value, name)
 
 
 def _readers(function: Callable[..., Any]) -> list[tuple[int, str, _Reader]]:

@@ -65,3 +65,19 @@ def test_a_stranger_in_a_hierarchy_is_named():
 @pytest.mark.filterwarnings("error")
 def test_harmonics_overflow_without_a_warning():
     np.testing.assert_equal(D3DXSHScale(2, [0, 1, -1, 0], 1e39), [math.nan, math.inf, -math.inf, math.nan])
+
+
+def test_a_float_past_single_precision_is_an_infinity(device):
+    with pytest.raises(D3DError, match="NumSegs is inf"):
+        D3DXTessellateNPatches(D3DXCreateBox(device, 1, 1, 1)[0], None, 1e308, False)
+
+
+def test_a_texture_shader_with_a_constant_in_other_registers_is_damaged():
+    source = "bool lit; int n; float4 Main() : COLOR { return lit ? n : 0; }"
+    code = bytearray(D3DXCompileShader(source, None, None, None, "Main", "tx_1_0")[0])
+    assert D3DXCreateTextureShader(code).GetDesc().Constants == 2
+    table = code.index(b"CTAB") + 4
+    first_constant = table + int.from_bytes(code[table + 16 : table + 20], "little")
+    code[first_constant + 4] = D3DXRS_INT4
+    with pytest.raises(D3DError, match="outside the float registers"):
+        D3DXCreateTextureShader(code)

@@ -147,7 +147,7 @@ class ID3DXSkinInfo(Unknown):
     def SetBoneVertexInfluence(self, boneNum: int, influenceNum: int, weight: float) -> int:
         bone = self._bone(boneNum)
         bone.weights = bone.weights.copy()
-        bone.weights[index_below(influenceNum, len(bone.vertices), "influenceNum")] = arguments.real(weight, "weight")
+        bone.weights[index_below(influenceNum, len(bone.vertices), "influenceNum")] = weight
         return self._edited()
 
     @explained

@@ -14,6 +14,7 @@ from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.constant_table import ID3DXConstantTable
+from d3d2gl.d3dx.shaders.names import D3DXRS_BOOL, D3DXRS_INT4
 from d3d2gl.d3dx.textures.computing import fill_levels
 from d3d2gl.d3dx.unknown import Unknown
 
@@ -60,6 +61,8 @@ class ID3DXTextureShader(Unknown):
         self._code, self._program = code, preshader.decode(code)
         if self._program.constant_table is None:
             raise preshader.damaged("it has no constant table")
+        if any(variable.register_set in (D3DXRS_BOOL, D3DXRS_INT4) for variable in self._program.variables):
+            raise preshader.damaged("it has a constant outside the float registers")
         self._table = ID3DXConstantTable(self._program.constant_table, is_pixel=False)
         self._constants = _ConstantFile(self._program.register_count)
         self.SetDefaults()
