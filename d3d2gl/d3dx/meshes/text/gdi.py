@@ -1,7 +1,6 @@
 """GDI's calls that put a font into a device context. Here a font is its description, and a context only holds one."""
 
 import ctypes
-import math
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Final
 
@@ -144,8 +143,9 @@ def MulDiv(nNumber: int, nNumerator: int, nDenominator: int) -> int:
     """Rounds halves away from zero. Gives -1 for a division by zero or a result past 32 bits."""
     product = arguments.integer(nNumber, "nNumber") * arguments.integer(nNumerator, "nNumerator")
     divisor = arguments.integer(nDenominator, "nDenominator")
-    size = (2 * abs(product) + abs(divisor)) // (2 * abs(divisor)) if divisor else math.inf
-    return int(math.copysign(size, product * divisor)) if size < 1 << 31 else -1
+    if not divisor or (size := (2 * abs(product) + abs(divisor)) // (2 * abs(divisor))) >= 1 << 31:
+        return -1
+    return -size if product * divisor < 0 else size
 
 
 LOGFONTA = LOGFONTW = LOGFONT
