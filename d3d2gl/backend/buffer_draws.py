@@ -10,7 +10,7 @@ from d3d2gl.backend.batches import MODES, Draw
 from d3d2gl.backend.buffers import UPLOAD_COST, IndexBuffer
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.meshes import Copy, Mesh, Request, instance_count
+from d3d2gl.backend.meshes import Copy, Feed, Mesh, Request, instance_count
 from d3d2gl.backend.renderer import Renderer
 from d3d2gl.observer import tolerate
 from d3d2gl.state import dirty
@@ -19,7 +19,7 @@ from d3d2gl.translate.program_key import capture_key
 from d3d2gl.translate.shapes import LINES, MAX_VERTEX_INDEX, POINTS, TRIANGLES, Shape
 from d3d2gl.translate.vertex_key import NoPosition, required_layout
 
-#: Up to this many vertices of a freshly written dynamic buffer are streamed, so that they merge across locks.
+#: Up to this many vertices of a freshly written buffer are streamed, so that they merge across locks.
 _MOST_COPIED_VERTICES = 1024
 #: What streaming a draw costs, and what finding the vertices of its indices does, in the units of ``UPLOAD_COST``.
 _COPY_COST, _NEW_SHAPE_COST = UPLOAD_COST // 4, UPLOAD_COST * 2
@@ -41,8 +41,8 @@ class BufferDraws:
             if self._state.dirty & dirty.SELECTION or plain.topology != pipeline.topology:
                 pipeline.select(plain.topology)
             mesh = self._meshes.find(pipeline.source, indices)
-            if copy := _copy_for(mesh, plain, base, start):
-                self._renderer.draw_copy(copy, is_new=True)
+            if mesh.only_feed and (copy := _copy_for(mesh, mesh.only_feed, plain, base, start)):
+                self._renderer.draw_copy(copy, base, is_new=True)
             else:
                 self._draw_resident(mesh, plain, base, start)
         except BaseException:
@@ -54,56 +54,66 @@ class BufferDraws:
 
     def _draw_resident(self, mesh: Mesh, plain: Shape, base: int, start: int) -> None:
         indices, instances = mesh.indices, self._instances(mesh)
-        # The highest index of all settles most draws, and saves looking at their own.
-        if indices and not (mesh.is_ready and 0 <= base < mesh.vertex_limit - indices.highest):
-            shape = indices.shape(plain, start)
-        else:
-            shape = plain
-        if not indices or shape is not plain:
-            first = base + shape.first_vertex
+        first, count = base, plain.vertex_count
+        shape, is_inside = plain, 0 <= first <= mesh.vertex_limit - count
+        if indices:
+            if indices.stale:
+                indices.upload(start * indices.index_size, (start + plain.element_count) * indices.index_size)
+            count = indices.highest + 1
             # Drivers need not add a base to the highest indices without overflow.
-            if not 0 <= first <= mesh.vertex_limit - shape.vertex_count or shape.first_vertex > MAX_VERTEX_INDEX:
-                return self._draw_what_exists(mesh, shape, base)
-            if instances and not mesh.is_ready:
-                self._bring(mesh, shape, first, start, instances)
-        if not instances:
-            return None
-        if plain.primitive_type == D3DPT_TRIANGLELIST and instances == 1 and self._context.driver.is_software:
-            while plain.primitive_count > _SLICE:
-                self._send(mesh, shapes.plain_shape(D3DPT_TRIANGLELIST, _SLICE), base, start, 1, keep=False)
-                self._context.counters.draw_calls -= 1
-                base, start = (base, start + 3 * _SLICE) if indices else (base + 3 * _SLICE, 0)
-                plain = shapes.plain_shape(D3DPT_TRIANGLELIST, plain.primitive_count - _SLICE)
-        return self._send(mesh, plain, base, start, instances, keep=not self._pipeline.source.instanced)
+            is_inside = 0 <= first <= mesh.vertex_limit - count and indices.highest <= MAX_VERTEX_INDEX
+            # The highest index of all settles most draws, and saves looking at their own.
+            if not is_inside or (not mesh.is_ready and _uploads_by_range(mesh)):
+                shape = indices.shape(plain, start)
+                first, count = base + shape.first_vertex, shape.vertex_count
+                is_inside = 0 <= first <= mesh.vertex_limit - count and shape.first_vertex <= MAX_VERTEX_INDEX
+        if not is_inside:
+            self._draw_what_exists(mesh, shape, base)
+        elif instances:
+            if not mesh.is_ready:
+                self._bring(mesh, first, count, instances)
+            is_long_list = plain.primitive_count > _SLICE and plain.primitive_type == D3DPT_TRIANGLELIST
+            if is_long_list and instances == 1 and self._context.driver.is_software:
+                self._send_in_slices(mesh, plain.primitive_count, base, start)
+            else:
+                self._send(mesh, plain, base, start, instances)
+
+    def _send_in_slices(self, mesh: Mesh, triangles: int, base: int, start: int) -> None:
+        state, for_next_draw = self._state, 0
+        for done in range(0, triangles, _SLICE):
+            part = shapes.plain_shape(D3DPT_TRIANGLELIST, min(_SLICE, triangles - done))
+            self._send(mesh, part, *((base, start + 3 * done) if mesh.indices else (base + 3 * done, 0)), 1)
+            for_next_draw, state.dirty = for_next_draw | state.dirty, 0  # All slices sample one copy of their target.
+            self._context.counters.draw_calls -= bool(done)
+        state.dirty = for_next_draw
 
     def _instances(self, mesh: Mesh) -> int:
         wanted = instance_count(self._state, mesh) if mesh.indices else 1  # Only indexed draws are instanced.
-        if wanted > mesh.instance_limit:
-            tolerate(
-                "draw-past-the-end",
-                f"The draw has {wanted} instances, and its streams have data for {mesh.instance_limit}. "
-                "The others are not drawn.",
-            )
-        return min(wanted, mesh.instance_limit)
+        if wanted <= mesh.instance_limit:
+            return wanted
+        tolerate(
+            "draw-past-the-end",
+            f"The draw has {wanted} instances, and its streams have data for {mesh.instance_limit}. "
+            "The others are not drawn.",
+        )
+        return mesh.instance_limit
 
-    def _bring(self, mesh: Mesh, shape: Shape, first: int, start: int, instances: int) -> None:
-        """Gives OpenGL what this draw reads."""
+    def _bring(self, mesh: Mesh, first: int, count: int, instances: int) -> None:
+        """Gives OpenGL the vertices that a draw reads. It must have the indices."""
         for feed in mesh.feeds.values():
             if feed.buffer.stale:
-                feed.upload(first, shape.vertex_count, instances)
+                feed.upload(first, count, instances)
         if indices := mesh.indices:
-            if indices.stale:
-                indices.upload(start * indices.index_size, (start + shape.element_count) * indices.index_size)
             if indices.version != mesh.index_version and indices.highest >= mesh.headroom:
                 mesh.forget_draws()
             if not indices.stale:
                 mesh.index_version = indices.version
         if not mesh.handle:
             self._meshes.make_array(mesh, self._pipeline.source)
-        mesh.is_ready = not mesh.is_stale()
+        mesh.check_readiness()
 
-    def _send(self, mesh: Mesh, plain: Shape, base: int, start: int, instances: int, keep: bool) -> None:
-        """Teaches the mesh the draw, so that it takes the renderer's one path, now and if it is kept from now on."""
+    def _send(self, mesh: Mesh, plain: Shape, base: int, start: int, instances: int) -> None:
+        """Teaches the mesh the draw, so that it takes the renderer's one path from now on."""
         gl, calls, indices = self._context.gl, self._context.calls, mesh.indices
         request = _request(mesh, plain, base, start)
         draw = mesh.draws.get(request)
@@ -122,7 +132,7 @@ class BufferDraws:
             self._renderer.draw_known(request, indices)
         finally:
             mesh.is_ready = was_ready
-            if not keep:
+            if self._pipeline.source.instanced:  # The number of instances is no part of the request.
                 del mesh.draws[request]
         if instances > 1:
             calls.end_batch("instancing")
@@ -163,7 +173,7 @@ class BufferDraws:
             existing = max(min(count, limit - first), 0) if mesh.instance_limit else 0
             captured = np.zeros((existing, len(outputs), 4), np.float32)
             if existing:
-                self._bring(mesh, shapes.plain_shape(D3DPT_POINTLIST, existing), first, 0, 1)
+                self._bring(mesh, first, existing, 1)
                 pipeline.run(pipeline.plans[self._state.dirty])
                 self._capture(mesh, first, captured)
         finally:
@@ -192,24 +202,40 @@ class BufferDraws:
 
 
 def _request(mesh: Mesh, plain: Shape, base: int, start: int) -> Request:
-    return (plain.primitive_type, plain.primitive_count, base) + ((start,) if mesh.indices else ())
+    if mesh.indices:
+        return base, plain.primitive_type, plain.primitive_count, start
+    return base, plain.primitive_type, plain.primitive_count
 
 
-def _copy_for(mesh: Mesh, plain: Shape, base: int, start: int) -> Copy | None:
+def _uploads_by_range(mesh: Mesh) -> bool:
+    """Whether to know exactly which vertices a draw reads may save uploading others."""
+    for buffer, _, _, divisor, _ in mesh.feeds.values():
+        if buffer.stale and not divisor and (buffer.dynamic or buffer.open_locks):
+            return True
+    return False
+
+
+def _copy_for(mesh: Mesh, feed: Feed, plain: Shape, base: int, start: int) -> Copy | None:
     """How to stream the draw, if it must be or that is cheaper than uploading."""
-    feed, indices = mesh.only_feed, mesh.indices
-    if not feed or not (mesh.overlaps or feed.buffer.dynamic and feed.buffer.stale):
-        return None
-    cost = _COPY_COST + plain.element_count * feed.stride
-    is_new_shape = indices and (plain, start) not in indices.shapes
-    if not mesh.overlaps and feed.buffer.pays_to_upload(cost + _NEW_SHAPE_COST if is_new_shape else cost):
-        return None
+    buffer, offset, stride, _, extent = feed
+    indices, overlaps = mesh.indices, mesh.overlaps
+    cost = _COPY_COST + plain.element_count * stride
+    if not overlaps:
+        # A buffer that was only ever filled once is likely to stay as it is.
+        if not (buffer.stale and (buffer.dynamic or buffer.handle or buffer.open_locks)):
+            return None
+        if buffer.pays_to_upload(cost + _NEW_SHAPE_COST if indices and (plain, start) not in indices.shapes else cost):
+            return None
     shape = indices.shape(plain, start) if indices else plain
     first, count = base + shape.first_vertex, shape.vertex_count
-    if not 0 <= first <= mesh.vertex_limit - count or (count > _MOST_COPIED_VERTICES and not mesh.overlaps):
+    if not 0 <= first <= mesh.vertex_limit - count or (count > _MOST_COPIED_VERTICES and not overlaps):
         return None
-    offset, size = feed.offset + first * feed.stride, count * feed.stride + feed.extent * mesh.overlaps
-    copy = Copy(shape, feed.buffer, slice(offset, offset + size), size, feed.stride, cost)
-    if not mesh.overlaps and not (indices and indices.open_locks) and len(mesh.copies) < _KEPT_DRAWS:
-        mesh.copies[_request(mesh, plain, base, start)] = copy
+    starts = offset + shape.first_vertex * stride, offset + (mesh.vertex_limit - count) * stride, offset
+    copy = shape, buffer, *starts, count * stride + extent * overlaps, stride, cost
+    if not overlaps and not (indices and indices.open_locks):
+        if len(mesh.copies) >= _KEPT_DRAWS:
+            mesh.copies.clear()
+        if indices:
+            indices.dependants.add(mesh)
+        mesh.copies[_request(mesh, plain, base, start)[1:]] = copy
     return copy

@@ -21,6 +21,7 @@ _BURST, _SOFTWARE_BURST = 8192, 2048
 #: The range that is bound must be as long as the shader's block, for the last record too.
 _AFTER_RECORDS = bytes(BLOCK_SIZE)
 _KEPT_RECORD_CALLS = 16384
+_MOST_UNCOUNTED_BREAKS = 4096
 _START = "start"
 
 
@@ -57,7 +58,7 @@ class CallList:
         self.waiting: list[Call] = []
         #: Why the next draw cannot join the last: the first thing to happen since. Empty if nothing has.
         self.change = _START
-        #: For each draw in ``waiting``, the ``change`` that came before it.
+        #: For each draw that is yet to be counted, the ``change`` that came before it.
         self.changes: list[str] = []
         #: What the last draw drew, and the batch that it has become if others have joined it.
         self.last_draw: object = None
@@ -104,7 +105,7 @@ class CallList:
         self.batch, self.has_record = None, False
         for batch in self._batches:
             batch.finish()
-        self._joined_draws += sum(batch.size - 1 for batch in self._batches)
+            self._joined_draws += batch.size - 1
         self._batches.clear()
         self._streamed_bytes += len(self.vertices) + len(self.indices)
         if self.records:
@@ -117,7 +118,8 @@ class CallList:
         # The loop runs in C and empties the lists itself, so an interrupt finds the calls all made or all waiting.
         deque(starmap(call, chain(self.waiting, self._clearing)), maxlen=0)
         self.room = self._burst
-        self._count_breaks()
+        if len(self.changes) > _MOST_UNCOUNTED_BREAKS:
+            self._count_breaks()
 
     def _count_breaks(self) -> None:
         self._breaks.update(self.changes)
@@ -139,4 +141,5 @@ class CallList:
     def reset_counts(self) -> None:
         """No call may be waiting."""
         self._breaks.clear()
+        self.changes.clear()
         self.change, self._joined_draws, self._streamed_bytes = _START, 0, 0

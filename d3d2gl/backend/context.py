@@ -115,6 +115,7 @@ class Context:
         """Adds calls for the settings that are not in force yet. If there are none, the batch goes on."""
         for wanted in settings:
             if self.in_force.get(wanted[0]) != wanted:
+                self.in_force.pop(wanted[0], None)  # So that an interrupt leaves it unknown, and not wrong.
                 self.calls.add(self.call_for(wanted), reason)
                 if wanted[1] not in _NEVER_IN_FORCE:
                     self.in_force[wanted[0]] = wanted

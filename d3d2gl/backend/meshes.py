@@ -37,11 +37,13 @@ _COUNT_BITS = D3DSTREAMSOURCE_INDEXEDDATA - 1
 _NEVER_ADVANCES = 1 << 30
 _UNLIMITED = 1 << 31
 _KEPT_MESHES, _KEPT_STREAMED_ARRAYS = 32768, 1024
+#: A ring that is bound at ever new offsets would otherwise push out the meshes that come back.
+_KEPT_PER_DYNAMIC_BUFFER = 4096
 
 #: Matches no index buffer, nor the lack of one, so that a mesh which has it is looked for again.
 _NO_ONES_INDICES: Any = object()
 
-#: A draw as the program gives it: the primitive type and count, the base vertex, and any start index.
+#: A draw as the program gives it: the base vertex, the primitive type and count, and any start index.
 Request = tuple[int, ...]
 
 
@@ -61,6 +63,9 @@ class VertexInput:
         #: By stream: the bytes that are read of each vertex.
         self.extents = {e.stream: max(o.end for o in elements if o.stream == e.stream) for e in elements}
         self.read_streams = itemgetter(*self.extents or [0])
+        self.has_one_stream = layout.streams == {0}
+        #: None if the program reads no position.
+        self.position_stream = next((e.stream for e in elements if e.semantic == "position0"), None)
 
 
 _shared_input = lru_cache(maxsize=4096)(VertexInput)
@@ -97,15 +102,10 @@ class Feed(NamedTuple):
         self.buffer.upload(start, start + (count - 1) * self.stride + self.extent)
 
 
-class Copy(NamedTuple):
-    """A checked draw whose vertices are streamed from a buffer's memory."""
-
-    shape: Shape
-    buffer: Buffer
-    where: slice
-    size: int
-    stride: int
-    cost: int  # in the units of ``UPLOAD_COST``
+#: A draw whose vertices are streamed from a buffer's memory. It has the shape and the buffer; in bytes, where its
+#: vertices start for a base of 0, the last and the first place where they may, their size and their stride; and the
+#: cost, in the units of ``UPLOAD_COST``.
+Copy = tuple[Shape, Buffer, int, int, int, int, int, int]
 
 
 class Mesh:
@@ -126,7 +126,8 @@ class Mesh:
         self.is_ready = False
         #: By the program's arguments. Finding a draw here proves it valid.
         self.draws: dict[Request, Draw] = {}
-        #: The same for draws that were streamed while the vertices were not uploaded.
+        #: The draws that were streamed while the vertices were not uploaded. Their requests lack the base vertex, as
+        #: a ring has another for each draw.
         self.copies: dict[Request, Copy] = {}
         #: The resident draws stay valid under any new indices that are below this.
         self.headroom, self.index_version = _UNLIMITED, 0
@@ -134,15 +135,29 @@ class Mesh:
         self.only_feed: Feed | None = None
         #: Whether its stride is shorter than its vertex. That reads past the data, where only a copy has zeros.
         self.overlaps = False
-        self.vertex_limit = min((f.capacity(f.extent) for f in feeds.values() if not f.divisor), default=_UNLIMITED)
-        limits = [feed.capacity(feed.extent) * feed.divisor for feed in feeds.values() if feed.divisor]
-        self.instance_limit = min(limits, default=_UNLIMITED)
-        self._buffers = [feed.buffer for feed in feeds.values()] + ([indices] if indices else [])
+        self.vertex_limit = self.instance_limit = _UNLIMITED
+        self._buffers: list[Buffer] = [indices] if indices else []
+        for feed in feeds.values():
+            self._buffers.append(feed.buffer)
+            if feed.divisor:
+                self.instance_limit = min(self.instance_limit, feed.capacity(feed.extent) * feed.divisor)
+            else:
+                self.vertex_limit = min(self.vertex_limit, feed.capacity(feed.extent))
         for buffer in self._buffers:
             buffer.meshes.add(self)
 
-    def is_stale(self) -> bool:
-        return any(buffer.stale for buffer in self._buffers)
+    def check_readiness(self) -> None:
+        """It must have its vertex array."""
+        for buffer in self._buffers:
+            if buffer.stale:
+                return
+            buffer.dependants.add(self)
+        self.is_ready = True
+
+    def outdate(self, written: Buffer) -> None:
+        self.is_ready = False
+        if written is self.indices:
+            self.copies.clear()
 
     def forget_draws(self) -> None:
         self.draws.clear()
@@ -153,6 +168,7 @@ class Mesh:
         self._cache.pop(self._key, None)
         for buffer in self._buffers:
             buffer.meshes.discard(self)
+            buffer.dependants.discard(self)
         self._buffers, self.feeds, self.draws, self.copies = [], {}, {}, {}
         self._key = self.only_feed = self.handle = None
         self.indices = _NO_ONES_INDICES
@@ -184,14 +200,16 @@ class Meshes:
         for stream, extent in source.extents.items():
             buffer, offset, stride = streams[stream]
             if buffer:
+                if buffer.dynamic and len(buffer.meshes) >= _KEPT_PER_DYNAMIC_BUFFER:
+                    buffer.meshes.pop().discard()
                 divisor = source.divisors[stream] if stride else _NEVER_ADVANCES
                 feeds[stream] = Feed(buffer, offset, stride, divisor, extent)
         mesh = Mesh(self.known, key, feeds, indices)
-        if source.layout.streams == {0} and feeds and not feeds[0].divisor:
+        if source.has_one_stream and feeds and not feeds[0].divisor:
             only = mesh.only_feed = feeds[0]
             if only.extent > only.stride:
                 mesh.overlaps, mesh.vertex_limit = True, only.capacity(only.stride)
-        if any(element.semantic == "position0" and element.stream not in feeds for element in source.elements):
+        if source.position_stream is not None and source.position_stream not in feeds:
             mesh.vertex_limit = 0
         self.known[key] = mesh
         return mesh
@@ -227,7 +245,8 @@ class Meshes:
             buffer, offset, stride, divisor = pointers.get(element.stream, (self._zeros.handle, 0, 0, _NEVER_ADVANCES))
             gl.BindBuffer(GL_ARRAY_BUFFER, buffer)
             gl.VertexAttribPointer(location, *_FORMATS[element.type], stride, offset + element.offset)
-            gl.VertexAttribDivisor(location, divisor)
+            if divisor:
+                gl.VertexAttribDivisor(location, divisor)
             gl.EnableVertexAttribArray(location)
         return handle, (gl.BindVertexArray, handle.name)
 

@@ -56,8 +56,7 @@ class Pipeline:
         """``choice`` replaces the one that the state asks for."""
         state = self._state
         if state.dirty & TARGETS:
-            self.targets.update()
-            self._output.forget()
+            self.targets.update()  # Attaching others is a detour, after which the output state is set afresh.
             self._units.snapshots.clear()
             state.dirty = state.dirty & ~TARGETS | TEXTURES | OUTPUT
         choice = choice or self.programs.find(topology)

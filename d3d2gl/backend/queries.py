@@ -82,12 +82,13 @@ class SampleCounter:
     def paused(self) -> Iterator[None]:
         context = self._context
         context.sync("query")
-        if self._segment:
+        segment, self._segment = self._segment, None
+        if segment:
             context.gl.EndQuery(GL_SAMPLES_PASSED)
             for count in self._open:
                 if len(count.segments) > 16:
                     count.result()  # Adds up the finished segments, so that a query left open holds few.
-                count.segments.append(self._segment)
+                count.segments.append(segment)
         yield
         self._segment = context.objects.generate("Queries") if self._open else None
         if self._segment:

@@ -4,6 +4,8 @@ There are two kinds of draw. A *resident* one reads the program's buffers in Ope
 copied into the call list. ``BufferDraws`` checks a draw from buffers when it is new, and chooses between them.
 """
 
+from operator import index
+
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.backend.batches import DRAW_WEIGHT, MODES, Draw, Instances, MultiDraw, Streamed
 from d3d2gl.backend.buffers import IndexBuffer
@@ -48,7 +50,7 @@ class Renderer:
                 source = pipeline.source
                 mesh = self._mesh = self._known_meshes[source, source.read_streams(state.streams), indices]
             if not mesh.is_ready:
-                return self.draw_copy(mesh.copies[request])
+                return self.draw_copy(mesh.copies[request[1:]], index(request[0]))
             draw = mesh.draws[request]
         except (KeyError, TypeError, ValueError):
             self._mesh = NO_MESH
@@ -102,14 +104,15 @@ class Renderer:
                 return calls.start_batch(Instances(self._gl, calls, draw, program)).add()
         return calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat=draw is last))
 
-    def draw_copy(self, copy: Copy, is_new: bool = False) -> bool:
-        """Returns False, having drawn nothing, if the buffer has been uploaded or is now worth it."""
-        shape, buffer, where, size, stride, cost = copy
+    def draw_copy(self, copy: Copy, base: int, is_new: bool = False) -> bool:
+        """Returns False, having drawn nothing, if a vertex is missing, or the buffer is uploaded or now worth it."""
+        shape, buffer, start, last_start, offset, size, stride, cost = copy
+        start += base * stride
         if not is_new:
             buffer.rent += cost
-            if buffer.rent > buffer.upload_price:
+            if buffer.rent > buffer.upload_price or start > last_start or start < offset:
                 return False
-        vertices = buffer.data[where]
+        vertices = buffer.data[start : start + size]
         # A buffer may end with its last vertex's data, before that vertex's stride does.
         self.draw_streamed(shape, vertices if len(vertices) == size else vertices.ljust(size, b"\0"), stride)
         return True

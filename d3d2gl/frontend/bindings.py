@@ -5,6 +5,7 @@ Being bound keeps a released object alive. What draws need of the objects is in 
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from d3d2gl.api.names import *
@@ -78,7 +79,7 @@ class Bindings:
         return [self.textures, self.streams, self.indices, self.declaration, self.vertex_shader, self.pixel_shader]
 
     def holds(self, child: DeviceChild) -> bool:
-        return any(child in slots.values() for slots in self.tables())
+        return child in chain.from_iterable(map(dict.values, self.tables()))
 
     def clear(self) -> None:
         """For the device's, and for those of a recording."""

@@ -33,7 +33,10 @@ class _Buffer(IDirect3DResource9):
         storage, start = self._storage, OffsetToLock
         is_plain = type(start) is type(SizeToLock) is type(Flags) is int and c_style is None
         if not (is_plain and 0 <= start < (end := start + SizeToLock) <= storage.size):
-            start, end, Flags = self._checked_lock(start, SizeToLock, Flags, c_style)
+            if is_plain and start == SizeToLock == 0:
+                end = storage.size
+            else:
+                start, end, Flags = self._checked_lock(start, SizeToLock, Flags, c_style)
         storage.rent = 0
         if storage.tracks_writes and not Flags & D3DLOCK_READONLY and start < storage.size:
             storage.written(start, min(end, storage.size), Flags)

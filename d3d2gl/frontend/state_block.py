@@ -69,7 +69,9 @@ class IDirect3DStateBlock9(DeviceChild):
             device.SetIndices(held.indices[0])
         if held.streams:
             for stream, buffer in held.streams.items():
-                device.SetStreamSource(stream, buffer, *self._places[stream])
+                place = self._places[stream]
+                if buffer is not device._bound.streams[stream] or place != device._state.streams[stream][1:]:
+                    device.SetStreamSource(stream, buffer, *place)
         return D3D_OK
 
     def _destroy(self) -> None:

@@ -6,6 +6,8 @@ It holds what draws need of an object, such as a texture's storage. The interfac
 from __future__ import annotations
 
 import struct
+from itertools import islice
+from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from d3d2gl.api.names import *
@@ -24,6 +26,8 @@ IDENTITY = struct.pack("<f16xf16xf16xf", 1, 1, 1, 1)
 #: What ``LightEnable`` gives to an index that was never set.
 DEFAULT_LIGHT = bytes(D3DLIGHT9(D3DLIGHT_DIRECTIONAL, D3DCOLORVALUE(1, 1, 1, 0), Direction=D3DVECTOR(0, 0, 1)))
 _NO_MATERIAL = bytes(D3DMATERIAL9())
+_SHINING_TYPES = tuple(struct.pack("<I", kind) for kind in (D3DLIGHT_POINT, D3DLIGHT_SPOT, D3DLIGHT_DIRECTIONAL))
+_type_bytes = itemgetter(slice(4))
 _KEPT_PARTS = 4096
 NO_STREAM = None, 0, 0
 HARDWARE_VERTEX_CONSTANTS = 256
@@ -173,9 +177,8 @@ class DeviceState:
 
     def active_lights(self) -> list[bytes]:
         """The lights that shine. Those enabled past the limit wait until others are disabled."""
-        lights = [self.lights[index] for index, _ in zip(self.lit, range(tables.ACTIVE_LIGHT_COUNT), strict=False)]
-        shining = [light for light in lights if D3DLIGHT_POINT <= light_type(light) <= D3DLIGHT_DIRECTIONAL]
-        return sorted(shining, key=light_type)
+        lights = sorted(map(self.lights.__getitem__, islice(self.lit, tables.ACTIVE_LIGHT_COUNT)), key=_type_bytes)
+        return [light for light in lights if light.startswith(_SHINING_TYPES)]
 
 
 def light_type(light: bytes) -> int:

@@ -24,7 +24,7 @@ PRIMITIVE_TYPES = {
 INDEX_SIZES = {D3DFMT_INDEX16: 2, D3DFMT_INDEX32: 4}
 
 _CACHED_SHAPES = 1024
-LARGEST_CACHED_LIST = 3072
+_LARGEST_CACHED_LIST = 3072
 _LARGEST_REPEATED = 8
 _NO_INDICES = np.zeros(0, np.uint32)
 
@@ -85,7 +85,7 @@ class Shape:
             indices = self._indices.astype(np.uint32) - np.uint32(self.first_vertex)
         if not self.is_list:
             indices = indices[_list_order(self.primitive_type, self.primitive_count)]
-        if len(indices) <= LARGEST_CACHED_LIST:
+        if len(indices) <= _LARGEST_CACHED_LIST:
             self._list = indices
         return indices
 
@@ -119,14 +119,14 @@ def plain_shape(primitive_type: int, primitive_count: int) -> Shape:
     return known.get(primitive_count) or _remember(known, primitive_count, Shape(primitive_type, primitive_count))
 
 
-def indexed_shape(plain: Shape, index_data: bytes | memoryview, index_size: int) -> Shape:
-    """The shape that these indices give to a draw. Long index data is not copied, so it must not change."""
-    if plain.element_count > LARGEST_CACHED_LIST:
+def indexed_shape(plain: Shape, index_data: bytes, index_size: int) -> Shape:
+    """The shape that these indices give to a draw."""
+    if plain.element_count > _LARGEST_CACHED_LIST:
         return Shape(plain.primitive_type, plain.primitive_count, np.frombuffer(index_data, f"<u{index_size}"))
-    key = plain.primitive_type, index_size, bytes(index_data)
+    key = plain.primitive_type, index_size, index_data
     if shape := _indexed_shapes.get(key):
         return shape
-    shape = Shape(plain.primitive_type, plain.primitive_count, np.frombuffer(key[2], f"<u{index_size}"))
+    shape = Shape(plain.primitive_type, plain.primitive_count, np.frombuffer(index_data, f"<u{index_size}"))
     return _remember(_indexed_shapes, key, shape)
 
 

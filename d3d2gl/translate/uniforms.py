@@ -2,6 +2,7 @@
 
 import math
 import struct
+from array import array
 from collections.abc import Callable
 from functools import lru_cache, partial
 from operator import itemgetter
@@ -19,6 +20,7 @@ from d3d2gl.translate.vertex_key import enabled_clip_planes
 
 _vec4 = struct.Struct("<4f").pack
 _bits4 = struct.Struct("<4I").pack
+_read_light, _read_matrix = struct.Struct("<4x48s13f").unpack, struct.Struct("<16f").unpack
 _LEVELS = [level / 255 for level in range(256)]
 _FLOAT_MAX = 3e38
 _read_bump = itemgetter(*range(D3DTSS_BUMPENVMAT00, D3DTSS_BUMPENVMAT11 + 1))
@@ -58,23 +60,26 @@ def _matrix(data: bytes) -> NDArray[np.float64]:
     return np.frombuffer(data, "f4").reshape(4, 4).astype(float)
 
 
+def _half_angle_cosine(angle: float) -> float:
+    return math.cos(angle / 2) if math.isfinite(angle) else math.nan
+
+
 @lru_cache(maxsize=1024)
-@np.errstate(all="ignore")
 def _light(data: bytes, view_data: bytes) -> bytes:
-    """One light in camera space, as ``lighting.glsl`` reads it."""
-    light, view = D3DLIGHT9.from_buffer_copy(data), _matrix(view_data)
-    position, direction = light.Position, light.Direction
-    eye_position = (position.x, position.y, position.z, 1) @ view
-    eye_direction = (direction.x, direction.y, direction.z) @ view[:3, :3]
-    numbers = [
-        (*eye_position[:3], light.Range),
-        (*eye_direction / (math.hypot(*eye_direction) or 1), light.Falloff),
-        (light.Attenuation0, light.Attenuation1, light.Attenuation2, 0),
-        (np.cos(light.Theta / 2), np.cos(light.Phi / 2), 0, 0),
-    ]
-    return (
-        bytes(light.Diffuse) + bytes(light.Specular) + bytes(light.Ambient) + np.array(numbers).astype("f4").tobytes()
-    )
+    """One light in camera space, as ``lighting.glsl`` reads it. Programs move lights for each object, so no numpy."""
+    colors, x, y, z, dx, dy, dz, reach, falloff, *attenuation, theta, phi = _read_light(data)
+    view = _read_matrix(view_data)
+    columns = view[0::4], view[1::4], view[2::4]
+    position = [x * a + y * b + z * c + d for a, b, c, d in columns]
+    direction = [dx * a + dy * b + dz * c for a, b, c, _ in columns]
+    length = math.hypot(*direction) or 1
+    numbers = (
+        *position, reach,
+        direction[0] / length, direction[1] / length, direction[2] / length, falloff,
+        *attenuation, 0,
+        _half_angle_cosine(theta), _half_angle_cosine(phi), 0, 0,
+    )  # fmt: skip
+    return b"".join((colors, array("f", numbers)))  # Unlike struct, an array lets a number overflow.
 
 
 def _lights(state: DeviceState) -> bytes:

@@ -137,7 +137,7 @@ def test_only_the_locked_bytes_of_a_buffer_are_uploaded(device):
     def change_two_quads():
         for offset in (80, 40_000):
             rewrite(buffer, QUAD, offset)
-        device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)
+        device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 3998)  # A short draw would have its own vertices copied.
 
     def only_read():
         buffer.Lock(0, 0, D3DLOCK_READONLY)

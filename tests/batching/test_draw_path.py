@@ -8,6 +8,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from drawing import *
+from interrupts import interrupted
 
 from d3d2gl import *
 from d3d2gl.d3dx import D3DXAssembleShader
@@ -172,25 +173,6 @@ def test_buffers_that_are_gone_are_freed_with_no_present_while_their_partners_li
     finally:
         tracemalloc.stop()
         gc.enable()
-
-
-def interrupted(work, turn):
-    """Raises KeyboardInterrupt at the ``turn``-th start or end of a call, as Python may. Returns whether it did."""
-    places = itertools.count()
-
-    def profile(frame, event, _):
-        if event in ("call", "return", "c_return") and "d3d2gl" in frame.f_code.co_filename:
-            if not frame.f_code.co_name.startswith(("__del__", "<")) and next(places) == turn:
-                raise KeyboardInterrupt
-
-    sys.setprofile(profile)
-    try:
-        work()
-    except KeyboardInterrupt:
-        return True
-    finally:
-        sys.setprofile(None)
-    return False
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")

@@ -150,7 +150,7 @@ class DeviceBase(IUnknown):
         raise invalid_call(f"{name} belongs to another device; it works only with the one that created it")
 
     def _own_or_none(self, value: Any, interface: type[_Child], name: str) -> _Child | None:
-        return None if arguments.optional(value) is None else self._own(value, interface, name)
+        return None if value is None or arguments.optional(value) is None else self._own(value, interface, name)
 
     def _require_not_recording(self) -> None:
         if self._written is not self._state:

@@ -70,7 +70,7 @@ class Drawing(DeviceBase):
     def DrawPrimitive(self, PrimitiveType: int, StartVertex: int, PrimitiveCount: int) -> int:
         if self._gate.thread != get_ident():
             return self._gate.enter(Drawing.DrawPrimitive, self, PrimitiveType, StartVertex, PrimitiveCount)
-        if self._renderer.draw_known((PrimitiveType, PrimitiveCount, StartVertex), None):
+        if self._renderer.draw_known((StartVertex, PrimitiveType, PrimitiveCount), None):
             return D3D_OK
         if type(StartVertex) is not int:
             StartVertex = arguments.integer(StartVertex, "StartVertex")
@@ -98,7 +98,7 @@ class Drawing(DeviceBase):
                 self, PrimitiveType, BaseVertexIndex, MinVertexIndex, NumVertices, StartIndex, PrimitiveCount,
             )  # fmt: skip
         indices = self._state.indices
-        if self._renderer.draw_known((PrimitiveType, PrimitiveCount, BaseVertexIndex, StartIndex), indices):
+        if self._renderer.draw_known((BaseVertexIndex, PrimitiveType, PrimitiveCount, StartIndex), indices):
             return D3D_OK
         if not type(BaseVertexIndex) is type(StartIndex) is int:
             BaseVertexIndex = arguments.integer(BaseVertexIndex, "BaseVertexIndex")

@@ -106,7 +106,10 @@ class SceneState(DeviceBase):
     def GetMaterial(self) -> D3DMATERIAL9:
         return D3DMATERIAL9.from_buffer_copy(self._state.material.data)
 
+    @checks_gate
     def SetLight(self, Index: int, pLight: D3DLIGHT9) -> int:
+        if self._gate.is_narrow and self._gate.thread != get_ident():
+            return self._gate.enter(SceneState.SetLight, self, Index, pLight)
         index, light = arguments.dword(Index, "Index"), arguments.structure(D3DLIGHT9, pLight, "pLight")
         if light.Type not in (D3DLIGHT_POINT, D3DLIGHT_SPOT, D3DLIGHT_DIRECTIONAL):
             tolerate("odd-light", f"pLight.Type is {light.Type}, not a D3DLIGHT_* type. The light gives nothing.")
@@ -122,7 +125,10 @@ class SceneState(DeviceBase):
     def GetLight(self, Index: int) -> D3DLIGHT9:
         return D3DLIGHT9.from_buffer_copy(self._state.lights[self._light_number(Index)])
 
+    @checks_gate
     def LightEnable(self, LightIndex: int, bEnable: int) -> int:
+        if self._gate.is_narrow and self._gate.thread != get_ident():
+            return self._gate.enter(SceneState.LightEnable, self, LightIndex, bEnable)
         index, enabled = arguments.dword(LightIndex, "LightIndex"), bool(arguments.integer(bEnable, "bEnable"))
         state = self._written
         if state is self._state:

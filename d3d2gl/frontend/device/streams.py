@@ -106,7 +106,10 @@ class Streams(DeviceBase):
         stream = index_below(StreamNumber, STREAM_COUNT, "StreamNumber")
         return referenced(self._bound.streams[stream]), *self._state.streams[stream][1:]
 
+    @checks_gate
     def SetStreamSourceFreq(self, StreamNumber: int, Setting: int) -> int:
+        if self._gate.is_narrow and self._gate.thread != get_ident():
+            return self._gate.enter(Streams.SetStreamSourceFreq, self, StreamNumber, Setting)
         stream, setting = index_below(StreamNumber, STREAM_COUNT, "StreamNumber"), arguments.dword(Setting, "Setting")
         if not setting:
             raise invalid_call("Setting is 0; 1 turns instancing off")
