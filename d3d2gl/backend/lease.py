@@ -2,6 +2,7 @@
 
 import threading
 
+from d3d2gl.api.errors import invalid_call
 from d3d2gl.current_context import Displaced, NativeContext, enter, leave
 
 
@@ -24,9 +25,17 @@ class Lease:
     def take(self) -> None:
         if self.stayed and self._native.is_current():
             self._displaced = None
+        elif self.is_left_with_main_thread():
+            raise invalid_call(
+                "the main thread holds the device until its EndScene; give CreateDevice D3DCREATE_MULTITHREADED"
+            )
         else:
             self._displaced = enter(self._native)
         self.is_held = True
+
+    def is_left_with_main_thread(self) -> bool:
+        """Whether this is another thread, which cannot take a context away."""
+        return self.stayed and threading.current_thread() is not threading.main_thread()
 
     def give_back(self) -> None:
         self.is_held = False

@@ -24,7 +24,8 @@ from d3d2gl.backend.context import Context
 _F = TypeVar("_F", bound=Callable[..., Any])
 _R = TypeVar("_R")
 _NOBODY = 0
-_PATIENCE = 1e-4  # seconds
+# In seconds
+_PAUSE, _LONGEST_SCENE = 1e-4, 0.25
 _gates: weakref.WeakSet["Gate"] = weakref.WeakSet()
 _signature = functools.cache(inspect.signature)
 
@@ -65,11 +66,12 @@ class Gate:
 
     def admit(self, name: str, work: Callable[[], _R]) -> _R:
         """Does the work with the gate open to this thread, so that calls made within it are not observed."""
+        deadline = time.monotonic() + _LONGEST_SCENE
         while True:
             self._check(name)  # Before the lock too: in a forked child, its holder may be gone.
             with self._lock:
                 self._check(name)
-                if self._multithreaded or get_ident() == self._owner or self._take_over(name):
+                if self._multithreaded or get_ident() == self._owner or self._take_over(name, deadline):
                     self.thread = get_ident()
                     self._depth += 1
                     try:
@@ -77,17 +79,20 @@ class Gate:
                     finally:
                         self._depth -= 1
                         self._settle()
-            time.sleep(_PATIENCE)
+            time.sleep(_PAUSE)
 
-    def _take_over(self, name: str) -> bool:
+    def _take_over(self, name: str, deadline: float) -> bool:
         """Windows does not ask which thread calls. So the device changes hands, once its owner is between two calls."""
         self.thread = _NOBODY
-        if not self.is_narrow and _is_inside_a_call(self._owner):  # A narrow gate's calls all take the lock.
+        is_busy = not self.is_narrow and _is_inside_a_call(self._owner)  # A narrow gate's calls all take the lock.
+        if self.context:
+            self.context.lease.may_stay = False
+            # A scene keeps the context. It may be waiting for this thread, whose call may well need no OpenGL.
+            is_busy |= self.context.lease.is_left_with_main_thread() and time.monotonic() < deadline
+        if is_busy:
             self._settle()
             return False
         self._owner = get_ident()
-        if self.context:
-            self.context.lease.may_stay = False
         observer.tolerate(
             "other-thread",
             f"{name} comes from another thread than the last call. Give CreateDevice the flag D3DCREATE_MULTITHREADED "

@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -42,6 +43,33 @@ def test_without_the_flag_a_device_goes_to_the_thread_that_calls_it(tolerated):
     in_threads(lambda _: assert_draws(device))
     assert_draws(device)
     assert len(tolerated) == 3 and all("D3DCREATE_MULTITHREADED" in message for message in tolerated)
+
+
+def test_without_the_flag_a_loader_waits_for_the_main_threads_scene(monkeypatch):
+    monkeypatch.setattr("d3d2gl.frontend.gate._LONGEST_SCENE", 30)
+    device = new_device()
+    surface = device.CreateRenderTarget(4, 4, D3DFMT_A8R8G8B8)
+    device.BeginScene()
+    clear(device)
+    with ThreadPoolExecutor(1) as pool:
+        filling = pool.submit(device.ColorFill, surface, None, GREEN)
+        time.sleep(0.05)
+        device.EndScene()
+        assert filling.result(60) == D3D_OK
+    assert (colours(surface) == GREEN).all()
+
+
+def test_a_scene_that_waits_for_another_thread_does_not_hang(monkeypatch):
+    monkeypatch.setattr("d3d2gl.frontend.gate._LONGEST_SCENE", 0.01)
+    device = new_device()
+    device.BeginScene()
+    clear(device)
+    (surface,) = in_threads(lambda _: device.CreateRenderTarget(4, 4, D3DFMT_A8R8G8B8))
+    if device._context.lease.stayed:  # Not every platform lets it.
+        with pytest.raises(D3DError, match="D3DCREATE_MULTITHREADED"):
+            in_threads(lambda _: device.ColorFill(surface, None, GREEN))
+    device.EndScene()
+    in_threads(lambda _: assert_draws(device))
 
 
 @pytest.mark.parametrize("flags", [MULTITHREADED, D3DCREATE_HARDWARE_VERTEXPROCESSING], ids=["flag", "no flag"])
