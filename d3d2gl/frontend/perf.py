@@ -1,6 +1,5 @@
 """The ``D3DPERF_*`` markers, with which a program names the parts of its frame for a tool."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from d3d2gl import observer
@@ -14,7 +13,6 @@ __all__ = [
 _NO_PROFILING = 1
 
 
-@dataclass
 class _Events:
     level: int = 0
     options: int = 0
