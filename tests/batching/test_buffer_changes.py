@@ -3,6 +3,7 @@
 import itertools
 import random
 import sys
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -132,6 +133,18 @@ def test_a_buffer_that_is_left_locked_uploads_only_what_each_draw_reads(device, 
         device.DrawPrimitive(STRIP, 0, triangles)
     assert read(device)[8].tolist() == [BLACK | n for n in range(16)]
     assert device.counters().bytes_uploaded < 1 << 20
+
+
+def test_user_indices_into_a_large_array_copy_only_their_own_vertices(device):
+    vertices = bytes(60000 * STRIDE) + pack(colored_quad(GREEN))
+    fill(device, RED)
+    tracemalloc.start()
+    try:
+        device.DrawIndexedPrimitiveUP(LIST, 60000, 4, 2, QUAD + 60000, D3DFMT_INDEX16, vertices, STRIDE)
+        assert tracemalloc.get_traced_memory()[1] < len(vertices) // 10
+    finally:
+        tracemalloc.stop()
+    assert colors(device) == {GREEN}
 
 
 def test_ranges_hold_what_a_set_of_bytes_would():

@@ -146,6 +146,12 @@ def test_resz_resolves_depth_into_the_first_texture(multisampled):
         assert surface_to_array(texture, depth=True) == pytest.approx(z)
 
 
+def test_resz_leaves_the_threads_context_as_it_was(device):
+    device.SetTexture(0, device.CreateTexture(SIZE, SIZE, 1, D3DUSAGE_DEPTHSTENCIL, D3DFMT_INTZ, D3DPOOL_DEFAULT))
+    render_states(device, POINTSIZE=0x7FA05000)
+    assert not device._context.native.is_current()
+
+
 @pytest.mark.parametrize(("code", "usage"), [(ATOC, 0), (RESZ, D3DUSAGE_RENDERTARGET)])
 def test_features_are_offered_as_formats_that_cannot_be_created(device, code, usage):
     assert device.GetDirect3D().CheckDeviceFormat(0, 1, D3DFMT_X8R8G8B8, usage, D3DRTYPE_SURFACE, code) == D3D_OK

@@ -33,13 +33,14 @@ def _stride(VertexStreamZeroStride: Any) -> int:
     return stride
 
 
-def _user_data(value: Any, count: int, size: int, name: str, items: str) -> bytes:
-    data = leading_bytes(value, count * size, name)
+def _user_data(value: Any, count: int, size: int, name: str, items: str, skipped: int = 0) -> bytes:
+    """A copy of the first ``count`` items, but for those skipped."""
+    data = arguments.readable(value, name) if skipped else leading_bytes(value, count * size, name)
     if len(data) < count * size:
         raise invalid_call(
             f"{name} holds {len(data)} bytes; the draw reads {count} {items} of {size}, {count * size} bytes"
         )
-    return data
+    return bytes(data[skipped * size : count * size])
 
 
 def _cut_to_indices(plain: Shape, start: int, available: int) -> Shape | None:
@@ -144,6 +145,7 @@ class Drawing(DeviceBase):
             self._unset_stream_zero()
         return D3D_OK
 
+    @checks_gate
     def DrawIndexedPrimitiveUP(
         self,
         PrimitiveType: int,
@@ -156,6 +158,11 @@ class Drawing(DeviceBase):
         VertexStreamZeroStride: int,
     ) -> int:
         """Copies the data, and leaves stream 0 and the indices unset."""
+        if self._gate.thread != get_ident():
+            return self._gate.enter(
+                Drawing.DrawIndexedPrimitiveUP, self, PrimitiveType, MinVertexIndex, NumVertices, PrimitiveCount,
+                pIndexData, IndexDataFormat, pVertexStreamZeroData, VertexStreamZeroStride,
+            )  # fmt: skip
         stride = _stride(VertexStreamZeroStride)
         index_size = INDEX_SIZES.get(arguments.dword(IndexDataFormat, "IndexDataFormat"))
         if not index_size:
@@ -164,8 +171,10 @@ class Drawing(DeviceBase):
             index_data = _user_data(pIndexData, plain.element_count, index_size, "pIndexData", "indices")
             shape = shapes.indexed_shape(plain, index_data, index_size)
             reach = shape.first_vertex + shape.vertex_count
-            data = _user_data(pVertexStreamZeroData, reach, stride, "pVertexStreamZeroData", "vertices")
-            self._renderer.draw_streamed(shape, data[shape.first_vertex * stride :], stride)
+            data = _user_data(
+                pVertexStreamZeroData, reach, stride, "pVertexStreamZeroData", "vertices", shape.first_vertex
+            )
+            self._renderer.draw_streamed(shape, data, stride)
         if self._state.streams[0] is not NO_STREAM:
             self._unset_stream_zero()
         if self._state.indices:

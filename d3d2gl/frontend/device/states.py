@@ -103,11 +103,15 @@ class States(DeviceBase):
         if code in COVERAGE_CODES:
             state.dirty |= RENDER_DIRTY[ALPHA_TO_COVERAGE]
             state.render[ALPHA_TO_COVERAGE] = COVERAGE_CODES[code]
-        elif not state.is_recording and not resolve_depth(state.depth_stencil, state.textures[0]):
+        elif not state.is_recording:
+            self._gate.admit("SetRenderState", self._resolve_depth)  # Unlike the rest of a setter, it uses OpenGL.
+        return D3D_OK
+
+    def _resolve_depth(self) -> None:
+        if not resolve_depth(self._state.depth_stencil, self._state.textures[0]):
             tolerate(
                 "resolve-depth", "RESZ needs texture 0 to have the depth surface's size and bits. Nothing is copied."
             )
-        return D3D_OK
 
     def GetRenderState(self, State: int) -> int:
         number = _state_number(State, D3DRENDERSTATETYPE, RENDER_DIRTY, "State")
