@@ -13,7 +13,7 @@ class Lease:
     thread, which otherwise works while the program goes on.
     """
 
-    __slots__ = ("_displaced", "_native", "in_scene", "is_held", "may_stay", "stayed")
+    __slots__ = ("_displaced", "_may_be_current", "_native", "in_scene", "is_held", "may_stay", "stayed")
 
     def __init__(self, native: NativeContext, multithreaded: bool) -> None:
         self._native = native
@@ -21,15 +21,16 @@ class Lease:
         self.may_stay = not multithreaded and threading.current_thread() is threading.main_thread()
         self._displaced: Displaced | None = None
         self.in_scene = self.is_held = self.stayed = False
+        #: Because it stayed, or because an interrupt came before it was given back. Then the next call does that.
+        self._may_be_current = False
 
     def take(self) -> None:
-        if self.stayed and self._native.is_current():
-            self._displaced = None
-        elif self.is_left_with_main_thread():
-            raise invalid_call(
-                "the main thread holds the device until its EndScene; give CreateDevice D3DCREATE_MULTITHREADED"
-            )
-        else:
+        if not (self._may_be_current and self._native.is_current()):
+            if self.is_left_with_main_thread():
+                raise invalid_call(
+                    "the main thread holds the device until its EndScene; give CreateDevice D3DCREATE_MULTITHREADED"
+                )
+            self._may_be_current, self._displaced = True, None
             self._displaced = enter(self._native)
         self.is_held = True
 
@@ -43,6 +44,7 @@ class Lease:
         self.stayed = self.in_scene and self.may_stay and is_alone and self._native.can_stay_current
         if not self.stayed:
             leave(self._native, self._displaced)
+            self._may_be_current = False
 
     def end_scene(self) -> None:
         self.in_scene = False

@@ -38,5 +38,6 @@ def test_masks_and_counts_hold_after_an_interrupted_call(device, name):
         query.Issue(D3DISSUE_END)
         assert query.GetData(samples, 4, D3DGETDATA_FLUSH) == S_OK
         assert (colors(device), samples) == ({GREEN}, pack(SIZE * SIZE))
+        assert not device._context.native.is_current()
         if not was_interrupted:
             break
