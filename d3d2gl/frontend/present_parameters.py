@@ -55,7 +55,7 @@ def for_null_device(pPresentationParameters: Any) -> Any:
     try:
         _check(given)
     except D3DError as error:
-        observer.tolerate("present parameters", f"{error.message}. Only a D3DDEVTYPE_NULLREF device lets that pass")
+        observer.tolerate("present-parameters", f"{error.message}. Only a D3DDEVTYPE_NULLREF device lets that pass")
         return D3DPRESENT_PARAMETERS(1, 1, SwapEffect=D3DSWAPEFFECT_DISCARD, Windowed=True)
     return pPresentationParameters
 

@@ -155,7 +155,7 @@ class IDirect3DSwapChain9(DeviceChild):
         if target.pool not in (D3DPOOL_SYSTEMMEM, D3DPOOL_SCRATCH) or code not in (D3DFMT_A8R8G8B8, D3DFMT_X8R8G8B8):
             raise invalid_call("pDestSurface must be a D3DFMT_A8R8G8B8 surface in D3DPOOL_SYSTEMMEM")
         if code != D3DFMT_A8R8G8B8:  # DXVK and Wine take it.
-            observer.tolerate("front buffer format", "GetFrontBufferData: pDestSurface should be D3DFMT_A8R8G8B8")
+            observer.tolerate("front-buffer-format", "GetFrontBufferData: pDestSurface should be D3DFMT_A8R8G8B8")
         left = top = 0
         if texels.whole != frame:
             if (texels.width, texels.height) == display.desktop_mode()[:2]:

@@ -23,6 +23,8 @@ LOWEST = os.environ | {
 
 @pytest.fixture(autouse=True)
 def mesa_only():
+    if sys.platform == "win32":
+        pytest.skip("under Wine, a child's variables do not reach Mesa")
     if b"Mesa" not in Direct3DCreate9().GetAdapterIdentifier(0, 0).Driver:
         pytest.skip("the driver is not Mesa")
 

@@ -20,6 +20,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs EGL")
 
 def test_contexts_nest_and_leave_the_thread_as_it_was():
     first, second = headless_context(), headless_context()
+    first.make_current(), first.release()  # An earlier test's device may be in a scene, and still current.
     assert enter(first) is None
     with entered(second), entered(second):
         assert (first.is_current(), second.is_current()) == (False, True)

@@ -17,7 +17,7 @@ from d3d2gl.window.host import HostWindow
 
 def _has_gamma_ramp(call: str, iSwapChain: Any) -> bool:
     if index := arguments.integer(iSwapChain, "iSwapChain"):
-        observer.tolerate("gamma ramp", f"{call}: iSwapChain is {index}, and only swap chain 0 has a ramp")
+        observer.tolerate("gamma-ramp", f"{call}: iSwapChain is {index}, and only swap chain 0 has a ramp")
     return not index
 
 
@@ -77,7 +77,7 @@ class Presentation(DeviceBase):
     def SetGammaRamp(self, iSwapChain: int, Flags: int, pRamp: D3DGAMMARAMP) -> None:
         """Takes effect in full screen, as on Windows. It returns nothing there, so it cannot fail."""
         if arguments.optional(pRamp) is None:
-            observer.tolerate("gamma ramp", "SetGammaRamp: pRamp is None, so the call does nothing")
+            observer.tolerate("gamma-ramp", "SetGammaRamp: pRamp is None, so the call does nothing")
         elif _has_gamma_ramp("SetGammaRamp", iSwapChain):
             self._swap_chain._gamma_ramp = bytes(arguments.structure(D3DGAMMARAMP, pRamp, "pRamp"))
 
