@@ -23,6 +23,23 @@ ROOT = Path(__file__).parents[2]
 DEMOS = sorted((ROOT / "demos").glob("[!_]*.py"))
 
 CORRECT = {
+    "samplers that a constant keeps out of the result": """
+        source = '''
+            sampler flat; samplerCUBE cube; sampler3D volume; bool on;
+            float4 main(float3 at : TEXCOORD) : COLOR {
+                float4 colour = 0.5;
+                if (on) colour = tex2D(flat, at.xy) + texCUBE(cube, at) + tex3D(volume, at);
+                return colour;
+            }'''
+        for profile in "ps_2_0", "ps_3_0":
+            compile_pixel_shader(source, profile).SetBool(device, "on", False)
+            with frame():
+                draw(*sprite())
+        """,
+    "one triangle whose second index is 0": """
+        with frame():
+            device.DrawIndexedPrimitiveUP(4, 0, 3, 1, struct.pack("3I", 2, 0, 1), D3DFMT_INDEX32, wall()[2], 16)
+        """,
     "leaves the view": """
         for x in (0, 50, 50, 50):
             with frame():
@@ -303,7 +320,8 @@ EVENTFUL = """
         device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)
         stream = device.GetStreamSource(0)[1:]
         draw(*wall(colour=0x202020))
-        compile_pixel_shader("float4 main(float4 c : COLOR) : COLOR { c *= 2; return c; }", "ps_2_0")
+        source = "sampler empty : register(s1); float4 main(float4 c : COLOR) : COLOR { return c + tex2D(empty, c); }"
+        compile_pixel_shader(source, "ps_2_0")
         device.SetViewport((0, 0, 60, 60, 0, 1))
         query.Issue(D3DISSUE_BEGIN)
         draw(*sprite(0, 0, 8, colour=0x101010))
@@ -319,7 +337,7 @@ EVENTFUL = """
         surface_to_array(device).tobytes(), count, stream, bytes(device.GetClipStatus()),
         device.GetRenderState(D3DRS_ZWRITEENABLE), texture.AddRef(), buffer.AddRef(), device.AddRef(),
         device.GetPixelShaderConstantF(0, 8).tobytes(), bytes(device.GetViewport()), bytes(device.GetScissorRect()),
-        surface_to_array(device.GetDepthStencilSurface(), stencil=True).tobytes(),
+        device.GetTexture(1), surface_to_array(device.GetDepthStencilSurface(), stencil=True).tobytes(),
     ]
     """
 
@@ -379,6 +397,13 @@ def test_a_sloppy_call_without_a_fix_is_named_once(caught):
         execute(program("for _ in range(2): device.SetSamplerState(99, D3DSAMP_MINFILTER, D3DTEXF_POINT)"))
     (warning,) = caught
     assert re.fullmatch(r"no-such-sampler: SetSamplerState: Sampler is 99.*no effect\.", str(warning.message))
+
+
+def test_a_fix_is_only_offered_for_its_own_cause(device, caught):
+    with enable_debug_layer():
+        device.SetRenderState(47, 1)
+        device.SetTransform(1, D3DMATRIX())
+    assert ["ZBIAS" in message for message in messages(caught)] == [True, False]
 
 
 def test_a_black_screen_is_reported_while_the_program_runs(caught, monkeypatch):

@@ -47,6 +47,24 @@ with frame():
     draw(*wall())  # here
     effect.EndPass(), effect.End()
 """
+INDEXED = """
+import numpy as np
+corners = wall()[2]
+with frame():
+    device.DrawIndexedPrimitiveUP(4, 0, 4, {}, np.array([0, 1, 2, 2, 1, 3], "{}"), {}, corners, 16)  # here
+"""
+COLOURS_IN_STREAM_1 = """
+new_buffer(wall())
+elements = (0, 0, D3DDECLTYPE_FLOAT3, 0, D3DDECLUSAGE_POSITION, 0), (1, 0, D3DDECLTYPE_D3DCOLOR, 0, 10, 0)
+device.SetVertexDeclaration(device.CreateVertexDeclaration([*(D3DVERTEXELEMENT9(*e) for e in elements), D3DDECL_END()]))
+with frame():
+    device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 2)  # here
+"""
+SHADED = 'compile_pixel_shader("sampler a, b; bool on; {} {{ {} }}").SetBool(device, "on", True)'
+ONE_COLOUR = "float4 main(float2 at : TEXCOORD) : COLOR"
+TWO_COLOURS = "void main(float2 at : TEXCOORD, out float4 first : COLOR0, out float4 second : COLOR1)"
+SECOND_TARGET = "; device.SetRenderTarget(1, device.CreateRenderTarget(64, 64, D3DFMT_A8R8G8B8, 0, 0, False))"
+IN_A_QUERY = "query = device.CreateQuery(D3DQUERYTYPE_OCCLUSION); query.Issue(D3DISSUE_BEGIN)"
 TOO_MANY = "device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 4)  # here"
 
 # The start of the message, words from its cause, and the program
@@ -337,6 +355,21 @@ MISTAKES = [
     ("no-texture", 'SetTexture("skin", texture) on the effect', EFFECT.format(SET_MATRIX, "")),
     ("no-texture", "samples skin_sampler (s0)", EFFECT.format(SET_MATRIX, "")),
     ("uncommitted", "place changed after BeginPass", EFFECT.format(SET_TEXTURE, SET_MATRIX)),
+    ("uncommitted", "place changed", EFFECT.format(f"{SET_TEXTURE}; {IN_A_QUERY}", SET_MATRIX)),
+    *(
+        ("no-texture", f"samples {name}", ONE_DRAW.format(SHADED.format(signature, body) + more, "*sprite()"))
+        for name, signature, body, more in [
+            ("b (s1)", ONE_COLOUR, "return on ? tex2D(b, at) : tex2D(a, at);", ""),
+            ("a (s0)", ONE_COLOUR, "return on * tex2D(a, at) * tex2D(b, at);", ""),
+            ("a (s0)", ONE_COLOUR, "clip(tex2D(a, at).a - 0.5); return on;", ""),
+            ("a (s0)", TWO_COLOURS, "first = on; second = tex2D(a, at);", SECOND_TARGET),
+        ]
+    ),
+    ("wide-dword", "every other index is 0", INDEXED.format(1, "u8", "D3DFMT_INDEX32")),
+    ("wide-dword", "every other index is 0", INDEXED.format(2, "u8", "D3DFMT_INDEX32")),
+    ("index-size", "D3DFMT_INDEX16", INDEXED.format(2, "u4", "D3DFMT_INDEX16")),
+    ("index-size", "D3DFMT_INDEX16", INDEXED.format(2, "u8", "D3DFMT_INDEX16")),
+    ("unset-stream", "COLOR0 is in stream 1", COLOURS_IN_STREAM_1),
     ("missing-input", "there is no vertex shader", ONE_DRAW.format(READS_T1, "*sprite()")),
 ]
 

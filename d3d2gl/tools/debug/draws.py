@@ -103,12 +103,18 @@ class Draw:
             raise invalid_call("the first vertex is out of range")
         if not self.is_indexed:
             return np.arange(base, base + count, dtype=np.int64)
+        return self.indices.astype(np.int64) + base
+
+    @functools.cached_property
+    def indices(self) -> NDArray[np.unsignedinteger[Any]]:
+        """Those that an indexed draw reads, as stored."""
+        count = shapes.element_count(self.primitive_type, self.primitive_count)
         buffer, start = self.index_buffer, self._number("start")
         size = shapes.INDEX_SIZES.get(buffer.GetDesc().Format if buffer else self._number("format"))
         with _bytes_of(buffer, self._given.get("indices")) as data:
             if not size or not 0 <= start <= len(data) // size - count:
                 raise invalid_call("the draw reads past its indices")
-            return data[start * size : (start + count) * size].view(f"<u{size}").astype(np.int64) + base
+            return data[start * size : (start + count) * size].view(f"<u{size}").copy()
 
     @property
     def sample(self) -> NDArray[np.int64]:

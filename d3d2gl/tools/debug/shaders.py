@@ -8,6 +8,7 @@ from d3d2gl.state.tables import STAGE_COUNT
 from d3d2gl.tools.debug.draws import Draw
 from d3d2gl.tools.debug.reflection import MATRIX_CLASSES, Reflection
 from d3d2gl.tools.debug.reports import Mistake
+from d3d2gl.tools.debug.sampling import missed_sampler
 
 _SAMPLER_TYPES = {
     D3DSTT_2D: ("sampler2D", D3DRTYPE_TEXTURE),
@@ -66,14 +67,21 @@ def _set_texture(draw: Draw, number: int) -> str:
     return f"SetTexture({number if index < 0 else f'D3DVERTEXTEXTURESAMPLER{index}'}, texture)"
 
 
-def check_samplers(draw: Draw) -> Mistake | None:
+def check_textures(draw: Draw) -> Mistake | None:
+    """It tries the draw out, so no state block may be recording."""
+    readers = {number: shader for shader in draw.reflections.values() for number in shader.samplers}
+    empty = {number: shader.samplers[number] for number, shader in readers.items() if not draw.texture(number)}
+    if not empty or (number := missed_sampler(draw, empty)) is None:
+        return None
+    cause = f"{_sampler_text(readers[number], number)}, which has no texture, so it reads black"
+    return Mistake("no-texture", cause, f"call {_set_texture(draw, number)}")
+
+
+def check_sampler_types(draw: Draw) -> Mistake | None:
     for shader in draw.reflections.values():
         for number, kind in shader.samplers.items():
             texture = draw.texture(number)
-            if texture is None:
-                cause = f"{_sampler_text(shader, number)}, which has no texture, so it reads black"
-                return Mistake("no-texture", cause, f"call {_set_texture(draw, number)}")
-            if kind in _SAMPLER_TYPES and texture.GetType() != _SAMPLER_TYPES[kind][1]:
+            if texture and kind in _SAMPLER_TYPES and texture.GetType() != _SAMPLER_TYPES[kind][1]:
                 return Mistake(
                     "sampler-type",
                     f"{_sampler_text(shader, number)} as a {_SAMPLER_TYPES[kind][0]}, "

@@ -20,6 +20,20 @@ HALF_PIXEL = Mistake(
     "there, so each pixel samples between four texels, and the picture blurs or slips",
     "subtract 0.5 from each vertex's x and y on the screen",
 )
+#: By the size of an index that the draw names
+_WIDE_INDICES = {
+    2: Mistake(
+        "index-size",
+        "every other index is 0, as when wider indices are read as D3DFMT_INDEX16, so the triangles are garbled",
+        "make the array of WORD or np.uint16, or use D3DFMT_INDEX32 with DWORD or np.uint32",
+    ),
+    4: Mistake(
+        "wide-dword",
+        "every other index is 0, as when each has 8 bytes, like numpy's default integers, or wintypes.DWORD and "
+        "c_ulong outside Windows. So the triangles are garbled",
+        "make the array of d3d2gl's DWORD, of c_uint32 or of np.uint32",
+    ),
+}
 _TOLERANCE = 0.01  # of a pixel or texel
 _EXAMINED_TRIANGLES = 64
 
@@ -99,6 +113,39 @@ def check_dword_size(draw: Draw) -> Mistake | None:
                     "declare the field as d3d2gl's DWORD or D3DCOLOR, or as c_uint32",
                 )
     return None
+
+
+def check_index_size(draw: Draw) -> Mistake | None:
+    """In indices that are too wide, every other one reads 0. Lines and strips may mean that, but not a list or a fan."""
+    if not draw.is_indexed or draw.primitive_type not in (D3DPT_TRIANGLELIST, D3DPT_TRIANGLEFAN):
+        return None
+    with suppress(*BAD_CALL):  # It may run past its indices, and still draw.
+        indices = draw.indices
+        collapses = len(indices) > 3 or np.count_nonzero(indices) == 1
+        if collapses and indices[::2].any() != indices[1::2].any():
+            return _WIDE_INDICES[indices.itemsize]
+    return None
+
+
+def check_streams(draw: Draw) -> Mistake | None:
+    """Without its positions the draw is no draw, and the device says so itself."""
+    shader = draw.reflections.get("vertex")
+    if any(element.semantic == "position0" and element.stream not in draw.streams for element in draw.layout.elements):
+        return None
+    for element in draw.layout.elements:
+        is_read = element.semantic in shader.inputs if shader else _fixed_function_reads(draw, element.semantic)
+        if is_read and element.stream not in draw.streams:
+            cause = f"{element.semantic.upper()} is in stream {element.stream}, which has no buffer, so it reads zeros"
+            return Mistake("unset-stream", cause, f"call SetStreamSource({element.stream}, buffer, offset, stride)")
+    return None
+
+
+def _fixed_function_reads(draw: Draw, semantic: str) -> bool:
+    if semantic == "normal0":
+        return bool(draw.state(D3DRS_LIGHTING))
+    if semantic == "color0":
+        return draw.pixel_inputs.shows_diffuse
+    return semantic in (f"texcoord{index}" for index in _passed_coordinates(draw).values())
 
 
 def _passed_coordinates(draw: Draw) -> dict[int, int]:

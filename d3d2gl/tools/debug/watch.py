@@ -17,7 +17,7 @@ from d3d2gl.tools.debug.visibility import Visibility
 
 # Reading vertices and lights is slow, so a line gets that in its first frames, and then now and again.
 _FIRST_FRAMES, _THEN_EVERY = 3, 16
-MAY_HIDE_A_DRAW = {"stride", "wide-dword", "rhw", "unset-matrix", "uncommitted"}
+MAY_HIDE_A_DRAW = {"stride", "wide-dword", "index-size", "rhw", "unset-matrix", "uncommitted"}
 _OUTSIDE_SCENE = Mistake(
     "outside-scene",
     "the draw is outside a scene, which Windows may refuse",
@@ -93,13 +93,16 @@ class DeviceWatch:
         yield shaders.check_matrices(draw)
         yield shaders.check_vertex_inputs(draw)
         is_fvf = draw.declaration not in self._declarations
-        if misread := vertices.check_dword_size(draw) or vertices.check_stride(draw, is_fvf):
+        too_wide = vertices.check_index_size(draw) or vertices.check_dword_size(draw)
+        if misread := too_wide or vertices.check_stride(draw, is_fvf):
             yield misread
             return  # The rest would read garbage.
         yield vertices.check_rhw(draw)
         if draw.writes_colour:
+            yield vertices.check_streams(draw)
             yield shaders.check_pixel_inputs(draw)
-            yield shaders.check_samplers(draw)
+            yield None if self.is_recording else shaders.check_textures(draw)
+            yield shaders.check_sampler_types(draw)
             yield vertices.check_coordinates(draw)
             yield lighting.check_lighting(draw, list(self.lights(draw.device).values()))
 
@@ -110,7 +113,7 @@ class DeviceWatch:
             draw = Draw(call)
             self._note_lights(draw.device)
             age = self.frame - self._first_frames.setdefault(place, self.frame)
-            is_due = (age < _FIRST_FRAMES or not age % _THEN_EVERY) and not self.open_queries
+            is_due = age < _FIRST_FRAMES or not age % _THEN_EVERY
             mistakes = self.judge(draw, place, thoroughly=is_due)
             kinds = {mistake.kind for mistake in mistakes}
             self.visibility.is_depth_explained |= depth.NOT_CLEARED in kinds
