@@ -128,7 +128,7 @@ def test_includes_are_found_beside_their_file(tmp_path):
     with pytest.raises(D3DError, match=r"names.h\(2,2\): error: .*include itself"):
         D3DXAssembleShaderFromFileA(tmp_path / "main.vsh", None, None, 0)
     (tmp_path / "Lib/names.h").unlink()
-    with pytest.raises(D3DError, match=r"copy.h\(2,2\): error: cannot include names.h: .*not found"):
+    with pytest.raises(D3DError, match=r"[Cc]opy.h\(2,2\): error: cannot include names.h: .*not found"):
         D3DXAssembleShaderFromFile(tmp_path / "main.vsh")
 
 
