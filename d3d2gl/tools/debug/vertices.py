@@ -116,7 +116,7 @@ def check_dword_size(draw: Draw) -> Mistake | None:
 
 
 def check_index_size(draw: Draw) -> Mistake | None:
-    """In indices that are too wide, every other one reads 0. Lines and strips may mean that, but not a list or a fan."""
+    """In indices that are too wide, every other one reads 0. Lines and strips may mean that; lists and fans cannot."""
     if not draw.is_indexed or draw.primitive_type not in (D3DPT_TRIANGLELIST, D3DPT_TRIANGLEFAN):
         return None
     with suppress(*BAD_CALL):  # It may run past its indices, and still draw.

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from d3d2gl import IDirect3DSurface9, IDirect3DTexture9, surface_to_array
+from d3d2gl import IDirect3DSurface9, IDirect3DTexture9
 from d3d2gl.api import arguments
 from d3d2gl.api.names import *
 from d3d2gl.observer import Call
@@ -127,23 +127,37 @@ class Footprint:
 
     def __init__(self, draw: Draw, cleanup: ExitStack) -> None:
         self._mask: Mask | None = None
-        like = draw.bounding_surface.GetDesc()
-        self._is_multisampled = bool(like.MultiSampleType)
-        self._surface = draw.device.CreateRenderTarget(
-            like.Width, like.Height, D3DFMT_X8R8G8B8, like.MultiSampleType, like.MultiSampleQuality, False
-        )
-        cleanup.callback(self._surface.Release)
+        self._device, self._cleanup, self._like = draw.device, cleanup, draw.bounding_surface.GetDesc()
+        self._is_multisampled = bool(self._like.MultiSampleType)
+        self._surface = self._new_surface(self._like.MultiSampleType, self._like.MultiSampleQuality)
         draw.device.ColorFill(self._surface, None, 0xFFFFFFFF)
         with Trial(draw) as trial:
             trial.set_target(self._surface)
             trial.set_states(_BLACKENING)
             self.samples = trial.count_samples()
 
+    def _new_surface(self, sampling: int, quality: int) -> Any:
+        """One byte a pixel is several times as quick to fill and to read back as four."""
+        width, height = self._like.Width, self._like.Height
+        surface = self._device.CreateRenderTarget(width, height, D3DFMT_L8, sampling, quality, not sampling)
+        self._cleanup.callback(surface.Release)
+        return surface
+
+    def _read(self) -> Mask:
+        surface, width = self._surface, self._like.Width
+        if self._is_multisampled:
+            surface = self._new_surface(D3DMULTISAMPLE_NONE, 0)
+            self._device.StretchRect(self._surface, None, surface, None, D3DTEXF_NONE)
+        locked = surface.LockRect(None, D3DLOCK_READONLY)
+        mask: Mask = np.ndarray((self._like.Height, width), np.uint8, locked.pBits, strides=(locked.Pitch, 1)) < 255
+        surface.UnlockRect()
+        return mask
+
     def __call__(self, changed: int) -> Mask | None:
         if changed == self.samples and not self._is_multisampled:
             return None
         if self._mask is None:
-            self._mask = surface_to_array(self._surface)[..., 0] < 255
+            self._mask = self._read()
         return self._mask
 
 
