@@ -62,6 +62,21 @@ def fetch(image: Image) -> None:
         texels.drawn_to = False
 
 
+def read_rgba_bytes(image: Image) -> NDArray[np.uint8]:
+    """Rows of an A8R8G8B8 or X8R8G8B8 image. What was drawn skips the copy in memory, whose order is slow to get."""
+    texels = image.texels
+    if texels.drawn_to:
+        pixels = np.empty((texels.depth * texels.height, texels.width, 4), np.uint8)
+        _download(image, pixels, GL_RGBA, GL_UNSIGNED_BYTE)
+    else:
+        bgra = texels.memory.reshape(-1, texels.width, 4)
+        pixels = bgra.copy()
+        pixels[..., 0], pixels[..., 2] = bgra[..., 2], bgra[..., 0]
+    if not texels.format.has_alpha:
+        pixels[..., 3] = 255
+    return pixels
+
+
 def read_depth(image: Image) -> NDArray[np.float32]:
     """Rows of depth values."""
     depth = np.empty((image.texels.height, image.texels.width), np.float32)

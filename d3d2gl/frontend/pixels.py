@@ -30,13 +30,7 @@ def _read(image: Image, floats: bool) -> NDArray[Any]:
     if floats or texels.format.code not in (D3DFMT_A8R8G8B8, D3DFMT_X8R8G8B8):
         rgba = transfers.read_rgba(image).reshape(-1, texels.width, 4)
         return rgba if floats else to_bytes(rgba)
-    transfers.fetch(image)
-    bgra = texels.memory.reshape(-1, texels.width, 4)
-    pixels = bgra.copy()
-    pixels[..., 0], pixels[..., 2] = bgra[..., 2], bgra[..., 0]
-    if not texels.format.has_alpha:
-        pixels[..., 3] = 255
-    return pixels
+    return transfers.read_rgba_bytes(image)
 
 
 def _read_plane(image: Image, stencil: bool) -> NDArray[Any]:
