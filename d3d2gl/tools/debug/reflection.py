@@ -1,6 +1,7 @@
 """What a shader's bytecode says of itself: its inputs and outputs and, if it was compiled, its constants' names."""
 
 import functools
+from collections import defaultdict
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from d3d2gl import bytecode
 from d3d2gl.api.names import *
+from d3d2gl.bytecode.form import Bank
 from d3d2gl.d3dx.shaders.compiled import find_comment
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.variables import Variable, read_table
@@ -16,6 +18,8 @@ from d3d2gl.translate import programmable
 
 MATRIX_CLASSES = D3DXPC_MATRIX_ROWS, D3DXPC_MATRIX_COLUMNS
 _GETTER_SUFFIXES = {D3DXRS_BOOL: "B", D3DXRS_INT4: "I", D3DXRS_FLOAT4: "F"}
+#: The boolean registers around an instruction, each with the value that lets it run
+Switches = frozenset[tuple[int, bool]]
 
 
 class Reflection(NamedTuple):
@@ -30,6 +34,17 @@ class Reflection(NamedTuple):
     sampler_names: dict[int, str]
     #: Those of its constant table, but for the samplers
     constants: tuple[Variable, ...]
+    #: For each float register, the switches of each instruction that reads it
+    reads: dict[int, set[Switches]]
+
+    def skips(self, device: Any, variable: Variable) -> bool:
+        """Whether the boolean constants turn off every instruction that reads this one."""
+        if variable.register_set != D3DXRS_FLOAT4:
+            return False
+        numbers = range(variable.first_register, variable.first_register + variable.register_count)
+        ways = [switches for number in numbers for switches in self.reads.get(number, ())]
+        read = getattr(device, f"Get{self.stage.title()}ShaderConstantB")
+        return bool(ways) and all(any(read(number, 1).any() != wanted for number, wanted in way) for way in ways)
 
     def registers(self, device: Any, variable: Variable) -> NDArray[Any]:
         """What the device holds for a constant, a row for each register."""
@@ -42,6 +57,26 @@ def _variables(shader: bytecode.Shader) -> list[Variable]:
         if table := find_comment(shader, b"CTAB"):
             return [variable for variable in read_table(table).variables if variable.register_count]
     return []
+
+
+def _float_reads(shader: bytecode.Shader) -> dict[int, set[Switches]]:
+    defined = {each.destination.register for each in shader.instructions if each.values and each.destination}
+    reads: defaultdict[int, set[Switches]] = defaultdict(set)
+    branches: list[tuple[int, bool] | None] = []  # None for one that no boolean constant decides
+    for instruction in shader.instructions:
+        code, sources = instruction.opcode.code, instruction.sources
+        for source in sources:
+            if source.register.bank is Bank.FLOAT:
+                reads[source.register.number].add(frozenset(filter(None, branches)))
+        if code in (D3DSIO_IF, D3DSIO_IFC):
+            register = sources[0].register
+            is_switch = register.bank is Bank.BOOL and register not in defined
+            branches.append((register.number, sources[0].modifier != D3DSPSM_NOT) if is_switch else None)
+        elif code == D3DSIO_ELSE and (switch := branches[-1]):
+            branches[-1] = switch[0], not switch[1]
+        elif code == D3DSIO_ENDIF:
+            branches.pop()
+    return dict(reads)
 
 
 @functools.lru_cache(maxsize=256)
@@ -63,4 +98,5 @@ def reflect(code: bytes) -> Reflection:
         {first_sampler + number: kind for number, kind in translation.samplers.items()},
         sampler_names,
         tuple(variable for variable in variables if variable.register_set != D3DXRS_SAMPLER),
+        _float_reads(shader),
     )

@@ -32,20 +32,28 @@ def check_commit(draw: Draw) -> Mistake | None:
     )
 
 
-def _unset_parameters(active: ActivePass) -> list[str]:
+def _is_switched_off(draw: Draw, name: str) -> bool:
+    shaders = draw.reflections.values()
+    skips = [shader.skips(draw.device, each) for shader in shaders for each in shader.constants if each.name == name]
+    return bool(skips) and all(skips)
+
+
+def _unset_parameters(draw: Draw, active: ActivePass) -> list[str]:
     """These may reach a shader only through a preshader or a state."""
-    return [name for name in active.never_set if active.effect.GetParameterDesc(name).Class in MATRIX_CLASSES]
+    matrices = (name for name in active.never_set if active.effect.GetParameterDesc(name).Class in MATRIX_CLASSES)
+    return [name for name in matrices if not _is_switched_off(draw, name)]
 
 
 def check_matrices(draw: Draw) -> Mistake | None:
-    if draw.effect_pass and (names := _unset_parameters(draw.effect_pass)):
+    if draw.effect_pass and (names := _unset_parameters(draw, draw.effect_pass)):
         cause = f"the pass uses {_listed(names)}, which the program has never set, so all is zero there"
         return Mistake("unset-matrix", cause, f'call SetMatrix("{names[0]}", matrix) on the effect')
     if draw.effect_pass and draw.effect_pass.uncommitted:
         return None  # The value is on its way.
     for shader in draw.reflections.values():
         matrices = (each for each in shader.constants if each.type.kind in MATRIX_CLASSES)
-        if zeros := [each.name for each in matrices if not shader.registers(draw.device, each).any()]:
+        empty = (each for each in matrices if not shader.registers(draw.device, each).any())
+        if zeros := [each.name for each in empty if not shader.skips(draw.device, each)]:
             return Mistake(
                 "unset-matrix",
                 f"the {shader.stage} shader reads {_listed(zeros)}, which is all zeros, as if it was never set",
