@@ -88,7 +88,8 @@ class BufferDraws:
         state.dirty = for_next_draw
 
     def _instances(self, mesh: Mesh) -> int:
-        wanted = instance_count(self._state, mesh) if mesh.indices else 1  # Only indexed draws are instanced.
+        # Only indexed draws are instanced.
+        wanted = instance_count(self._state, self._pipeline.source) if mesh.indices else 1
         if wanted <= mesh.instance_limit:
             return wanted
         tolerate(

@@ -251,9 +251,8 @@ class Meshes:
         return handle, (gl.BindVertexArray, handle.name)
 
 
-def instance_count(state: DeviceState, mesh: Mesh) -> int:
+def instance_count(state: DeviceState, source: VertexInput) -> int:
     """What ``SetStreamSourceFreq`` asks of an indexed draw. Windows draws once when no stream has instance data."""
-    frequency = state.frequencies[0]
-    if frequency & D3DSTREAMSOURCE_INDEXEDDATA and mesh.instance_limit != _UNLIMITED:
-        return max(frequency & _COUNT_BITS, 1)
+    if source.instanced and any(source.divisors[stream] for stream in source.layout.streams):
+        return max(state.frequencies[0] & _COUNT_BITS, 1)
     return 1

@@ -49,6 +49,8 @@ class _Buffer(IDirect3DResource9):
             return self._gate.enter(_Buffer.Unlock, self)
         if self._storage.open_locks:
             self._storage.open_locks -= 1
+        else:
+            tolerate("not-locked", "The buffer is not locked. The call has no effect.")
         return D3D_OK
 
     def _checked_lock(self, offset: Any, size: Any, flags: Any, c_style: Any) -> tuple[int, int, int]:

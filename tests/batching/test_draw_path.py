@@ -80,6 +80,20 @@ def test_a_stream_without_a_buffer_gives_zeros_whatever_was_drawn_before(device)
         assert pixel(device) == expected
 
 
+def test_instances_are_drawn_although_the_program_reads_none_of_their_data(device):
+    declare(device, (0, 0, D3DDECLTYPE_FLOAT3, D3DDECLUSAGE_POSITION, 0), (1, 0, D3DDECLTYPE_FLOAT1, 5, 0))
+    device.SetVertexShader(vertex_shader(device, MOVED_AND_COLOURED))
+    device.SetVertexShaderConstantF(1, [0, 0, 10 / 255, 0], 1)
+    render_states(device, ALPHABLENDENABLE=True, DESTBLEND=D3DBLEND_ONE)
+    device.SetStreamSource(0, vertex_buffer(device, CORNER), 0, 12)
+    device.SetStreamSource(1, vertex_buffer(device, [0] * 3), 0, 4)
+    device.SetIndices(index_buffer(device, range(4)))
+    device.SetStreamSourceFreq(0, D3DSTREAMSOURCE_INDEXEDDATA | 3)
+    device.SetStreamSourceFreq(1, D3DSTREAMSOURCE_INSTANCEDATA | 1)
+    device.DrawIndexedPrimitive(STRIP, 0, 0, 4, 0, 2)
+    assert pixel(device, 0, 0) == BLACK | 30
+
+
 def test_appending_to_a_buffer_in_use_never_waits_for_it(device, monkeypatch):
     """Apple's driver stalls on glBufferSubData if any part of the buffer is in use."""
     monkeypatch.setattr(device._context.gl, "BufferSubData", lambda *_: pytest.fail("it may stall"))

@@ -138,6 +138,25 @@ def test_beginning_a_query_that_only_ends_does_nothing(sloppy, kind):
     assert S_OK in (query.GetData(None, 0, D3DGETDATA_FLUSH) for _ in range(100_000))
 
 
+def test_three_floats_do_for_a_register(sloppy):
+    # No implementation can know the size of what the pointer points to.
+    sloppy.SetVertexShaderConstantF(0, np.full(12, 9, "f4"), 3)
+    sloppy.SetVertexShaderConstantF(0, np.arange(1, 8, dtype="f4"), 2)
+    assert sloppy.GetVertexShaderConstantF(0, 3).tolist() == [[1, 2, 3, 4], [5, 6, 7, 0], [9, 9, 9, 9]]
+    with refused("holds 4 numbers"):
+        sloppy.SetPixelShaderConstantF(0, (1, 2, 3, 4), 2)
+
+
+def test_an_unlock_too_many_does_nothing(sloppy):
+    assert vertex_buffer(sloppy, [0]).Unlock() == D3D_OK
+
+
+def test_clearing_stencil_that_is_not_there_clears_the_rest(sloppy):
+    sloppy.SetDepthStencilSurface(sloppy.CreateDepthStencilSurface(SIZE, SIZE, D3DFMT_D16))
+    sloppy.Clear(0, None, D3DCLEAR_TARGET | D3DCLEAR_STENCIL, GREEN, 1.0, 0)
+    assert colors(sloppy) == {GREEN}
+
+
 # Draws and buffers. No implementation checks a draw's range.
 
 

@@ -37,8 +37,12 @@ def _set_constants(state: DeviceState, bank: ConstantBank, StartRegister: Any, p
         size = count * bank.item_size
         data = number_bytes(pConstantData, bank.dtype, "pConstantData")
         if len(data) < size:
-            raise invalid_call(f"pConstantData holds {len(data) // 4} numbers; {count} registers take {size // 4}")
-        state.write(bank, start, data[:size])
+            shortfall = f"pConstantData holds {len(data) // 4} numbers; {count} registers take {size // 4}"
+            if len(data) <= size - bank.item_size:
+                raise invalid_call(shortfall)
+            # Programs pass a D3DXVECTOR3 or one float for a register, and Windows reads on into whatever follows.
+            tolerate("short-constant", f"{shortfall}. The rest are zeros.")
+        state.write(bank, start, data[:size].ljust(size, b"\0"))
     return D3D_OK
 
 

@@ -10,6 +10,7 @@ from d3d2gl.backend.texels import Box
 from d3d2gl.frontend.bindings import bind
 from d3d2gl.frontend.device.base import DeviceBase, index_below
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
+from d3d2gl.observer import tolerate
 from d3d2gl.translate.pixel_key import writes_srgb
 from d3d2gl.translate.uniforms import color_values
 
@@ -62,6 +63,8 @@ class Targets(DeviceBase):
             raise invalid_call(
                 "Flags asks to clear depth or stencil, but there is no depth surface; set EnableAutoDepthStencil"
             )
+        if flags & D3DCLEAR_STENCIL and state.depth_stencil and not state.depth_stencil.texture.format.stencil_bits:
+            tolerate("no-stencil", "Flags has D3DCLEAR_STENCIL, but the depth format has no stencil. It is ignored.")
         if writes_srgb(state):
             red, green, blue = map(_to_srgb, (red, green, blue))
         self._renderer.pipeline.targets.clear(
