@@ -58,7 +58,8 @@ def check(entry: Entry) -> None:
 
 def _is_suspect(function: Function, entry: Entry) -> bool:
     may_recurse = any(callee.result.serial >= function.result.serial for callee in function.effects.calls)
-    return bool(may_recurse or function.fault() or function.may_lack_result or function.needs - entry.target.ops)
+    may_lack_means = function.effects.sampler_count or function.needs - entry.target.ops
+    return bool(may_recurse or may_lack_means or function.fault() or function.may_lack_result)
 
 
 def lower(entry: Entry, lowering: ShaderLowering) -> Interface:

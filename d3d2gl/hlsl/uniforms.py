@@ -147,6 +147,7 @@ class Uniforms:
             if (storage.variable, bank) in places:
                 storage.first = places[storage.variable, bank][0]
             else:
+                self._check_unreserved(storage)
                 lowest_free[bank] = first_gap(taken, bank, 1, lowest_free[bank])
                 storage.first = first_gap(taken, bank, storage.count, lowest_free[bank])
             for slot in storage.slots[: storage.count]:
@@ -164,6 +165,14 @@ class Uniforms:
             for reservation in variable.reservations
             if (reservation.profile and reservation.profile.lower()) == profile and reservation.bank in banks
         }
+
+    def _check_unreserved(self, storage: Storage) -> None:
+        """A program would set the register that the source names, and the shader would read another."""
+        variable, leaf = storage.variable, innermost(storage.variable.type)
+        has_one_bank = isinstance(leaf, Object) or (isinstance(leaf, Numeric) and not leaf.is_integer)
+        if has_one_bank and (reserved := self.reservations(variable)):
+            banks = f"a register of the set {storage.bank.prefix}, not {next(iter(reserved)).prefix}"
+            raise SourceError(variable.place, f"'{variable.name}' is {variable.type}, so it needs {banks}")
 
     def _check_overlaps(self) -> None:
         in_order = sorted(self.used(), key=lambda each: (each.bank.code, each.first))

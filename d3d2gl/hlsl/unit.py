@@ -40,6 +40,8 @@ class Unit:
         self.techniques = checker.techniques
         self.function_names = [name for name, overloads in checker.functions.items() if any(f.body for f in overloads)]
         self.parameters = [variable for variable in checker.globals if variable.is_uniform]
+        """``check`` adds one for each ``sampler_state`` among the arguments of a ``compile``."""
+        self._arguments: dict[tuple[Place, Variable], Expression] = {}
         self._defaults = Evaluator(Uniforms(CPU), self._start, lambda _: None)
         eager_statics = [each for each, effects in checker.initializer_effects.items() if effects.variables()]
         self._globals = Globals(self.parameters, eager_statics, {})
@@ -139,7 +141,14 @@ class Unit:
         parameters = candidates[function]
         values += [each.initializer for each in parameters[len(values) :] if each.initializer]
         pairs = zip(parameters, values, strict=True)
-        return function, {parameter: self._checker.convert(value, parameter.type) for parameter, value in pairs}
+        return function, {parameter: self._argument(node, parameter, value) for parameter, value in pairs}
+
+    def _argument(self, node: syntax.Compile, parameter: Variable, value: Expression) -> Expression:
+        if (key := (node.place, parameter)) not in self._arguments:
+            checker, count = self._checker, len(self._checker.globals)
+            self._arguments[key] = checker.with_uniform_samplers(parameter, checker.convert(value, parameter.type))
+            self.parameters += checker.globals[count:]
+        return self._arguments[key]
 
 
 def _takes_argument(parameter: Variable) -> bool:

@@ -143,3 +143,69 @@ def test_a_damaged_binary_raises_nothing_but_d3derror(device):
             D3DXDisassembleEffect(effect, False)
             survivors += 1
     assert 0 < survivors < 600
+
+
+@pytest.mark.parametrize("is_binary", [False, True])
+@pytest.mark.parametrize(
+    ("declarations", "arguments"),
+    [
+        ("static sampler map = MAP; float4 Main() : COLOR { return tex2D(map, 0); }", ""),
+        ("static sampler maps[] = { MAP, MAP }; float4 Main() : COLOR { return tex2D(maps[1], 0); }", ""),
+        ("float4 Main() : COLOR { sampler2D map = MAP; return tex2D(map, 0); }", ""),
+        ("float4 Main(uniform sampler2D map) : COLOR { return tex2D(map, 0); }", "MAP"),
+    ],
+)
+def test_a_sampler_state_need_not_be_a_parameter(device, declarations, arguments, is_binary):
+    source = f"texture skin; {declarations} technique {{ pass {{ PixelShader = compile ps_2_0 Main({arguments}); }} }}"
+    source = source.replace("MAP", "sampler_state { Texture = <skin>; AddressU = Mirror; }")
+    effect, _ = D3DXCreateEffect(device, compiled(source) if is_binary else source)
+    skin = D3DXCreateTexture(device, 1, 1, 1, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED)
+    skin.LockRect(0, None, 0).pBits[:4] = struct.pack("<I", 0xFF00FF00)
+    skin.UnlockRect(0)
+    effect.SetTexture("skin", skin)
+    with in_pass(effect):
+        assert device.GetSamplerState(int("maps" in source), D3DSAMP_ADDRESSU) == D3DTADDRESS_MIRROR
+        fill(device, WHITE)
+    assert pixel(device) == GREEN
+
+
+@pytest.mark.parametrize("is_binary", [False, True])
+def test_a_parameter_chooses_from_a_static_array(device, is_binary):
+    source = """int which = 1;  float4 Main(uniform float red) : COLOR { return float4(red, 1, 0, 1); }
+        static PixelShader shaders[] = { compile ps_2_0 Main(1), compile ps_2_0 Main(0) };
+        technique { pass { PixelShader = (shaders[which]); } }"""
+    with in_pass(D3DXCreateEffect(device, compiled(source) if is_binary else source)[0]):
+        fill(device, WHITE)
+    assert pixel(device) == GREEN
+
+
+@pytest.mark.parametrize("is_binary", [False, True])
+def test_the_include_handler_supplies_a_file_that_is_not_on_disk(device, is_binary):
+    class Archive(dict):
+        def Open(self, IncludeType, pFileName, pParentData):
+            if pFileName not in self:
+                raise FileNotFoundError(pFileName)
+            return bytearray(self[pFileName])
+
+        def Close(self, pData):
+            pData[:] = bytes(len(pData))
+
+    archive = Archive({"packed.fx": bytes(compiled(VARIED)) if is_binary else b'#include "a"', "a": VARIED.encode()})
+    assert D3DXCreateEffectFromFile(device, "packed.fx", 0, archive, 0, 0)[0].GetTechniqueByName("T")
+    with pytest.raises(D3DError, match=r"absent\.fx: file not found"):
+        D3DXCreateEffectFromFile(device, "absent.fx", 0, archive, 0, 0)
+
+
+def test_an_include_may_be_named_from_the_current_folder(device, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("fx").mkdir()
+    Path("fx/varied.fxh").write_text(VARIED)
+    Path("fx/main.fx").write_text(r'#include "fx\\varied.fxh"')
+    assert D3DXCreateEffectFromFile(device, "fx/main.fx")[0].GetTechniqueByName("T")
+
+
+@pytest.mark.parametrize(("value", "cause"), [("n & 1", "only on constants"), ("tex2D(maps[n], 0)", "must be known")])
+def test_what_the_model_cannot_do_is_refused_at_once(device, value, cause):
+    source = f"int n; sampler maps[2]; float4 Main() : COLOR {{ return {value}; }}"
+    with pytest.raises(D3DError, match=cause):
+        D3DXCreateEffect(device, source + "technique { pass { PixelShader = compile ps_3_0 Main(); } }")

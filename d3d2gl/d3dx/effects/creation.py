@@ -1,7 +1,7 @@
 """``D3DXCreateEffect`` and its forms. Source and binaries are told apart by their content."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
@@ -10,11 +10,11 @@ from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.effects.description import BINARY_TAG, Description
 from d3d2gl.d3dx.effects.effect import ID3DXEffect
 from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
-from d3d2gl.d3dx.files import FileName, find_file, read_file
+from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.compiler import analysed, warnings_of
-from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, source_text
+from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, main_contents, source_text
 from d3d2gl.source.files import SourceFile
 
 __all__ = [
@@ -31,6 +31,12 @@ _OTHER_BINARIES = {
     b"MGFX": "it was compiled for MonoGame; compile it as fx_2_0",
 }
 _XNA_TAG = b"\xcf\x0b\xf0\xbc"  # XNA 4 puts a header, which starts with this and its size, before the effect.
+
+
+class _Contents(NamedTuple):
+    origin: str
+    data: Any
+    folders: tuple[Path, ...]
 
 
 @explained
@@ -61,7 +67,7 @@ def D3DXCreateEffectEx(
     """``pSkipConstants`` names, between semicolons, the constants that the program sets on the device itself."""
     data = pSrcData if isinstance(pSrcData, str) else arguments.readable(pSrcData, "pSrcData")
     data = data[: None if SrcDataLen is None else arguments.unsigned(SrcDataLen, "SrcDataLen")]
-    return _create(pDevice, data, None, pDefines, pInclude, pSkipConstants, Flags, pPool)
+    return _create(pDevice, _Contents("memory", data, ()), pDefines, pInclude, pSkipConstants, Flags, pPool)
 
 
 @explained
@@ -87,8 +93,9 @@ def D3DXCreateEffectFromFileEx(
     Flags: int = 0,
     pPool: ID3DXEffectPool | None = None,
 ) -> Created:
-    path = find_file(pSrcFile)
-    return _create(pDevice, read_file(path), path, pDefines, pInclude, pSkipConstants, Flags, pPool)
+    return _create(
+        pDevice, _Contents(*main_contents(pSrcFile, pInclude)), pDefines, pInclude, pSkipConstants, Flags, pPool
+    )
 
 
 D3DXCreateEffectFromFileA = D3DXCreateEffectFromFileW = D3DXCreateEffectFromFile
@@ -96,20 +103,21 @@ D3DXCreateEffectFromFileExA = D3DXCreateEffectFromFileExW = D3DXCreateEffectFrom
 
 
 def _create(
-    device: Any, data: Any, path: Path | None, defines: Defines, include: Any, skip: Any, flags: int, pool: Any
+    device: Any, contents: _Contents, defines: Defines, include: Any, skip: Any, flags: int, pool: Any
 ) -> Created:
     expect("IDirect3DDevice9", device, "pDevice")
     if pool is not None and not isinstance(pool, ID3DXEffectPool):
         raise wrong_type("pPool", "an ID3DXEffectPool or None", pool)
-    if not data:
-        raise invalid_call(f"{path or 'pSrcData'} is empty")
+    if not contents.data:
+        raise invalid_call(f"{'pSrcData' if contents.origin == 'memory' else contents.origin} is empty")
     skipped = frozenset((arguments.optional_string(skip, "pSkipConstants") or "").replace(";", " ").split())
-    description, warnings = _describe(data, path, defines, include, flags)
+    description, warnings = _describe(contents, defines, include, flags)
     return ID3DXEffect(device, description, arguments.dword(flags, "Flags"), pool, skipped), warnings
 
 
-def _describe(data: Any, path: Path | None, defines: Defines, include: Any, flags: int) -> tuple[Description, Any]:
-    origin, tag = str(path or "memory"), b"" if isinstance(data, str) else bytes(data[:4])
+def _describe(contents: _Contents, defines: Defines, include: Any, flags: int) -> tuple[Description, Any]:
+    origin, data, folders = contents
+    tag = b"" if isinstance(data, str) else bytes(data[:4])
     if tag in _OTHER_BINARIES:
         raise failure(D3DXERR_INVALIDDATA, f"{origin}: {_OTHER_BINARIES[tag]}")
     if tag in (BINARY_TAG, _XNA_TAG):
@@ -118,6 +126,6 @@ def _describe(data: Any, path: Path | None, defines: Defines, include: Any, flag
         return read_binary(bytes(data[int.from_bytes(data[4:8], "little") if tag == _XNA_TAG else 0 :]), origin), None
     from d3d2gl.d3dx.effects.source_reader import read_source
 
-    file = SourceFile(origin, source_text(data, None, origin), (path.parent,) if path else ())
+    file = SourceFile(origin, source_text(data, None, origin), folders)
     unit = analysed(file, defines, include, flags)
     return read_source(unit, origin), warnings_of(unit)

@@ -69,14 +69,17 @@ class _Reader:
         self._unit = unit
         self._names = {variable.name for variable in unit.parameters}
         self._shaders: dict[object, ShaderCode] = {}
+        self._indexed_statics: dict[checked.Variable, None] = {}
 
     def description(self, origin: str) -> Description:
         unit = self._unit
-        techniques = (
+        techniques = tuple(
             Technique(each.name, self._annotations(each), tuple(map(self._pass, each.passes)))
             for each in unit.techniques
         )
-        return Description(origin, self._variables(unit.parameters, 0), tuple(techniques))
+        # The techniques come first, since they may add parameters.
+        parameters = self._variables(unit.parameters, 0) + self._variables(list(self._indexed_statics), 0)
+        return Description(origin, parameters, techniques)
 
     def _pass(self, node: syntax.Pass) -> Pass:
         return Pass(node.name, self._annotations(node), tuple(map(self._assignment, node.states)))
@@ -194,6 +197,16 @@ class _Reader:
         index = self._whole_constant(value.index)
         return None if index is None else f"{start}[{index}]"
 
+    def _array_path(self, element: syntax.Index) -> str | None:
+        """A pass can choose only from a parameter, so a static array that it chooses from becomes one."""
+        array = element.operand
+        if (path := self._path(array)) or not isinstance(array, syntax.Name):
+            return path
+        if not (static := self._unit.variable(array.name)) or self._whole_constant(element.index) is not None:
+            return None
+        self._indexed_statics[static] = None
+        return static.name
+
     def _checked_type(self, state: State, value: syntax.Expression) -> Type:
         if isinstance(value, syntax.Name) and self._unit.variable(value.name) is None:
             words = [word.title() for word in states.words(state.prefixes)]
@@ -214,7 +227,7 @@ class _Reader:
         self._checked_type(state, value)
         if path := self._path(value):
             return Reference(path)
-        if isinstance(value, syntax.Index) and (array := self._path((flat := self._flattened(value)).operand)):
+        if isinstance(value, syntax.Index) and (array := self._array_path(flat := self._flattened(value))):
             return Selection(array, preshader_of(self._unit.formula(flat.index, types.INT)))
         static = self._unit.variable(value.name) if isinstance(value, syntax.Name) else None
         if (objects := self._unit.default(static) if static else self._unit.constant(value)) is None:

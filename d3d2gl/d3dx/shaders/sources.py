@@ -66,19 +66,27 @@ def open_file(path: FileName, outer_folders: tuple[Path, ...] = ()) -> SourceFil
     return SourceFile(str(found), source_text(read_file(found), None, str(found)), (found.parent, *outer_folders))
 
 
-def main_file(path: FileName, handler: ID3DXInclude | None) -> SourceFile:
-    """A program that keeps its shaders in an archive supplies this file through its handler too."""
+def main_contents(path: FileName, handler: ID3DXInclude | None) -> tuple[str, Any, tuple[Path, ...]]:
+    """The name, the bytes or text, and the folders of includes.
+
+    A program that keeps its shaders in an archive supplies this file through its handler too.
+    """
     try:
-        return open_file(path)
+        found = find_file(path)
     except D3DError as not_found:
         if not hasattr(handler, "Open"):
             raise
-        name, nowhere = file_name(path), SourceFile("", "")
         try:
             with contextlib.closing(Includes(handler)) as includes:
-                return includes.open(name, False, nowhere, Place(nowhere, 0))
-        except SourceError:
+                return file_name(path), includes.ask(D3DXINC_LOCAL, file_name(path), None)[1], ()
+        except (D3DError, OSError):
             raise not_found from None
+    return str(found), read_file(found), (found.parent,)
+
+
+def main_file(path: FileName, handler: ID3DXInclude | None) -> SourceFile:
+    name, contents, folders = main_contents(path, handler)
+    return SourceFile(name, source_text(contents, None, name), folders)
 
 
 class IncludeFolders:
@@ -100,14 +108,23 @@ class Includes:
 
     def open(self, name: str, is_system: bool, parent: SourceFile, place: Place) -> SourceFile:
         if self._handler is None:
-            return _open_in((*parent.folders, *self._folders), name, parent, place)
+            current = (Path(),) if parent.folders else ()
+            return _open_in((*parent.folders, *self._folders, *current), name, parent, place)
         try:
-            opened = self._handler.Open(D3DXINC_SYSTEM if is_system else D3DXINC_LOCAL, name, parent.data)
+            data, contents = self.ask(D3DXINC_SYSTEM if is_system else D3DXINC_LOCAL, name, parent.data)
         except (D3DError, OSError) as error:
             raise SourceError(place, f"cannot include {name}: {error}") from error
+        return SourceFile(name, source_text(contents, None, f"the include {name}"), data=data)
+
+    def ask(self, kind: int, name: str, parent_data: Any) -> tuple[Any, str | bytes]:
+        """What the handler opens, and a copy of its contents, which outlives ``close``."""
+        assert self._handler is not None
+        opened = self._handler.Open(kind, name, parent_data)
         data, length = opened if isinstance(opened, tuple) else (opened, None)
         self._opened.append(data)
-        return SourceFile(name, source_text(data, length, f"the include {name}"), data=data)
+        if isinstance(data, str):
+            return data, data[:length]
+        return data, bytes(arguments.readable(data, f"the include {name}")[:length])
 
     def close(self) -> None:
         while self._handler is not None and self._opened:

@@ -108,6 +108,8 @@ class Conversions(Scopes):
 
     def join(self, place: Place, items: list[Expression], target: Type) -> Expression:
         """The components of all the items, as one value."""
+        if nothing := next((item for item in items if item.type == VOID), None):
+            raise SourceError(nothing.place, f"this is void, so it cannot be a part of {target}")
         if (count := sum(item.type.size for item in items)) != target.size:
             raise SourceError(place, f"{target} has {target.size} components, but {count} are given")
         self.count_components(place, target)

@@ -5,8 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from d3d2gl.hlsl import syntax
-from d3d2gl.hlsl.checked import Expression, SideEffects, Variable
+from d3d2gl.hlsl.checked import Constant, Expression, Join, Read, SideEffects, Variable
 from d3d2gl.hlsl.checking.calls import CallChecker
+from d3d2gl.hlsl.checking.expressions import root_of
+from d3d2gl.hlsl.checking.modifiers import check_modifiers
+from d3d2gl.hlsl.ir import Opaque
 from d3d2gl.hlsl.lowering import constant_value
 from d3d2gl.hlsl.types import (
     FLOAT,
@@ -30,8 +33,6 @@ MAX_COMPONENTS = 65535
 MAX_TYPE_DEPTH = 32
 
 _COMMON_TYPES = "bool int half float float2 float3 float4 float3x3 float4x4 sampler2D samplerCUBE texture".split()
-_GLOBAL_ONLY = frozenset(("extern", "shared", "groupshared", "uniform"))
-_PARAMETER_ONLY = frozenset(("in", "out", "inout"))
 
 
 class DeclarationChecker(CallChecker):
@@ -79,6 +80,8 @@ class DeclarationChecker(CallChecker):
         if len(majorities) > 1:
             raise SourceError(name.place, "a matrix cannot be both row_major and column_major")
         if majorities:
+            if not (isinstance(leaf := innermost(kind), Numeric) and leaf.shape == "matrix"):
+                raise SourceError(name.place, f"{kind} is not a matrix, so it cannot be {min(majorities)}")
             return _packed(kind, "row_major" in majorities, overrides=True)
         if "typedef" in name.modifiers:
             return kind
@@ -122,6 +125,7 @@ class DeclarationChecker(CallChecker):
             raise SourceError(definition.place, f"'{definition.base}' is not a structure")
         fields, offset = dict(parent.by_name), parent.size
         for declaration in definition.fields:
+            check_modifiers(declaration.type, "member")
             if "static" in declaration.type.modifiers:
                 with self.within(f"{self.namespace}{name.name}::"):
                     self.declare(declaration)
@@ -150,33 +154,53 @@ class DeclarationChecker(CallChecker):
             isinstance(each, Variable) and each in self.loop_variables for each in (earlier, meaning)
         ):
             raise SourceError(place, f"'{name}' is declared twice")
+        if self.at_top_level and self.full_name(name) in self.functions:
+            raise SourceError(place, f"'{name}' is already the name of a function")
         self.bind(name, meaning)
+
+    def _modifiers(self, name: syntax.TypeName) -> frozenset[str]:
+        return name.modifiers | ({"const"} if name.name in self._const_types else set())
+
+    def _define_types(self, node: syntax.Declaration) -> None:
+        check_modifiers(node.type, "typedef")
+        base, is_const = self._base_type(node.type), "const" in self._modifiers(node.type)
+        for each in node.declarators:
+            if each.initializer or each.semantic or each.reservations:
+                raise SourceError(each.place, "a typedef cannot have a value, a semantic or a register")
+            self._bind_new(each.place, each.name, self._with_dimensions(each.place, base, each.dimensions))
+            (self._const_types.add if is_const else self._const_types.discard)(each.name)
 
     def declare(self, node: syntax.Declaration, starts_loop: bool = False) -> list[Variable]:
         """Brings global or local variables, or types, into scope."""
         modifiers = node.type.modifiers
         if "typedef" in modifiers:
-            base = self._base_type(node.type)
-            for declarator in node.declarators:
-                kind = self._with_dimensions(declarator.place, base, declarator.dimensions)
-                self._bind_new(declarator.place, declarator.name, kind)
-                self._const_types |= {declarator.name} if "const" in modifiers else set()
+            self._define_types(node)
             return []
-        if wrong := modifiers & (_PARAMETER_ONLY if self.at_top_level else _PARAMETER_ONLY | _GLOBAL_ONLY):
-            raise SourceError(node.place, f"this variable cannot be '{min(wrong)}'")
-        if "static" in modifiers and modifiers & {"extern", "uniform"}:
-            raise SourceError(node.place, "a static variable cannot be extern or uniform")
+        check_modifiers(node.type, "global variable" if self.at_top_level else "local variable")
         variables = []
         for variable in self.variables(node):
             variable.is_global = self.at_top_level or ("static" in modifiers and not self._needs_locals(variable))
             if "const" in variable.modifiers and not (variable.initializer or variable.is_global):
                 raise SourceError(variable.place, f"the const variable '{variable.name}' needs a value")
+            if not self.at_top_level and "static" not in modifiers and variable.semantic:
+                raise SourceError(variable.place, "a local variable cannot have a semantic")
             self.loop_variables |= {variable} if starts_loop else set()
             self._bind_new(variable.place, variable.name, variable)
             variable.name = self.full_name(variable.name)
+            if variable.initializer and not variable.is_uniform:
+                variable.initializer = self.with_uniform_samplers(variable, variable.initializer)
             self.globals += [variable] if variable.is_global else []
             variables.append(variable)
         return variables
+
+    def with_uniform_samplers(self, holder: Variable, value: Expression) -> Expression:
+        """Only a uniform has a register, so one is declared for the ``sampler_state`` of any other variable."""
+        if not _is_sampler_state(value):
+            return value
+        name = holder.name if holder.is_global and self.at_top_level else f"{holder.name}${len(self.globals)}"
+        uniform = replace(holder, name=name, modifiers=frozenset(), initializer=value, is_global=True)
+        self.globals.append(uniform)
+        return Read(value.place, value.type, uniform)
 
     def _needs_locals(self, static: Variable) -> bool:
         """Such a static cannot be initialised before the shader starts, so it is a plain local."""
@@ -187,7 +211,10 @@ class DeclarationChecker(CallChecker):
         return True
 
     def parameter(self, node: syntax.Declaration) -> Variable:
-        (variable,) = self.variables(node)
+        check_modifiers(node.type, "parameter")
+        (variable,) = self.variables(node, is_parameter=True)
+        if variable.initializer and not variable.is_input:
+            raise SourceError(variable.place, "an out parameter cannot have a default")
         if variable.is_output and (variable.modifiers & {"const", "uniform"}):
             raise SourceError(variable.place, "an out parameter cannot be const or uniform")
         self._bind_new(variable.place, variable.name, variable)
@@ -196,16 +223,18 @@ class DeclarationChecker(CallChecker):
     def annotations(self, nodes: Sequence[syntax.Declaration]) -> list[Variable]:
         return [variable for node in nodes for variable in self.variables(node)]
 
-    def variables(self, node: syntax.Declaration) -> Iterator[Variable]:
+    def variables(self, node: syntax.Declaration, is_parameter: bool = False) -> Iterator[Variable]:
         """One at a time, since each may be used by the next."""
         base = self._base_type(node.type)
-        modifiers = node.type.modifiers | ({"const"} if node.type.name in self._const_types else set())
+        modifiers = self._modifiers(node.type)
         for each in node.declarators:
             if base == VOID:
                 raise SourceError(each.place, f"'{each.name}' cannot be void")
             self.annotations(each.annotations)
             with self.side_effects() as effects:
                 kind, value = self._typed_value(each, base)
+            if is_parameter and effects.reads_locals:
+                raise SourceError(each.place, "a parameter's default cannot depend on another parameter")
             self.count_components(each.place, kind)
             _check_reservations(each, kind)
             details = each.semantic, each.reservations, each.annotations, value
@@ -222,7 +251,10 @@ class DeclarationChecker(CallChecker):
         if node.initializer is None or (isinstance(leaf, Object) and leaf.is_later and not is_open):
             return kind, None  # Direct3D 10's objects are passed over.
         if is_open:
-            count = sum(self.expression(item).type.size for item in _flattened(node.initializer))
+            given = [self.expression(item).type for item in _flattened(node.initializer)]
+            if not (isinstance(node.initializer, syntax.InitializerList) or isinstance(given[0], (Array, Object))):
+                raise SourceError(node.initializer.place, "an array without a size needs a list in braces")
+            count = sum(each.size for each in given)
             if not count or not kind.size or count % kind.size:
                 raise SourceError(node.initializer.place, f"{count} components do not fill an array of {kind}")
             kind = self._limited(node.place, Array(kind, count // kind.size), [kind])
@@ -244,6 +276,13 @@ def _flattened(node: syntax.Expression) -> list[syntax.Expression]:
     if isinstance(node, syntax.InitializerList):
         return [leaf for item in node.items for leaf in _flattened(item)]
     return [node]
+
+
+def _is_sampler_state(value: Expression) -> bool:
+    if isinstance(root := root_of(value), Join):
+        return bool(root.items) and all(map(_is_sampler_state, root.items))
+    parts = root.values if isinstance(root, Constant) else ()
+    return any(isinstance(each, Opaque) and isinstance(each.payload, syntax.StateBlock) for each in parts)
 
 
 def _packed(kind: Type, row_major: bool, overrides: bool) -> Type:

@@ -66,6 +66,8 @@ class ExpressionChecker(Conversions, ABC):
                 return self.convert(self.expression(node.operand), kind, is_cast=True)
             case syntax.Increment():
                 step = self._update(node, self.expression(node.target), Constant(node.place, INT, (1.0,)))
+                if isinstance(step.type, Numeric) and step.type.base == "bool":
+                    raise SourceError(node.place, f"'{node.operator * 2}' cannot be used on {step.type}")
                 step.yields_old_value = node.is_postfix
                 return step
             case syntax.Reference():
@@ -100,6 +102,8 @@ class ExpressionChecker(Conversions, ABC):
         kind = self.number(operand, f"'{node.operator}'")
         if node.operator == "~" and not kind.is_integer:
             raise SourceError(node.place, f"'~' needs a whole number, not {kind}")
+        if node.operator == "~" and not isinstance(operand, Constant):
+            self.note_need("bits")
         if node.operator == "!" or kind.base == "bool":
             kind = kind.with_base("bool" if node.operator == "!" else "int")
         return Operation(node.place, kind, node.operator, operators.UNARY[node.operator], [self.convert(operand, kind)])
@@ -117,6 +121,8 @@ class ExpressionChecker(Conversions, ABC):
             if symbol not in table:
                 raise SourceError(place, f"'{symbol}' needs whole numbers, not {kind}")
             formula = table[symbol]
+            if symbol in operators.BITWISE and not (isinstance(left, Constant) and isinstance(right, Constant)):
+                self.note_need("bits")
         return Operation(place, result, symbol, formula, [self.convert(left, kind), self.convert(right, kind)])
 
     def _conditional(self, node: syntax.Conditional) -> Expression:

@@ -1,5 +1,7 @@
 """Checks statements, functions and whole files."""
 
+import itertools
+
 from d3d2gl.hlsl import syntax
 from d3d2gl.hlsl.checked import (
     Block,
@@ -20,6 +22,7 @@ from d3d2gl.hlsl.checked import (
 from d3d2gl.hlsl.checking.conversions import part
 from d3d2gl.hlsl.checking.declarations import DeclarationChecker
 from d3d2gl.hlsl.checking.expressions import root_of
+from d3d2gl.hlsl.checking.modifiers import check_modifiers
 from d3d2gl.hlsl.checking.scopes import LaterFeature
 from d3d2gl.hlsl.types import BOOL, FLOAT, INT, VOID, Struct
 from d3d2gl.source.files import SourceError
@@ -78,6 +81,9 @@ class Checker(DeclarationChecker):
                     self._define(method, None if "static" in method.result.modifiers else owner, has_body)
 
     def _define(self, node: syntax.Function, owner: Struct | None, with_body: bool = True) -> None:
+        check_modifiers(node.result, "function")
+        if self.at_top_level and not owner and isinstance(self.declared_here(node.name), Variable):
+            raise SourceError(node.place, f"'{node.name}' is already the name of a variable")
         result = self.numbered(Variable(node.place, "return", self.resolve_type(node.result), semantic=node.semantic))
         if result.type == VOID and node.semantic:
             raise SourceError(node.place, "a void function cannot have a semantic")
@@ -89,6 +95,7 @@ class Checker(DeclarationChecker):
             parameters = [self._this(node, owner)] if owner else []
             with self.scope():
                 parameters += [self.parameter(parameter) for parameter in node.parameters]
+                _check_defaults(parameters)
                 body = node.body if with_body else None
                 function = _merged(overloads, Function(node.place, node.name, parameters, result), body is not None)
                 if body:
@@ -230,6 +237,14 @@ class Checker(DeclarationChecker):
         value = self.convert(self.expression(node.value), result.type, f"the result of {name}")
         copy = self.assign(place, Read(place, result.type, result), value, syntax.Name(place, "return"))
         return Block(place, [Evaluate(place, copy), jump])
+
+
+def _check_defaults(parameters: list[Variable]) -> None:
+    """An entry point's uniforms may have defaults anywhere, since ``compile`` counts only those."""
+    plain = [each for each in parameters if "uniform" not in each.modifiers and not each.semantic]
+    for earlier, later in itertools.pairwise(plain):
+        if earlier.initializer and not later.initializer:
+            raise SourceError(later.place, f"'{later.name}' needs a default, since '{earlier.name}' before it has one")
 
 
 def _merged(overloads: list[Function], new: Function, has_body: bool) -> Function:
