@@ -80,6 +80,8 @@ class Function:
     """The operations in its body that only some targets have."""
     may_lack_result: bool = False
     """That is an error only if its end can still be reached once the constants are known."""
+    is_doubtful: bool = False
+    """It has code that is wrong unless the constants remove it, such as ``&`` on variables."""
     later_feature: SourceError | None = None
     """What it uses of model 4. That is no error in a file whose Direct3D 9 shaders do not call it."""
 

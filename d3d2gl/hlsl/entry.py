@@ -59,7 +59,7 @@ def check(entry: Entry) -> None:
 def _is_suspect(function: Function, entry: Entry) -> bool:
     may_recurse = any(callee.result.serial >= function.result.serial for callee in function.effects.calls)
     may_lack_means = function.effects.sampler_count or function.needs - entry.target.ops
-    return bool(may_recurse or may_lack_means or function.fault() or function.may_lack_result)
+    return bool(may_recurse or may_lack_means or function.is_doubtful or function.fault() or function.may_lack_result)
 
 
 def lower(entry: Entry, lowering: ShaderLowering) -> Interface:

@@ -102,14 +102,15 @@ class Macros:
         result: list[Token] = []
         has_left = False  # Whether ## has a token on its left, as an empty argument gives none.
         for before, token, after in zip(texts, macro.body, texts[2:], strict=False):
-            if token.text == "##" or (token.text == "#" and after in given):
+            if token.text == "##" or (token.text == "#" and after.isidentifier()):
                 continue
-            if token.text not in given:
+            if before == "#" and token.text.isidentifier():
+                piece = [use.respelled(_quoted(spelled(given.get(token.text, [token]))))]
+                self._count(len(piece[0].text), use)  # Quoting a string doubles its backslashes.
+            elif token.text not in given:
                 piece = [Token(use.file, use.offset, token.text, token.follows_space if result else use.follows_space)]
-            elif before == "#":
-                piece = [use.respelled(_quoted(spelled(given[token.text])))]
-            else:
-                piece = given[token.text] if "##" in (before, after) else self.expand(given[token.text], depth + 1)
+            else:  # Unlike C's preprocessor, Microsoft's also expands an argument that it pastes.
+                piece = self.expand(given[token.text], depth + 1)
             if before == "##" and has_left and piece:
                 piece = [*self._pasted(result.pop(), piece[0]), *piece[1:]]
             has_left = bool(piece) or (has_left and before == "##")

@@ -170,10 +170,10 @@ def test_a_sampler_state_need_not_be_a_parameter(device, declarations, arguments
 
 
 @pytest.mark.parametrize("is_binary", [False, True])
-def test_a_parameter_chooses_from_a_static_array(device, is_binary):
-    source = """int which = 1;  float4 Main(uniform float red) : COLOR { return float4(red, 1, 0, 1); }
-        static PixelShader shaders[] = { compile ps_2_0 Main(1), compile ps_2_0 Main(0) };
-        technique { pass { PixelShader = (shaders[which]); } }"""
+def test_a_parameter_chooses_from_a_static_array_where_minus_one_means_the_first(device, is_binary):
+    source = """int count;  float4 Main(uniform float red) : COLOR { return float4(red, 1, 0, 1); }
+        static PixelShader shaders[] = { compile ps_2_0 Main(0), compile ps_2_0 Main(1) };
+        technique { pass { PixelShader = (shaders[count - 1]); } }"""
     with in_pass(D3DXCreateEffect(device, compiled(source) if is_binary else source)[0]):
         fill(device, WHITE)
     assert pixel(device) == GREEN
@@ -209,3 +209,9 @@ def test_what_the_model_cannot_do_is_refused_at_once(device, value, cause):
     source = f"int n; sampler maps[2]; float4 Main() : COLOR {{ return {value}; }}"
     with pytest.raises(D3DError, match=cause):
         D3DXCreateEffect(device, source + "technique { pass { PixelShader = compile ps_3_0 Main(); } }")
+
+
+def test_a_state_may_be_as_deep_as_other_code(device):
+    source = f"float one = 1; technique {{ pass {{ AlphaRef = ({' + '.join(['one / 8'] * 800)}); }} }}"
+    with in_pass(D3DXCreateEffect(device, source)[0]):
+        assert device.GetRenderState(D3DRS_ALPHAREF) == 100

@@ -53,6 +53,7 @@ def test_warnings_come_back_in_errors():
         ("", "return float4(t.xyz);", "4 components, but 3"),
         ("", "float a[t.x];", "must be a constant"),
         ("", "return t[4];", "outside float4"),
+        ("float a[2];", "return a[2];", "index 2 is outside"),
         ("", "if (t) t++;", "must be a scalar"),
         ("", "break;", "outside any loop"),
         ("", "if (t.x) return 1;", "not every path"),
@@ -127,3 +128,8 @@ def test_deep_code_compiles_and_leaves_python_as_it_was():
     before = sys.getrecursionlimit(), gc.isenabled()
     assert compiled(pixel_shader(f"return {'(' * 900}t{')' * 900};"))[0] == compiled(pixel_shader("return t;"))[0]
     assert (sys.getrecursionlimit(), gc.isenabled()) == before
+
+
+def test_quoting_cannot_grow_without_end():
+    with pytest.raises(D3DError, match="more than 1048576 tokens"):
+        compiled("#define S(a) #a\n#define Q(a) S(a)\n" + "Q(" * 30 + "a" + ")" * 30)

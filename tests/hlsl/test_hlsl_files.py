@@ -55,6 +55,8 @@ def test_a_handler_supplies_a_main_file_that_is_not_on_disk():
         ("#define S(x) #x\nS(a + b)", '"a + b"'),
         ("#define A A B\n#define B A\nA", "A A"),
         ("#define F(x) [x]\n#define G F\nG(1) F", "[ 1 ] F"),
+        ("#define R(n) c##n\n#define FIRST 12\nR(FIRST)", "c12"),
+        ("#define S(a) #a #b\nS(x)", '"x" "b"'),
         ("#define J(a, b) a ## b\nJ(x, ) J(, y) J(1, 2) J(+, =)", "x y 12 +="),
         ("#define F(a, b) b a\nF((1, 2),\n#if 1\n3\n#endif\n)", "3 (1, 2)"),
         ("#define HAS defined(X)\n#define X\n#if HAS\nyes\n#endif", "yes"),

@@ -17,7 +17,8 @@ from d3d2gl.d3dx.shaders.assembly import assembled_block
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.sources import source_errors
 from d3d2gl.hlsl import Unit, checked, syntax, types
-from d3d2gl.source.files import SourceError
+from d3d2gl.hlsl.room import room_to_compile
+from d3d2gl.source.files import Place, SourceError
 
 _NUMBER_BASES = {"bool": D3DXPT_BOOL, "int": D3DXPT_INT, "uint": D3DXPT_INT}
 _CLASSES = {"scalar": D3DXPC_SCALAR, "vector": D3DXPC_VECTOR, "matrix": D3DXPC_MATRIX_ROWS}
@@ -28,7 +29,7 @@ _DWORD, _FLOAT = Type(D3DXPC_SCALAR, D3DXPT_INT, 1, 1), Type(D3DXPC_SCALAR, D3DX
 
 
 def read_source(unit: Unit, origin: str) -> Description:
-    with source_errors():
+    with source_errors(), room_to_compile(Place(unit.files[0], 0)):
         return _Reader(unit).description(origin)
 
 

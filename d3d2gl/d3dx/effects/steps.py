@@ -50,7 +50,7 @@ def source_of(assignment: Assignment, find: Find) -> tuple[Feed, Type]:
 
     def select() -> Parameter:
         index = conversions.whole(position.read()[0])
-        if element := parameter.element(index):
+        if element := parameter.element(0 if index == -1 else index):  # Effects rely on that for `count - 1`.
             return element
         cause = failure(E_FAIL, f"{assignment.state.name} is set to element {index} of {parameter}")
         raise OutOfRange(cause.hresult, cause.message)

@@ -68,7 +68,7 @@ def conversion_cost(source: Type, target: Type) -> int | None:
     cost += _RESHAPED * (source.shape != target.shape) + abs(source.size - target.size)
     if source.base == target.base:
         return cost
-    if source.is_integer != target.is_integer or "bool" in (source.base, target.base):
+    if source.is_integer != target.is_integer or target.base == "bool":
         cost += _OTHER_FAMILY
     cost += _WIDENED if BASES.index(target.base) > BASES.index(source.base) else _NARROWED
     return cost + (target.base not in ("int", "float"))

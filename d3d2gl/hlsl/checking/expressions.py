@@ -103,7 +103,7 @@ class ExpressionChecker(Conversions, ABC):
         if node.operator == "~" and not kind.is_integer:
             raise SourceError(node.place, f"'~' needs a whole number, not {kind}")
         if node.operator == "~" and not isinstance(operand, Constant):
-            self.note_need("bits")
+            self.note_doubt()
         if node.operator == "!" or kind.base == "bool":
             kind = kind.with_base("bool" if node.operator == "!" else "int")
         return Operation(node.place, kind, node.operator, operators.UNARY[node.operator], [self.convert(operand, kind)])
@@ -122,7 +122,7 @@ class ExpressionChecker(Conversions, ABC):
                 raise SourceError(place, f"'{symbol}' needs whole numbers, not {kind}")
             formula = table[symbol]
             if symbol in operators.BITWISE and not (isinstance(left, Constant) and isinstance(right, Constant)):
-                self.note_need("bits")
+                self.note_doubt()
         return Operation(place, result, symbol, formula, [self.convert(left, kind), self.convert(right, kind)])
 
     def _conditional(self, node: syntax.Conditional) -> Expression:
@@ -176,7 +176,10 @@ class ExpressionChecker(Conversions, ABC):
             return Element(node.place, element, operand, self.convert(index, INT))
         assert isinstance(number := index.values[0], float)
         if not 0 <= (start := int(number) * element.size) < max(kind.size, 1):
-            raise SourceError(index.place, f"the index {number:.0f} is outside {kind}")
+            if not isinstance(kind, Array):
+                raise SourceError(index.place, f"the index {number:.0f} is outside {kind}")
+            self.note_doubt()  # One source may serve several lengths, with a test that keeps this from being reached.
+            return Element(node.place, element, operand, index)
         return part(operand, element, range(start, start + element.size), node.place)
 
     def _assignment(self, node: syntax.Assignment, target: Expression, value: Expression) -> Expression:

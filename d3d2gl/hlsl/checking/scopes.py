@@ -109,6 +109,10 @@ class Scopes:
         if op and self.function:
             self.function.needs.add(op)
 
+    def note_doubt(self) -> None:
+        if self.function:
+            self.function.is_doubtful = True
+
     def note_call(self, function: Function) -> None:
         self._effects.calls[function] = None
 

@@ -87,6 +87,8 @@ class ExpressionParser(Cursor, ABC):
 
     def _unary(self) -> syntax.Expression:
         token = self.token
+        if token.text == "-" and self.peek() == str(2**31):  # Without its sign, it is too large for an int.
+            return syntax.Literal(self.take(), -float(self.take().text), "int")
         if token.text in ("-", "+", "!", "~"):
             self.descend()
             return syntax.Unary(self.take(), token.text, self._unary())
