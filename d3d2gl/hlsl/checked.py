@@ -78,6 +78,8 @@ class Function:
     effects: SideEffects = field(default_factory=SideEffects)
     needs: set[str] = field(default_factory=set)
     """The operations in its body that only some targets have."""
+    reserved: dict[Variable, None] = field(default_factory=dict)
+    """The variables with a ``register(...)`` that its body names."""
     may_lack_result: bool = False
     """That is an error only if its end can still be reached once the constants are known."""
     is_doubtful: bool = False

@@ -13,7 +13,7 @@ from d3d2gl.hlsl.ir import Components
 from d3d2gl.hlsl.lowering import Globals, ShaderLowering
 from d3d2gl.hlsl.targets import Target
 from d3d2gl.hlsl.types import Object, leaves
-from d3d2gl.hlsl.uniforms import Storage
+from d3d2gl.hlsl.uniforms import Storage, Uniforms
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,10 @@ def check(entry: Entry) -> None:
     # The position is nearly always there unread, since both stages share a structure.
     ports = [port for port in interface.inputs.values() if entry.target.is_pixel and port.usage != "position"]
     functions = [function, *function.effects.reached_functions()]
-    if not all(is_readable(port, entry.target) for port in ports) or any(
-        _is_suspect(each, entry) for each in functions
+    if (
+        not all(is_readable(port, entry.target) for port in ports)
+        or any(_is_suspect(each, entry) for each in functions)
+        or Uniforms(entry.target).may_conflict({variable for each in functions for variable in each.reserved})
     ):
         finish(entry, lowering := entry.lowering(), lower(entry, lowering))
 

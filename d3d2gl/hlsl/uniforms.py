@@ -166,6 +166,18 @@ class Uniforms:
             if (reservation.profile and reservation.profile.lower()) == profile and reservation.bank in banks
         }
 
+    def may_conflict(self, variables: Iterable[Variable]) -> bool:
+        """Whether their reservations would fail if all of them were read in full."""
+        limits = self.target.profiles[-1].register_counts
+        taken: set[Register] = set()
+        for variable in variables:
+            for bank, first in self.reservations(variable).items():
+                registers = {Register(bank, first + n) for n, _ in enumerate(layout(variable.type, bank))}
+                if not registers or registers & taken or first + len(registers) > limits.get(bank, 0):
+                    return True
+                taken |= registers
+        return False
+
     def _check_unreserved(self, storage: Storage) -> None:
         """A program would set the register that the source names, and the shader would read another."""
         variable, leaf = storage.variable, innermost(storage.variable.type)

@@ -204,9 +204,19 @@ def test_an_include_may_be_named_from_the_current_folder(device, tmp_path, monke
     assert D3DXCreateEffectFromFile(device, "fx/main.fx")[0].GetTechniqueByName("T")
 
 
-@pytest.mark.parametrize(("value", "cause"), [("n & 1", "only on constants"), ("tex2D(maps[n], 0)", "must be known")])
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        ("n & 1", "only on constants"),
+        ("tex2D(maps[n], 0)", "must be known"),
+        ("tex2D(maps[2], 0)", "index 2 is outside"),
+        ("tex2D(far, 0)", "only 16 samplers"),
+        ("a + b", "both use c1"),
+    ],
+)
 def test_what_the_model_cannot_do_is_refused_at_once(device, value, cause):
-    source = f"int n; sampler maps[2]; float4 Main() : COLOR {{ return {value}; }}"
+    source = "int n; sampler maps[2], far : register(s16); float a : register(c1), b : register(c1);"
+    source += f"float4 Main() : COLOR {{ return {value}; }}"
     with pytest.raises(D3DError, match=cause):
         D3DXCreateEffect(device, source + "technique { pass { PixelShader = compile ps_3_0 Main(); } }")
 
@@ -215,3 +225,8 @@ def test_a_state_may_be_as_deep_as_other_code(device):
     source = f"float one = 1; technique {{ pass {{ AlphaRef = ({' + '.join(['one / 8'] * 800)}); }} }}"
     with in_pass(D3DXCreateEffect(device, source)[0]):
         assert device.GetRenderState(D3DRS_ALPHAREF) == 100
+
+
+def test_an_error_names_the_unknown_word_among_several(device):
+    with pytest.raises(D3DError, match="'Gren'"):
+        D3DXCreateEffect(device, "technique { pass { ColorWriteEnable = Red | Gren; } }")

@@ -167,6 +167,9 @@ class _Reader:
         if isinstance(value, syntax.Conditional):
             results = (self._without_words(state, each) for each in (value.if_true, value.if_false))
             return syntax.Conditional(value.place, value.condition, *results)
+        if isinstance(value, syntax.Binary) and value.operator == "|":  # So that an error names the unknown word.
+            sides = (self._without_words(state, each) for each in (value.left, value.right))
+            return syntax.Binary(value.place, "|", *sides)
         number = self._word_value(state, value) if state.prefixes else None
         return value if number is None else syntax.Literal(value.place, number, "int")
 

@@ -98,6 +98,8 @@ class Scopes:
 
     def note_read(self, variable: Variable) -> None:
         self._effects.reads_locals |= not variable.is_global
+        if variable.reservations and self.function:
+            self.function.reserved[variable] = None
 
     def note_sampler_array(self, length: int) -> None:
         self._effects.sampler_count = max(self._effects.sampler_count, length)
