@@ -56,6 +56,7 @@ FEATURES = {
         "float a[1] = {v.z}; return sum(a, 1);",
         3,
     ),
+    "shared functions": ("shared float f() { return v.z; }", "return f();", 3),
     "the smallest int": ("", "return float4(-2147483648 < 0, 2147483648 > 0, 0, 0);", [1, 1]),
     "a bool is nearer to an int": ("float f(float x) { return 1; } float f(int x) { return 2; }", "return f(yes);", 2),
     "a cast can be assigned to": ("", "float4 r = v; (float2)r *= 5; return r;", [5, 10, 3, 4]),

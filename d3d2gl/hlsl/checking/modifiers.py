@@ -11,7 +11,7 @@ _REFUSED = {
     "parameter": _LINKAGES | {"static", "inline", "typedef"},
     "member": _DIRECTIONS | _LINKAGES | {"uniform", "inline"},
     "typedef": _DIRECTIONS | _LINKAGES | {"uniform", "static", "inline"},
-    "function": _DIRECTIONS | {"shared", "groupshared", "uniform", "typedef"},
+    "function": _DIRECTIONS | {"groupshared", "uniform", "typedef"},
 }
 
 
