@@ -10,7 +10,8 @@ import pytest
 def _require(missing):
     """Skips the test if anything is missing, except in CI, where nothing may go untested."""
     if missing:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{' and '.join(missing)} must be installed")
+        reason = f"{' and '.join(missing)} must be installed"
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason, allow_module_level=True)
 
 
 def require_tools(*names):

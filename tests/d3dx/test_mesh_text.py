@@ -2,13 +2,17 @@
 
 import numpy as np
 import pytest
-from fontTools.fontBuilder import FontBuilder
-from fontTools.pens.ttGlyphPen import TTGlyphPen
 from mesh_arrays import faces_of, triangles_of, vertices_of, volume_of
 from pytest import approx
+from system_tools import require_packages
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
+
+require_packages("fontTools", "manifold3d")
+
+from fontTools.fontBuilder import FontBuilder  # noqa: E402
+from fontTools.pens.ttGlyphPen import TTGlyphPen  # noqa: E402
 
 
 def glyph(*boxes, arch=False):

@@ -14,6 +14,7 @@ import sys
 import tempfile
 import traceback
 import warnings
+from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,8 @@ from d3d2gl.window import desktop
 
 #: Waiting for as long as it is told is all that ``Sleep`` does. A program implements ``ID3DXInclude`` itself.
 LEFT_OUT = {"Sleep", "ID3DXInclude"}
+if not all(map(find_spec, ["fontTools", "manifold3d"])):  # Where they are missing, test_mesh_text.py says so.
+    LEFT_OUT |= {"D3DXCreateText", "D3DXCreateTextA", "D3DXCreateTextW"}
 #: Their other methods without a capital are for d3d2gl itself.
 EXTENSIONS = {"counters", "reset_counters", "glsl", "set_merging", "pump", "poll", "post", "resize", "destroy"}
 #: How d3d2gl's own messages read. They may name an argument in words, as "the file name".
