@@ -81,7 +81,8 @@ def _installed() -> list[Face]:
     folders += [home / ".fonts", home / "Library/Fonts", Path("/Library/Fonts"), Path("/System/Library/Fonts")]
     for name, inside in (("WINDIR", "Fonts"), ("LOCALAPPDATA", "Microsoft/Windows/Fonts")):
         folders += [Path(os.environ[name], inside)] if name in os.environ else []
-    return _faces_under(*dict.fromkeys(folders))
+    # On Windows /usr/share is on the current drive, which can change.
+    return _faces_under(*dict.fromkeys(folder.absolute() for folder in folders))
 
 
 @functools.cache
