@@ -17,7 +17,7 @@ from d3d2gl.translate.records import BLOCK_SIZE
 Call = tuple[Any, ...]
 #: A burst's size, in streamed vertices. It bounds the memory, and lets the driver start while the program is calling.
 #: llvmpipe shades vertices on the calling thread, and its other threads only get their pixels after a burst.
-_BURST, _SOFTWARE_BURST = 8192, 2048
+_BURST, _SOFTWARE_BURST = 65536, 2048
 #: The range that is bound must be as long as the shader's block, for the last record too.
 _AFTER_RECORDS = bytes(BLOCK_SIZE)
 _KEPT_RECORD_CALLS = 16384
