@@ -115,6 +115,7 @@ VK_XBUTTON1: Final = 0x05
 VK_XBUTTON2: Final = 0x06
 VK_BACK: Final = 0x08
 VK_TAB: Final = 0x09
+VK_CLEAR: Final = 0x0C
 VK_RETURN: Final = 0x0D
 VK_SHIFT: Final = 0x10
 VK_CONTROL: Final = 0x11

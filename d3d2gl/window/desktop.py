@@ -43,6 +43,13 @@ class Desktop:
             window.poll()
         return window
 
+    def drop_dead_focus(self) -> None:
+        """If the window that had the keyboard is gone, nothing will report the release of what was held."""
+        if self.focus_window and self.focus_window not in self.windows:
+            self.focus_window = 0
+            self.keys = self.keys_at_message = Keys(toggled=self.keys.toggled)
+            self.raw_input.release_all()
+
     def update_cursor(self) -> None:
         """A program that reads the mouse's motion with the cursor hidden is steering a view, which has no edges."""
         readers, is_hidden = list(self.raw_input.mouse_readers), self.cursor_count < 0

@@ -102,6 +102,7 @@ class GlfwFrame:
             destroy_abandoned()
             self._catch_up()
             glfw.poll_events()
+            self._mouse.report_return()
             self._mouse.measure_motion()
 
     @_on_own_thread

@@ -1,6 +1,7 @@
 """Turns GLFW's keyboard and mouse events into Win32's messages."""
 
 import string
+import sys
 from typing import Any
 
 import glfw
@@ -37,6 +38,9 @@ _BUTTONS = {
     glfw.MOUSE_BUTTON_4: VK_XBUTTON1,
     glfw.MOUSE_BUTTON_5: VK_XBUTTON2,
 }
+#: From 0 to 9, and then the point. Macs have no Num Lock.
+_NAVIGATION = VK_INSERT, VK_END, VK_DOWN, VK_NEXT, VK_LEFT, VK_CLEAR, VK_RIGHT, VK_HOME, VK_UP, VK_PRIOR, VK_DELETE
+_WITHOUT_NUM_LOCK = {} if sys.platform == "darwin" else dict(enumerate(_NAVIGATION, glfw.KEY_KP_0))
 _LOCKS = {VK_CAPITAL: glfw.MOD_CAPS_LOCK, VK_NUMLOCK: glfw.MOD_NUM_LOCK}
 
 
@@ -57,6 +61,7 @@ def _control_character(key: int, modifiers: int) -> str:
 
 def forward_input(handle: Any, queue: MessageQueue) -> None:
     """The mouse's motion is left to the frame."""
+    pressed_as: dict[int, int] = {}  # Num Lock may change while a key is down.
 
     def on_key(_: Any, key: int, scancode: int, action: int, modifiers: int) -> None:
         code = virtual_key(key, glfw.get_key_name(key, scancode)) if key != glfw.KEY_UNKNOWN else None
@@ -64,8 +69,11 @@ def forward_input(handle: Any, queue: MessageQueue) -> None:
             return
         place = KEYPAD_ENTER if key == glfw.KEY_KP_ENTER else SCAN_CODES.get(_BY_PLACE.get(key, code), 0)
         if action == glfw.RELEASE:
-            queue.post(MSG(WM_KEYUP, code), place)
+            queue.post(MSG(WM_KEYUP, pressed_as.pop(key, code)), place)
             return
+        if action == glfw.PRESS:
+            pressed_as[key] = code if modifiers & glfw.MOD_NUM_LOCK else _WITHOUT_NUM_LOCK.get(key, code)
+        code = pressed_as.get(key, code)
         if code not in _LOCKS:  # Systems differ in whether a lock key's own event shows its effect.
             queue.set_locks({lock: bool(modifiers & bit) for lock, bit in _LOCKS.items()})
         queue.post(MSG(WM_KEYDOWN, code, repeat=action == glfw.REPEAT), place)

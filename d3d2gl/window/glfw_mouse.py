@@ -23,16 +23,25 @@ class Mouse:
         self._measured_at: tuple[float, float] | None = None
         #: A locked mouse has no bounds for GLFW. Messages have it this far from there, which keeps it in the window.
         self._offset = (0, 0)
+        #: The place of GLFW's last event, and whether the cursor has since been put somewhere else.
+        self._last_reported: tuple[float, ...] = ()
+        self._was_put_elsewhere = False
         glfw.set_cursor_pos_callback(handle, self._on_move)
         queue.move_mouse(*geometry.to_client(*glfw.get_cursor_pos(handle)))
 
     def _on_move(self, _: Any, *position: float) -> None:
+        self._last_reported, self._was_put_elsewhere = position, False
         x, y = free_x, free_y = self._geometry.to_client(*position)
         if self._mode == glfw.CURSOR_DISABLED:
             width, height = self._geometry.client
             x, y = min(max(x + self._offset[0], 0), width - 1), min(max(y + self._offset[1], 0), height - 1)
             self._offset = x - free_x, y - free_y
         self._queue.post(MSG(WM_MOUSEMOVE, x=x, y=y))
+
+    def report_return(self) -> None:
+        """GLFW drops an event at the place of its last, which is where a steady hand takes a re-centred cursor."""
+        if self._was_put_elsewhere and glfw.get_cursor_pos(self._handle) == self._last_reported:
+            self._on_move(self._handle, *self._last_reported)
 
     def measure_motion(self) -> None:
         """For DirectInput. Asking sees the mouse outside the window too, where it sends no events."""
@@ -74,6 +83,7 @@ class Mouse:
         self._was_moved_unseen = not self._is_visible and glfw.get_platform() == glfw.PLATFORM_WAYLAND
         self._settle_mode()
         self._jump(glfw.set_cursor_pos, *self._geometry.to_screen(x, y))
+        self._was_put_elsewhere = glfw.get_cursor_pos(self._handle) != self._last_reported
 
     def set_image(self, rgba: NDArray[np.uint8], hot_x: int, hot_y: int) -> None:
         height, width = rgba.shape[:2]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 #: Windows' defaults: the milliseconds between a double click's presses, and the side of the square that holds both.
 DOUBLE_CLICK_TIME, DOUBLE_CLICK_SIDE = 500, 4
-_QUEUE_LIMIT = 10_000  # For programs that never pump
+QUEUE_LIMIT = 10_000  # For programs that never pump
 
 
 class MessageQueue:
@@ -26,7 +26,7 @@ class MessageQueue:
         self.desktop = desktop
         self._window, self._window_id = weakref.ref(window), id(window)
         self._double_clicks = double_clicks
-        self._waiting: deque[MSG] = deque(maxlen=_QUEUE_LIMIT)
+        self._waiting: deque[MSG] = deque(maxlen=QUEUE_LIMIT)
         self._first_click: MSG | None = None
         self._last_pressed = 0
         self.mouse = (0, 0)

@@ -36,6 +36,12 @@ class RawInput:
             self.mouse[FIRST_BUTTON + number] = value
             _report(self.mouse_readers, {FIRST_BUTTON + number: value})
 
+    def release_all(self) -> None:
+        for scan_code in range(len(self.keyboard)):
+            self.set_key(scan_code, False)
+        for number in range(len(self.mouse) - FIRST_BUTTON):
+            self.set_button(number, False)
+
     def move(self, x: int = 0, y: int = 0, wheel: int = 0) -> None:
         if changes := {axis: step for axis, step in ((X_AXIS, x), (Y_AXIS, y), (WHEEL, wheel)) if step}:
             for axis, step in changes.items():

@@ -83,13 +83,21 @@ def GetWindowRect(hWnd: Window | int) -> RECT:
     return RECT(x - left, y - top, x + width + right, y + height + bottom)
 
 
+def _screen_size() -> tuple[int, int]:
+    for window in list(desktop.current.windows.values()):
+        if window.is_fullscreen:
+            return window.client_size
+    mode = display.desktop_mode()
+    return mode.width, mode.height
+
+
 def GetSystemMetrics(nIndex: int) -> int:
     """Zero for what does not exist, as on Windows."""
     index = integer(nIndex, "nIndex")
     if index in (SM_CXSCREEN, SM_CXFULLSCREEN, SM_CXVIRTUALSCREEN):
-        return display.desktop_mode().width
+        return _screen_size()[0]
     if index in (SM_CYSCREEN, SM_CYFULLSCREEN, SM_CYVIRTUALSCREEN):
-        return display.desktop_mode().height
+        return _screen_size()[1]
     return _METRICS.get(index, 0)
 
 

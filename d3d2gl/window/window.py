@@ -1,6 +1,7 @@
 """The window that stands in for an ``HWND``."""
 
 import threading
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -15,7 +16,7 @@ from d3d2gl.window.codes import *
 from d3d2gl.window.frames import Frame, VirtualFrame
 from d3d2gl.window.host import HostWindow
 from d3d2gl.window.macros import MAKELPARAM
-from d3d2gl.window.message_queue import MessageQueue
+from d3d2gl.window.message_queue import QUEUE_LIMIT, MessageQueue
 from d3d2gl.window.messages import MSG, Messages
 from d3d2gl.window.systems import load_glfw
 
@@ -64,12 +65,16 @@ class Window(HostWindow):
         self.procedure = procedure
         self._thread = threading.current_thread()
         self._desktop = desktop.current
+        self._desktop.drop_dead_focus()  # The last window may have been dropped, and not destroyed.
         self.queue = MessageQueue(self._desktop, self, double_clicks)
         self.is_virtual = self._desktop.is_virtual
         self.is_open = True
         #: What arrived before the last ``pump``, and whether the client area's size changed.
         self.messages: list[MSG] = []
         self.resized = False
+        #: What is to become those two. If the window has its own loop, it waits for that when another fetches it.
+        self._unread: deque[MSG] = deque(maxlen=QUEUE_LIMIT)
+        self._has_unread_size = self._has_own_loop = False
         #: The argument of the ``PostQuitMessage`` that ended the loop.
         self.exit_code = 0
         self._frame: Frame
@@ -100,31 +105,37 @@ class Window(HostWindow):
         if self._desktop.is_cursor_locked:  # The program may have dropped its mouse without a Release.
             self._desktop.update_cursor()
         self._frame.poll(at_once=True)
-        self._fetch()
+        self._has_own_loop = True
+        self._fetch(publish=True)
         for other in list(self._desktop.windows.values()):  # As on Windows, one loop serves every procedure.
             if other is not self and other.procedure and other._thread is threading.current_thread():
-                other._fetch()
+                other._fetch(publish=not other._has_own_loop)
         if self._desktop.quit_code is not None:
             self.exit_code, self._desktop.quit_code = self._desktop.quit_code, None
             self.messages.append(MSG(WM_QUIT, wParam=self.exit_code))
             return False
         return self.is_open
 
-    def _fetch(self) -> None:
+    def _fetch(self, publish: bool) -> None:
         if self._frame.is_lost:
             self.destroy()
         size, state = self.client_size, self._frame.size_state()
-        self.resized = size != self._reported_size
-        if self.resized or state != self._reported_state:
+        self._has_unread_size |= size != self._reported_size
+        if (size, state) != (self._reported_size, self._reported_state):
             self._reported_size, self._reported_state = size, state
             self.queue.append(self._size_message())
         self._desktop.keys_at_message = self._desktop.keys
-        self.messages = Messages(self._desktop, self.queue.take())
-        for message in self.messages:  # ``destroy`` adds to them.
+        arrived = self.queue.take()
+        self._unread += arrived
+        if publish:
+            self.messages, self.resized = Messages(self._desktop, self._unread), self._has_unread_size
+            self._unread.clear()
+            self._has_unread_size = False
+        for message in Messages(self._desktop, arrived):
             if self.is_open:
                 self.send(message)
-                if not self.is_open:
-                    self.messages += self.queue.take()
+                if publish and not self.is_open:
+                    self.messages += self.queue.take()  # ``destroy`` has added to them.
 
     def _size_message(self) -> MSG:
         (width, height), state = self._reported_size, self._reported_state
@@ -172,6 +183,7 @@ class Window(HostWindow):
                 self._reported_state = SIZE_RESTORED
                 self._desktop.windows.pop(id(self), None)
                 frame.destroy()
+            self._desktop.drop_dead_focus()
 
     @property
     def client_size(self) -> tuple[int, int]:
@@ -216,6 +228,10 @@ class Window(HostWindow):
     @property
     def windowed_size(self) -> tuple[int, int]:
         return self._size_before_fullscreen or self.client_size
+
+    @property
+    def is_fullscreen(self) -> bool:
+        return self._size_before_fullscreen is not None
 
     def enter_fullscreen(self, width: int, height: int, refresh_rate: int) -> None:
         self._size_before_fullscreen = self.windowed_size

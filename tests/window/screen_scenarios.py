@@ -69,6 +69,25 @@ def keyboard_and_mouse():
 
 
 @scenario
+def a_recentred_cursor_reports_equal_steps():
+    window = open_window()
+    ShowCursor(False)
+    for _ in range(3):
+        SetCursorPos(100, 50)
+        window.pump()
+        x.xdotool("mousemove_relative", 5, 0)
+        expect(GetCursorPos, POINT(105, 50))
+
+
+@scenario
+def the_keypad_follows_num_lock():
+    window, four, num_lock = open_window(), 83, 77  # Key codes, since xdotool would set Num Lock to suit a name
+    x.xdotool("keydown", four, "key", num_lock, "keyup", four, "key", four)
+    left = [MSG(WM_KEYUP, key) for key in (VK_NUMLOCK, VK_LEFT, VK_NUMPAD4)]
+    assert [HIWORD(each.lParam) & 0x1FF for each in expect_messages(window, *left)[1:]] == [DIK_NUMPAD4] * 2
+
+
+@scenario
 def high_dpi_enlarges_the_window_and_keeps_its_units():
     x.set_dpi(144)
     window = open_window(size=(201, 100))

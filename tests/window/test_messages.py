@@ -145,6 +145,37 @@ def test_the_window_with_the_capture_gets_the_mouse(window):
     assert delivered(window) == [(WM_MOUSEMOVE, 0, 0x20001), (WM_CAPTURECHANGED, 0, 0)] and GetCapture() is None
 
 
+def test_each_loop_sees_its_own_messages_though_another_fetched_them(clock):
+    windows = first, second = Window(procedure=DefWindowProc), Window(procedure=DefWindowProc)
+    first.pump(), second.pump()
+    first.resize(100, 50), second.resize(100, 50)
+    for expected in ((True, [MSG(WM_SIZE, width=100, height=50)]), (False, [])):
+        first.pump(), second.pump()
+        assert [(window.resized, window.messages) for window in windows] == [expected] * 2
+
+
+@pytest.mark.parametrize("is_destroyed", [True, False])
+def test_what_is_held_when_a_window_goes_is_released(clock, is_destroyed):
+    launcher, keyboard = Window(), DirectInput8Create().CreateDevice(GUID_SysKeyboard)
+    keyboard.SetDataFormat(c_dfDIKeyboard), keyboard.Acquire()
+    launcher.post(MSG(WM_KEYDOWN, VK_RETURN)), launcher.post(MSG(WM_LBUTTONDOWN))
+    assert keyboard.GetDeviceState()[DIK_RETURN]
+    if is_destroyed:
+        launcher.destroy()
+    del launcher
+    assert Window().pump()
+    assert [GetAsyncKeyState(key) & 0x8000 for key in (VK_RETURN, VK_LBUTTON)] == [0, 0]
+    assert not keyboard.GetDeviceState()[DIK_RETURN]
+
+
+def test_full_screen_is_the_screens_size(window):
+    parameters = D3DPRESENT_PARAMETERS(640, 480, D3DFMT_X8R8G8B8, SwapEffect=D3DSWAPEFFECT_DISCARD)
+    device = Direct3DCreate9().CreateDevice(0, D3DDEVTYPE_HAL, window, D3DCREATE_HARDWARE_VERTEXPROCESSING, parameters)
+    assert (GetSystemMetrics(SM_CXSCREEN), GetSystemMetrics(SM_CYSCREEN)) == (640, 480)
+    device.Release()
+    assert GetSystemMetrics(SM_CXSCREEN) == 1920
+
+
 def test_metrics_and_rectangles(window):
     mode = Direct3DCreate9().GetAdapterDisplayMode(0)
     assert [GetSystemMetrics(index) for index in (SM_CXSCREEN, SM_CYSCREEN, 9999)] == [mode.Width, mode.Height, 0]
