@@ -3,7 +3,7 @@
 from d3d2gl.api.names import *
 from d3d2gl.backend import views
 from d3d2gl.backend.calls import Call
-from d3d2gl.backend.context import TABLE_UNIT, Context
+from d3d2gl.backend.context import FIRST_VERTEX_UNIT, TABLE_UNIT, Context
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
 from d3d2gl.backend.samplers import Samplers, read_states
@@ -53,6 +53,8 @@ class TextureUnits:
         srgb_state = self._srgb_states[unit] = self._states[number][D3DSAMP_SRGBTEXTURE]
         if texture.ready_as is None or texture.is_srgb != srgb_state:
             texture = self._prepared(texture, number)
+        if unit >= FIRST_VERTEX_UNIT and texture.has_unawaited_draws:
+            texture.await_draws("texture")
         self._bind_sampler(unit, number, texture)
         is_plain = texture is self._textures[number] and texture.is_srgb == srgb_state
         self._suitable[unit] = texture.ready_as if is_plain and texture.ready_as else _NOTHING

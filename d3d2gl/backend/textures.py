@@ -95,6 +95,8 @@ class Texture:
         #: Where a multisampled one is resolved, if it cannot be on the way to its destination.
         self.resolved: Image | None = None
         self.framebuffers: dict[Texels, Handle] = {}
+        #: Whether it was drawn to since ``await_draws``.
+        self.has_unawaited_draws = False
         self._is_allocated = False
         self._base_level = 0
         self._mips_stale = False
@@ -141,6 +143,16 @@ class Texture:
     @property
     def byte_count(self) -> int:
         return sum(texels.slice_pitch * texels.depth for texels in self.images) * max(self.samples, 1)
+
+    def await_draws(self, reason: str) -> None:
+        """Precedes a read that llvmpipe may make on the calling thread.
+
+        Its ``lp_setup_is_resource_referenced`` stops at the first waiting scene that uses the texture. If that one
+        only samples it, a later one that draws to it is not waited for.
+        """
+        if self.is_target and self.context.driver.is_software:
+            self.context.calls.add((self.context.gl.Finish,), reason)
+        self.has_unawaited_draws = False
 
     def bind_for_editing(self, reason: str) -> None:
         self.context.bind_texture(SCRATCH_UNIT, self.target, self.handle, reason)
@@ -300,7 +312,7 @@ class Image(NamedTuple):
         texture = self.texture
         if texture.stale:
             texture.upload()
-        self.texels.drawn_to = True
+        self.texels.drawn_to = texture.has_unawaited_draws = True
         texture.outdate_twins()
         if texture.generates_mips and not self.texels.level:
             texture.changed(mips_too=True)
@@ -347,6 +359,7 @@ def blit(source: Image, source_box: Box, target: Image, target_box: Box, smooth:
     """One ``glBlitFramebuffer``, between images that OpenGL can blit."""
     context, pixel_format = source.texture.context, source.texture.format
     source.texture.upload_part(source.texels, source_box)
+    source.texture.await_draws("copy")
     target.will_draw()
     reading = bind_framebuffer(GL_READ_FRAMEBUFFER, source.framebuffer("copy"))
     drawing = bind_framebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer("copy"))

@@ -36,6 +36,7 @@ def _download(image: Image, memory: NDArray[Any], layout: int, component_type: i
     """OpenGL pads rows to four bytes, as ``Texels`` does, so it can write in place."""
     texture, texels = image = _resolved(image)
     texture.upload()
+    texture.await_draws("read back")
     texture.bind_for_editing("read back")
     texture.context.gl.GetTexImage(
         texture.face_target(texels), texels.level, layout, component_type, memory.ctypes.data

@@ -8,6 +8,8 @@ import random
 import pytest
 from drawing import *
 
+from d3d2gl.d3dx import D3DXAssembleShader
+
 COLORS = BLACK, WHITE, RED, GREEN, BLUE, YELLOW, CYAN, MAGENTA
 
 
@@ -106,3 +108,40 @@ def test_a_draw_from_a_texture_to_itself_is_seen_by_later_reads_of_every_level(d
     for srgb in False, True:
         sampler_states(device, SRGBTEXTURE=srgb, MIPFILTER=D3DTEXF_POINT, MAXMIPLEVEL=2)
         assert sample(device, texture, 0, 0, 0) == CYAN
+
+
+def read_back(device, texture, spare):
+    return read(device, texture.GetSurfaceLevel(0))
+
+
+def read_a_copy(device, texture, spare):
+    device.StretchRect(texture.GetSurfaceLevel(0), None, spare, None)
+    return read(device, spare)
+
+
+def read_in_a_vertex_shader(device, texture, spare):
+    device.SetTexture(D3DVERTEXTEXTURESAMPLER0, texture)
+    vertex = "vs_3_0\ndcl_position v0\ndcl_2d s0\ndcl_position o0\ndcl_color o1\nmov o0, v0\ntexldl o1, c0, s0"
+    device.SetVertexShader(device.CreateVertexShader(D3DXAssembleShader(vertex)[0]))
+    device.SetVertexShaderConstantF(0, floats(0.99, 0.99, 0, 0), 1)
+    device.SetPixelShader(device.CreatePixelShader(D3DXAssembleShader("ps_3_0\ndcl_color v0\nmov oC0, v0")[0]))
+    draw(device, D3DFVF_XYZ, [floats(x, y, 0) for y in (2, -2) for x in (-2, 2)])
+    device.SetVertexShader(None), device.SetPixelShader(None), device.SetTexture(D3DVERTEXTEXTURESAMPLER0, None)
+    return read(device)
+
+
+@pytest.mark.parametrize("look", [read_back, read_a_copy, read_in_a_vertex_shader])
+def test_a_target_that_was_sampled_and_then_drawn_to_shows_the_drawing(device, look):
+    side, back = 512, device.GetRenderTarget(0)  # Large, so that the driver is still busy with the sampling
+    ping, pong, spare = target_texture(device, side), new_target(device, side), new_target(device, side)
+    device.SetDepthStencilSurface(None)
+    for color in COLORS:
+        device.SetRenderTarget(0, pong)
+        for _ in range(3):
+            show(device, ping, rect=(0, 0, side, side))
+        device.SetTexture(0, None)
+        device.SetRenderTarget(0, ping.GetSurfaceLevel(0))
+        fill(device, color, (0, 0, side, side))
+        device.SetRenderTarget(0, back)
+        fill(device, BLACK)
+        assert (look(device, ping, spare) == color).all()
