@@ -3,11 +3,13 @@
 import contextlib
 import itertools
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import D3DError, invalid_call
 from d3d2gl.api.names import *
+from d3d2gl.api.struct_base import Struct
+from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.drawing2d.device_state import DeviceUser
 from d3d2gl.d3dx.interfaces import Interface, released
 from d3d2gl.d3dx.textures.filters import read_filter
@@ -16,6 +18,8 @@ from d3d2gl.d3dx.textures.names import *
 from d3d2gl.d3dx.textures.requirements import closest_format
 from d3d2gl.d3dx.textures.transfer import pixel_format
 from d3d2gl.observer import tolerate
+
+_Desc = TypeVar("_Desc", bound=Struct)
 
 
 class _Scene(NamedTuple):
@@ -62,15 +66,20 @@ def _levels_from(surface: Interface, held: contextlib.ExitStack) -> list[Interfa
     return [surface]
 
 
-class Offscreen(DeviceUser):
+class Offscreen(DeviceUser, Generic[_Desc]):
     """``_borrow``, then any number of ``_begin`` and ``_end``, then ``_give_back``."""
 
-    def __init__(self, device: Interface, size: tuple[int, int], colour_format: int, depth_format: int | None) -> None:
+    def __init__(self, device: Interface, desc: _Desc, size: tuple[int, int]) -> None:
         super().__init__(device)
-        self._size, self._format, self._depth_format = size, colour_format, depth_format
+        self._desc, self._size, self._format = desc, size, desc.Format
+        self._depth_format = desc.DepthStencilFormat if desc.DepthStencil else None
         self._made: dict[Any, Interface] = {}
         self._loan: contextlib.ExitStack | None = None
         self._scene: _Scene | None = None
+
+    @explained
+    def GetDesc(self) -> _Desc:
+        return type(self._desc).from_buffer_copy(self._desc)
 
     def _drop_device_objects(self) -> None:
         self._give_back()

@@ -21,19 +21,13 @@ class D3DXRTE_DESC(Struct):
     DepthStencilFormat: Dword
 
 
-class ID3DXRenderToEnvMap(Offscreen):
+class ID3DXRenderToEnvMap(Offscreen[D3DXRTE_DESC]):
     """The program always draws the six faces of a cube. ``End`` makes the other kinds of map from them."""
 
     def __init__(self, pDevice: Interface, desc: D3DXRTE_DESC) -> None:
-        depth_format = desc.DepthStencilFormat if desc.DepthStencil else None
-        super().__init__(pDevice, (desc.Size, desc.Size), desc.Format, depth_format)
-        self._desc = desc
+        super().__init__(pDevice, desc, (desc.Size, desc.Size))
         self._cube: Interface = None
         self._flat_maps: dict[FlatMap, Interface] = {}
-
-    @explained
-    def GetDesc(self) -> D3DXRTE_DESC:
-        return D3DXRTE_DESC.from_buffer_copy(self._desc)
 
     @explained
     def BeginCube(self, pCubeTex: Interface) -> int:

@@ -23,17 +23,11 @@ class D3DXRTS_DESC(Struct):
     DepthStencilFormat: Dword
 
 
-class ID3DXRenderToSurface(Offscreen):
+class ID3DXRenderToSurface(Offscreen[D3DXRTS_DESC]):
     """Draws a scene into any surface, with a depth surface of its own, and then puts the program's targets back."""
 
     def __init__(self, pDevice: Interface, desc: D3DXRTS_DESC) -> None:
-        depth_format = desc.DepthStencilFormat if desc.DepthStencil else None
-        super().__init__(pDevice, (desc.Width, desc.Height), desc.Format, depth_format)
-        self._desc = desc
-
-    @explained
-    def GetDesc(self) -> D3DXRTS_DESC:
-        return D3DXRTS_DESC.from_buffer_copy(self._desc)
+        super().__init__(pDevice, desc, (desc.Width, desc.Height))
 
     @explained
     def BeginScene(self, pSurface: Interface, pViewport: Any = None) -> int:
