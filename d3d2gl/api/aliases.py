@@ -1,0 +1,28 @@
+"""Names for the kinds of argument that the calling convention allows, for annotations."""
+
+import ctypes
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, SupportsFloat, SupportsIndex, TypeAlias
+
+import numpy as np
+
+#: ``NULL``.
+Null: TypeAlias = None | Literal[0]
+#: A count, an index, flags or a member of an enumeration.
+Integer: TypeAlias = "SupportsIndex | ctypes._SimpleCData[Any]"
+#: A ``float``, or a state that may hold one.
+Real: TypeAlias = "SupportsFloat | SupportsIndex | ctypes._SimpleCData[Any]"
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+    #: Memory: bytes, an array, a view, or anything of ctypes or numpy, also behind ``byref`` or ``pointer``.
+    Data: TypeAlias = ReadableBuffer | np.ndarray[Any, Any] | ctypes._CArgObject
+else:
+    Data = bytes | bytearray | memoryview | np.ndarray | ctypes.Structure | ctypes.Array
+#: A vector, a matrix, a colour or an array of numbers: in memory, or as a sequence, which may be nested.
+Numbers: TypeAlias = Data | Sequence[Any]
+#: A structure or an array of them. A tuple of its fields does too, as does another library's structure.
+Struct: TypeAlias = Data | Sequence[Any]
+Text: TypeAlias = "str | bytes | ctypes.Array[Any] | ctypes.c_char_p | ctypes.c_wchar_p"
+FileName: TypeAlias = "Text | os.PathLike[str]"
