@@ -8,6 +8,7 @@ from d3d2gl.d3dx.drawing2d import *
 from d3d2gl.d3dx.effects import *
 from d3d2gl.d3dx.general import *
 from d3d2gl.d3dx.groups import *
+from d3d2gl.d3dx.iids import *
 from d3d2gl.d3dx.maths import *
 from d3d2gl.d3dx.meshes import *
 from d3d2gl.d3dx.rendering import *

@@ -31,6 +31,10 @@ class ID3DXBuffer(Unknown, bytearray):
 class BufferList(Unknown, list[_T]):
     """What C returns as an ``ID3DXBuffer`` of structures. The lines that unwrap and release it can stay."""
 
+    def _as_interface(self, riid: object) -> Self:
+        ID3DXBuffer()._as_interface(riid)
+        return self._referenced()
+
     def GetBufferPointer(self) -> Self:
         return self
 

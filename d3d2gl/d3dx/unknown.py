@@ -1,27 +1,39 @@
 """Reference counts for D3DX's objects."""
 
 import functools
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
+from d3d2gl.api import iids as direct3d_iids
+from d3d2gl.api.aliases import Data
+from d3d2gl.api.counting import Counted
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.d3dx import iids
+from d3d2gl.d3dx.calls import explained
+
+if TYPE_CHECKING:
+    from uuid import UUID
 
 
-class Unknown:
-    """Starts with one reference. The last ``Release`` calls ``_free``, and every method raises from then on."""
+class Unknown(Counted):
+    """The last ``Release`` calls ``_free``, and every method raises from then on."""
 
-    _references = 1
+    _iids = vars(direct3d_iids) | vars(iids)
+
+    @explained
+    def QueryInterface(self, riid: "Data | UUID | type") -> Self:
+        """Returns the object, with one more reference. ``riid`` is an ``IID_*`` or an interface's class."""
+        return self._as_interface(riid)
 
     def AddRef(self) -> int:
-        self._references += 1
-        return self._references
+        return self._add_reference()
 
     def Release(self) -> int:
-        self._references -= 1
-        if not self._references:
-            self._free()
-            interface: type = type(self)
-            self.__class__ = _released_form(interface)
-        return self._references
+        return self._drop_reference()
+
+    def _destroy(self) -> None:
+        self._free()
+        interface: type = type(self)
+        self.__class__ = _released_form(interface)
 
     def _free(self) -> None:
         """Releases what the object holds."""

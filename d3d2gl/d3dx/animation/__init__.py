@@ -10,4 +10,4 @@ from d3d2gl.d3dx.animation.sets import *
 from d3d2gl.d3dx.animation.skin import *
 
 if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
-    __all__ = [name for name in dir() if name.startswith(("D3DX", "ID3DX", "IID_"))]
+    __all__ = [name for name in dir() if name.startswith(("D3DX", "ID3DX"))]

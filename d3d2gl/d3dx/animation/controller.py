@@ -4,11 +4,12 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import index_below
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK, E_OUTOFMEMORY
 from d3d2gl.d3dx.animation.definitions import *
 from d3d2gl.d3dx.animation.events import EventCalls
-from d3d2gl.d3dx.animation.program import Double, call_back, double, index_below
+from d3d2gl.d3dx.animation.program import Double, call_back, double
 from d3d2gl.d3dx.animation.sets import KeyedSet
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.observer import tolerate

@@ -3,7 +3,7 @@
 import ctypes
 from typing import TYPE_CHECKING, Annotated, Any, Final
 
-from d3d2gl.api.names import D3D_OK, GUID
+from d3d2gl.api.names import D3D_OK
 from d3d2gl.api.struct_base import Dword, Float, Long, Struct, c_layout
 from d3d2gl.d3dx.maths.values import D3DXQUATERNION, D3DXVECTOR3
 
@@ -32,10 +32,6 @@ D3DXEVENT_PRIORITYBLEND: Final = 4
 
 D3DXTRANSITION_LINEAR: Final = 0
 D3DXTRANSITION_EASEINEASEOUT: Final = 1
-
-IID_ID3DXAnimationSet: Final = GUID.from_string("698CFB3F-9289-4D95-9A57-33A94B5A65F9")
-IID_ID3DXKeyframedAnimationSet: Final = GUID.from_string("FA4E8E3A-9786-407D-8B4C-5995893764AF")
-IID_ID3DXCompressedAnimationSet: Final = GUID.from_string("6CC2480D-3808-4739-9F88-DE49FACD8D4C")
 
 _Double = Annotated[float, ctypes.c_double]
 
@@ -159,4 +155,4 @@ class ID3DXSaveUserData:
 
 
 if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
-    __all__ = [name for name in dir() if name.startswith(("D3DX", "ID3DX", "IID_"))]
+    __all__ = [name for name in dir() if name.startswith(("D3DX", "ID3DX"))]

@@ -4,10 +4,11 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import index_below
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import D3D_OK, D3DERR_INVALIDCALL, E_FAIL
 from d3d2gl.d3dx.animation.definitions import *
-from d3d2gl.d3dx.animation.program import Double, double, index_below
+from d3d2gl.d3dx.animation.program import Double, double
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.unknown import Unknown
 from d3d2gl.observer import tolerate

@@ -114,7 +114,7 @@ class _Builder:
         finally:
             # An allocator that keeps one without AddRef, as Python allows, takes over this reference.
             for held in (mesh, skin):
-                if held is not None and held._references > 1:
+                if held is not None and held._count > 1:
                     held.Release()
         if container is None:  # The program does not want this mesh.
             return

@@ -4,8 +4,7 @@ import math
 import numbers
 from typing import Any
 
-from d3d2gl.api import arguments
-from d3d2gl.api.errors import failure, invalid_call, wrong_type
+from d3d2gl.api.errors import failure, wrong_type
 
 Double = Any
 """A ``DOUBLE``. It is not annotated as ``float``, which ``explained`` would round to single precision."""
@@ -20,12 +19,6 @@ def double(value: Double, name: str) -> float:
         return float(number)
     except OverflowError:
         return -math.inf if number < 0 else math.inf
-
-
-def index_below(value: Any, count: int, name: str) -> int:
-    if (index := arguments.unsigned(value, name)) >= count:
-        raise invalid_call(f"{name} is {index}, but there {'is only 1' if count == 1 else f'are {count}'}")
-    return index
 
 
 def call_back(implementation: Any, method: str, *values: Any) -> Any:

@@ -2,23 +2,22 @@
 
 import functools
 import math
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import index_below
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
-from d3d2gl.api.names import D3D_OK, D3DERR_NOTFOUND, E_NOINTERFACE, IID_IUnknown
-from d3d2gl.d3dx.animation import definitions
+from d3d2gl.api.names import D3D_OK, D3DERR_NOTFOUND
 from d3d2gl.d3dx.animation.definitions import *
 from d3d2gl.d3dx.animation.keys import KEY_WIDTHS, Animation, Keys
-from d3d2gl.d3dx.animation.program import Double, double, index_below
+from d3d2gl.d3dx.animation.program import Double, double
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths.values import D3DXQUATERNION, D3DXVECTOR3, quaternion, vector3
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.unknown import Unknown
-from d3d2gl.d3dx.xfile.tokens import read_guid
 
 if TYPE_CHECKING:
     from d3d2gl.d3dx.animation.players import KeyPlayer
@@ -34,19 +33,6 @@ _KEY_TYPES: tuple[Any, ...] = D3DXKEY_VECTOR3, D3DXKEY_QUATERNION, D3DXKEY_VECTO
 
 class ID3DXAnimationSet(Unknown):
     """A program's own set may subclass this for its counts. Any object with the interface's methods will do."""
-
-    @explained
-    def QueryInterface(self, riid: Any) -> Self:
-        """``riid`` is an ``IID_*`` or an interface's class."""
-        if isinstance(riid, type):
-            is_known = isinstance(self, riid)
-        else:
-            own = [getattr(definitions, f"IID_{kind.__name__}", IID_IUnknown) for kind in type(self).__mro__]
-            is_known = read_guid(riid, "riid") in [read_guid(iid, "riid") for iid in own]
-        if not is_known:
-            raise failure(E_NOINTERFACE, f"riid names no interface of an {type(self).__name__}")
-        self.AddRef()
-        return self
 
 
 def _read_callback(key: Any, name: str) -> tuple[float, Any]:

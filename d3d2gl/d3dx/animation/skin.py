@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import index_below
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK, D3DERR_NOTFOUND, D3DFMT_INDEX32, E_OUTOFMEMORY
 from d3d2gl.d3dx.animation.definitions import D3DXBONECOMBINATION
 from d3d2gl.d3dx.animation.frames import IDENTITY
 from d3d2gl.d3dx.animation.influences import Bone, Influences, remap
-from d3d2gl.d3dx.animation.program import index_below
 from d3d2gl.d3dx.buffer import BufferList, ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths.values import D3DXMATRIX

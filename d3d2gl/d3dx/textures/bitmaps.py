@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from d3d2gl.api.bounds import Size
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.textures.image_file import BadImage, ImageFile, check_length, check_size
 from d3d2gl.d3dx.textures.masks import Storage, rgba_storage
 from d3d2gl.d3dx.textures.names import D3DXIFF_BMP, D3DXIFF_DIB
-from d3d2gl.d3dx.textures.picture import Picture, Size
+from d3d2gl.d3dx.textures.picture import Picture
 from d3d2gl.formats.arrays import Bytes
 
 _FILE_HEADER, _INFO_HEADER = struct.Struct("<10xI"), struct.Struct("<Iii2xHI12xI4x")

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import Size
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.calls import explained
@@ -14,7 +15,7 @@ from d3d2gl.d3dx.maths.values import read_vector4, vector2, vector3
 from d3d2gl.d3dx.textures.conversion import convert, smaller_levels
 from d3d2gl.d3dx.textures.filters import read_filter
 from d3d2gl.d3dx.textures.names import *
-from d3d2gl.d3dx.textures.picture import Picture, Size
+from d3d2gl.d3dx.textures.picture import Picture
 from d3d2gl.d3dx.textures.transfer import Levels, read_palette
 from d3d2gl.formats import Kind
 from d3d2gl.formats.arrays import Floats

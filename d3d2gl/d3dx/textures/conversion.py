@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from d3d2gl.api.bounds import Box, Size
 from d3d2gl.d3dx.textures.filters import Taps, scales, taps
 from d3d2gl.d3dx.textures.names import *
-from d3d2gl.d3dx.textures.picture import FLOAT_RGBA, PREMULTIPLIED, Box, Picture, Size
+from d3d2gl.d3dx.textures.picture import FLOAT_RGBA, PREMULTIPLIED, Picture
 from d3d2gl.formats import Kind, PixelFormat, decode, encode
 from d3d2gl.formats.arrays import Bytes, Floats, to_bytes
 

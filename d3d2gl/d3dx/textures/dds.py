@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from d3d2gl.api.bounds import Size
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.textures.image_file import BadImage, Faces, ImageFile, check_length, check_size
 from d3d2gl.d3dx.textures.masks import SAME_SIZE, Storage, channel_masks, rgba_storage
 from d3d2gl.d3dx.textures.names import D3DXIFF_DDS
-from d3d2gl.d3dx.textures.picture import Picture, Size
+from d3d2gl.d3dx.textures.picture import Picture
 from d3d2gl.formats import FORMATS, Kind, PixelFormat
 from d3d2gl.formats.arrays import Bytes
 

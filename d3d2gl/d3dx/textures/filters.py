@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import Size
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.d3dx.textures.names import *
-from d3d2gl.d3dx.textures.picture import Size
 from d3d2gl.formats.arrays import Floats
 
 DEFAULT_FILTER = D3DX_FILTER_TRIANGLE | D3DX_FILTER_DITHER

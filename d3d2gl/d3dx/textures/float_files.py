@@ -4,9 +4,10 @@ import re
 
 import numpy as np
 
+from d3d2gl.api.bounds import Size
 from d3d2gl.d3dx.textures.image_file import BadImage, Faces, ImageFile, check_length, check_size
 from d3d2gl.d3dx.textures.names import D3DXIFF_HDR, D3DXIFF_PFM
-from d3d2gl.d3dx.textures.picture import FLOAT_RGBA, Picture, Size
+from d3d2gl.d3dx.textures.picture import FLOAT_RGBA, Picture
 from d3d2gl.formats.arrays import Floats
 
 _MAX_HEADER_BYTES = 1 << 16

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import Box, Size
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.interfaces import Interface, expect
@@ -11,7 +12,7 @@ from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.textures.conversion import convert, smaller_levels
 from d3d2gl.d3dx.textures.filters import read_filter
 from d3d2gl.d3dx.textures.names import *
-from d3d2gl.d3dx.textures.picture import Box, Picture, Size
+from d3d2gl.d3dx.textures.picture import Picture
 from d3d2gl.d3dx.textures.reading import Source, fill_info
 from d3d2gl.d3dx.textures.requirements import Plan, plan_texture, power_of_two, read_usage
 from d3d2gl.d3dx.textures.transfer import Levels, create_texture

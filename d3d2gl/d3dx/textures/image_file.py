@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from d3d2gl.api.bounds import Size
 from d3d2gl.api.names import D3DRTYPE_TEXTURE
 from d3d2gl.d3dx.textures.names import D3DXIMAGE_INFO
-from d3d2gl.d3dx.textures.picture import Picture, Size
+from d3d2gl.d3dx.textures.picture import Picture
 from d3d2gl.formats import PixelFormat
 
 MAX_TEXELS = 16384 * 16384

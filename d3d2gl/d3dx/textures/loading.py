@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import Box, Size
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK, D3DBOX, RECT
 from d3d2gl.d3dx.calls import explained
@@ -10,7 +11,7 @@ from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.textures.filters import read_filter
 from d3d2gl.d3dx.textures.image_file import MAX_SIDE
-from d3d2gl.d3dx.textures.picture import Box, Picture, Size, copy_picture, strided_rows
+from d3d2gl.d3dx.textures.picture import Picture, copy_picture, strided_rows
 from d3d2gl.d3dx.textures.reading import Source, fill_info
 from d3d2gl.d3dx.textures.transfer import Level, pixel_format, read_box, read_palette, read_source_box
 from d3d2gl.observer import tolerate

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl.api.bounds import Size
 from d3d2gl.api.names import D3DFMT_L8, D3DFMT_L16, D3DFMT_R8G8B8
 from d3d2gl.d3dx.textures.conversion import convert
 from d3d2gl.d3dx.textures.image_file import BadImage, Faces, ImageFile, check_length, check_size
 from d3d2gl.d3dx.textures.names import D3DXIFF_PPM
-from d3d2gl.d3dx.textures.picture import WIDE_RGBA, Picture, Size
+from d3d2gl.d3dx.textures.picture import WIDE_RGBA, Picture
 from d3d2gl.formats import FORMATS, Kind
 
 #: An editor may put a byte order mark before the two kinds that are text.

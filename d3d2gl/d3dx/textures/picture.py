@@ -1,11 +1,12 @@
 """``Picture``: the texels of one surface or volume, in ordinary memory and in their own format."""
 
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl.api.bounds import Box, Size
 from d3d2gl.api.names import D3DFMT_A16B16G16R16, D3DFMT_A32B32G32R32F, D3DFMT_DXT2, D3DFMT_DXT4
 from d3d2gl.formats import FORMATS, PixelFormat, decode, encode
 from d3d2gl.formats.arrays import Bytes, Floats
@@ -14,61 +15,17 @@ FLOAT_RGBA, WIDE_RGBA = FORMATS[D3DFMT_A32B32G32R32F], FORMATS[D3DFMT_A16B16G16R
 PREMULTIPLIED = (D3DFMT_DXT2, D3DFMT_DXT4)
 
 
-class Size(NamedTuple):
-    width: int
-    height: int
-    depth: int = 1
-
-    def __str__(self) -> str:
-        return "x".join(map(str, self if self.depth > 1 else self[:2]))
-
-    def at_level(self, level: int) -> "Size":
-        return Size(*(max(side >> level, 1) for side in self))
-
-    @property
-    def full_level_count(self) -> int:
-        return max(self).bit_length()
-
-
-class Box(NamedTuple):
-    """Part of a picture, with the fields of a ``D3DBOX``."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-    front: int = 0
-    back: int = 1
-
-    @classmethod
-    def whole(cls, size: Size) -> "Box":
-        return cls(0, 0, size.width, size.height, 0, size.depth)
-
-    @property
-    def size(self) -> Size:
-        return Size(self.right - self.left, self.bottom - self.top, self.back - self.front)
-
-    @property
-    def slices(self) -> tuple[slice, slice, slice]:
-        """The index of this box in a [z, y, x] array."""
-        return slice(self.front, self.back), slice(self.top, self.bottom), slice(self.left, self.right)
-
-    def inside(self, outer: "Box") -> "Box":
-        """The same box, measured from the corner of ``outer``."""
-        x, y, z = outer.left, outer.top, outer.front
-        return Box(self.left - x, self.top - y, self.right - x, self.bottom - y, self.front - z, self.back - z)
-
-    def whole_blocks(self, format: PixelFormat, size: Size) -> "Box":
-        """The smallest box around this one that cuts no block of a picture of this format and size."""
-        if format.is_planar:
-            return Box.whole(size)
-        wide, tall = format.block_width, format.block_height
-        return self._replace(
-            left=self.left - self.left % wide,
-            top=self.top - self.top % tall,
-            right=min(self.right + -self.right % wide, size.width),
-            bottom=min(self.bottom + -self.bottom % tall, size.height),
-        )
+def whole_blocks(box: Box, format: PixelFormat, size: Size) -> Box:
+    """The smallest box around this one that cuts no block of a picture of this format and size."""
+    if format.is_planar:
+        return Box.whole(size)
+    wide, tall = format.block_width, format.block_height
+    return box._replace(
+        left=box.left - box.left % wide,
+        top=box.top - box.top % tall,
+        right=min(box.right + -box.right % wide, size.width),
+        bottom=min(box.bottom + -box.bottom % tall, size.height),
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +74,7 @@ class Picture:
         """Keeps the format unless the box cuts through blocks."""
         if box == Box.whole(self.size):
             return self
-        format, outer = self.format, box.whole_blocks(self.format, self.size)
+        format, outer = self.format, whole_blocks(box, self.format, self.size)
         if outer != box:
             return self.crop(outer).unblocked(box.inside(outer))
         rows = self.rows[

@@ -11,11 +11,12 @@ import numpy as np
 from PIL import BmpImagePlugin, Image, JpegImagePlugin, PngImagePlugin, PpmImagePlugin, TgaImagePlugin
 from PIL import ImageFile as PillowFile
 
+from d3d2gl.api.bounds import Size
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.textures.conversion import convert
 from d3d2gl.d3dx.textures.image_file import BadImage, Faces, ImageFile, check_length, check_size
 from d3d2gl.d3dx.textures.names import *
-from d3d2gl.d3dx.textures.picture import Picture, Size
+from d3d2gl.d3dx.textures.picture import Picture
 from d3d2gl.formats import FORMATS, Kind
 from d3d2gl.formats.arrays import Bytes
 

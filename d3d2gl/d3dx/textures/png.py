@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from d3d2gl.api.bounds import Size
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.textures.conversion import convert
 from d3d2gl.d3dx.textures.image_file import Faces, ImageFile
 from d3d2gl.d3dx.textures.names import D3DXIFF_PNG
-from d3d2gl.d3dx.textures.picture import WIDE_RGBA, Picture, Size
+from d3d2gl.d3dx.textures.picture import WIDE_RGBA, Picture
 from d3d2gl.d3dx.textures.pillow_files import damage_reported, open_with_pillow
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"

@@ -5,11 +5,11 @@ import weakref
 from typing import Any, NamedTuple
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import Size
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.interfaces import Interface, expect, released
 from d3d2gl.d3dx.textures.names import *
-from d3d2gl.d3dx.textures.picture import Size
 from d3d2gl.formats import FORMATS, Kind, PixelFormat
 
 __all__ = ["D3DXCheckCubeTextureRequirements", "D3DXCheckTextureRequirements", "D3DXCheckVolumeTextureRequirements"]

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import Box
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK, D3DBOX, D3DRTYPE_TEXTURE, D3DRTYPE_VOLUMETEXTURE, RECT
 from d3d2gl.d3dx.buffer import ID3DXBuffer
@@ -12,7 +13,6 @@ from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.textures.conversion import convert
 from d3d2gl.d3dx.textures.image_file import Faces
 from d3d2gl.d3dx.textures.names import D3DXIFF_DDS, D3DXIFF_HDR, D3DXIFF_PFM, D3DXIFF_PNG, D3DXIFF_PPM
-from d3d2gl.d3dx.textures.picture import Box
 from d3d2gl.d3dx.textures.transfer import Level, Levels, read_palette, read_source_box
 from d3d2gl.formats import Kind
 

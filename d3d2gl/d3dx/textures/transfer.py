@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import Box, Size
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.interfaces import Interface, released
 from d3d2gl.d3dx.textures.conversion import convert
-from d3d2gl.d3dx.textures.picture import WIDE_RGBA, Box, Picture, Size, copy_picture, repitch, strided_rows
+from d3d2gl.d3dx.textures.picture import WIDE_RGBA, Picture, copy_picture, repitch, strided_rows, whole_blocks
 from d3d2gl.d3dx.textures.requirements import closest_format
 from d3d2gl.formats import FORMATS, PixelFormat
 from d3d2gl.formats.arrays import Bytes
@@ -86,7 +87,7 @@ class Level:
 
     def read(self, box: Box | None = None, palette: Bytes | None = None) -> Picture:
         box = box or Box.whole(self.size)
-        outer = box.whole_blocks(self.format, self.size)
+        outer = whole_blocks(box, self.format, self.size)
         with self._locked(outer, D3DLOCK_READONLY) as rows:
             if rows is None:
                 return self._read_back().crop(box)
@@ -143,7 +144,7 @@ class Level:
 
     def load(self, source: Picture, box: Box, flags: int, colour_key: int, palette: Bytes | None) -> None:
         """Converts any picture into any box. The texels that share blocks with the box keep their colours."""
-        outer = box.whole_blocks(self.format, self.size)
+        outer = whole_blocks(box, self.format, self.size)
         if outer == box:
             self.write(convert(source, self.format, box.size, flags, colour_key, palette), box)
             return
