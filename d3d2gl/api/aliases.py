@@ -7,22 +7,27 @@ from typing import TYPE_CHECKING, Any, Literal, SupportsFloat, SupportsIndex, Ty
 
 import numpy as np
 
-#: ``NULL``.
-Null: TypeAlias = None | Literal[0]
-#: A count, an index, flags or a member of an enumeration.
-Integer: TypeAlias = "SupportsIndex | ctypes._SimpleCData[Any]"
-#: A ``float``, or a state that may hold one.
-Real: TypeAlias = "SupportsFloat | SupportsIndex | ctypes._SimpleCData[Any]"
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
+    _Scalar: TypeAlias = ctypes._SimpleCData[Any]
+    _Array: TypeAlias = ctypes.Array[Any]
+    _Path: TypeAlias = os.PathLike[str]
     #: Memory: bytes, an array, a view, or anything of ctypes or numpy, also behind ``byref`` or ``pointer``.
     Data: TypeAlias = ReadableBuffer | np.ndarray[Any, Any] | ctypes._CArgObject
-else:
+else:  # Real types, not strings, so that an annotation can join them with ``|``.
+    _Scalar, _Array, _Path = ctypes._SimpleCData, ctypes.Array, os.PathLike
     Data = bytes | bytearray | memoryview | np.ndarray | ctypes.Structure | ctypes.Array
+
+#: ``NULL``.
+Null: TypeAlias = None | Literal[0]
+#: A count, an index, flags or a member of an enumeration.
+Integer: TypeAlias = SupportsIndex | _Scalar
+#: A ``float``, or a state that may hold one.
+Real: TypeAlias = SupportsFloat | SupportsIndex | _Scalar
 #: A vector, a matrix, a colour or an array of numbers: in memory, or as a sequence, which may be nested.
 Numbers: TypeAlias = Data | Sequence[Any]
 #: A structure or an array of them. A tuple of its fields does too, as does another library's structure.
 Struct: TypeAlias = Data | Sequence[Any]
-Text: TypeAlias = "str | bytes | ctypes.Array[Any] | ctypes.c_char_p | ctypes.c_wchar_p"
-FileName: TypeAlias = "Text | os.PathLike[str]"
+Text: TypeAlias = str | bytes | _Array | ctypes.c_char_p | ctypes.c_wchar_p
+FileName: TypeAlias = Text | _Path

@@ -158,7 +158,7 @@ class IDirect3DSwapChain9(DeviceChild):
             observer.tolerate("front-buffer-format", "GetFrontBufferData: pDestSurface should be D3DFMT_A8R8G8B8")
         left = top = 0
         if texels.whole != frame:
-            if (texels.width, texels.height) == display.desktop_mode()[:2]:
+            if (texels.width, texels.height) in (display.desktop_mode()[:2], display.desktop_pixels()):
                 left, top = self._parameters.hDeviceWindow.origin if self._parameters.hDeviceWindow else (0, 0)
             elif frame.intersection(texels.whole) != frame:
                 raise invalid_call(

@@ -16,6 +16,7 @@ from d3d2gl.window.macros import *
 from d3d2gl.window.messages import MSG as MSG
 from d3d2gl.window.win32 import *
 from d3d2gl.window.win32_input import *
+from d3d2gl.window.win32_placement import *
 from d3d2gl.window.window import Window as Window
 
 if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.

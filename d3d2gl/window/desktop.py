@@ -25,6 +25,8 @@ class Desktop:
         self.raw_input = RawInput()
         #: The ids of the windows that last saw the mouse, that have captured it, and that have the keyboard.
         self.mouse_window = self.capture_window = self.focus_window = 0
+        #: Whether the application's units are pixels. If not, they grow with the monitor's scale.
+        self.is_dpi_aware = False
         self.cursor_count = 0
         self.is_cursor_locked = False
         #: The argument of a ``PostQuitMessage`` that no loop has seen yet.

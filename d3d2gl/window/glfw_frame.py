@@ -12,12 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl import process
-from d3d2gl.window.codes import WM_MOVE
-from d3d2gl.window.display import desktop_mode
-from d3d2gl.window.glfw_geometry import Geometry
+from d3d2gl.window import display
+from d3d2gl.window.codes import SIZE_MAXIMIZED, SIZE_MINIMIZED, WM_MOVE
+from d3d2gl.window.frames import Style
+from d3d2gl.window.glfw_geometry import Geometry, desktop_scale, nearest
 from d3d2gl.window.glfw_input import forward_input
 from d3d2gl.window.glfw_mouse import Mouse
-from d3d2gl.window.glfw_window import GlfwWindow, abandoned, destroy_abandoned, errors_expected
+from d3d2gl.window.glfw_window import GlfwWindow, abandoned, destroy_abandoned, errors_expected, start
 from d3d2gl.window.message_queue import MessageQueue
 from d3d2gl.window.messages import MSG
 
@@ -36,12 +37,38 @@ def _on_own_thread(method: Callable[Concatenate[Any, _P], None]) -> Callable[Con
     return call
 
 
+def _attributes(style: Style) -> dict[int, bool]:
+    return {
+        glfw.RESIZABLE: style.resizable,
+        glfw.DECORATED: not style.borderless,
+        glfw.FLOATING: style.topmost,
+        glfw.MOUSE_PASSTHROUGH: style.click_through,
+    }
+
+
+def _scaled(size: tuple[int, int], scale: float) -> tuple[int, int]:
+    """Rounded down, as GLFW does for a new window."""
+    width, height = (max(1, int(side * scale + 0.001)) for side in size)
+    return width, height
+
+
 class GlfwFrame:
     """GLFW's callbacks hold nothing that holds this, so a window that the program drops is collected."""
 
-    def __init__(self, size: tuple[int, int], title: str, resizable: bool, dpi_aware: bool, queue: MessageQueue):
-        geometry = self._geometry = Geometry(dpi_aware, size)
-        hints: dict[int, int] = {glfw.RESIZABLE: resizable, glfw.SCALE_TO_MONITOR: True}
+    def __init__(
+        self, size: tuple[int, int], position: tuple[int, int] | None, title: str, style: Style, queue: MessageQueue
+    ) -> None:
+        start()
+        display.desktop_mode()  # Remembers it before it can change, and spares other threads from asking GLFW
+        geometry = self._geometry = Geometry(queue.desktop, size)
+        is_aware = queue.desktop.is_dpi_aware
+        hints: dict[int, int] = {
+            **_attributes(style),
+            glfw.TRANSPARENT_FRAMEBUFFER: style.transparent,
+            glfw.SCALE_TO_MONITOR: not is_aware,
+            glfw.FOCUS_ON_SHOW: False,
+        }
+        size = _scaled(size, desktop_scale()) if is_aware else size
         self._window = GlfwWindow(size, title, hints, lambda: geometry.pixels)
         self._abandon = weakref.finalize(self, abandoned.append, self._window)
         self.drawable = self._window.drawable
@@ -49,21 +76,21 @@ class GlfwFrame:
         self._waiting: deque[Callable[[GlfwFrame], None]] = deque()
         self._windowed_area: tuple[int, ...] | None = None
         self._polled_at = 0.0
+        self._style = style._replace(visible=False)
 
         def on_move(_: Any, x: int, y: int) -> None:
-            geometry.origin = x, y
-            queue.post(MSG(WM_MOVE, x=x, y=y))
+            geometry.moved_to(x, y)
+            queue.post(MSG(WM_MOVE, x=geometry.origin[0], y=geometry.origin[1]))
 
-        desktop_mode()  # Remembers it before it can change, and spares other threads from asking GLFW
         glfw.set_window_pos_callback(handle, on_move)
         glfw.set_framebuffer_size_callback(handle, geometry.measure)
         glfw.set_window_content_scale_callback(handle, geometry.measure)
         glfw.set_window_iconify_callback(handle, geometry.measure)
         glfw.set_window_maximize_callback(handle, geometry.measure)
         forward_input(handle, queue)
-        with errors_expected():  # Wayland lets no window take the focus.
-            glfw.show_window(handle)
-        geometry.measure(handle)
+        if position:
+            self.move(*position)
+        self.set_style(style)
         geometry.locate(handle)
         self._mouse = Mouse(handle, geometry, queue)
 
@@ -92,7 +119,7 @@ class GlfwFrame:
 
     def borders(self) -> tuple[int, int, int, int]:
         if self._may_call_glfw:
-            self._geometry.borders = glfw.get_window_frame_size(self._handle)
+            self._geometry.measure_borders(self._handle)
         return self._geometry.borders
 
     def poll(self, at_once: bool) -> None:
@@ -107,9 +134,40 @@ class GlfwFrame:
 
     @_on_own_thread
     def resize(self, width: int, height: int) -> None:
-        screen_width, screen_height = self._geometry.to_screen(width, height)
-        glfw.set_window_size(self._handle, max(1, int(screen_width)), max(1, int(screen_height)))
+        if not self._windowed_area:  # GLFW would change the monitor's mode.
+            glfw.set_window_size(self._handle, *_scaled((width, height), self._geometry.scale[0]))
+            self._geometry.measure(self._handle)
+
+    @_on_own_thread
+    def move(self, x: int, y: int) -> None:
+        if glfw.get_platform() != glfw.PLATFORM_WAYLAND:  # It lets no window choose its place.
+            glfw.set_window_pos(self._handle, nearest(x * desktop_scale()), nearest(y * desktop_scale()))
+
+    @_on_own_thread
+    def set_size_state(self, state: int) -> None:
+        change = {SIZE_MINIMIZED: glfw.iconify_window, SIZE_MAXIMIZED: glfw.maximize_window}
+        with errors_expected():  # X11 without a window manager has neither state.
+            if state == SIZE_MAXIMIZED and self._geometry.state == SIZE_MINIMIZED:
+                glfw.restore_window(self._handle)
+            change.get(state, glfw.restore_window)(self._handle)
         self._geometry.measure(self._handle)
+
+    @_on_own_thread
+    def set_style(self, style: Style) -> None:
+        before, self._style = self._style, style
+        with errors_expected():  # Wayland keeps no window on top.
+            for attribute, value in _attributes(style).items() - _attributes(before).items():
+                glfw.set_window_attrib(self._handle, attribute, value)
+            if style.visible != before.visible:
+                (glfw.show_window if style.visible else glfw.hide_window)(self._handle)
+                if style.visible and style.topmost:  # X11's window managers forget it for a hidden window.
+                    glfw.set_window_attrib(self._handle, glfw.FLOATING, True)
+        self._geometry.measure(self._handle)
+
+    @_on_own_thread
+    def focus(self) -> None:
+        with errors_expected():  # A Wayland compositor may let no window ask for it.
+            glfw.focus_window(self._handle)
 
     @_on_own_thread
     def set_title(self, title: str) -> None:
@@ -118,10 +176,14 @@ class GlfwFrame:
     @_on_own_thread
     def enter_fullscreen(self, width: int, height: int, refresh_rate: int) -> None:
         if not self._windowed_area:
-            self._windowed_area = (*self.origin(), *glfw.get_window_size(self._handle))
+            self._windowed_area = (*self._place_on_screen(), *glfw.get_window_size(self._handle))
             process.at_exit(self.leave_fullscreen)  # X11 would keep the mode.
         self._geometry.fullscreen_size = (width, height)
-        self._place(glfw.get_primary_monitor() or None, (0, 0, width, height), refresh_rate or glfw.DONT_CARE)
+        area = 0, 0, *display.system_size(width, height)
+        self._place(glfw.get_primary_monitor() or None, area, refresh_rate or glfw.DONT_CARE)
+
+    def _place_on_screen(self) -> tuple[int, ...]:
+        return (0, 0) if glfw.get_platform() == glfw.PLATFORM_WAYLAND else glfw.get_window_pos(self._handle)
 
     @_on_own_thread
     def leave_fullscreen(self) -> None:

@@ -1,5 +1,6 @@
 """A GLFW window's mouse: where it is, how far it has moved, and how its cursor looks."""
 
+import math
 from typing import Any
 
 import glfw
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.window.codes import WM_MOUSEMOVE
-from d3d2gl.window.glfw_geometry import Geometry
+from d3d2gl.window.glfw_geometry import Geometry, nearest
 from d3d2gl.window.glfw_window import errors_expected
 from d3d2gl.window.message_queue import MessageQueue
 from d3d2gl.window.messages import MSG
@@ -26,12 +27,25 @@ class Mouse:
         #: The place of GLFW's last event, and whether the cursor has since been put somewhere else.
         self._last_reported: tuple[float, ...] = ()
         self._was_put_elsewhere = False
+        #: Where the application last put the cursor, in its units.
+        self._anchor: tuple[int, int] | None = None
         glfw.set_cursor_pos_callback(handle, self._on_move)
-        queue.move_mouse(*geometry.to_client(*glfw.get_cursor_pos(handle)))
+        queue.move_mouse(*self._in_units(*glfw.get_cursor_pos(handle)))
+
+    def _in_units(self, *position: float) -> tuple[int, int]:
+        """Steps from where the cursor was put round alike in both directions, or mouse-look would drift."""
+        scale, anchor = self._geometry.scale, self._anchor
+        x, y = (math.floor(place / factor) for place, factor in zip(position, scale, strict=True))
+        if anchor:
+            x, y = (
+                start + nearest((place - nearest(start * factor)) / factor)
+                for start, place, factor in zip(anchor, position, scale, strict=True)
+            )
+        return x, y
 
     def _on_move(self, _: Any, *position: float) -> None:
         self._last_reported, self._was_put_elsewhere = position, False
-        x, y = free_x, free_y = self._geometry.to_client(*position)
+        x, y = free_x, free_y = self._in_units(*position)
         if self._mode == glfw.CURSOR_DISABLED:
             width, height = self._geometry.client
             x, y = min(max(x + self._offset[0], 0), width - 1), min(max(y + self._offset[1], 0), height - 1)
@@ -82,7 +96,8 @@ class Mouse:
         # Programs steer a view by putting a hidden cursor back in the middle. Wayland allows that only under a lock.
         self._was_moved_unseen = not self._is_visible and glfw.get_platform() == glfw.PLATFORM_WAYLAND
         self._settle_mode()
-        self._jump(glfw.set_cursor_pos, *self._geometry.to_screen(x, y))
+        self._anchor, (across, down) = (x, y), self._geometry.scale
+        self._jump(glfw.set_cursor_pos, nearest(x * across), nearest(y * down))
         self._was_put_elsewhere = glfw.get_cursor_pos(self._handle) != self._last_reported
 
     def set_image(self, rgba: NDArray[np.uint8], hot_x: int, hot_y: int) -> None:

@@ -53,7 +53,9 @@ def _advice_on_variant() -> str:
     return f" (the program imported glfw first, which chose the wrong library; set PYGLFW_LIBRARY_VARIANT={variant})"
 
 
-def _start() -> None:
+def start() -> None:
+    if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
+        raise invalid_call("Window: on macOS only the main thread can create a window")
     with errors_expected():
         if not glfw.init():  # It does nothing if GLFW is running.
             raise no_display(_last_error() + _advice_on_variant())
@@ -70,6 +72,16 @@ def _create(size: tuple[int, int], title: str, hints: dict[int, int], share: Any
     if not handle:
         raise failure(D3DERR_NOTAVAILABLE, f"the window could not be created: {error}")
     return handle
+
+
+def _create_with_glx(size: tuple[int, int], title: str, hints: dict[int, int]) -> Any:
+    """On X11 GLFW picks a visual with alpha only for a context of its own, which it makes current for a moment."""
+    from d3d2gl.wsi import x11
+
+    with x11.thread_without_context():
+        return _create(
+            size, title, hints | {glfw.CLIENT_API: glfw.OPENGL_API, glfw.DEPTH_BITS: 0, glfw.STENCIL_BITS: 0}
+        )
 
 
 def _create_on_macos(size: tuple[int, int], title: str, hints: dict[int, int], share: Any) -> tuple[Any, int]:
@@ -100,15 +112,17 @@ def _open(size: tuple[int, int], title: str, hints: dict[int, int], pixels: Size
         share, screen = _macos_share_group()
         handle, context = _create_on_macos(size, title, hints, share)
         return handle, cgl.Drawable(context, screen, pixels)
-    handle = _create(size, title, hints)
+    transparent = bool(hints[glfw.TRANSPARENT_FRAMEBUFFER])
+    needs_visual = transparent and glfw.get_platform() == glfw.PLATFORM_X11
+    handle = (_create_with_glx if needs_visual else _create)(size, title, hints)
     try:
-        return handle, _drawable(handle, pixels)
+        return handle, _drawable(handle, pixels, transparent)
     except BaseException:
         glfw.destroy_window(handle)
         raise
 
 
-def _drawable(handle: Any, pixels: Size) -> Drawable:
+def _drawable(handle: Any, pixels: Size, transparent: bool) -> Drawable:
     if glfw.get_platform() == glfw.PLATFORM_WIN32:
         from d3d2gl.wsi import wgl
 
@@ -116,11 +130,11 @@ def _drawable(handle: Any, pixels: Size) -> Drawable:
     if glfw.get_platform() == glfw.PLATFORM_WAYLAND:
         from d3d2gl.wsi import wayland
 
-        return wayland.Drawable(glfw.get_wayland_display(), glfw.get_wayland_window(handle), pixels)
+        return wayland.Drawable(glfw.get_wayland_display(), glfw.get_wayland_window(handle), pixels, transparent)
     from d3d2gl.wsi import x11
 
     glfw.get_window_size(handle)  # A round trip, after which other connections know the window.
-    return x11.Drawable(glfw.get_x11_window(handle))
+    return x11.Drawable(glfw.get_x11_window(handle), transparent)
 
 
 class _Token:
@@ -136,9 +150,6 @@ class GlfwWindow:
     """A window that is hidden at first. Only the thread that made it may call GLFW for it."""
 
     def __init__(self, size: tuple[int, int], title: str, hints: dict[int, int], pixels: Size) -> None:
-        if sys.platform == "darwin" and threading.current_thread() is not threading.main_thread():
-            raise invalid_call("Window: on macOS only the main thread can create a window")
-        _start()
         destroy_abandoned()
         self.handle, self.drawable = _open(size, title, hints, pixels)
         process.note_driver_use()
@@ -169,9 +180,10 @@ def destroy_abandoned() -> None:
         window.destroy()
 
 
-def monitor_modes() -> list[tuple[int, int, int]]:
-    """The primary monitor's present mode, then all that it has. Empty without a monitor."""
-    _start()
-    monitor = glfw.get_primary_monitor()
-    modes = [glfw.get_video_mode(monitor), *glfw.get_video_modes(monitor)] if monitor else []
-    return [(mode.size.width, mode.size.height, mode.refresh_rate) for mode in modes if mode]
+def primary_monitor() -> tuple[list[tuple[int, int, int]], float]:
+    """The present mode and then all that the monitor has, and its scale. There are no modes without a monitor."""
+    start()
+    if not (monitor := glfw.get_primary_monitor()):
+        return [], 1.0
+    modes = filter(None, [glfw.get_video_mode(monitor), *glfw.get_video_modes(monitor)])
+    return [(*mode.size, mode.refresh_rate) for mode in modes], glfw.get_monitor_content_scale(monitor)[0]

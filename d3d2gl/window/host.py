@@ -24,7 +24,7 @@ class HostWindow(WindowHandle, ABC):
 
     @contextmanager
     def showing(self) -> Iterator[Drawable | None]:
-        """Gives None if the window is virtual or destroyed."""
+        """Gives None if the window is virtual, hidden or destroyed."""
         with self._lock:
             yield self._drawable()
 

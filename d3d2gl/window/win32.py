@@ -24,7 +24,6 @@ __all__ = [
     "GetForegroundWindow",
     "GetSystemMetrics",
     "GetWindowRect",
-    "IsIconic",
     "PostMessage",
     "PostQuitMessage",
     "ScreenToClient",
@@ -107,10 +106,6 @@ def GetFocus() -> Window | None:
 
 
 GetActiveWindow = GetForegroundWindow = GetFocus
-
-
-def IsIconic(hWnd: Window) -> bool:
-    return own_window(hWnd).is_minimised
 
 
 def SetWindowText(hWnd: Window, lpString: str) -> None:

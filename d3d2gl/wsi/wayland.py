@@ -86,10 +86,10 @@ def screen(display: int) -> egl.Screen:
 class Drawable(egl.WindowContext):
     """On Wayland a window has the size of what is drawn into it, so its owner says what that should be."""
 
-    def __init__(self, display: int, surface: int, wanted_size: Callable[[], tuple[int, int]]) -> None:
+    def __init__(self, display: int, surface: int, wanted_size: Callable[[], tuple[int, int]], alpha: bool) -> None:
         self._wanted_size, self._size = wanted_size, wanted_size()
         self._window = _create_window(surface, *self._size)
-        super().__init__(screen(display), screen(display).usual_config, self._window)
+        super().__init__(screen(display), screen(display).best_config(32 if alpha else 24), self._window)
         self._pacer = _FramePacer(display, surface)
         self._commit = functools.partial(_request, surface, _SURFACE_COMMIT, None, None)
 

@@ -17,8 +17,10 @@ from d3d2gl.wsi.library import Library, function_at, int_list, no_driver
 
 _CS_OWNDC, _PFD_DOUBLEBUFFER, _PFD_DRAW_TO_WINDOW, _PFD_SUPPORT_OPENGL = 0x20, 0x1, 0x4, 0x20
 _MAJOR_VERSION, _MINOR_VERSION, _PROFILE_MASK, _CORE_PROFILE = 0x2091, 0x2092, 0x9126, 1
-#: A ``PIXELFORMATDESCRIPTOR``: its size, version and flags, RGBA, and 24 bits of colour.
-_PIXEL_FORMAT = struct.pack("<HHIBB30x", 40, 1, _PFD_DOUBLEBUFFER | _PFD_DRAW_TO_WINDOW | _PFD_SUPPORT_OPENGL, 0, 24)
+#: A ``PIXELFORMATDESCRIPTOR``: its size, version and flags, RGBA, 24 bits of colour and 8 of alpha.
+_PIXEL_FORMAT = struct.pack(
+    "<HHIBB6xB23x", 40, 1, _PFD_DOUBLEBUFFER | _PFD_DRAW_TO_WINDOW | _PFD_SUPPORT_OPENGL, 0, 24, 8
+)
 
 _opengl, _user, _gdi = Library("opengl32"), Library("user32"), Library("gdi32")
 _get_proc_address = _opengl("wglGetProcAddress", "s:p")
@@ -157,7 +159,7 @@ def window_origin(window: int) -> tuple[int, int]:
 
 
 class Drawable(Context):
-    has_alpha = False
+    has_alpha = False  # Windows heeds it only where the window asks for that, as it does Direct3D's.
 
     def __init__(self, window: int) -> None:
         dc = _get_dc(window)

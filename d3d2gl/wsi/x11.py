@@ -6,10 +6,13 @@ Windows are asked about through XCB, which returns an error where Xlib would end
 import ctypes
 import functools
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from d3d2gl.api.constants import D3DERR_NOTAVAILABLE
 from d3d2gl.api.errors import failure
+from d3d2gl.current_context import entered
 from d3d2gl.wsi import egl
 from d3d2gl.wsi.library import Library, int_list
 
@@ -52,6 +55,18 @@ def screen() -> egl.Screen:
     return egl.Screen(_PLATFORM_X11, display)
 
 
+@contextmanager
+def thread_without_context() -> Iterator[None]:
+    """For code that makes a GLX context current, which would kill the process over one of EGL."""
+    spare = screen().new_context()
+    try:
+        with entered(spare):
+            spare.release()
+            yield
+    finally:
+        spare.destroy()
+
+
 def window_size(window: int) -> tuple[int, int] | None:
     """None if there is no such window."""
     geometry = _geometry(window) if window < 1 << 32 else None
@@ -69,12 +84,12 @@ _drawables: dict[int, "Drawable"] = {}
 
 
 class Drawable(egl.WindowContext):
-    def __init__(self, window: int) -> None:
+    def __init__(self, window: int, transparent: bool = False) -> None:
         if stale := _drawables.get(window):
             stale.destroy()
         depth, visual = (_geometry(window) or (24,))[0], (_visual(window) or (0,))[0]
         super().__init__(screen(), screen().best_config(depth, visual), window)
-        self._window, self.has_alpha = window, depth == 32
+        self._window, self.has_alpha = window, depth == 32 and not transparent
         _drawables[window] = self
 
     def size(self) -> tuple[int, int]:

@@ -100,6 +100,99 @@ def high_dpi_enlarges_the_window_and_keeps_its_units():
 
 
 @scenario
+def a_scaled_screen_has_the_windows_units():
+    x.set_dpi(144)
+    mode = Direct3DCreate9(D3D_SDK_VERSION).GetAdapterDisplayMode(0)
+    assert (mode.Width, mode.Height) == (GetSystemMetrics(SM_CXSCREEN), GetSystemMetrics(SM_CYSCREEN)) == (534, 400)
+    window = Window(100, 60, "Placed", position=(41, 20))
+    assert x.geometry(window) == (62, 30, 150, 90) and GetWindowRect(window) == RECT(41, 20, 141, 80)
+    x.xdotool("mousemove", 122, 60)
+    expect(GetCursorPos, POINT(81, 40))
+    MoveWindow(window, 0, 0, mode.Width, mode.Height, True)
+    expect(lambda: x.geometry(window), (0, 0, 801, 600))
+
+    SetProcessDPIAware()
+    assert GetSystemMetrics(SM_CXSCREEN) == 800 and window.client_size == (801, 600)
+    sharp = Window(100, 60, "Sharp", position=(41, 20))
+    assert x.geometry(sharp) == (41, 20, 100, 60) and sharp.client_size == (100, 60)
+
+
+@scenario
+def mouse_look_does_not_drift_on_a_scaled_screen():
+    x.set_dpi(144)
+    window = open_window()
+    for centre in (100, 101):  # The second lies between two pixels.
+        for pixels, units in ((1, 1), (-1, -1), (2, 1), (-2, -1), (6, 4), (-6, -4)):
+            SetCursorPos(centre, 51)
+            window.pump()
+            assert GetCursorPos() == POINT(centre, 51)
+            x.xdotool("mousemove_relative", "--", pixels, 0)
+            expect(GetCursorPos, POINT(centre + units, 51))
+
+
+@scenario
+def a_transparent_window_keeps_the_back_buffers_alpha():
+    window = Window(50, 40, "Overlay", position=(30, 20), transparent=True)
+    device = create_device(window, BackBufferFormat=D3DFMT_A8R8G8B8)
+
+    def shown():
+        clear(device, 0x40102030)
+        device.Present()
+        return x.first_pixel(x.find(window))
+
+    expect(shown, 0x40102030)
+    window.transparent = False
+    expect(lambda: (shown(), colours_at((30, 20)))[1], [0x102030])
+    assert x.depth(window) == 24
+    window.transparent = True
+    expect(shown, 0x40102030)
+    assert x.geometry(window) == (30, 20, 50, 40)
+    device.Reset(present_parameters(BackBufferFormat=D3DFMT_X8R8G8B8))
+    expect(shown, 0xFF102030)
+
+
+@scenario
+def clicks_pass_through_an_overlay():
+    below, overlay = open_window("Below"), Window(200, 100, "Overlay", position=(0, 0), click_through=True)
+    x.xdotool("mousemove", 20, 30, "click", 1)
+    expect_messages(below, MSG(WM_LBUTTONUP, x=20, y=30))
+    assert GetFocus() is below
+    overlay.click_through = False
+    overlay.pump()
+    x.xdotool("mousemove", 21, 30, "click", 1)
+    expect_messages(overlay, MSG(WM_LBUTTONUP, x=21, y=30))
+
+
+@scenario
+def placing_under_a_window_manager():
+    with x.window_manager():
+        window = Window(200, 100, "Framed", position=(50, 60), visible=False)
+        device = create_device(window)
+        device.Present()
+        assert not ShowWindow(window, SW_SHOWNORMAL) and IsWindowVisible(window)
+        expect(lambda: window.pump() and (window.position, GetWindowRect(window).top < 60), ((50, 60), True))
+        MoveWindow(window, 100, 120, 300, 200, True)
+        expect(lambda: window.pump() and GetWindowRect(window), RECT(100, 120, 400, 320))
+        for command, state in ((SW_MAXIMIZE, SIZE_MAXIMIZED), (SW_RESTORE, 0), (SW_MINIMIZE, SIZE_MINIMIZED)):
+            ShowWindow(window, command)
+            expect(lambda: window.pump() and window.size_state, state)
+
+        overlay = Window(80, 40, "Overlay", position=(10, 10), borderless=True)
+        SetWindowPos(overlay, HWND_TOPMOST, 0, 0, 0, 0, SWP_NOMOVE | SWP_NOSIZE)
+        ShowWindow(overlay, SW_HIDE), time.sleep(0.1), ShowWindow(overlay, SW_SHOW)
+        later = Window(200, 100, "Later", position=(0, 0), borderless=True)
+        devices = {create_device(overlay): RED, create_device(later): GREEN}
+
+        def read():
+            for each, colour in devices.items():
+                clear(each, colour), each.Present()
+            return later.pump() and colours_at((10, 10), (9, 9))
+
+        expect(read, [RED, GREEN])
+        assert GetWindowRect(overlay) == RECT(10, 10, 90, 50)
+
+
+@scenario
 def presentation_interval_is_the_swap_interval():
     from d3d2gl.wsi import egl
 

@@ -123,11 +123,12 @@ def test_macos_lists_its_modes_without_glfw(on_macos):
         CFArrayGetCount=lambda array: 2,
         CFArrayGetValueAtIndex=lambda array, index: 2 - index,
         CGDisplayModeGetWidth=lambda mode: modes[mode][0],
+        CGDisplayModeGetPixelWidth=lambda mode: 2 * modes[mode][0],
         CGDisplayModeGetHeight=lambda mode: modes[mode][1],
         CGDisplayModeGetRefreshRate=lambda mode: modes[mode][2],
         CFRelease=released.append,
     )
-    assert quartz.monitor_modes() == [(1440, 900, 60), (800, 600, 0), (1440, 900, 60)] and released == [1, 5]
+    assert quartz.primary_monitor() == ([(1440, 900, 60), (800, 600, 0), (1440, 900, 60)], 2) and released == [1, 5]
 
 
 @linux_only

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from system_tools import require_packages
+from system_tools import require_packages, require_tools
 from window.screens import HERE, Screen, scenarios, wayland_screen, x_screen
 
 DEMOS = Path(__file__).parents[2] / "demos"
@@ -44,6 +44,8 @@ def require_toolkits(name):
 @linux_only
 @pytest.mark.parametrize("name", scenarios("screen_scenarios.py"))
 def test_on_x11(screen, name):
+    if "window_manager" in name:
+        require_tools("openbox")
     screen.environment["XDG_SESSION_TYPE"] = "wayland"  # It is wrong, as in a VNC session started from Wayland.
     screen.run(HERE / "screen_scenarios.py", name)
 

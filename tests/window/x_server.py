@@ -2,6 +2,7 @@
 
 import ctypes
 import subprocess
+from contextlib import contextmanager
 from ctypes import c_char_p, c_int, c_long, c_ulong, c_void_p
 
 xlib = ctypes.CDLL("libX11.so.6")
@@ -27,6 +28,31 @@ def xdotool(*arguments):
 
 def find(window):
     return int(xdotool("search", "--name", f"^{window.title}$"))
+
+
+def _geometry(window):
+    values = [c_ulong(), *(c_int() for _ in range(6))]
+    xlib.XGetGeometry(display, c_ulong(find(window)), *map(ctypes.byref, values))
+    return [each.value for each in values[1:]]
+
+
+def geometry(window):
+    """Left, top, width and height in pixels, where there is no window manager."""
+    return tuple(_geometry(window)[:4])
+
+
+def depth(window):
+    return _geometry(window)[5]
+
+
+@contextmanager
+def window_manager():
+    with subprocess.Popen(["openbox", "--startup", "echo ready"], stdout=subprocess.PIPE) as manager:
+        try:
+            manager.stdout.readline()
+            yield
+        finally:
+            manager.terminate()
 
 
 def click_close_button(window):
