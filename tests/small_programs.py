@@ -108,6 +108,10 @@ def marked_lines(source):
     return [number for number, line in enumerate(source.splitlines(), 1) if line.endswith("# here")]
 
 
+def messages(caught):
+    return [f"{each.lineno}: {each.message}" for each in caught]
+
+
 def execute(source, name="game.py"):
     variables = {"__name__": "game"}
     exec(compile(source, name, "exec"), variables)

@@ -1,8 +1,17 @@
+import warnings
+
 import pytest
 from browser import chromium
 from inspector_page import Page, record
 
 from d3d2gl.tools.inspector import render_page
+
+
+@pytest.fixture
+def caught():
+    with warnings.catch_warnings(record=True) as found:
+        warnings.simplefilter("always")
+        yield found
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,11 @@
 """alive-at-exit names what the program made, in programs that release things."""
 
+import subprocess
+import sys
 import warnings
 
 import pytest
-from small_programs import execute, marked_lines, program
+from small_programs import execute, marked_lines, messages, program
 
 from d3d2gl.tools import enable_debug_layer
 
@@ -55,3 +57,39 @@ def test_an_effect_is_named_without_its_shaders_and_state_blocks():
 def test_a_part_that_outlives_its_helper_is_named():
     source = program("ball, _ = D3DXCreateSphere(device, 1, 8, 8); kept = ball.GetVertexBuffer(); ball.Release()")
     assert [name for _, name in leaks(source)] == ["IDirect3DVertexBuffer9"]
+
+
+LEAKS = """
+    kept = new_texture(); kept.Release()
+    new_texture()  # The garbage collector takes it.
+    buffer = device.CreateIndexBuffer(64, 0, D3DFMT_INDEX16, D3DPOOL_DEFAULT)  # here
+    device.GetBackBuffer(0, 0)  # here
+    device.Release()
+    """
+ENABLE = "import d3d2gl.tools; d3d2gl.tools.enable_debug_layer()"
+
+
+@pytest.mark.parametrize(
+    ("first_line", "options", "ending", "is_reported"),
+    [
+        (ENABLE, [], "", True),
+        (ENABLE, [], "1 / 0", False),
+        ("", ["-m", "d3d2gl", "run", "--debug"], "", True),
+        ("", ["-m", "d3d2gl", "run", "--debug"], "1 / 0", False),
+    ],
+)
+def test_objects_alive_at_exit(first_line, options, ending, is_reported, tmp_path):
+    source = first_line + program(LEAKS) + ending
+    (tmp_path / "game.py").write_text(source)
+    errors = subprocess.run([sys.executable, *options, "game.py"], cwd=tmp_path, capture_output=True, text=True).stderr
+    found = [line.partition("game.py:")[2].partition(" from ")[0] for line in errors.splitlines() if "Warning" in line]
+    lines = zip(marked_lines(source), ("IndexBuffer", "Surface"), strict=True)
+    expected = [f"{line}: DebugWarning: alive-at-exit: an IDirect3D{name}9" for line, name in lines]
+    assert found == (expected if is_reported else [])
+
+
+def test_a_device_alive_at_exit(caught):
+    layer = enable_debug_layer()
+    variables = execute(program("new_texture().Release()"))
+    layer.close(report_leaks=True)
+    assert variables and "an IDirect3DDevice9 from this line is alive at exit, with 1 reference" in messages(caught)[0]
