@@ -1,13 +1,13 @@
 """What a debugger needs: the source behind a shader, and a variant of it that shows what each statement computed."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from d3d2gl import observer
 from d3d2gl.bytecode.form import Bank
 from d3d2gl.hlsl import entry, syntax
-from d3d2gl.hlsl.checked import Variable
+from d3d2gl.hlsl.checked import Function, Operation, Variable
 from d3d2gl.hlsl.entry import Entry
 from d3d2gl.hlsl.interface import Port, is_readable
 from d3d2gl.hlsl.ir import Components, Value
@@ -20,6 +20,8 @@ from d3d2gl.source.files import Place, SourceFile, printable
 
 MAX_ORIGINS = 4096
 _MAX_WATCHED_ELEMENTS = 16
+#: The operations that have no finite result if their last operand is zero
+_FAIL_ON_ZERO = frozenset("/ % fmod rcp rsqrt log log2 log10 normalize".split())
 
 _origins: dict[bytes, "Origin"] = {}
 
@@ -30,8 +32,11 @@ class Watch(NamedTuple):
     file: str
     line: int
     name: str
-    """What is assigned to, or ``return``, ``if``, ``loop`` or ``clip``."""
+    """What is assigned to, or ``return``, ``if``, ``loop`` or ``clip``. ``()`` starts a call, and ``(/)`` is
+    the last operand of ``/``, or of another operation that fails on zero."""
     type: str
+    calls: tuple[tuple[str, str, int], ...]
+    """The calls that lead here from the entry point: each one's function, and the file and line that call it."""
 
 
 class Trace(NamedTuple):
@@ -97,17 +102,39 @@ class _Tracer(ShaderLowering):
         super().__init__(request.target, place, request.globals)
         self.watches: dict[Watch, int] = {}
         self.selector = Variable(place, "selector", vector("float", 2))
-        self._left_out = left_out
+        self._left_out, self._entry_point = left_out, request.function
+        self._path: tuple[tuple[str, str, int], ...] = ()
         self._seen: list[tuple[Watch, Components]] = []
         self._counter, self._watch_index = Variable(place, "count", FLOAT), Variable(place, "index", FLOAT)
         self._shown = Variable(place, "shown", FLOAT4)
         self.hidden += [self._counter, self._watch_index, self._shown]
         self.values[self._watch_index] = (-1.0,)
 
+    def run(self, function: Function, arguments: list[Components | None], place: Place) -> Components:
+        outer = self._path
+        if function is not self._entry_point:
+            self._path += ((function.name, place.file.name, place.line),)
+            self.computed(function.place, "()", FLOAT, (0.0,))
+            for parameter, values in zip(function.parameters, arguments, strict=True):
+                if values:
+                    self.computed(parameter.place, parameter.name, parameter.type, values)
+        result = super().run(function, arguments, place)
+        self._path = outer
+        return result
+
+    def _operation(self, node: Operation) -> Components:
+        def watched(*operands: Lanes) -> Lanes:
+            last = operands[-1].items
+            if len(last) <= 4 and any(isinstance(value, Value) or not value for value in last):
+                self.computed(node.place, f"({node.name})", vector("float", len(last)), last)
+            return node.formula(*operands)
+
+        return super()._operation(replace(node, formula=watched) if node.name in _FAIL_ON_ZERO else node)
+
     def computed(self, place: Place, name: syntax.Expression | str, kind: Type, values: Components) -> None:
         builder = self.builder
         for label, part, start in _vectors(name if isinstance(name, str) else _spelled(name), kind, 0):
-            if (watch := Watch(place.file.name, place.line, label, str(part))) in self._left_out:
+            if (watch := Watch(place.file.name, place.line, label, str(part), self._path)) in self._left_out:
                 continue
             self._seen.append((watch, shown := values[start : start + part.size]))
             index = float(self.watches.setdefault(watch, len(self.watches)))
