@@ -7,12 +7,13 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from d3d2gl.hlsl.folding import negated, simplified
-from d3d2gl.hlsl.ir import GRADIENT_OPS, Block, Branch, Components, Home, Instruction, Loop, Operand, Value
+from d3d2gl.hlsl.ir import Block, Branch, Components, Home, Instruction, Loop, Operand, Value
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.targets import Target
-from d3d2gl.source.files import Place, SourceError
+from d3d2gl.source.budget import current_budget
+from d3d2gl.source.files import Place
 
-MAX_WORK = 131_072
-"""Statements and operations in one shader, once its calls are inlined and its loops unrolled."""
+STEPS_PER_OPERATION = 4
 _NOWHERE = Home()
 
 
@@ -24,17 +25,21 @@ class Builder:
         self.block: Block = []
         self.within: Branch | Loop | None = None
         self.work = 0
+        """The statements and operations so far, with calls inlined and loops unrolled."""
         self.gradients = 0
         self._known: dict[Hashable, Value] = {}
         self._known_wholes: dict[Hashable, Components] = {}
 
     def spend(self, work: int = 1) -> None:
         self.work += work
-        if self.work > MAX_WORK:
-            cause = f"with its calls inlined and its loops unrolled, the shader has more than {MAX_WORK} operations"
-            raise SourceError(self.place, cause)
+        current_budget().spend(work * STEPS_PER_OPERATION, self.place, "inlining and unrolling make too much code")
 
-    def each(self, op: str, lanes: Iterable[Components]) -> Components:
+    def abandon(self, work: int) -> None:
+        """Gives back what was spent since ``work`` had this value."""
+        current_budget().refund((self.work - work) * STEPS_PER_OPERATION)
+        self.work = work
+
+    def each(self, op: Op, lanes: Iterable[Components]) -> Components:
         """The result of the operation for each set of operands."""
         results: list[Operand] = []
         made: list[Value] = []
@@ -50,17 +55,17 @@ class Builder:
         self.spend(1 + len(results) // 4)
         if made:
             self.block += self.grouped(op, made)
-            self.gradients += op in GRADIENT_OPS
+            self.gradients += op.needs_neighbours
         return tuple(results)
 
-    def grouped(self, op: str, values: list[Value]) -> list[Instruction]:
+    def grouped(self, op: Op, values: list[Value]) -> list[Instruction]:
         """Puts values into instructions. Those of a matrix are sorted by where their operands lie."""
         groups: dict[Hashable, list[Value]] = {None: values}
         if len(values) > 4:
             groups = {}
             for value in values:
                 homes = tuple(operand.home for operand in value.operands if isinstance(operand, Value))
-                groups.setdefault(homes[1::2] if op == "dot" else homes, []).append(value)
+                groups.setdefault(homes[1::2] if op == Op.DOT else homes, []).append(value)
         instructions = []
         for group in groups.values():
             for start in range(0, len(group), 4):
@@ -69,13 +74,13 @@ class Builder:
                     value.home = instruction
         return instructions
 
-    def whole(self, op: str, operands: Components, size: int, span: tuple[Home, Home] | None = None) -> Components:
+    def whole(self, op: Op, operands: Components, size: int, span: tuple[Home, Home] | None = None) -> Components:
         """The results of an instruction that makes several from the same operands."""
         if (key := (op, operands, span)) not in self._known_wholes:
             instruction = Instruction(op, [], self.within, self.place, is_whole=True, span=span)
             instruction.results = [Value(op, operands, instruction, component) for component in range(size)]
             self.block.append(instruction)
-            self.gradients += op in GRADIENT_OPS
+            self.gradients += op.needs_neighbours
             self._known_wholes[key] = tuple(instruction.results)
         self.spend()
         return self._known_wholes[key]
@@ -85,7 +90,7 @@ class Builder:
         if if_true is if_false:
             return if_true
         test = negated(condition)
-        return self.each("cmp", [(test, *sides) for sides in zip(if_false, if_true, strict=True)])
+        return self.each(Op.CMP, [(test, *sides) for sides in zip(if_false, if_true, strict=True)])
 
     def choose(self, condition: Operand, if_true: Operand, if_false: Operand) -> Operand:
         return self.select(condition, (if_true,), (if_false,))[0]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from d3d2gl.hlsl import syntax
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.types import Type
 from d3d2gl.source.files import Place, SourceError
 
@@ -76,7 +77,7 @@ class Function:
     """``return`` assigns to it."""
     body: Statement | None = None
     effects: SideEffects = field(default_factory=SideEffects)
-    needs: set[str] = field(default_factory=set)
+    needs: set[Op] = field(default_factory=set)
     """The operations in its body that only some targets have."""
     reserved: dict[Variable, None] = field(default_factory=dict)
     """The variables with a ``register(...)`` that its body names."""

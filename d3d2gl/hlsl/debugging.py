@@ -11,9 +11,9 @@ from d3d2gl.hlsl.checked import Function, Operation, Variable
 from d3d2gl.hlsl.entry import Entry
 from d3d2gl.hlsl.interface import Port, is_readable
 from d3d2gl.hlsl.ir import Components, Value
+from d3d2gl.hlsl.jobs import run_job
 from d3d2gl.hlsl.lanes import Lanes
 from d3d2gl.hlsl.lowering import ShaderLowering
-from d3d2gl.hlsl.room import room_to_compile
 from d3d2gl.hlsl.types import FLOAT, FLOAT4, Array, Numeric, Struct, Type, vector
 from d3d2gl.hlsl.uniforms import Slot, Storage
 from d3d2gl.source.files import Place, SourceFile, printable
@@ -64,18 +64,18 @@ class Origin:
 
     def traced(self) -> Trace:
         """For a pixel shader. It leaves out the values that need a uniform or an input that the real one lacks."""
+        return run_job(self._request.function.place, self._traced)
+
+    def _traced(self) -> Trace:
         request = self._request
-        with room_to_compile(request.function.place):
-            trial = _Tracer(request, set())
-            entry.lower(request, trial)
-            tracer = _Tracer(request, trial.unknowable(self._storages))
-            interface = entry.lower(request, tracer)
-            interface.outputs = {
-                key: port for key, port in interface.outputs.items() if key[0] != "color" or not key[1]
-            }
-            interface.outputs["color", 0].values = tracer.colour()
-            tracer.values[tracer.clipped] = (0.0,)
-            code = entry.finish(request, tracer, interface, self._storages)
+        trial = _Tracer(request, set())
+        entry.lower(request, trial)
+        tracer = _Tracer(request, trial.unknowable(self._storages))
+        interface = entry.lower(request, tracer)
+        interface.outputs = {key: port for key, port in interface.outputs.items() if key[0] != "color" or not key[1]}
+        interface.outputs["color", 0].values = tracer.colour()
+        tracer.values[tracer.clipped] = (0.0,)
+        code = entry.finish(request, tracer, interface, self._storages)
         selector = next(each.first for each in tracer.uniforms.used() if each.variable is tracer.selector)
         return Trace(code, selector, list(tracer.watches))
 
@@ -173,7 +173,7 @@ class _Tracer(ShaderLowering):
             return home.offset >= given.get((home.storage.variable, home.storage.bank), 0)
         if isinstance(home, Port):
             return not is_readable(home, target)
-        return value.op in ("texldl", "texldd", "dsx", "dsy", "noise") and value.op not in target.ops
+        return bool(value.op.feature) and value.op not in target.ops
 
 
 def _vectors(name: str, kind: Type, start: int) -> Iterator[tuple[str, Numeric, int]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from d3d2gl.bytecode.form import Profile
 from d3d2gl.hlsl import codegen, passes
-from d3d2gl.hlsl.builder import Builder
+from d3d2gl.hlsl.builder import STEPS_PER_OPERATION, Builder
 from d3d2gl.hlsl.checked import Expression, Function, Variable
 from d3d2gl.hlsl.constant_table import Defaults, write_table
 from d3d2gl.hlsl.interface import Interface, is_readable
@@ -14,6 +14,10 @@ from d3d2gl.hlsl.lowering import Globals, ShaderLowering
 from d3d2gl.hlsl.targets import Target
 from d3d2gl.hlsl.types import Object, leaves
 from d3d2gl.hlsl.uniforms import Storage, Uniforms
+from d3d2gl.source.budget import current_budget
+
+_ORDINARY_SHADER = 8192
+"""So many of a shader's operations are free once it has compiled, so that an effect may have any number of shaders."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,15 @@ def check(entry: Entry) -> None:
         or any(_is_suspect(each, entry) for each in functions)
         or Uniforms(entry.target).may_conflict({variable for each in functions for variable in each.reserved})
     ):
-        finish(entry, lowering := entry.lowering(), lower(entry, lowering))
+        compile_entry(entry)
+
+
+def compile_entry(entry: Entry) -> tuple[bytes, list[Storage]]:
+    """Its bytecode, and the places of its uniforms."""
+    lowering = entry.lowering()
+    code = finish(entry, lowering, lower(entry, lowering))
+    current_budget().left += STEPS_PER_OPERATION * min(lowering.builder.work, _ORDINARY_SHADER)
+    return code, lowering.uniforms.used()
 
 
 def _is_suspect(function: Function, entry: Entry) -> bool:

@@ -14,6 +14,7 @@ from d3d2gl.hlsl.builder import Builder
 from d3d2gl.hlsl.checked import Variable
 from d3d2gl.hlsl.ir import Components, Home, Operand, Value
 from d3d2gl.hlsl.lanes import Lanes
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.targets import Target
 from d3d2gl.hlsl.types import Array, Field, Numeric, Object, Struct, Type
 from d3d2gl.hlsl.uniforms import vectors_of
@@ -76,7 +77,7 @@ class Interface:
         values: list[Operand] = [0.0] * variable.type.size
         for port, indices, base in self._vectors(variable, is_input=True):
             port = self.inputs.setdefault((port.usage, port.number), port)
-            port.values = port.values or tuple(Value("input", (), port, component) for component in range(4))
+            port.values = port.values or tuple(Value(Op.INPUT, (), port, component) for component in range(4))
             given = port.values
             if port.usage == "vface":
                 given = Lanes(builder, given[:1]).by_sign(1.0, 0.0 if base == "bool" else -1.0).items * 4

@@ -17,11 +17,12 @@ from typing import NamedTuple
 from d3d2gl.hlsl import operators
 from d3d2gl.hlsl.ir import Value
 from d3d2gl.hlsl.lanes import Lanes
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.uniforms import slot_of
 
 Formula = operators.Formula
 
-_NEEDS = {"ddx": "dsx", "ddy": "dsy", "fwidth": "dsx", "noise": "noise"}
+_NEEDS = {"ddx": Op.DSX, "ddy": Op.DSY, "fwidth": Op.DSX, "noise": Op.NOISE}
 _FLOAT_MAX = 3.4028234663852886e38
 # Abramowitz and Stegun, 4.4.45 and 4.4.47.
 _ARC_COSINE = (-0.0187293, 0.0742610, -0.2121144, 1.5707288)
@@ -33,7 +34,7 @@ class Intrinsic(NamedTuple):
     result: str
     parameters: list[str]
     formula: Formula
-    needs: str | None
+    needs: Op | None
     """An operation that only some targets have."""
 
 
@@ -48,13 +49,13 @@ def _exact(function: Callable[..., float], formula: Formula) -> Formula:
 
 
 def _sine_and_cosine(x: Lanes) -> tuple[Lanes, Lanes]:
-    if x.has("sin") or x.is_constant:
-        return x.op("sin"), x.op("cos")
-    if not x.has("sincos"):
+    if x.has(Op.SIN) or x.is_constant:
+        return x.op(Op.SIN), x.op(Op.COS)
+    if not x.has(Op.SINCOS):
         sine, cosine = (_principal(angle) for angle in (x - math.pi / 2, x))
         return (sine * sine).polynomial(_COSINE), (cosine * cosine).polynomial(_COSINE)
     pairs = [
-        x.builder.whole("sincos", (angle,), 2) if isinstance(angle, Value) else (math.cos(angle), math.sin(angle))
+        x.builder.whole(Op.SINCOS, (angle,), 2) if isinstance(angle, Value) else (math.cos(angle), math.sin(angle))
         for angle in _principal(x).items
     ]
     return x.of(sine for _, sine in pairs), x.of(cosine for cosine, _ in pairs)
@@ -62,7 +63,7 @@ def _sine_and_cosine(x: Lanes) -> tuple[Lanes, Lanes]:
 
 def _principal(angle: Lanes) -> Lanes:
     """From -pi to pi, which is all that the instruction takes."""
-    return (angle * (1 / math.tau) + 0.5).op("frc") * math.tau - math.pi
+    return (angle * (1 / math.tau) + 0.5).op(Op.FRC) * math.tau - math.pi
 
 
 def _acos(x: Lanes) -> Lanes:
@@ -71,14 +72,14 @@ def _acos(x: Lanes) -> Lanes:
 
 
 def _atan2(y: Lanes, x: Lanes) -> Lanes:
-    ratio = abs(y).op("min", abs(x)) / abs(y).op("max", abs(x))
+    ratio = abs(y).op(Op.MIN, abs(x)) / abs(y).op(Op.MAX, abs(x))
     angle = (ratio * ratio).polynomial(_ARC_TANGENT) * ratio
     angle = (abs(x) - abs(y)).by_sign(angle, math.pi / 2 - angle)
     return x.by_sign(angle, math.pi - angle).with_sign_of(y)
 
 
 def _exp(x: Lanes) -> Lanes:
-    return (x * math.log2(math.e)).op("exp")
+    return (x * math.log2(math.e)).op(Op.EXP)
 
 
 def _tanh(x: Lanes) -> Lanes:
@@ -90,7 +91,7 @@ def _pow(x: Lanes, y: Lanes) -> Lanes:
     """Microsoft's compiler multiplies out small powers too, so they keep the sign that the instruction drops."""
     power = y.items[0]
     if set(y.items) == {-1.0}:
-        return x.op("rcp")
+        return x.op(Op.RCP)
     if not isinstance(power, Value) and power in range(17) and len(set(y.items)) == 1:
         digits = f"{int(power):b}"
         if len(digits) + digits.count("1") - 2 <= 3 * len(x):
@@ -98,13 +99,13 @@ def _pow(x: Lanes, y: Lanes) -> Lanes:
             for digit in digits:
                 result = result * result * (x if digit == "1" else 1.0)
             return result
-    return x.op("pow", y) if x.has("pow") else (x.op("log") * y).op("exp")
+    return x.op(Op.POW, y) if x.has(Op.POW) else (x.op(Op.LOG) * y).op(Op.EXP)
 
 
 def _normalize(v: Lanes) -> Lanes:
-    if len(v) == 3 and v.has("nrm") and not v.is_constant:
-        return v.of(v.builder.whole("nrm", v.items, 3))
-    return v * v.dot(v).op("rsq")
+    if len(v) == 3 and v.has(Op.NRM) and not v.is_constant:
+        return v.of(v.builder.whole(Op.NRM, v.items, 3))
+    return v * v.dot(v).op(Op.RSQ)
 
 
 def _length(v: Lanes) -> Lanes:
@@ -137,24 +138,24 @@ def _smoothstep(low: Lanes, high: Lanes, x: Lanes) -> Lanes:
 
 
 def _lit(n_dot_l: Lanes, n_dot_h: Lanes, power: Lanes) -> Lanes:
-    specular = (n_dot_l.op("min", n_dot_h) > 0).select(_pow(n_dot_h, power), 0.0)
-    return power.of((1.0,)).join(n_dot_l.op("max", 0.0), specular, 1.0)
+    specular = (n_dot_l.op(Op.MIN, n_dot_h) > 0).select(_pow(n_dot_h, power), 0.0)
+    return power.of((1.0,)).join(n_dot_l.op(Op.MAX, 0.0), specular, 1.0)
 
 
 def _frexp(x: Lanes) -> Lanes:
-    exponent = x.differs(0.0).select(x.op("log").floor() + 1, 0.0)
-    return (x * (-exponent).op("exp")).join(exponent)
+    exponent = x.differs(0.0).select(x.op(Op.LOG).floor() + 1, 0.0)
+    return (x * (-exponent).op(Op.EXP)).join(exponent)
 
 
 def _is_nan(x: Lanes) -> Lanes:
-    return 1 - (x >= 0).op("max", x <= 0)
+    return 1 - (x >= 0).op(Op.MAX, x <= 0)
 
 
 def _noise(x: Lanes) -> Lanes:
-    return x.of(x.builder.whole("noise", x.items, 1))
+    return x.of(x.builder.whole(Op.NOISE, x.items, 1))
 
 
-def _sample(op: str, kind: str, sampler: Lanes, *vectors: Lanes) -> Lanes:
+def _sample(op: Op, kind: str, sampler: Lanes, *vectors: Lanes) -> Lanes:
     slot_of(sampler.items[0], sampler.builder.place).sample_as(kind, sampler.builder.place)
     return sampler.of(sampler.builder.whole(op, sampler.join(*vectors).items, 4))
 
@@ -163,12 +164,12 @@ def _texture_rows() -> list[tuple[str, Formula]]:
     rows: list[tuple[str, Formula]] = []
     for kind, point in ("1D", "float"), ("2D", "float2"), ("3D", "float3"), ("CUBE", "float3"):
         for suffix, op, parameters in (
-            ("", "texld", point),
-            ("", "texldd", f"{point}, {point}, {point}"),
-            ("grad", "texldd", f"{point}, {point}, {point}"),
-            ("bias", "texldb", "float4"),
-            ("lod", "texldl", "float4"),
-            ("proj", "texldp", "float4"),
+            ("", Op.TEXLD, point),
+            ("", Op.TEXLDD, f"{point}, {point}, {point}"),
+            ("grad", Op.TEXLDD, f"{point}, {point}, {point}"),
+            ("bias", Op.TEXLDB, "float4"),
+            ("lod", Op.TEXLDL, "float4"),
+            ("proj", Op.TEXLDP, "float4"),
         ):
             rows.append(
                 (f"float4 tex{kind}{suffix}(sampler{kind}, {parameters})", functools.partial(_sample, op, kind))
@@ -179,55 +180,55 @@ def _texture_rows() -> list[tuple[str, Formula]]:
 _TABLE: list[tuple[str, Formula]] = [
     ("N abs(N)", abs),
     ("T acos(T)", _exact(math.acos, _acos)),
-    ("bool all(N)", lambda x: x.differs(0.0).reduced("mul")),
-    ("bool any(N)", lambda x: abs(x).reduced("max").differs(0.0)),
+    ("bool all(N)", lambda x: x.differs(0.0).reduced(Op.MUL)),
+    ("bool any(N)", lambda x: abs(x).reduced(Op.MAX).differs(0.0)),
     ("T asin(T)", _exact(math.asin, lambda x: math.pi / 2 - _acos(x))),
     ("T atan(T)", _exact(math.atan, lambda x: _atan2(x, x.of((1.0,))))),
     ("T atan2(T, T)", _exact(math.atan2, _atan2)),
-    ("T ceil(T)", lambda x: x + (-x).op("frc")),
-    ("N clamp(N, N, N)", lambda x, low, high: x.op("max", low).op("min", high)),
+    ("T ceil(T)", lambda x: x + (-x).op(Op.FRC)),
+    ("N clamp(N, N, N)", lambda x, low, high: x.op(Op.MAX, low).op(Op.MIN, high)),
     ("T cos(T)", lambda x: _sine_and_cosine(x)[1]),
     ("T cosh(T)", lambda x: (_exp(x) + _exp(-x)) * 0.5),
     ("float3 cross(float3, float3)", _cross),
     ("int4 D3DCOLORtoUBYTE4(float4)", lambda x: (x[2, 1, 0, 3] * 255.001953).truncated()),
-    ("T ddx(T)", lambda x: x.op("dsx")),
-    ("T ddy(T)", lambda x: x.op("dsy")),
+    ("T ddx(T)", lambda x: x.op(Op.DSX)),
+    ("T ddy(T)", lambda x: x.op(Op.DSY)),
     ("T degrees(T)", lambda x: x * (180 / math.pi)),
     ("S determinant(M)", _determinant),
     ("S distance(V, V)", lambda a, b: _length(a - b)),
     ("S dot(W, W)", Lanes.dot),
     ("float4 dst(float4, float4)", lambda a, b: a.of((1.0,)).join(a[1] * b[1], a[2], b[3])),
     ("T exp(T)", _exp),
-    ("T exp2(T)", lambda x: x.op("exp")),
+    ("T exp2(T)", lambda x: x.op(Op.EXP)),
     ("V faceforward(V, V, V)", lambda normal, incident, reference: incident.dot(reference).by_sign(-normal, normal)),
     ("T floor(T)", Lanes.floor),
     ("T fmod(T, T)", operators.remainder),
-    ("T frac(T)", lambda x: x.op("frc")),
+    ("T frac(T)", lambda x: x.op(Op.FRC)),
     ("T frexp(T, out T)", _frexp),
-    ("T fwidth(T)", lambda x: abs(x.op("dsx")) + abs(x.op("dsy"))),
+    ("T fwidth(T)", lambda x: abs(x.op(Op.DSX)) + abs(x.op(Op.DSY))),
     ("B isfinite(T)", lambda x: abs(x) <= _FLOAT_MAX * (1 - 2**-23)),
     ("B isinf(T)", lambda x: abs(x) >= _FLOAT_MAX),  # The reciprocal of zero is the largest float.
     ("B isnan(T)", _is_nan),
-    ("T ldexp(T, T)", lambda x, exponent: x * exponent.op("exp")),
+    ("T ldexp(T, T)", lambda x, exponent: x * exponent.op(Op.EXP)),
     ("S length(V)", _length),
     ("T lerp(T, T, T)", lambda a, b, share: (b - a) * share + a),
     ("float4 lit(float, float, float)", _lit),
-    ("T log(T)", lambda x: x.op("log") * math.log(2)),
-    ("T log10(T)", _exact(math.log10, lambda x: x.op("log") * math.log10(2))),
-    ("T log2(T)", lambda x: x.op("log")),
+    ("T log(T)", lambda x: x.op(Op.LOG) * math.log(2)),
+    ("T log10(T)", _exact(math.log10, lambda x: x.op(Op.LOG) * math.log10(2))),
+    ("T log2(T)", lambda x: x.op(Op.LOG)),
     ("N mad(N, N, N)", lambda a, b, c: a * b + c),
-    ("N max(N, N)", lambda a, b: a.op("max", b)),
-    ("N min(N, N)", lambda a, b: a.op("min", b)),
+    ("N max(N, N)", lambda a, b: a.op(Op.MAX, b)),
+    ("N min(N, N)", lambda a, b: a.op(Op.MIN, b)),
     ("T modf(T, out T)", lambda x: (x - x.truncated()).join(x.truncated())),
     ("S noise(V)", _noise),
     ("V normalize(V)", _normalize),
     ("T pow(T, T)", _pow),
     ("T radians(T)", lambda x: x * (math.pi / 180)),
-    ("T rcp(T)", lambda x: x.op("rcp")),
+    ("T rcp(T)", lambda x: x.op(Op.RCP)),
     ("V reflect(V, V)", lambda incident, normal: normal * (incident.dot(normal) * -2.0) + incident),
     ("V refract(V, V, float)", _refract),
     ("T round(T)", lambda x: (x + 0.5).floor()),
-    ("T rsqrt(T)", lambda x: x.op("rsq")),
+    ("T rsqrt(T)", lambda x: x.op(Op.RSQ)),
     ("T saturate(T)", Lanes.saturated),
     ("I sign(N)", lambda x: (x > 0) - (x < 0)),
     ("T sin(T)", lambda x: _sine_and_cosine(x)[0]),

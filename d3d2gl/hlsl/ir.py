@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from d3d2gl.bytecode.form import Register
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.source.files import Place
 
 
@@ -22,15 +23,7 @@ class Home:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Value:
-    op: str
-    """An operation of ``folding.ARITHMETIC``, a texture instruction, or one of these:
-
-    ``uniform``, ``input``: a component of a register that the shader is given.
-    ``flag``: a uniform in a boolean register.
-    ``load``: a uniform at the address that its operand gives.
-    ``carried``: a loop's variable. Its operands are its first value and its value for the next round.
-    ``unknown``: stands for any value, while constants are being looked for.
-    """
+    op: Op
     operands: tuple[Operand, ...]
     home: Home
     """A ``neg`` shares its operand's, since any instruction can negate what it reads."""
@@ -52,7 +45,7 @@ Components = tuple[Operand, ...]
 
 @dataclass(slots=True, eq=False, repr=False)
 class Instruction(Home):
-    op: str
+    op: Op
     results: list[Value]
     """Up to four."""
     within: Branch | Loop | None
@@ -94,25 +87,23 @@ Block = list[Instruction | Branch | Loop]
 
 MAX_ROUNDS = 255
 """Of one ``rep`` instruction."""
-GRADIENT_OPS = frozenset(("texld", "texldp", "texldb", "dsx", "dsy"))
-"""These look at the neighbouring pixels, so all of those must run them."""
 
 
 def unknown() -> Value:
-    return Value("unknown", (), Home())
+    return Value(Op.UNKNOWN, (), Home())
 
 
 def opaque(payload: Any, component: int = 0) -> Opaque:
-    return Opaque("object", (), Home(), component, payload=payload)
+    return Opaque(Op.OBJECT, (), Home(), component, payload=payload)
 
 
 def unsigned(value: Value) -> Value:
     """Without its negation, if it has one."""
-    inner = value.operands[0] if value.op == "neg" else value
+    inner = value.operands[0] if value.op is Op.NEG else value
     assert isinstance(inner, Value)
     return inner
 
 
 def is_flag(operand: Operand) -> bool:
     """Whether it lies in a boolean register, which only ``if`` can read."""
-    return isinstance(operand, Value) and unsigned(operand).op == "flag"
+    return isinstance(operand, Value) and unsigned(operand).op is Op.FLAG

@@ -6,8 +6,9 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 
 from d3d2gl.hlsl.builder import Builder
-from d3d2gl.hlsl.folding import calculate, divide, negated
+from d3d2gl.hlsl.folding import calculate, negated
 from d3d2gl.hlsl.ir import Components, Operand, Value
+from d3d2gl.hlsl.operations import Op, divide
 
 
 class Lanes:
@@ -35,7 +36,7 @@ class Lanes:
     def is_constant(self) -> bool:
         return not any(isinstance(item, Value) for item in self.items)
 
-    def has(self, op: str) -> bool:
+    def has(self, op: Op) -> bool:
         return op in self.builder.target.ops
 
     def _zipped(self, others: tuple[Lanes | float, ...]) -> Iterable[Components]:
@@ -43,7 +44,7 @@ class Lanes:
         size = max(map(len, columns))
         return zip(*[column if len(column) == size else column * size for column in columns], strict=True)
 
-    def op(self, op: str, *others: Lanes | float) -> Lanes:
+    def op(self, op: Op, *others: Lanes | float) -> Lanes:
         return Lanes(self.builder, self.builder.each(op, self._zipped(others)))
 
     def calculated(self, function: Callable[..., float], *others: Lanes | float) -> Lanes:
@@ -54,25 +55,25 @@ class Lanes:
         return self.of(map(negated, self.items))
 
     def __add__(self, other: Lanes | float) -> Lanes:
-        return self.op("add", other)
+        return self.op(Op.ADD, other)
 
     def __sub__(self, other: Lanes | float) -> Lanes:
-        return self.op("add", -other)
+        return self.op(Op.ADD, -other)
 
     def __rsub__(self, other: float) -> Lanes:
         return -self + other
 
     def __mul__(self, other: Lanes | float) -> Lanes:
-        return self.op("mul", other)
+        return self.op(Op.MUL, other)
 
     def __truediv__(self, other: Lanes) -> Lanes:
-        return self.calculated(divide, other) if self.is_constant and other.is_constant else self * other.op("rcp")
+        return self.calculated(divide, other) if self.is_constant and other.is_constant else self * other.op(Op.RCP)
 
     __radd__ = __add__
     __rmul__ = __mul__
 
     def __abs__(self) -> Lanes:
-        return self.op("abs") if self.has("abs") else self.op("max", -self)
+        return self.op(Op.ABS) if self.has(Op.ABS) else self.op(Op.MAX, -self)
 
     def __ge__(self, other: Lanes | float) -> Lanes:
         return (self - other).by_sign(1.0, 0.0)
@@ -93,7 +94,7 @@ class Lanes:
         return (-abs(self - other)).by_sign(0.0, 1.0)
 
     def by_sign(self, if_not_negative: Lanes | float, otherwise: Lanes | float) -> Lanes:
-        return self.op("cmp", if_not_negative, otherwise)
+        return self.op(Op.CMP, if_not_negative, otherwise)
 
     def select(self, if_true: Lanes | float, if_false: Lanes | float) -> Lanes:
         return (-self).by_sign(if_false, if_true)
@@ -102,21 +103,21 @@ class Lanes:
         return other.by_sign(self, -self)
 
     def saturated(self) -> Lanes:
-        return self.op("sat") if self.has("sat") else self.op("max", 0.0).op("min", 1.0)
+        return self.op(Op.SAT) if self.has(Op.SAT) else self.op(Op.MAX, 0.0).op(Op.MIN, 1.0)
 
     def floor(self) -> Lanes:
-        return self - self.op("frc")
+        return self - self.op(Op.FRC)
 
     def truncated(self) -> Lanes:
         return self.calculated(math.trunc) if self.is_constant else abs(self).floor().with_sign_of(self)
 
     def sqrt(self) -> Lanes:
-        return self.calculated(math.sqrt) if self.is_constant else self.op("rsq").op("rcp")
+        return self.calculated(math.sqrt) if self.is_constant else self.op(Op.RSQ).op(Op.RCP)
 
     def dot(self, other: Lanes) -> Lanes:
-        return self.of(self.builder.each("dot", [paired(self.items, other.items)]))
+        return self.of(self.builder.each(Op.DOT, [paired(self.items, other.items)]))
 
-    def reduced(self, op: str) -> Lanes:
+    def reduced(self, op: Op) -> Lanes:
         """All the components combined into one."""
         result = self[0]
         for index in range(1, len(self)):

@@ -7,6 +7,7 @@ from ctypes import c_float
 
 from d3d2gl.hlsl.ir import Components, Value
 from d3d2gl.hlsl.lanes import Lanes, paired
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.source.files import SourceError
 
 Formula = Callable[..., Lanes]
@@ -32,7 +33,7 @@ def converted(x: Lanes, source: str, target: str) -> Lanes:
 def remainder(a: Lanes, b: Lanes) -> Lanes:
     if a.is_constant and b.is_constant:
         return a.calculated(math.fmod, b)
-    return (abs(a / b).op("frc") * abs(b)).with_sign_of(a)
+    return (abs(a / b).op(Op.FRC) * abs(b)).with_sign_of(a)
 
 
 def _whole_quotient(a: Lanes, b: Lanes) -> Lanes:
@@ -62,7 +63,7 @@ def _comparison(exact: Callable[[float, float], bool], formula: Formula) -> Form
 
 def _either(a: Lanes, b: Lanes) -> Lanes:
     known, other = (b, a) if b.is_constant else (a, b)
-    return known.select(1.0, other) if known.is_constant else a.op("max", b)
+    return known.select(1.0, other) if known.is_constant else a.op(Op.MAX, b)
 
 
 UNARY: dict[str, Formula] = {
@@ -105,9 +106,11 @@ def matrix_product(inner: int, left: Lanes, right: Lanes) -> Lanes:
     right_columns = [right.items[column::width] for column in range(width)]
     by_rows = all(map(_is_one_register, left_rows))
     if (by_rows or height == 1) and all(map(_is_one_register, right_columns)):
-        return left.of(left.builder.each("dot", [paired(row, column) for row in left_rows for column in right_columns]))
+        return left.of(
+            left.builder.each(Op.DOT, [paired(row, column) for row in left_rows for column in right_columns])
+        )
     if width == 1 and by_rows:
-        return left.of(left.builder.each("dot", [paired(row, right.items) for row in left_rows]))
+        return left.of(left.builder.each(Op.DOT, [paired(row, right.items) for row in left_rows]))
     if by_rows or height == 1:
         right_rows = [right[range(row * width, (row + 1) * width)] for row in range(inner)]
         return left.of(item for row in left_rows for item in _weighted_sum(right_rows, row))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from d3d2gl.bytecode.form import Bank, Register
 from d3d2gl.hlsl.checked import Variable
 from d3d2gl.hlsl.ir import Components, Home, Opaque, Operand, Value, opaque
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.targets import Target
 from d3d2gl.hlsl.types import SAMPLER, Numeric, Object, Type, innermost, leaves
 from d3d2gl.source.files import Place, SourceError
@@ -79,7 +80,7 @@ class Uniforms:
     def _storage(self, variable: Variable, bank: Bank) -> Storage:
         if (variable, bank) not in self._storages:
             storage = self._storages[variable, bank] = Storage(variable, bank)
-            op = "flag" if bank is Bank.BOOL else "uniform"
+            op = Op.FLAG if bank is Bank.BOOL else Op.UNIFORM
             for offset, indices in enumerate(layout(variable.type, bank)):
                 storage.slots.append(slot := Slot(storage, offset, indices))
                 storage.values |= {index: Value(op, (), slot, n) for n, index in enumerate(indices)}
@@ -108,15 +109,15 @@ class Uniforms:
 
     def as_flag(self, value: Operand) -> Value | None:
         """The same value in a boolean register, if it is a ``bool`` uniform and the target can branch on those."""
-        return self._moved(value, Bank.BOOL, ("bool",)) if "if_bool" in self.target.ops else None
+        return self._moved(value, Bank.BOOL, ("bool",)) if self.target.has_static_flow else None
 
     def as_count(self, value: Operand) -> Value | None:
         """The same value in an integer register, if it is an ``int`` uniform and the target can count by those."""
-        count = self._moved(value, Bank.INT, ("int", "uint")) if "rep" in self.target.ops else None
+        count = self._moved(value, Bank.INT, ("int", "uint")) if self.target.has_static_flow else None
         return count if count and count.component == 0 else None
 
     def _moved(self, value: Operand, bank: Bank, bases: tuple[str, ...]) -> Value | None:
-        if not isinstance(value, Value) or value.op != "uniform" or not isinstance(slot := value.home, Slot):
+        if not isinstance(value, Value) or value.op is not Op.UNIFORM or not isinstance(slot := value.home, Slot):
             return None
         variable, index = slot.storage.variable, slot.indices[value.component]
         reserved = self.reservations(variable)

@@ -10,12 +10,13 @@ from d3d2gl.hlsl.checking import Checker
 from d3d2gl.hlsl.entry import Entry
 from d3d2gl.hlsl.formula import Formula, formula_of
 from d3d2gl.hlsl.ir import Components, Opaque
+from d3d2gl.hlsl.jobs import run_job
 from d3d2gl.hlsl.lowering import Evaluator, Globals, ShaderLowering, known
 from d3d2gl.hlsl.parsing import parse
-from d3d2gl.hlsl.room import room_to_compile
 from d3d2gl.hlsl.targets import CPU, Target, find_target
 from d3d2gl.hlsl.types import Numeric, Type, innermost
 from d3d2gl.hlsl.uniforms import Uniforms
+from d3d2gl.source.budget import one_budget
 from d3d2gl.source.files import Place, SourceError, SourceFile
 from d3d2gl.source.lexer import HLSL
 from d3d2gl.source.preprocessor import Includer, preprocess
@@ -25,16 +26,15 @@ Flat = list[Any]
 
 
 class Unit:
-    """Every method raises ``SourceError`` for a fault in the source."""
+    """Every method raises ``SourceError`` for a fault in the source. Each is one job, with a budget."""
 
     def __init__(
         self, file: SourceFile, defines: Iterable[tuple[str, str]], include: Includer, packs_rows: bool = False
     ) -> None:
         self._start = Place(file, 0)
-        self._checker = checker = Checker(packs_rows)
-        with room_to_compile(self._start):
+        with one_budget():
             tokens = preprocess(file, defines, include, HLSL)
-            checker.check_file(parse(tokens, file))
+            self._checker = checker = run_job(self._start, lambda: Checker(packs_rows).check_file(parse(tokens, file)))
         self.files = list(dict.fromkeys([file, *(token.file for token in tokens)]))
         self.warnings = checker.warnings
         self.techniques = checker.techniques
@@ -42,7 +42,7 @@ class Unit:
         self.parameters = [variable for variable in checker.globals if variable.is_uniform]
         """``check`` adds one for each ``sampler_state`` among the arguments of a ``compile``."""
         self._arguments: dict[tuple[Place, Variable], Expression] = {}
-        self._defaults = Evaluator(Uniforms(CPU), self._start, lambda _: None)
+        self._defaults: dict[Variable, Components] = {}
         eager_statics = [each for each, effects in checker.initializer_effects.items() if effects.variables()]
         self._globals = Globals(self.parameters, eager_statics, {})
 
@@ -57,8 +57,7 @@ class Unit:
         return meaning if isinstance(meaning := self._checker.find(name), Variable) else None
 
     def annotations(self, nodes: Sequence[syntax.Declaration]) -> list[Variable]:
-        with room_to_compile(self._start):
-            return self._checker.annotations(nodes)
+        return run_job(self._start, lambda: self._checker.annotations(nodes))
 
     def default(self, variable: Variable) -> Flat | None:
         """What its initialiser gives, where other variables have their defaults."""
@@ -67,44 +66,49 @@ class Unit:
     def _default(self, variable: Variable) -> Components | None:
         if variable.initializer is None:
             return None
-        self._defaults.builder.work = 0
-        with room_to_compile(variable.place):
-            values = known(self._defaults.read(variable))
-        if values is None:
-            raise SourceError(variable.place, f"the initial value of '{variable.name}' is not a constant")
-        return values
+
+        def evaluate() -> Components | None:
+            return known(Evaluator(Uniforms(CPU), variable.place, self._defaults.get).read(variable))
+
+        if variable not in self._defaults:
+            if (values := run_job(variable.place, evaluate)) is None:
+                raise SourceError(variable.place, f"the initial value of '{variable.name}' is not a constant")
+            self._defaults[variable] = values
+        return self._defaults[variable]
 
     def type_of(self, node: syntax.Expression) -> Type:
         return self._checked(node, None).type
 
     def constant(self, node: syntax.Expression, kind: Type | None = None) -> Flat | None:
         """None if it depends on a parameter."""
-        lowering = ShaderLowering(CPU, node.place, self._globals)
-        with room_to_compile(node.place):
-            values = known(lowering.evaluate(self._checked(node, kind)))
+        values = known(run_job(node.place, lambda: self._lowered(node, kind))[1])
         if values is None or any(isinstance(each, Opaque) and isinstance(each.payload, Variable) for each in values):
             return None
         return _flat(values)
 
     def formula(self, node: syntax.Expression, kind: Type | None = None) -> Formula:
+        return run_job(node.place, lambda: formula_of(*self._lowered(node, kind), self._default))
+
+    def _lowered(self, node: syntax.Expression, kind: Type | None) -> tuple[ShaderLowering, Components]:
         lowering = ShaderLowering(CPU, node.place, self._globals)
-        with room_to_compile(node.place):
-            return formula_of(lowering, lowering.evaluate(self._checked(node, kind)), self._default)
+        return lowering, lowering.evaluate(self._checker.value(node, kind))
 
     def texture_formula(self, function: str | syntax.Compile) -> Formula:
         """Its results are the four components of the texture shader's ``COLOR``."""
         request = self._entry(function, CPU)
-        with room_to_compile(request.function.place):
+
+        def job() -> Formula:
             outputs = entry.lower(request, lowering := request.lowering()).outputs
             if list(outputs) != [("color", 0)]:
                 raise SourceError(request.function.place, "a texture shader must have COLOR as its only output")
             return formula_of(lowering, (*outputs["color", 0].values, 0.0, 0.0, 0.0)[:4], self._default)
 
+        return run_job(request.function.place, job)
+
     def check(self, node: syntax.Compile) -> None:
         """Finds what is wrong with the profile, the function or the arguments, for much less than compiling takes."""
         request = self._entry(node, CPU if node.profile == CPU.name else _target(node.profile, node.place))
-        with room_to_compile(node.place):
-            entry.check(request)
+        run_job(node.place, lambda: entry.check(request))
 
     def compile(self, node: syntax.Compile) -> bytes:
         return self._bytecode(self._entry(node, _target(node.profile, node.place)))
@@ -113,15 +117,12 @@ class Unit:
         return self._bytecode(self._entry(name, _target(profile, self._start)))
 
     def _bytecode(self, request: Entry) -> bytes:
-        with room_to_compile(request.function.place):
-            lowering = request.lowering()
-            code = entry.finish(request, lowering, entry.lower(request, lowering))
-        debugging.remember(code, request, self.files, lowering.uniforms.used())
+        code, storages = run_job(request.function.place, lambda: entry.compile_entry(request))
+        debugging.remember(code, request, self.files, storages)
         return code
 
     def _checked(self, node: syntax.Expression, kind: Type | None) -> Expression:
-        with room_to_compile(node.place):
-            return self._checker.value(node, kind)
+        return run_job(node.place, lambda: self._checker.value(node, kind))
 
     def _entry(self, source: str | syntax.Compile, target: Target) -> Entry:
         name, place = (source, self._start) if isinstance(source, str) else (source.function, source.place)

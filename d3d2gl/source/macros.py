@@ -9,6 +9,7 @@ from d3d2gl.source.lexer import Token, spelled, token_lines
 
 MAX_NESTING = 64
 """Of macros within macros."""
+_LETTERS_PER_STEP = 32
 
 _BUILT_IN: dict[str, Callable[[Token], str]] = {
     "__LINE__": lambda use: str(use.line),
@@ -114,7 +115,7 @@ class Macros:
             if before == "##" and has_left and piece:
                 piece = [*self._pasted(result.pop(), piece[0]), *piece[1:]]
             has_left = bool(piece) or (has_left and before == "##")
-            self._count(1 + len(piece), use)
+            self._count(1 + len(piece) + sum([len(each.text) for each in piece]) // _LETTERS_PER_STEP, use)
             result += piece
         return result
 

@@ -5,14 +5,13 @@ import re
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
+from d3d2gl.source.budget import current_budget
 from d3d2gl.source.expressions import evaluate
 from d3d2gl.source.files import Place, SourceError, SourceFile
 from d3d2gl.source.lexer import Token, TokenStream, spelled, token_lines
 from d3d2gl.source.macros import Macros
 
 MAX_INCLUDE_DEPTH = 64
-MAX_TOKENS = 1 << 20
-"""That are read or come from macros. The largest shader that a device takes has about half as many."""
 
 PACKING_PRAGMAS = {"#row_major": True, "#column_major": False}
 """The tokens that ``#pragma pack_matrix`` leaves in the output, and whether each asks for rows."""
@@ -57,7 +56,7 @@ class _Preprocessor:
         self._lexicon = lexicon
         self._macros = Macros(lexicon, self._count)
         self._once: set[Hashable] = set()
-        self._token_count = 0
+        self._budget = current_budget()
 
     def define(self, name: str, definition: str) -> None:
         file = SourceFile(f"the definition of {name}", f"{name} {definition}".replace("\n", " "))
@@ -89,9 +88,7 @@ class _Preprocessor:
         self.output += self._macros.expand(pending)
 
     def _count(self, tokens: int, place: Place) -> None:
-        self._token_count += tokens
-        if self._token_count > MAX_TOKENS:
-            raise SourceError(place, f"the source comes to more than {MAX_TOKENS} tokens")
+        self._budget.spend(tokens, place, "with its includes and macros expanded, the source is too long")
 
     def _continue_condition(self, directive: Token, rest: list[Token], conditions: list[_Condition]) -> None:
         if not conditions:

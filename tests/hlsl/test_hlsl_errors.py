@@ -118,9 +118,9 @@ def test_faults_of_the_entry_point(source, profile, cause):
 
 
 def test_inlining_cannot_grow_without_end(monkeypatch):
-    monkeypatch.setattr("d3d2gl.hlsl.builder.MAX_WORK", 2000)
+    monkeypatch.setattr("d3d2gl.source.budget.MAX_STEPS", 2000)
     doubling = "void f0() {}" + "".join(f"void f{n + 1}() {{ f{n}(); f{n}(); }}" for n in range(50))
-    with pytest.raises(D3DError, match="more than 2000 operations"):
+    with pytest.raises(D3DError, match="more than 2000 steps: inlining"):
         compiled(pixel_shader("f50(); return t;", doubling))
 
 
@@ -131,5 +131,5 @@ def test_deep_code_compiles_and_leaves_python_as_it_was():
 
 
 def test_quoting_cannot_grow_without_end():
-    with pytest.raises(D3DError, match="more than 1048576 tokens"):
+    with pytest.raises(D3DError, match="the source is too long"):
         compiled("#define S(a) #a\n#define Q(a) S(a)\n" + "Q(" * 30 + "a" + ")" * 30)

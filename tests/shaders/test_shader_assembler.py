@@ -112,9 +112,9 @@ def test_errors_name_the_line(source, line, cause):
 
 
 def test_macros_cannot_grow_without_end(monkeypatch):
-    monkeypatch.setattr("d3d2gl.source.preprocessor.MAX_TOKENS", 10_000)
+    monkeypatch.setattr("d3d2gl.source.budget.MAX_STEPS", 10_000)
     doubling = "".join(f"#define M{n} M{n + 1} M{n + 1}\n" for n in range(50))
-    with pytest.raises(D3DError, match="more than 10000 tokens"):
+    with pytest.raises(D3DError, match="more than 10000 steps"):
         assembled(doubling + "M0")
 
 

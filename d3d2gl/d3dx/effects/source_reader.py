@@ -17,7 +17,7 @@ from d3d2gl.d3dx.shaders.assembly import assembled_block
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.sources import source_errors
 from d3d2gl.hlsl import Unit, checked, syntax, types
-from d3d2gl.hlsl.room import room_to_compile
+from d3d2gl.hlsl.jobs import run_job
 from d3d2gl.source.files import Place, SourceError
 
 _NUMBER_BASES = {"bool": D3DXPT_BOOL, "int": D3DXPT_INT, "uint": D3DXPT_INT}
@@ -29,8 +29,8 @@ _DWORD, _FLOAT = Type(D3DXPC_SCALAR, D3DXPT_INT, 1, 1), Type(D3DXPC_SCALAR, D3DX
 
 
 def read_source(unit: Unit, origin: str) -> Description:
-    with source_errors(), room_to_compile(Place(unit.files[0], 0)):
-        return _Reader(unit).description(origin)
+    with source_errors():
+        return run_job(Place(unit.files[0], 0), lambda: _Reader(unit).description(origin))
 
 
 def _described(kind: types.Type, elements: int = 0) -> Type | None:

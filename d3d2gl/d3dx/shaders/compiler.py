@@ -13,6 +13,7 @@ from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.shaders.constant_table import D3DXGetShaderConstantTable, ID3DXConstantTable
 from d3d2gl.d3dx.shaders.names import D3DXSHADER_PACKMATRIX_COLUMNMAJOR, D3DXSHADER_PACKMATRIX_ROWMAJOR
 from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, Includes, macros, main_file, memory_file, source_errors
+from d3d2gl.source.budget import one_budget
 from d3d2gl.source.files import SourceFile
 
 if TYPE_CHECKING:
@@ -38,7 +39,8 @@ def D3DXCompileShader(
     Flags: int = 0,
 ) -> Compiled:
     """Returns ``(shader, errors, constant table)``. A fault raises ``D3DError``, so ``errors`` has only warnings."""
-    return compiled(analysed(memory_file(pSrcData, SrcDataLen), pDefines, pInclude, Flags), pFunctionName, pProfile)
+    with one_budget():
+        return compiled(analysed(memory_file(pSrcData, SrcDataLen), pDefines, pInclude, Flags), pFunctionName, pProfile)
 
 
 @explained
@@ -51,7 +53,8 @@ def D3DXCompileShaderFromFile(
     Flags: int = 0,
 ) -> Compiled:
     """Like ``D3DXCompileShader``. Without ``pInclude``, includes are found beside the file."""
-    return compiled(analysed(main_file(pSrcFile, pInclude), pDefines, pInclude, Flags), pFunctionName, pProfile)
+    with one_budget():
+        return compiled(analysed(main_file(pSrcFile, pInclude), pDefines, pInclude, Flags), pFunctionName, pProfile)
 
 
 @explained

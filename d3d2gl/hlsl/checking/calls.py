@@ -24,6 +24,7 @@ from d3d2gl.hlsl.checking.expressions import ExpressionChecker, why_not_writable
 from d3d2gl.hlsl.checking.scopes import LaterFeature
 from d3d2gl.hlsl.intrinsics import INTRINSICS, LATER_INTRINSICS, Intrinsic
 from d3d2gl.hlsl.ir import opaque
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.types import (
     FLOAT,
     FLOAT4,
@@ -125,7 +126,7 @@ class CallChecker(ExpressionChecker):
         if node.name == "mul":
             return self._mul(node.place, *values)
         if node.name == "clip":
-            self.note_need("texkill")
+            self.note_need(Op.TEXKILL)
             return Clip(node.place, VOID, self.convert(values[0], self.number(values[0], "clip").with_base("float")))
         if node.name == "transpose":
             return self._transpose(values[0])

@@ -5,12 +5,12 @@ import difflib
 from collections.abc import Iterable, Iterator
 
 from d3d2gl.hlsl.checked import Expression, Function, SideEffects, Variable
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.types import Type
+from d3d2gl.source.budget import current_budget
 from d3d2gl.source.files import Place, SourceError
 
 MAX_WARNINGS = 100
-MAX_BULK = 1 << 21
-"""The components of all the variables that a file declares, and of the arrays and structures that it converts."""
 
 Meaning = Variable | Type | Expression
 """Within a method, a field's name means an expression."""
@@ -33,16 +33,13 @@ class Scopes:
         self._scopes: list[dict[str, Meaning]] = [{}]
         self._effects = SideEffects()
         self._serial = 0
-        self._bulk = 0
 
     def warn(self, place: Place, cause: str) -> None:
         if len(self.warnings) < MAX_WARNINGS and (message := place.message("warning", cause)) not in self.warnings:
             self.warnings.append(message)
 
     def count_components(self, place: Place, kind: Type) -> None:
-        self._bulk += kind.size
-        if self._bulk > MAX_BULK:
-            raise SourceError(place, f"the file declares and converts more than {MAX_BULK} components")
+        current_budget().spend(kind.size // 2, place, "the file declares and converts too many components")
 
     @property
     def at_top_level(self) -> bool:
@@ -107,7 +104,7 @@ class Scopes:
     def note_write(self, variable: Variable) -> None:
         self._effects.writes[variable] = None
 
-    def note_need(self, op: str | None) -> None:
+    def note_need(self, op: Op | None) -> None:
         if op and self.function:
             self.function.needs.add(op)
 

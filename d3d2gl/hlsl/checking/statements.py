@@ -1,6 +1,7 @@
 """Checks statements, functions and whole files."""
 
 import itertools
+from typing import Self
 
 from d3d2gl.hlsl import syntax
 from d3d2gl.hlsl.checked import (
@@ -24,6 +25,7 @@ from d3d2gl.hlsl.checking.declarations import DeclarationChecker
 from d3d2gl.hlsl.checking.expressions import root_of
 from d3d2gl.hlsl.checking.modifiers import check_modifiers
 from d3d2gl.hlsl.checking.scopes import LaterFeature
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.types import BOOL, FLOAT, INT, VOID, Struct
 from d3d2gl.source.files import SourceError
 
@@ -44,7 +46,7 @@ class Checker(DeclarationChecker):
         self._jumps: tuple[str, ...] = ()
         """Which of ``break`` and ``continue`` are allowed here."""
 
-    def check_file(self, items: list[syntax.Item]) -> None:
+    def check_file(self, items: list[syntax.Item]) -> Self:
         """Raises the first error of each function together. An error outside a function ends the checking."""
         try:
             self._items(items)
@@ -53,6 +55,7 @@ class Checker(DeclarationChecker):
         if self._errors:
             self._errors[0].others = self._errors[1:]
             raise self._errors[0]
+        return self
 
     def _items(self, items: list[syntax.Item]) -> None:
         for item in items:
@@ -225,7 +228,7 @@ class Checker(DeclarationChecker):
         assert self.function
         place, name, result = node.place, self.function.name, self.function.result
         if node.keyword == "discard":
-            self.note_need("texkill")
+            self.note_need(Op.TEXKILL)
             return Evaluate(place, Clip(place, VOID, Constant(place, FLOAT, (-1.0,))))
         if node.keyword not in ("return", *self._jumps):
             raise SourceError(place, f"'{node.keyword}' is outside any loop")

@@ -13,6 +13,7 @@ from d3d2gl.hlsl.checked import Variable
 from d3d2gl.hlsl.ir import Components, Operand, Value
 from d3d2gl.hlsl.lanes import Lanes
 from d3d2gl.hlsl.lowering.flow import Flow
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.operators import converted
 from d3d2gl.hlsl.types import FLOAT, Numeric, Type, component_types
 from d3d2gl.hlsl.uniforms import Slot, Uniforms
@@ -112,7 +113,7 @@ class ExpressionLowering(Flow, ABC):
             raise SourceError(node.place, "only a pixel shader can clip or discard")
         self.computed(node.place, "clip", node.operand.type, tested)
         so_far = self.read(self.clipped)
-        self.values[self.clipped] = self._lanes(*tested, *(() if so_far == (0.0,) else so_far)).reduced("min").items
+        self.values[self.clipped] = self._lanes(*tested, *(() if so_far == (0.0,) else so_far)).reduced(Op.MIN).items
         return ()
 
     def _call(self, node: checked.Call) -> Components:
@@ -192,7 +193,7 @@ class ExpressionLowering(Flow, ABC):
     def _element(self, node: checked.Element) -> Components:
         values, index = self.evaluate(node.operand), self._index(node)
         self.builder.place = node.place
-        if isinstance(index, Value) and "load" in self.builder.target.ops:
+        if isinstance(index, Value) and Op.LOAD in self.builder.target.ops:
             self.builder.spend(len(values) // 64)
             if loaded := self._addressed(values, node.type.size, index):
                 return loaded
@@ -200,7 +201,7 @@ class ExpressionLowering(Flow, ABC):
 
     def _addressed(self, values: Components, size: int, index: Value) -> Components | None:
         """Reads through the address register, if the elements lie evenly spaced in constant registers."""
-        slots = [value.home for value in values if isinstance(value, Value) and value.op == "uniform"]
+        slots = [value.home for value in values if isinstance(value, Value) and value.op is Op.UNIFORM]
         if len(slots) < max(len(values), size + 1):
             return None
         places = [
@@ -218,7 +219,7 @@ class ExpressionLowering(Flow, ABC):
             return None
         address = (self._lanes(index) * stride).items
         return tuple(
-            self.builder.whole("load", address, 4, (first, last))[component]
+            self.builder.whole(Op.LOAD, address, 4, (first, last))[component]
             for first, last, (*_, component) in zip(slots[:size], slots[-size:], places, strict=False)
         )
 

@@ -106,7 +106,7 @@ class Flow:
         """Lowers the code for a true and for a false condition, and merges what they leave."""
         builder, before = self.builder, self.snapshot(variables)
         branch = ir.Branch(condition, hint, builder.within)
-        is_real = hint != "flatten" and ("if" in builder.target.ops or ir.is_flag(condition))
+        is_real = hint != "flatten" and (builder.target.has_branches or ir.is_flag(condition))
         ends: list[Snapshot | None] = []
         starts = []
         for lower, block in zip(sides, (branch.if_true, branch.if_false), strict=True):
@@ -141,7 +141,7 @@ class Flow:
         """Lets the hardware skip the code that follows, if one of the exits from this one on was taken."""
         builder = self.builder
         stays: Operand = 1.0
-        for each in reversed(self.exits[first_exit:]) if "if" in builder.target.ops else ():
+        for each in reversed(self.exits[first_exit:]) if builder.target.has_branches else ():
             stays = builder.choose(each.condition, 0.0, stays)
         if not isinstance(stays, Value):
             return contextlib.nullcontext()

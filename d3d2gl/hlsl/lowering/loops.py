@@ -11,7 +11,9 @@ from d3d2gl.hlsl.ir import MAX_ROUNDS, Components, Operand, Value
 from d3d2gl.hlsl.lanes import Lanes
 from d3d2gl.hlsl.lowering.flow import Region
 from d3d2gl.hlsl.lowering.statements import StatementLowering
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.types import BOOL, Numeric, component_types
+from d3d2gl.source.budget import current_budget
 from d3d2gl.source.files import SourceError
 
 # How much of the builder's work an unrolled loop may take. One that indexes arrays gains by unrolling, but drivers
@@ -26,7 +28,7 @@ class LoopLowering(StatementLowering):
 
     def loop(self, node: checked.Loop) -> None:
         builder, variables = self.builder, self.written_by(node.effects)
-        before, first_exit = self.snapshot(variables), len(self.exits)
+        before, first_exit, work = self.snapshot(variables), len(self.exits), builder.work
         unrolled: ir.Block = []
         with builder.inside(builder.within, unrolled), self.region(Region("break", variables)):
             is_done = self._unroll(node, variables)
@@ -38,6 +40,7 @@ class LoopLowering(StatementLowering):
         if not self._can_roll():
             cause = f"loops are nested more than {MAX_LOOP_DEPTH} deep" if self._loop_depth else "it has no known end"
             raise SourceError(node.place, f"the loop cannot be unrolled, and {cause}")
+        builder.abandon(work)
         self.values |= before
         self.is_reachable = True
         del self.exits[first_exit:]
@@ -61,7 +64,9 @@ class LoopLowering(StatementLowering):
         """False if it gives up."""
         builder = self.builder
         work, indexings, gradients, exits = builder.work, self.indexings, builder.gradients, len(self.exits)
-        is_wanted = node.hint == "unroll" or "rep" not in builder.target.ops
+        is_wanted = node.hint == "unroll" or not builder.target.has_static_flow
+        if not (current_budget().allows_trials or node.limit or node.effects.sampler_count) and self._can_roll():
+            return False
         rounds = 0
         while self.is_reachable and rounds != node.limit:
             if rounds or node.tests_first:
@@ -77,14 +82,14 @@ class LoopLowering(StatementLowering):
             has_exits = len(self.exits) > exits
             is_endless = has_exits and not node.limit and _is_literal(node.condition)
             if node.effects.sampler_count or (has_exits and builder.gradients > gradients):
-                budget = _LONG_LOOP
+                allowance = _LONG_LOOP
             elif is_endless:
-                budget = 0
+                allowance = 0
             elif is_wanted:
-                budget = _LONG_LOOP
+                allowance = _LONG_LOOP
             else:
-                budget = _INDEXING_LOOP if self.indexings > indexings else 0 if node.hint == "loop" else _SHORT_LOOP
-            if rounds and self._can_roll() and builder.work - work > budget:
+                allowance = _INDEXING_LOOP if self.indexings > indexings else 0 if node.hint == "loop" else _SHORT_LOOP
+            if rounds and self._can_roll() and builder.work - work > allowance:
                 return False
             self._round(node, variables)
             self.combine_exits(exits)
@@ -129,13 +134,13 @@ class LoopLowering(StatementLowering):
 
     def _carried(self, variable: Variable, loop: ir.Loop) -> Components:
         values = tuple(
-            Value("carried", (value,), ir.Home()) if isinstance(kind, Numeric) else value
+            Value(Op.CARRIED, (value,), ir.Home()) if isinstance(kind, Numeric) else value
             for value, kind in zip(self.read(variable), component_types(variable.type), strict=True)
         )
-        fresh = [value for value in values if isinstance(value, Value) and value.op == "carried"]
+        fresh = [value for value in values if isinstance(value, Value) and value.op is Op.CARRIED]
         self.builder.spend(len(fresh) // 4)
         for start in range(0, len(fresh), 4):
-            loop.variables += self.builder.grouped("carried", fresh[start : start + 4])
+            loop.variables += self.builder.grouped(Op.CARRIED, fresh[start : start + 4])
         return values
 
     def _close(self, loop: ir.Loop, at_start: dict[Variable, Components]) -> None:
@@ -143,10 +148,10 @@ class LoopLowering(StatementLowering):
         own = set(loop.variables)
         for variable, values in at_start.items():
             for value, following in zip(values, self.values[variable], strict=True):
-                if isinstance(value, Value) and value.op == "carried":
+                if isinstance(value, Value) and value.op is Op.CARRIED:
                     # Another of the variables may have been overwritten by the time that this one is.
                     if following is not value and isinstance(following, Value) and following.home in own:
-                        (following,) = self.builder.each("mov", [(following,)])
+                        (following,) = self.builder.each(Op.MOV, [(following,)])
                     value.operands += (following,)
 
     def _count(self, node: checked.Loop) -> tuple[Operand, bool]:

@@ -11,6 +11,7 @@ from d3d2gl.hlsl.folding import negated
 from d3d2gl.hlsl.ir import Components, Operand, Value, is_flag
 from d3d2gl.hlsl.lowering.expressions import ExpressionLowering
 from d3d2gl.hlsl.lowering.flow import Region
+from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.types import BOOL
 from d3d2gl.hlsl.uniforms import Uniforms
 from d3d2gl.source.files import Place, SourceError
@@ -96,7 +97,7 @@ class StatementLowering(ExpressionLowering):
         if not isinstance(condition, Value):
             self.execute(sides[0] if condition else sides[1])
             return
-        if condition.op == "cmp" and is_flag(condition.operands[0]) and condition.operands[1:] == (0.0, 1.0):
+        if condition.op is Op.CMP and is_flag(condition.operands[0]) and condition.operands[1:] == (0.0, 1.0):
             condition = negated(condition.operands[0])
         elif node.hint != "flatten":
             condition = self.uniforms.as_flag(condition) or condition
