@@ -1,4 +1,4 @@
-"""Decorators that give D3DX's functions the calling convention, so that their bodies can be plain Python."""
+"""Gives D3DX's functions the calling convention, so that their bodies can be plain Python."""
 
 import functools
 import inspect
@@ -12,7 +12,7 @@ from d3d2gl.api import arguments
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
-_ARGUMENT_ERRORS = (TypeError, OverflowError, struct.error)
+ARGUMENT_ERRORS = (TypeError, OverflowError, struct.error)
 
 
 def explained(function: Callable[_P, _R]) -> Callable[_P, _R]:
@@ -28,23 +28,10 @@ def explained(function: Callable[_P, _R]) -> Callable[_P, _R]:
             if readers:
                 values = _read(readers, values, keywords)
             return function(*values, **keywords)
-        except _ARGUMENT_ERRORS as error:
+        except ARGUMENT_ERRORS as error:
             if _came_through_the_program(error):
                 raise
             raise _explanation(function, values, error) from None
-
-    return call
-
-
-def pure_maths(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    """``explained`` for a function with no effects: it looks at the arguments only after a failure, and tries again."""
-
-    @functools.wraps(function)
-    def call(*values: Any, **keywords: Any) -> _R:
-        try:
-            return function(*values, **keywords)
-        except (*_ARGUMENT_ERRORS, ValueError) as error:
-            return _try_again(function, values, keywords, error)
 
     return call
 
@@ -85,20 +72,22 @@ def _read(
     return tuple(result)
 
 
-def _try_again(function: Callable[..., _R], values: tuple[Any, ...], keywords: dict[str, Any], error: Exception) -> _R:
+def try_again(function: Callable[..., _R], values: tuple[Any, ...], error: Exception) -> _R:
+    """``explained`` after the fact, for a function with no effects: reads the arguments of a call that has failed."""
     readers = _readers(function)
     if isinstance(error, ValueError):  # Python refuses the sine of an infinity, which in C is NaN.
         readers = [(position, name, _finite if read is _number else read) for position, name, read in readers]
     else:  # A float that is too large for single precision becomes an infinity.
         readers = [(position, name, arguments.real if read is _number else read) for position, name, read in readers]
-    before = repr((values, keywords))
-    if len(values) <= inspect.unwrap(function).__code__.co_argcount:
+    try:
+        read = _read(readers, values, {})
+    except TypeError as clearer:
+        raise _explanation(function, values, clearer) from None
+    if repr(read) != repr(values):
         try:
-            values = _read(readers, values, keywords)
-        except TypeError as clearer:
-            error = clearer
-    if repr((values, keywords)) != before:
-        return pure_maths(function)(*values, **keywords)
+            return function(*read)
+        except (*ARGUMENT_ERRORS, ValueError) as next_error:
+            return try_again(function, read, next_error)
     raise _explanation(function, values, error) from None
 
 

@@ -9,7 +9,8 @@ from d3d2gl import *
 from d3d2gl import d3dx
 from d3d2gl.d3dx import *
 from d3d2gl.d3dx import groups
-from d3d2gl.d3dx.calls import explained, pure_maths
+from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.maths.forms import without_out
 
 OUT = ctypes.byref(ctypes.c_void_p())
 MAKERS = [name for name in d3dx.__all__ if name.startswith(("D3DXCreate", "D3DXGet")) or "ToFileInMemory" in name]
@@ -73,8 +74,8 @@ def test_a_function_with_a_callback_runs_once_and_passes_its_error_on(error):
     assert calls == [(None, 2.0)]
 
 
-def test_pure_maths_reads_its_arguments_after_a_failure():
-    @pure_maths
+def test_maths_reads_its_arguments_after_a_failure():
+    @without_out
     def D3DXScale(pOffset, Scale: float):
         return 2 * Scale + (0 if pOffset is None else pOffset[0])
 

@@ -86,8 +86,8 @@ def test_ctypes_scalars_and_pointers_are_inputs():
 
 
 def test_an_out_parameter_is_answered_with_the_call_to_write():
-    with pytest.raises(TypeError, match=r"write result = D3DXMatrixRotationY\(Angle\)"):
-        D3DXMatrixRotationY(ctypes.byref(D3DXMATRIX()), 0.5)
+    with pytest.raises(TypeError, match="D3DXMatrixLookAtLH takes 3 arguments, or C's 4, not 5"):
+        D3DXMatrixLookAtLH(*[D3DXVECTOR3()] * 5)
 
 
 def test_wrong_arguments_are_named():

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Numbers
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.drawing2d.device_state import DeviceUser, StateLoan, set_inputs, set_pipeline
 from d3d2gl.d3dx.interfaces import Interface
 from d3d2gl.d3dx.maths import algebra
-from d3d2gl.d3dx.maths.values import Like, read_matrix
+from d3d2gl.d3dx.maths.values import read_matrix
 
 __all__ = ["D3DXCreateLine", "ID3DXLine"]
 
@@ -150,7 +151,7 @@ class ID3DXLine(DeviceUser):
         points = [(x + left, y + top, near) for x, y in _points(pVertexList, dwVertexListCount, 2)]
         return self._draw(itertools.pairwise(points), Color)
 
-    def DrawTransform(self, pVertexList: Any, dwVertexListCount: int, pTransform: Like, Color: int) -> int:
+    def DrawTransform(self, pVertexList: Any, dwVertexListCount: int, pTransform: Numbers, Color: int) -> int:
         """``pTransform`` takes the points to clip space."""
         matrix, viewport = read_matrix(pTransform, "pTransform"), self._device.GetViewport()
         points = [algebra.transform(x, y, z, 1.0, matrix) for x, y, z in _points(pVertexList, dwVertexListCount, 3)]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
@@ -15,7 +16,7 @@ from d3d2gl.d3dx.drawing2d.device_state import DeviceUser, StateLoan, set_inputs
 from d3d2gl.d3dx.drawing2d.names import *
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.maths import D3DXMATRIX, D3DXMatrixIdentity, D3DXMatrixOrthoOffCenterLH
-from d3d2gl.d3dx.maths.values import Like, read_vector3
+from d3d2gl.d3dx.maths.values import read_vector3
 from d3d2gl.formats.arrays import Floats
 
 __all__ = ["D3DXCreateSprite", "ID3DXSprite"]
@@ -35,7 +36,7 @@ def _rect_bytes(value: Any, whole: bytes) -> bytes:
     return whole if arguments.optional(value) is None else bytes(arguments.structure(RECT, value, "pSrcRect"))
 
 
-def _vector_bytes(value: Like, name: str) -> bytes:
+def _vector_bytes(value: Numbers, name: str) -> bytes:
     if type(value) is not tuple and arguments.optional(value) is None:
         return _ORIGIN
     try:
@@ -44,7 +45,7 @@ def _vector_bytes(value: Like, name: str) -> bytes:
         raise wrong_type(name, "three numbers", value) from None
 
 
-def _matrix_bytes(value: Like, name: str) -> bytes:
+def _matrix_bytes(value: Numbers, name: str) -> bytes:
     return bytes(value) if isinstance(value, D3DMATRIX) else arguments.matrix_bytes(value, name)
 
 
@@ -71,7 +72,7 @@ class ID3DXSprite(DeviceUser):
     def GetTransform(self) -> D3DXMATRIX:
         return D3DXMATRIX.from_buffer_copy(self._transforms[-1])
 
-    def SetTransform(self, pTransform: Like) -> int:
+    def SetTransform(self, pTransform: Numbers) -> int:
         transform = _matrix_bytes(pTransform, "pTransform")
         if self._records:
             self._transforms.append(transform)
@@ -80,7 +81,7 @@ class ID3DXSprite(DeviceUser):
         return D3D_OK
 
     @explained
-    def SetWorldViewLH(self, pWorld: Like, pView: Like) -> int:
+    def SetWorldViewLH(self, pWorld: Numbers | Null, pView: Numbers | Null) -> int:
         world, view = (
             np.frombuffer(_IDENTITY if matrix is None else _matrix_bytes(matrix, name), np.float32).reshape(4, 4)
             for matrix, name in ((pWorld, "pWorld"), (pView, "pView"))
@@ -89,7 +90,7 @@ class ID3DXSprite(DeviceUser):
             self._world_view = world @ view
         return D3D_OK
 
-    def SetWorldViewRH(self, pWorld: Like, pView: Like) -> int:
+    def SetWorldViewRH(self, pWorld: Numbers | Null, pView: Numbers | Null) -> int:
         self.SetWorldViewLH(pWorld, pView)
         self._world_view[:, 2] = -self._world_view[:, 2]
         return D3D_OK
@@ -139,7 +140,8 @@ class ID3DXSprite(DeviceUser):
         return entry
 
     def Draw(
-        self, pTexture: Interface, pSrcRect: Any = None, pCenter: Like = None, pPosition: Like = None,
+        self, pTexture: Interface, pSrcRect: Any = None, pCenter: Numbers | Null = None,
+        pPosition: Numbers | Null = None,
         Color: int = 0xFFFFFFFF,
     ) -> int:  # fmt: skip
         try:

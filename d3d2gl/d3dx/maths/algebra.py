@@ -75,24 +75,28 @@ def transpose(m: Floats) -> Floats:
     return (*m[0::4], *m[1::4], *m[2::4], *m[3::4])
 
 
-def adjugate(m: Floats) -> tuple[Floats, float]:
-    """The adjugate and the determinant, by Laplace's expansion over the 2x2 minors of the top and bottom halves."""
+def adjugate(m: Floats, inverted: bool = False) -> tuple[Floats, float]:
+    """The adjugate and the determinant, by Laplace's expansion over the 2x2 minors of the top and bottom halves.
+
+    If ``inverted``, the adjugate is divided by a determinant that is not zero, which makes it the inverse.
+    """
     a1, a2, a3, a4, b1, b2, b3, b4, c1, c2, c3, c4, d1, d2, d3, d4 = m
     t12, t13, t14 = a1 * b2 - a2 * b1, a1 * b3 - a3 * b1, a1 * b4 - a4 * b1
     t23, t24, t34 = a2 * b3 - a3 * b2, a2 * b4 - a4 * b2, a3 * b4 - a4 * b3
     u12, u13, u14 = c1 * d2 - c2 * d1, c1 * d3 - c3 * d1, c1 * d4 - c4 * d1
     u23, u24, u34 = c2 * d3 - c3 * d2, c2 * d4 - c4 * d2, c3 * d4 - c4 * d3
-    cofactors = (
-        *(b2 * u34 - b3 * u24 + b4 * u23, b3 * u14 - b1 * u34 - b4 * u13),
-        *(b1 * u24 - b2 * u14 + b4 * u12, b2 * u13 - b1 * u23 - b3 * u12),
-        *(a3 * u24 - a2 * u34 - a4 * u23, a1 * u34 - a3 * u14 + a4 * u13),
-        *(a2 * u14 - a1 * u24 - a4 * u12, a1 * u23 - a2 * u13 + a3 * u12),
-        *(d2 * t34 - d3 * t24 + d4 * t23, d3 * t14 - d1 * t34 - d4 * t13),
-        *(d1 * t24 - d2 * t14 + d4 * t12, d2 * t13 - d1 * t23 - d3 * t12),
-        *(c3 * t24 - c2 * t34 - c4 * t23, c1 * t34 - c3 * t14 + c4 * t13),
-        *(c2 * t14 - c1 * t24 - c4 * t12, c1 * t23 - c2 * t13 + c3 * t12),
-    )
-    return transpose(cofactors), t12 * u34 - t13 * u24 + t14 * u23 + t23 * u14 - t24 * u13 + t34 * u12
+    determinant = t12 * u34 - t13 * u24 + t14 * u23 + t23 * u14 - t24 * u13 + t34 * u12
+    k = 1 / determinant if inverted and determinant else 1.0
+    return (
+        k * (b2 * u34 - b3 * u24 + b4 * u23), k * (a3 * u24 - a2 * u34 - a4 * u23),
+        k * (d2 * t34 - d3 * t24 + d4 * t23), k * (c3 * t24 - c2 * t34 - c4 * t23),
+        k * (b3 * u14 - b1 * u34 - b4 * u13), k * (a1 * u34 - a3 * u14 + a4 * u13),
+        k * (d3 * t14 - d1 * t34 - d4 * t13), k * (c1 * t34 - c3 * t14 + c4 * t13),
+        k * (b1 * u24 - b2 * u14 + b4 * u12), k * (a2 * u14 - a1 * u24 - a4 * u12),
+        k * (d1 * t24 - d2 * t14 + d4 * t12), k * (c2 * t14 - c1 * t24 - c4 * t12),
+        k * (b2 * u13 - b1 * u23 - b3 * u12), k * (a1 * u23 - a2 * u13 + a3 * u12),
+        k * (d2 * t13 - d1 * t23 - d3 * t12), k * (c1 * t23 - c2 * t13 + c3 * t12),
+    ), determinant  # fmt: skip
 
 
 def concatenate(first: Floats, second: Floats) -> Floats:

@@ -1,18 +1,20 @@
 """The ``Array`` forms, which transform many vectors that lie a stride apart, such as those in a vertex buffer."""
 
+import ctypes
 import functools
-import inspect
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ParamSpec, Protocol, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
-from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.aliases import Data, Null, Numbers, Struct
+from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.d3dx.maths.algebra import Floats
+from d3d2gl.d3dx.maths.forms import both_forms, holds_doubles, wrong_count
 from d3d2gl.d3dx.maths.projections import from_screen, to_screen
-from d3d2gl.d3dx.maths.values import D3DXPLANE, D3DXVECTOR2, D3DXVECTOR3, D3DXVECTOR4, Like, read_matrix
+from d3d2gl.d3dx.maths.values import D3DXPLANE, D3DXVECTOR2, D3DXVECTOR3, D3DXVECTOR4, read_matrix
 from d3d2gl.observer import tolerate
 
 __all__ = [
@@ -20,6 +22,23 @@ __all__ = [
     "D3DXVec3ProjectArray", "D3DXVec3TransformArray", "D3DXVec3TransformCoordArray", "D3DXVec3TransformNormalArray",
     "D3DXVec3UnprojectArray", "D3DXVec4TransformArray",
 ]  # fmt: skip
+
+_P = ParamSpec("_P")
+_V = TypeVar("_V", bound=ctypes.Structure)
+_Out = TypeVar("_Out", bound=Data)
+
+
+class ArrayForm(Protocol[_P, _V]):
+    """Returns a new array. Given C's ``pOut`` and ``OutStride`` first, it writes to ``pOut`` and returns that."""
+
+    @overload
+    def __call__(self, *values: _P.args, **keywords: _P.kwargs) -> "ctypes.Array[_V]": ...
+    @overload
+    def __call__(
+        self, OutStride: int, /, *values: _P.args, **keywords: _P.kwargs
+    ) -> "ctypes.Array[_V] | bytearray": ...
+    @overload
+    def __call__(self, pOut: _Out, OutStride: int, /, *values: _P.args, **keywords: _P.kwargs) -> _Out: ...
 
 
 def _rows(data: memoryview, stride: int, count: int, width: int, name: str) -> NDArray[np.float32]:
@@ -45,102 +64,99 @@ def _transform(vectors: NDArray[np.float32], m: Floats, w: float = 1.0, project:
         return (product / product[:, 3:] if project else product).astype(np.float32)
 
 
-def _deliver(target: Any, stride: int | None, kind: Any, results: NDArray[Any]) -> Any:
-    count, width = len(results), len(kind._fields_)
-    stride = 4 * width if stride is None else arguments.unsigned(stride, "OutStride")
-    if arguments.optional(target) is None:
-        target = (kind * count)() if stride == 4 * width else bytearray(count * max(stride, 4 * width))
-    _rows(arguments.writable(target, "pOut"), stride, count, width, "pOut")[:] = results[:, :width]
-    return target
+def _array_of(kind: type[_V]) -> Callable[[Callable[_P, NDArray[Any]]], ArrayForm[_P, _V]]:
+    """Decorator for a function that gives a row for each vector, which starts with a ``kind``'s components."""
+    size = ctypes.sizeof(kind)
+
+    def decorate(function: Callable[_P, NDArray[Any]]) -> ArrayForm[_P, _V]:
+        inputs = function.__code__.co_argcount
+
+        @functools.wraps(function)
+        def as_array(*values: _P.args, **keywords: _P.kwargs) -> "ctypes.Array[_V]":
+            rows = function(*values, **keywords)
+            return (kind * len(rows)).from_buffer_copy(rows[:, : size // 4].tobytes())
+
+        def in_c_form(short_form: Callable[..., Any], values: tuple[Any, ...]) -> Any:
+            if len(values) > inputs + 2:
+                raise wrong_count(function, 2, values)
+            target, stride = (None, *values[:-inputs])[-2:]
+            results, stride = short_form(*values[-inputs:]), arguments.unsigned(stride, "OutStride")
+            if arguments.optional(target) is None:
+                target = results if stride == size else bytearray(len(results) * max(stride, size))
+            if holds_doubles(arguments.dereference(target)):
+                raise wrong_type("pOut", "memory for floats of 4 bytes", np.float64())
+            rows = np.ndarray((len(results), size // 4), np.float32, results)
+            _rows(arguments.writable(target, "pOut"), stride, *rows.shape, "pOut")[:] = rows
+            return target
+
+        return both_forms(as_array, in_c_form)
+
+    return decorate
 
 
-def _optional_output(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Decorator: ``pOut``, or both it and ``OutStride``, may be left out, and the result is then a new array."""
-    total = len(inspect.signature(function).parameters)
-
-    @functools.wraps(function)
-    def call(*values: Any, **keywords: Any) -> Any:
-        missing = total - len(values) - len(keywords)
-        return function(*[None] * (missing if missing <= 2 else 0), *values, **keywords)
-
-    return call
+@_array_of(D3DXVECTOR4)
+def D3DXVec2TransformArray(pV: Numbers, VStride: int, pM: Numbers, n: int) -> NDArray[Any]:
+    return _transform(read_vectors(pV, VStride, n, 2, "pV"), read_matrix(pM, "pM"))
 
 
-@_optional_output
-def D3DXVec2TransformArray(pOut: Any, OutStride: int, pV: Any, VStride: int, pM: Like, n: int) -> Any:
-    results = _transform(read_vectors(pV, VStride, n, 2, "pV"), read_matrix(pM, "pM"))
-    return _deliver(pOut, OutStride, D3DXVECTOR4, results)
+@_array_of(D3DXVECTOR2)
+def D3DXVec2TransformCoordArray(pV: Numbers, VStride: int, pM: Numbers, n: int) -> NDArray[Any]:
+    return _transform(read_vectors(pV, VStride, n, 2, "pV"), read_matrix(pM, "pM"), project=True)
 
 
-@_optional_output
-def D3DXVec2TransformCoordArray(pOut: Any, OutStride: int, pV: Any, VStride: int, pM: Like, n: int) -> Any:
-    results = _transform(read_vectors(pV, VStride, n, 2, "pV"), read_matrix(pM, "pM"), project=True)
-    return _deliver(pOut, OutStride, D3DXVECTOR2, results)
+@_array_of(D3DXVECTOR2)
+def D3DXVec2TransformNormalArray(pV: Numbers, VStride: int, pM: Numbers, n: int) -> NDArray[Any]:
+    return _transform(read_vectors(pV, VStride, n, 2, "pV"), read_matrix(pM, "pM"), w=0.0)
 
 
-@_optional_output
-def D3DXVec2TransformNormalArray(pOut: Any, OutStride: int, pV: Any, VStride: int, pM: Like, n: int) -> Any:
-    results = _transform(read_vectors(pV, VStride, n, 2, "pV"), read_matrix(pM, "pM"), w=0.0)
-    return _deliver(pOut, OutStride, D3DXVECTOR2, results)
+@_array_of(D3DXVECTOR4)
+def D3DXVec3TransformArray(pV: Numbers, VStride: int, pM: Numbers, n: int) -> NDArray[Any]:
+    return _transform(read_vectors(pV, VStride, n, 3, "pV"), read_matrix(pM, "pM"))
 
 
-@_optional_output
-def D3DXVec3TransformArray(pOut: Any, OutStride: int, pV: Any, VStride: int, pM: Like, n: int) -> Any:
-    results = _transform(read_vectors(pV, VStride, n, 3, "pV"), read_matrix(pM, "pM"))
-    return _deliver(pOut, OutStride, D3DXVECTOR4, results)
+@_array_of(D3DXVECTOR3)
+def D3DXVec3TransformCoordArray(pV: Numbers, VStride: int, pM: Numbers, n: int) -> NDArray[Any]:
+    return _transform(read_vectors(pV, VStride, n, 3, "pV"), read_matrix(pM, "pM"), project=True)
 
 
-@_optional_output
-def D3DXVec3TransformCoordArray(pOut: Any, OutStride: int, pV: Any, VStride: int, pM: Like, n: int) -> Any:
-    results = _transform(read_vectors(pV, VStride, n, 3, "pV"), read_matrix(pM, "pM"), project=True)
-    return _deliver(pOut, OutStride, D3DXVECTOR3, results)
+@_array_of(D3DXVECTOR3)
+def D3DXVec3TransformNormalArray(pV: Numbers, VStride: int, pM: Numbers, n: int) -> NDArray[Any]:
+    return _transform(read_vectors(pV, VStride, n, 3, "pV"), read_matrix(pM, "pM"), w=0.0)
 
 
-@_optional_output
-def D3DXVec3TransformNormalArray(pOut: Any, OutStride: int, pV: Any, VStride: int, pM: Like, n: int) -> Any:
-    results = _transform(read_vectors(pV, VStride, n, 3, "pV"), read_matrix(pM, "pM"), w=0.0)
-    return _deliver(pOut, OutStride, D3DXVECTOR3, results)
+@_array_of(D3DXVECTOR4)
+def D3DXVec4TransformArray(pV: Numbers, VStride: int, pM: Numbers, n: int) -> NDArray[Any]:
+    return _transform(read_vectors(pV, VStride, n, 4, "pV"), read_matrix(pM, "pM"))
 
 
-@_optional_output
-def D3DXVec4TransformArray(pOut: Any, OutStride: int, pV: Any, VStride: int, pM: Like, n: int) -> Any:
-    results = _transform(read_vectors(pV, VStride, n, 4, "pV"), read_matrix(pM, "pM"))
-    return _deliver(pOut, OutStride, D3DXVECTOR4, results)
+@_array_of(D3DXPLANE)
+def D3DXPlaneTransformArray(pP: Numbers, PStride: int, pM: Numbers, n: int) -> NDArray[Any]:
+    return _transform(read_vectors(pP, PStride, n, 4, "pP"), read_matrix(pM, "pM"))
 
 
-@_optional_output
-def D3DXPlaneTransformArray(pOut: Any, OutStride: int, pP: Any, PStride: int, pM: Like, n: int) -> Any:
-    results = _transform(read_vectors(pP, PStride, n, 4, "pP"), read_matrix(pM, "pM"))
-    return _deliver(pOut, OutStride, D3DXPLANE, results)
-
-
-@_optional_output
+@_array_of(D3DXVECTOR3)
 def D3DXVec3ProjectArray(
-    pOut: Any,
-    OutStride: int,
-    pV: Any,
+    pV: Numbers,
     VStride: int,
-    pViewport: Like,
-    pProjection: Like,
-    pView: Like,
-    pWorld: Like,
+    pViewport: Struct | Null,
+    pProjection: Numbers | Null,
+    pView: Numbers | Null,
+    pWorld: Numbers | Null,
     n: int,
-) -> Any:
+) -> NDArray[Any]:
     m = to_screen(pViewport, pProjection, pView, pWorld)
-    return _deliver(pOut, OutStride, D3DXVECTOR3, _transform(read_vectors(pV, VStride, n, 3, "pV"), m, project=True))
+    return _transform(read_vectors(pV, VStride, n, 3, "pV"), m, project=True)
 
 
-@_optional_output
+@_array_of(D3DXVECTOR3)
 def D3DXVec3UnprojectArray(
-    pOut: Any,
-    OutStride: int,
-    pV: Any,
+    pV: Numbers,
     VStride: int,
-    pViewport: Like,
-    pProjection: Like,
-    pView: Like,
-    pWorld: Like,
+    pViewport: Struct | Null,
+    pProjection: Numbers | Null,
+    pView: Numbers | Null,
+    pWorld: Numbers | Null,
     n: int,
-) -> Any:
+) -> NDArray[Any]:
     m = from_screen(pViewport, pProjection, pView, pWorld)
-    return _deliver(pOut, OutStride, D3DXVECTOR3, _transform(read_vectors(pV, VStride, n, 3, "pV"), m, project=True))
+    return _transform(read_vectors(pV, VStride, n, 3, "pV"), m, project=True)

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.d3dx.calls import pure_maths
+from d3d2gl.api.aliases import Numbers
+from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.maths.algebra import cross, dot, subtract
 from d3d2gl.d3dx.maths.arrays import read_vectors
-from d3d2gl.d3dx.maths.values import D3DXVECTOR3, Like, read_vector3, vector3
+from d3d2gl.d3dx.maths.forms import with_outs, without_out
+from d3d2gl.d3dx.maths.values import D3DXVECTOR3, read_vector3, vector3
 from d3d2gl.observer import tolerate
 
 __all__ = [
@@ -26,15 +28,15 @@ def _points(first: Any, count: int, stride: int) -> NDArray[np.float32]:
     return points
 
 
-@pure_maths
-def D3DXComputeBoundingBox(pFirstPosition: Any, NumVertices: int, dwStride: int) -> tuple[D3DXVECTOR3, D3DXVECTOR3]:
+@with_outs("pMin", "pMax", returns=D3D_OK)
+def D3DXComputeBoundingBox(pFirstPosition: Numbers, NumVertices: int, dwStride: int) -> tuple[D3DXVECTOR3, D3DXVECTOR3]:
     """The least and the greatest corner."""
     points = _points(pFirstPosition, NumVertices, dwStride)
     return vector3(*points.min(0)), vector3(*points.max(0))
 
 
-@pure_maths
-def D3DXComputeBoundingSphere(pFirstPosition: Any, NumVertices: int, dwStride: int) -> tuple[D3DXVECTOR3, float]:
+@with_outs("pCenter", "pRadius", returns=D3D_OK)
+def D3DXComputeBoundingSphere(pFirstPosition: Numbers, NumVertices: int, dwStride: int) -> tuple[D3DXVECTOR3, float]:
     """The centre, which as in D3DX is the mean of the points, and the radius."""
     points = _points(pFirstPosition, NumVertices, dwStride)
     with np.errstate(all="ignore"):
@@ -42,8 +44,8 @@ def D3DXComputeBoundingSphere(pFirstPosition: Any, NumVertices: int, dwStride: i
         return vector3(*centre), float(np.linalg.norm(points - centre, axis=1).max())
 
 
-@pure_maths
-def D3DXBoxBoundProbe(pMin: Like, pMax: Like, pRayPosition: Like, pRayDirection: Like) -> bool:
+@without_out
+def D3DXBoxBoundProbe(pMin: Numbers, pMax: Numbers, pRayPosition: Numbers, pRayDirection: Numbers) -> bool:
     corners = read_vector3(pMin, "pMin"), read_vector3(pMax, "pMax")
     ray = read_vector3(pRayPosition, "pRayPosition"), read_vector3(pRayDirection, "pRayDirection")
     enter, leave = 0.0, math.inf
@@ -56,16 +58,18 @@ def D3DXBoxBoundProbe(pMin: Like, pMax: Like, pRayPosition: Like, pRayDirection:
     return enter <= leave
 
 
-@pure_maths
-def D3DXSphereBoundProbe(pCenter: Like, Radius: float, pRayPosition: Like, pRayDirection: Like) -> bool:
+@without_out
+def D3DXSphereBoundProbe(pCenter: Numbers, Radius: float, pRayPosition: Numbers, pRayDirection: Numbers) -> bool:
     towards = subtract(read_vector3(pCenter, "pCenter"), read_vector3(pRayPosition, "pRayPosition"))
     direction = read_vector3(pRayDirection, "pRayDirection")
     outside, ahead = dot(towards, towards) - Radius * Radius, dot(towards, direction)
     return outside < 0 or (ahead > 0 and ahead * ahead > outside * dot(direction, direction))
 
 
-@pure_maths
-def D3DXIntersectTri(p0: Like, p1: Like, p2: Like, pRayPos: Like, pRayDir: Like) -> tuple[bool, float, float, float]:
+@with_outs("pU", "pV", "pDist", returns=False)
+def D3DXIntersectTri(
+    p0: Numbers, p1: Numbers, p2: Numbers, pRayPos: Numbers, pRayDir: Numbers
+) -> tuple[bool, float, float, float]:
     """``hit, u, v, distance``, by Möller and Trumbore's method. The distance is in lengths of ``pRayDir``."""
     origin, direction = read_vector3(p0, "p0"), read_vector3(pRayDir, "pRayDir")
     edge1, edge2 = subtract(read_vector3(p1, "p1"), origin), subtract(read_vector3(p2, "p2"), origin)

@@ -2,6 +2,7 @@
 
 import ctypes
 import numbers
+import struct
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Final
 
@@ -9,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Numbers, Real
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.struct_base import Struct, Word, c_layout
-from d3d2gl.d3dx.calls import pure_maths
+from d3d2gl.d3dx.maths.forms import with_out
 
 D3DX_16F_DIG: Final = 3
 D3DX_16F_EPSILON: Final = 4.8875809e-4
@@ -27,6 +29,7 @@ D3DX_16F_ROUNDS: Final = 1
 
 _SIGN, _EXPONENT, _DOUBLING = 0x8000, 0x7C00, 0x0400
 _GREATEST = 131008.0
+_IEEE_HALF, _BITS = struct.Struct("e"), struct.Struct("H")
 
 
 def _narrow(values: Any) -> NDArray[np.uint16]:
@@ -53,11 +56,14 @@ class D3DXFLOAT16(Struct):
 
     value: Word
 
-    def __init__(self, number: Any = 0.0) -> None:
-        super().__init__(int(_narrow(arguments.real(number, "D3DXFLOAT16's argument"))))
+    def __init__(self, number: Real = 0.0) -> None:
+        single = arguments.real(number, "D3DXFLOAT16's argument")
+        self.value = _BITS.unpack(_IEEE_HALF.pack(single))[0] if abs(single) <= D3DX_16F_MAX else int(_narrow(single))
 
     def __float__(self) -> float:
-        return float(_widen(bytes(self))[0])
+        number: float = _IEEE_HALF.unpack(self)[0]
+        # Only the top exponent, which IEEE keeps for infinity and NaN, needs numpy's slower way.
+        return number if -D3DX_16F_MAX <= number <= D3DX_16F_MAX else float(_widen(bytes(self))[0])
 
     def __eq__(self, other: object) -> bool:
         return float(self) == float(D3DXFLOAT16(other)) if isinstance(other, numbers.Real) else NotImplemented
@@ -86,7 +92,7 @@ class _HalfVector(Struct):
         return len(self._fields_)
 
     def __iter__(self) -> Iterator[float]:
-        return map(float, _widen(bytes(self)))
+        return map(float, (D3DXFLOAT16 * len(self)).from_buffer_copy(self))
 
     def __getitem__(self, index: Any) -> Any:
         return tuple(self)[index]
@@ -141,13 +147,14 @@ def _first(values: NDArray[Any], n: int) -> NDArray[Any]:
     return values[: arguments.unsigned(n, "n")]
 
 
-@pure_maths
-def D3DXFloat32To16Array(pIn: Any, n: int) -> NDArray[np.float16]:
+@with_out
+def D3DXFloat32To16Array(pIn: Numbers, n: int) -> NDArray[np.float16]:
+    """Returns a numpy array, or writes to C's ``pOut``."""
     return _narrow(_first(read_floats(pIn, "pIn"), n)).view(np.float16)
 
 
-@pure_maths
-def D3DXFloat16To32Array(pIn: Any, n: int) -> NDArray[np.float32]:
+@with_out
+def D3DXFloat16To32Array(pIn: Numbers, n: int) -> NDArray[np.float32]:
     """``pIn`` is a buffer of half floats, or a sequence of the half types."""
     return _first(_widen(_half_bytes(pIn) or arguments.readable(pIn, "pIn")), n)
 

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Numbers
 from d3d2gl.api.errors import invalid_call
-from d3d2gl.d3dx.calls import pure_maths
+from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.maths import algebra
 from d3d2gl.d3dx.maths.algebra import Floats
+from d3d2gl.d3dx.maths.forms import with_out, with_outs, without_out
 from d3d2gl.d3dx.maths.matrices import D3DXMatrixRotationZ
-from d3d2gl.d3dx.maths.values import Like, read_colour, read_matrix, read_vector3
+from d3d2gl.d3dx.maths.values import Colour, read_colour, read_matrix, read_vector3
 
 D3DXSH_MINORDER: Final = 2
 D3DXSH_MAXORDER: Final = 6
@@ -21,6 +23,7 @@ D3DXSH_MAXORDER: Final = 6
 Coefficients = NDArray[np.float32]
 Spectrum = tuple[Coefficients, Coefficients, Coefficients]
 """Red, green and blue."""
+with_spectrum = with_outs("pROut", "pGOut", "pBOut", returns=D3D_OK)
 
 # What each band of a directional light adds to the radiance of a white surface that faces it.
 _DIFFUSE_SHARES = (1 / 4, 1 / 2, 5 / 16, 0, -3 / 32, 0)
@@ -76,28 +79,28 @@ def _pair(order: Any, first: Any, second: Any) -> tuple[Coefficients, Coefficien
     return _coefficients(order, first, "pA"), _coefficients(order, second, "pB")
 
 
-@pure_maths
+@with_out
 @_quietly
-def D3DXSHEvalDirection(Order: int, pDir: Like) -> Coefficients:
+def D3DXSHEvalDirection(Order: int, pDir: Numbers) -> Coefficients:
     return basis(read_order(Order), *read_vector3(pDir, "pDir")).astype(np.float32)
 
 
-@pure_maths
+@with_out
 @_quietly
-def D3DXSHAdd(Order: int, pA: Any, pB: Any) -> Coefficients:
+def D3DXSHAdd(Order: int, pA: Numbers, pB: Numbers) -> Coefficients:
     first, second = _pair(Order, pA, pB)
     return first + second
 
 
-@pure_maths
+@without_out
 @_quietly
-def D3DXSHDot(Order: int, pA: Any, pB: Any) -> float:
+def D3DXSHDot(Order: int, pA: Numbers, pB: Numbers) -> float:
     return float(np.dot(*_pair(Order, pA, pB)))
 
 
-@pure_maths
+@with_out
 @_quietly
-def D3DXSHScale(Order: int, pIn: Any, Scale: float) -> Coefficients:
+def D3DXSHScale(Order: int, pIn: Numbers, Scale: float) -> Coefficients:
     return _coefficients(arguments.unsigned(Order, "Order"), pIn, "pIn") * arguments.real(Scale, "Scale")
 
 
@@ -107,39 +110,39 @@ def _product(order: int, first: Any, second: Any) -> Coefficients:
     return np.asarray(functions @ (weights * samples), np.float32)
 
 
-@pure_maths
+@with_out
 @_quietly
-def D3DXSHMultiply2(pF: Any, pG: Any) -> Coefficients:
+def D3DXSHMultiply2(pF: Numbers, pG: Numbers) -> Coefficients:
     return _product(2, pF, pG)
 
 
-@pure_maths
+@with_out
 @_quietly
-def D3DXSHMultiply3(pF: Any, pG: Any) -> Coefficients:
+def D3DXSHMultiply3(pF: Numbers, pG: Numbers) -> Coefficients:
     return _product(3, pF, pG)
 
 
-@pure_maths
+@with_out
 @_quietly
-def D3DXSHMultiply4(pF: Any, pG: Any) -> Coefficients:
+def D3DXSHMultiply4(pF: Numbers, pG: Numbers) -> Coefficients:
     return _product(4, pF, pG)
 
 
-@pure_maths
+@with_out
 @_quietly
-def D3DXSHMultiply5(pF: Any, pG: Any) -> Coefficients:
+def D3DXSHMultiply5(pF: Numbers, pG: Numbers) -> Coefficients:
     return _product(5, pF, pG)
 
 
-@pure_maths
+@with_out
 @_quietly
-def D3DXSHMultiply6(pF: Any, pG: Any) -> Coefficients:
+def D3DXSHMultiply6(pF: Numbers, pG: Numbers) -> Coefficients:
     return _product(6, pF, pG)
 
 
-@pure_maths
+@with_out
 @_quietly
-def D3DXSHRotate(Order: int, pMatrix: Like, pIn: Any) -> Coefficients:
+def D3DXSHRotate(Order: int, pMatrix: Numbers, pIn: Numbers) -> Coefficients:
     """What came from a direction comes from that direction times the matrix."""
     order = read_order(Order)
     directions, weights, functions = _quadrature(order)
@@ -148,9 +151,9 @@ def D3DXSHRotate(Order: int, pMatrix: Like, pIn: Any) -> Coefficients:
     return np.asarray(basis(order, *turned) @ (weights * samples), np.float32)
 
 
-@pure_maths
+@with_out
 @_quietly
-def D3DXSHRotateZ(Order: int, Angle: float, pIn: Any) -> Coefficients:
+def D3DXSHRotateZ(Order: int, Angle: float, pIn: Numbers) -> Coefficients:
     return D3DXSHRotate(Order, D3DXMatrixRotationZ(Angle), pIn)
 
 
@@ -172,20 +175,20 @@ def _cap(order: int, angle: float) -> NDArray[Any]:
     return np.asarray(2 * math.pi * (legendre[:-2] - legendre[2:]) / (2 * np.arange(order) + 1))
 
 
-@pure_maths
+@with_spectrum
 @_quietly
 def D3DXSHEvalDirectionalLight(
-    Order: int, pDir: Like, RIntensity: float, GIntensity: float, BIntensity: float
+    Order: int, pDir: Numbers, RIntensity: float, GIntensity: float, BIntensity: float
 ) -> Spectrum:
     order = read_order(Order)
     bands = np.full(order, math.pi / sum(_DIFFUSE_SHARES[:order]))
     return _light(read_vector3(pDir, "pDir"), np.outer(bands, _colour(RIntensity, GIntensity, BIntensity)))
 
 
-@pure_maths
+@with_spectrum
 @_quietly
 def D3DXSHEvalSphericalLight(
-    Order: int, pPos: Like, Radius: float, RIntensity: float, GIntensity: float, BIntensity: float
+    Order: int, pPos: Numbers, Radius: float, RIntensity: float, GIntensity: float, BIntensity: float
 ) -> Spectrum:
     """A sphere that holds the origin lights half the sky."""
     if Radius < 0:
@@ -196,10 +199,10 @@ def D3DXSHEvalSphericalLight(
     return _light(algebra.normalize(position), np.outer(bands, _colour(RIntensity, GIntensity, BIntensity)))
 
 
-@pure_maths
+@with_spectrum
 @_quietly
 def D3DXSHEvalConeLight(
-    Order: int, pDir: Like, Radius: float, RIntensity: float, GIntensity: float, BIntensity: float
+    Order: int, pDir: Numbers, Radius: float, RIntensity: float, GIntensity: float, BIntensity: float
 ) -> Spectrum:
     if Radius < 0 or Radius > math.pi * 1.00001:
         raise invalid_call(f"Radius is {Radius}; it must be an angle from 0 to pi")
@@ -209,9 +212,9 @@ def D3DXSHEvalConeLight(
     return _light(read_vector3(pDir, "pDir"), np.outer(bands, _colour(RIntensity, GIntensity, BIntensity)))
 
 
-@pure_maths
+@with_spectrum
 @_quietly
-def D3DXSHEvalHemisphereLight(Order: int, pDir: Like, Top: Like, Bottom: Like) -> Spectrum:
+def D3DXSHEvalHemisphereLight(Order: int, pDir: Numbers, Top: Colour, Bottom: Colour) -> Spectrum:
     top, bottom = np.array([read_colour(Top, "Top"), read_colour(Bottom, "Bottom")])[:, :3]
     bands = np.zeros((read_order(Order), 3))
     bands[:2] = 3 * math.pi * (top + bottom), math.pi * (top - bottom)

@@ -1,22 +1,22 @@
 """Matrix algebra, and the matrices that place objects in the world."""
 
-import ctypes
 import math
-from typing import Any
+import struct
+from collections.abc import Callable
 
-from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers
 from d3d2gl.api.arguments import optional
-from d3d2gl.api.names import D3DMATRIX, memcpy
-from d3d2gl.d3dx.calls import pure_maths
+from d3d2gl.api.names import D3D_OK, D3DMATRIX
 from d3d2gl.d3dx.maths import algebra
 from d3d2gl.d3dx.maths.algebra import IDENTITY, Floats
+from d3d2gl.d3dx.maths.forms import store, with_out, with_outs, without_out
+from d3d2gl.d3dx.maths.halves import read_floats
 from d3d2gl.d3dx.maths.planes import D3DXPlaneNormalize
 from d3d2gl.d3dx.maths.quaternions import D3DXQuaternionRotationMatrix
 from d3d2gl.d3dx.maths.values import (
     D3DXMATRIX,
     D3DXQUATERNION,
     D3DXVECTOR3,
-    Like,
     matrix,
     read_matrix,
     read_plane,
@@ -39,58 +39,74 @@ __all__ = [
 _LOST_AXIS = 1e-4
 
 
-def as_matrix(value: Like, name: str) -> D3DXMATRIX:
+def _sparse(pattern: str) -> Callable[..., bytes]:
+    """Packs the entries marked ``f``; the others are 0. It is quicker than ``matrix``, for the commonest factors."""
+    return struct.Struct(pattern.replace(".", "4x")).pack
+
+
+_from_bytes = D3DXMATRIX.from_buffer_copy
+_translation, _scaling = _sparse("f... .f.. ..f. ffff"), _sparse("f... .f.. ..f. ...f")
+_about_x, _about_y, _about_z = map(_sparse, ("f... .ff. .ff. ...f", "f.f. .f.. f.f. ...f", "ff.. ff.. ..f. ...f"))
+
+
+def as_matrix(value: Numbers, name: str) -> D3DXMATRIX:
     """The caller's own matrix if it is a ``D3DXMATRIX``."""
-    return value if isinstance(value, D3DXMATRIX) else matrix(*read_matrix(value, name))
+    return value if type(value) is D3DXMATRIX else matrix(*read_matrix(value, name))
 
 
-@pure_maths
+@with_out
 def D3DXMatrixIdentity() -> D3DXMATRIX:
     return matrix(*IDENTITY)
 
 
-@pure_maths
-def D3DXMatrixIsIdentity(pM: Like) -> bool:
+@without_out
+def D3DXMatrixIsIdentity(pM: Numbers) -> bool:
     return tuple(read_matrix(pM, "pM")) == IDENTITY
 
 
-@pure_maths
-def D3DXMatrixMultiply(pM1: Like, pM2: Like) -> D3DXMATRIX:
+@with_out
+def D3DXMatrixMultiply(pM1: Numbers, pM2: Numbers) -> D3DXMATRIX:
     return as_matrix(pM1, "pM1") * as_matrix(pM2, "pM2")
 
 
-@pure_maths
-def D3DXMatrixTranspose(pM: Like) -> D3DXMATRIX:
+@with_out
+def D3DXMatrixTranspose(pM: Numbers) -> D3DXMATRIX:
     return matrix(*algebra.transpose(read_matrix(pM, "pM")))
 
 
-@pure_maths
-def D3DXMatrixMultiplyTranspose(pM1: Like, pM2: Like) -> D3DXMATRIX:
+@with_out
+def D3DXMatrixMultiplyTranspose(pM1: Numbers, pM2: Numbers) -> D3DXMATRIX:
     return D3DXMatrixTranspose(D3DXMatrixMultiply(pM1, pM2))
 
 
-@pure_maths
-def D3DXMatrixDeterminant(pM: Like) -> float:
+@without_out
+def D3DXMatrixDeterminant(pM: Numbers) -> float:
     return float(algebra.adjugate(read_matrix(pM, "pM"))[1])
 
 
-@pure_maths
-def D3DXMatrixInverse(pM: Like, pDeterminant: Any = None) -> D3DXMATRIX | None:
-    """``None`` if there is no inverse. ``pDeterminant`` is a ``c_float`` or a buffer of one float."""
-    if optional(pM) is None or isinstance(arguments.dereference(pDeterminant), D3DMATRIX):  # C's order: (NULL, &m)
+@with_out
+def D3DXMatrixInverse(pM: Numbers | Null, pDeterminant: Numbers | Null = None) -> D3DXMATRIX | None:
+    """``None`` if there is no inverse. ``pDeterminant`` is a ``c_float`` to fill, and may come first, as in C."""
+    if pM is None or pDeterminant is not None and not _holds_a_matrix(pM):
         pM, pDeterminant = pDeterminant, pM
-    adjugate, determinant = algebra.adjugate(read_matrix(pM, "pM"))
-    if optional(pDeterminant) is not None:
-        memcpy(arguments.writable(pDeterminant, "pDeterminant"), ctypes.c_float(determinant))
-    return matrix(*algebra.scale(adjugate, 1 / determinant)) if determinant else None
+    elif pDeterminant is not None and isinstance(pDeterminant, D3DMATRIX):
+        raise TypeError("D3DXMatrixInverse: both arguments are matrices; C's form is (pOut, pDeterminant, pM)")
+    inverse, determinant = algebra.adjugate(read_matrix(pM, "pM"), True)
+    if pDeterminant is not None:
+        store(pDeterminant, determinant, "pDeterminant")
+    return matrix(*inverse) if determinant else None
+
+
+def _holds_a_matrix(value: object) -> bool:
+    return optional(value) is not None and len(read_floats(value, "pM")) >= 16
 
 
 def _largest_first(sizes: Floats) -> list[int]:
     return sorted(range(3), key=lambda axis: -abs(sizes[axis]))
 
 
-@pure_maths
-def D3DXMatrixDecompose(pM: Like) -> tuple[D3DXVECTOR3, D3DXQUATERNION, D3DXVECTOR3]:
+@with_outs("pOutScale", "pOutRotation", "pOutTranslation", first=True, returns=D3D_OK)
+def D3DXMatrixDecompose(pM: Numbers) -> tuple[D3DXVECTOR3, D3DXQUATERNION, D3DXVECTOR3]:
     """The scale, the rotation and the translation. A mirroring negates the largest scale.
 
     An axis that is scaled to nothing gets a direction across the others. D3DX's choice of it can count as a mirroring.
@@ -112,36 +128,36 @@ def D3DXMatrixDecompose(pM: Like) -> tuple[D3DXVECTOR3, D3DXQUATERNION, D3DXVECT
     return vector3(*scales), D3DXQuaternionRotationMatrix((*x, 0, *y, 0, *z, 0, 0, 0, 0, 1)), vector3(*m[12:15])
 
 
-@pure_maths
+@with_out
 def D3DXMatrixTranslation(x: float, y: float, z: float) -> D3DXMATRIX:
-    return matrix(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, x, y, z, 1.0)
+    return _from_bytes(_translation(1.0, 1.0, 1.0, x, y, z, 1.0))
 
 
-@pure_maths
+@with_out
 def D3DXMatrixScaling(sx: float, sy: float, sz: float) -> D3DXMATRIX:
-    return matrix(sx, 0.0, 0.0, 0.0, 0.0, sy, 0.0, 0.0, 0.0, 0.0, sz, 0.0, 0.0, 0.0, 0.0, 1.0)
+    return _from_bytes(_scaling(sx, sy, sz, 1.0))
 
 
-@pure_maths
+@with_out
 def D3DXMatrixRotationX(Angle: float) -> D3DXMATRIX:
     s, c = math.sin(Angle), math.cos(Angle)
-    return matrix(1.0, 0.0, 0.0, 0.0, 0.0, c, s, 0.0, 0.0, -s, c, 0.0, 0.0, 0.0, 0.0, 1.0)
+    return _from_bytes(_about_x(1.0, c, s, -s, c, 1.0))
 
 
-@pure_maths
+@with_out
 def D3DXMatrixRotationY(Angle: float) -> D3DXMATRIX:
     s, c = math.sin(Angle), math.cos(Angle)
-    return matrix(c, 0.0, -s, 0.0, 0.0, 1.0, 0.0, 0.0, s, 0.0, c, 0.0, 0.0, 0.0, 0.0, 1.0)
+    return _from_bytes(_about_y(c, -s, 1.0, s, c, 1.0))
 
 
-@pure_maths
+@with_out
 def D3DXMatrixRotationZ(Angle: float) -> D3DXMATRIX:
     s, c = math.sin(Angle), math.cos(Angle)
-    return matrix(c, s, 0.0, 0.0, -s, c, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0)
+    return _from_bytes(_about_z(c, s, -s, c, 1.0, 1.0))
 
 
-@pure_maths
-def D3DXMatrixRotationQuaternion(pQ: Like) -> D3DXMATRIX:
+@with_out
+def D3DXMatrixRotationQuaternion(pQ: Numbers) -> D3DXMATRIX:
     x, y, z, w = read_quaternion(pQ, "pQ")
     return matrix(
         1 - 2 * (y * y + z * z), 2 * (x * y + z * w), 2 * (x * z - y * w), 0.0,
@@ -151,8 +167,8 @@ def D3DXMatrixRotationQuaternion(pQ: Like) -> D3DXMATRIX:
     )  # fmt: skip
 
 
-@pure_maths
-def D3DXMatrixRotationAxis(pV: Like, Angle: float) -> D3DXMATRIX:
+@with_out
+def D3DXMatrixRotationAxis(pV: Numbers, Angle: float) -> D3DXMATRIX:
     x, y, z = algebra.normalize(read_vector3(pV, "pV"))
     s, c = math.sin(Angle), math.cos(Angle)
     t = 1 - c
@@ -164,7 +180,7 @@ def D3DXMatrixRotationAxis(pV: Like, Angle: float) -> D3DXMATRIX:
     )  # fmt: skip
 
 
-@pure_maths
+@with_out
 def D3DXMatrixRotationYawPitchRoll(Yaw: float, Pitch: float, Roll: float) -> D3DXMATRIX:
     sy, sp, sr = math.sin(Yaw), math.sin(Pitch), math.sin(Roll)
     cy, cp, cr = math.cos(Yaw), math.cos(Pitch), math.cos(Roll)
@@ -176,23 +192,25 @@ def D3DXMatrixRotationYawPitchRoll(Yaw: float, Pitch: float, Roll: float) -> D3D
     )  # fmt: skip
 
 
-def _about(centre: Like, linear: D3DXMATRIX, name: str) -> D3DXMATRIX:
+def _about(centre: Numbers | Null, linear: D3DXMATRIX, name: str) -> D3DXMATRIX:
     if optional(centre) is None:
         return linear
     x, y, z = read_vector3(centre, name)
     return D3DXMatrixTranslation(-x, -y, -z) * linear * D3DXMatrixTranslation(x, y, z)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixTransformation(
-    pScalingCenter: Like = None,
-    pScalingRotation: Like = None,
-    pScaling: Like = None,
-    pRotationCenter: Like = None,
-    pRotation: Like = None,
-    pTranslation: Like = None,
+    pScalingCenter: Numbers | Null = None,
+    pScalingRotation: Numbers | Null = None,
+    pScaling: Numbers | Null = None,
+    pRotationCenter: Numbers | Null = None,
+    pRotation: Numbers | Null = None,
+    pTranslation: Numbers | Null = None,
 ) -> D3DXMATRIX:
     result = D3DXMatrixIdentity()
+    if optional(pScalingCenter) is not None:  # Even if it is not needed: this is where a misplaced pOut lands.
+        read_vector3(pScalingCenter, "pScalingCenter")
     if optional(pScaling) is not None:
         result = D3DXMatrixScaling(*read_vector3(pScaling, "pScaling"))
         if optional(pScalingRotation) is not None:
@@ -207,21 +225,24 @@ def D3DXMatrixTransformation(
     return result
 
 
-@pure_maths
+@with_out
 def D3DXMatrixAffineTransformation(
-    Scaling: float, pRotationCenter: Like = None, pRotation: Like = None, pTranslation: Like = None
+    Scaling: float,
+    pRotationCenter: Numbers | Null = None,
+    pRotation: Numbers | Null = None,
+    pTranslation: Numbers | Null = None,
 ) -> D3DXMATRIX:
     return D3DXMatrixTransformation(None, None, (Scaling,) * 3, pRotationCenter, pRotation, pTranslation)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixTransformation2D(
-    pScalingCenter: Like,
+    pScalingCenter: Numbers | Null,
     ScalingRotation: float,
-    pScaling: Like,
-    pRotationCenter: Like,
+    pScaling: Numbers | Null,
+    pRotationCenter: Numbers | Null,
     Rotation: float,
-    pTranslation: Like = None,
+    pTranslation: Numbers | Null = None,
 ) -> D3DXMATRIX:
     """Written out, because 2D games call it for every sprite."""
     px, py = (0.0, 0.0) if optional(pScalingCenter) is None else read_vector2(pScalingCenter, "pScalingCenter")
@@ -241,22 +262,22 @@ def D3DXMatrixTransformation2D(
     )  # fmt: skip
 
 
-@pure_maths
+@with_out
 def D3DXMatrixAffineTransformation2D(
-    Scaling: float, pRotationCenter: Like, Rotation: float, pTranslation: Like = None
+    Scaling: float, pRotationCenter: Numbers | Null, Rotation: float, pTranslation: Numbers | Null = None
 ) -> D3DXMATRIX:
     return D3DXMatrixTransformation2D(None, 0.0, (Scaling, Scaling), pRotationCenter, Rotation, pTranslation)
 
 
-@pure_maths
-def D3DXMatrixReflect(pPlane: Like) -> D3DXMATRIX:
+@with_out
+def D3DXMatrixReflect(pPlane: Numbers) -> D3DXMATRIX:
     mirror = D3DXPlaneNormalize(read_plane(pPlane, "pPlane"))
     normal = (*mirror[:3], 0.0)
     return matrix(*algebra.subtract(IDENTITY, [2 * p * n for p in mirror for n in normal]))
 
 
-@pure_maths
-def D3DXMatrixShadow(pLight: Like, pPlane: Like) -> D3DXMATRIX:
+@with_out
+def D3DXMatrixShadow(pLight: Numbers, pPlane: Numbers) -> D3DXMATRIX:
     light, ground = read_vector4(pLight, "pLight"), D3DXPlaneNormalize(read_plane(pPlane, "pPlane"))[:]
     diagonal = algebra.scale(IDENTITY, algebra.dot(ground, light))
     return matrix(*algebra.subtract(diagonal, [p * x for p in ground for x in light]))

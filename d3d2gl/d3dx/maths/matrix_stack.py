@@ -1,9 +1,10 @@
 """``ID3DXMatrixStack``."""
 
+from d3d2gl.api.aliases import Numbers
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths import matrices
-from d3d2gl.d3dx.maths.values import D3DXMATRIX, Like
+from d3d2gl.d3dx.maths.values import D3DXMATRIX
 from d3d2gl.d3dx.unknown import Unknown
 
 __all__ = ["D3DXCreateMatrixStack", "ID3DXMatrixStack"]
@@ -32,22 +33,22 @@ class ID3DXMatrixStack(Unknown):
     def LoadIdentity(self) -> int:
         return self.LoadMatrix(matrices.D3DXMatrixIdentity())
 
-    def LoadMatrix(self, pM: Like) -> int:
+    def LoadMatrix(self, pM: Numbers) -> int:
         self._stack[-1] = +matrices.as_matrix(pM, "pM")
         return D3D_OK
 
-    def MultMatrix(self, pM: Like) -> int:
+    def MultMatrix(self, pM: Numbers) -> int:
         self._stack[-1] *= matrices.as_matrix(pM, "pM")
         return D3D_OK
 
-    def MultMatrixLocal(self, pM: Like) -> int:
+    def MultMatrixLocal(self, pM: Numbers) -> int:
         self._stack[-1] = matrices.as_matrix(pM, "pM") * self._stack[-1]
         return D3D_OK
 
-    def RotateAxis(self, pV: Like, Angle: float) -> int:
+    def RotateAxis(self, pV: Numbers, Angle: float) -> int:
         return self.MultMatrix(matrices.D3DXMatrixRotationAxis(pV, Angle))
 
-    def RotateAxisLocal(self, pV: Like, Angle: float) -> int:
+    def RotateAxisLocal(self, pV: Numbers, Angle: float) -> int:
         return self.MultMatrixLocal(matrices.D3DXMatrixRotationAxis(pV, Angle))
 
     def RotateYawPitchRoll(self, Yaw: float, Pitch: float, Roll: float) -> int:

@@ -2,12 +2,12 @@
 
 import math
 
-from d3d2gl.d3dx.calls import pure_maths
+from d3d2gl.api.aliases import Numbers
 from d3d2gl.d3dx.maths import algebra
+from d3d2gl.d3dx.maths.forms import with_out, without_out
 from d3d2gl.d3dx.maths.values import (
     D3DXPLANE,
     D3DXVECTOR3,
-    Like,
     plane,
     read_matrix,
     read_plane,
@@ -22,48 +22,48 @@ __all__ = [
 ]  # fmt: skip
 
 
-@pure_maths
-def D3DXPlaneDot(pP: Like, pV: Like) -> float:
+@without_out
+def D3DXPlaneDot(pP: Numbers, pV: Numbers) -> float:
     return algebra.dot(read_plane(pP, "pP"), read_vector4(pV, "pV"))
 
 
-@pure_maths
-def D3DXPlaneDotCoord(pP: Like, pV: Like) -> float:
+@without_out
+def D3DXPlaneDotCoord(pP: Numbers, pV: Numbers) -> float:
     return algebra.dot(read_plane(pP, "pP"), (*read_vector3(pV, "pV"), 1.0))
 
 
-@pure_maths
-def D3DXPlaneDotNormal(pP: Like, pV: Like) -> float:
+@without_out
+def D3DXPlaneDotNormal(pP: Numbers, pV: Numbers) -> float:
     return algebra.dot(read_plane(pP, "pP")[:3], read_vector3(pV, "pV"))
 
 
-@pure_maths
-def D3DXPlaneScale(pP: Like, s: float) -> D3DXPLANE:
+@with_out
+def D3DXPlaneScale(pP: Numbers, s: float) -> D3DXPLANE:
     return plane(*algebra.scale(read_plane(pP, "pP"), s))
 
 
-@pure_maths
-def D3DXPlaneNormalize(pP: Like) -> D3DXPLANE:
+@with_out
+def D3DXPlaneNormalize(pP: Numbers) -> D3DXPLANE:
     values = read_plane(pP, "pP")
     length = math.hypot(*values[:3])
     return plane(*algebra.scale(values, 1 / length if length else 0.0))
 
 
-@pure_maths
-def D3DXPlaneFromPointNormal(pPoint: Like, pNormal: Like) -> D3DXPLANE:
+@with_out
+def D3DXPlaneFromPointNormal(pPoint: Numbers, pNormal: Numbers) -> D3DXPLANE:
     normal = read_vector3(pNormal, "pNormal")
     return plane(*normal, -algebra.dot(read_vector3(pPoint, "pPoint"), normal))
 
 
-@pure_maths
-def D3DXPlaneFromPoints(pV1: Like, pV2: Like, pV3: Like) -> D3DXPLANE:
+@with_out
+def D3DXPlaneFromPoints(pV1: Numbers, pV2: Numbers, pV3: Numbers) -> D3DXPLANE:
     origin, second, third = read_vector3(pV1, "pV1"), read_vector3(pV2, "pV2"), read_vector3(pV3, "pV3")
     normal = algebra.normalize(algebra.cross(algebra.subtract(second, origin), algebra.subtract(third, origin)))
     return plane(*normal, -algebra.dot(origin, normal))
 
 
-@pure_maths
-def D3DXPlaneIntersectLine(pP: Like, pV1: Like, pV2: Like) -> D3DXVECTOR3 | None:
+@with_out
+def D3DXPlaneIntersectLine(pP: Numbers, pV1: Numbers, pV2: Numbers) -> D3DXVECTOR3 | None:
     """``None`` if the line is parallel to the plane."""
     *normal, offset = read_plane(pP, "pP")
     start, end = read_vector3(pV1, "pV1"), read_vector3(pV2, "pV2")
@@ -73,8 +73,8 @@ def D3DXPlaneIntersectLine(pP: Like, pV1: Like, pV2: Like) -> D3DXVECTOR3 | None
     return vector3(*algebra.lerp(start, end, (algebra.dot(normal, start) + offset) / approach))
 
 
-@pure_maths
-def D3DXPlaneTransform(pP: Like, pM: Like) -> D3DXPLANE:
+@with_out
+def D3DXPlaneTransform(pP: Numbers, pM: Numbers) -> D3DXPLANE:
     """``pM`` is the inverse transpose of the matrix that moves the points."""
     a, b, c, d = read_plane(pP, "pP")
     return plane(*algebra.transform(a, b, c, d, read_matrix(pM, "pM")))

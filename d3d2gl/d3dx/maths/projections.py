@@ -3,11 +3,12 @@
 import math
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers, Struct
 from d3d2gl.api.names import D3DVIEWPORT9
-from d3d2gl.d3dx.calls import pure_maths
 from d3d2gl.d3dx.maths import algebra
 from d3d2gl.d3dx.maths.algebra import Floats, divide
-from d3d2gl.d3dx.maths.values import D3DXMATRIX, D3DXVECTOR3, Like, matrix, read_matrix, read_vector3, vector3
+from d3d2gl.d3dx.maths.forms import with_out
+from d3d2gl.d3dx.maths.values import D3DXMATRIX, D3DXVECTOR3, matrix, read_matrix, read_vector3, vector3
 
 __all__ = [
     "D3DXMatrixLookAtLH", "D3DXMatrixLookAtRH", "D3DXMatrixOrthoLH", "D3DXMatrixOrthoOffCenterLH",
@@ -64,75 +65,77 @@ def _field_of_view(angle: float, aspect: float, near: float, far: float, hand: f
     return _perspective((divide(zoom, aspect), zoom), (0.0, 0.0), near, far, hand)
 
 
-@pure_maths
-def D3DXMatrixLookAtLH(pEye: Like, pAt: Like, pUp: Like) -> D3DXMATRIX:
+@with_out
+def D3DXMatrixLookAtLH(pEye: Numbers, pAt: Numbers, pUp: Numbers) -> D3DXMATRIX:
     return _look_at(read_vector3(pEye, "pEye"), read_vector3(pAt, "pAt"), read_vector3(pUp, "pUp"), _LEFT_HANDED)
 
 
-@pure_maths
-def D3DXMatrixLookAtRH(pEye: Like, pAt: Like, pUp: Like) -> D3DXMATRIX:
+@with_out
+def D3DXMatrixLookAtRH(pEye: Numbers, pAt: Numbers, pUp: Numbers) -> D3DXMATRIX:
     return _look_at(read_vector3(pEye, "pEye"), read_vector3(pAt, "pAt"), read_vector3(pUp, "pUp"), _RIGHT_HANDED)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixOrthoLH(w: float, h: float, zn: float, zf: float) -> D3DXMATRIX:
     return _orthographic(-w / 2, w / 2, -h / 2, h / 2, zn, zf, _LEFT_HANDED)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixOrthoRH(w: float, h: float, zn: float, zf: float) -> D3DXMATRIX:
     return _orthographic(-w / 2, w / 2, -h / 2, h / 2, zn, zf, _RIGHT_HANDED)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixOrthoOffCenterLH(
     left: float, right: float, bottom: float, top: float, zn: float, zf: float
 ) -> D3DXMATRIX:
     return _orthographic(left, right, bottom, top, zn, zf, _LEFT_HANDED)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixOrthoOffCenterRH(
     left: float, right: float, bottom: float, top: float, zn: float, zf: float
 ) -> D3DXMATRIX:
     return _orthographic(left, right, bottom, top, zn, zf, _RIGHT_HANDED)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixPerspectiveLH(w: float, h: float, zn: float, zf: float) -> D3DXMATRIX:
     return _frustum(-w / 2, w / 2, -h / 2, h / 2, zn, zf, _LEFT_HANDED)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixPerspectiveRH(w: float, h: float, zn: float, zf: float) -> D3DXMATRIX:
     return _frustum(-w / 2, w / 2, -h / 2, h / 2, zn, zf, _RIGHT_HANDED)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixPerspectiveOffCenterLH(
     left: float, right: float, bottom: float, top: float, zn: float, zf: float
 ) -> D3DXMATRIX:
     return _frustum(left, right, bottom, top, zn, zf, _LEFT_HANDED)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixPerspectiveOffCenterRH(
     left: float, right: float, bottom: float, top: float, zn: float, zf: float
 ) -> D3DXMATRIX:
     return _frustum(left, right, bottom, top, zn, zf, _RIGHT_HANDED)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixPerspectiveFovLH(fovy: float, Aspect: float, zn: float, zf: float) -> D3DXMATRIX:
     return _field_of_view(fovy, Aspect, zn, zf, _LEFT_HANDED)
 
 
-@pure_maths
+@with_out
 def D3DXMatrixPerspectiveFovRH(fovy: float, Aspect: float, zn: float, zf: float) -> D3DXMATRIX:
     return _field_of_view(fovy, Aspect, zn, zf, _RIGHT_HANDED)
 
 
-def to_screen(viewport: Like, projection: Like, view: Like, world: Like) -> Floats:
+def to_screen(
+    viewport: Struct | Null, projection: Numbers | Null, view: Numbers | Null, world: Numbers | Null
+) -> Floats:
     """The matrix from an object's space to the screen, in double precision. Any of the four may be ``NULL``."""
     named = ("pWorld", world), ("pView", view), ("pProjection", projection)
     stages = [read_matrix(value, name) for name, value in named if arguments.optional(value) is not None]
@@ -147,18 +150,32 @@ def to_screen(viewport: Like, projection: Like, view: Like, world: Like) -> Floa
     return product
 
 
-def from_screen(viewport: Like, projection: Like, view: Like, world: Like) -> Floats:
+def from_screen(
+    viewport: Struct | Null, projection: Numbers | Null, view: Numbers | Null, world: Numbers | Null
+) -> Floats:
     """The adjugate stands in for the inverse, since the division by w cancels the determinant."""
     return algebra.adjugate(to_screen(viewport, projection, view, world))[0]
 
 
-@pure_maths
-def D3DXVec3Project(pV: Like, pViewport: Like, pProjection: Like, pView: Like, pWorld: Like = None) -> D3DXVECTOR3:
+@with_out
+def D3DXVec3Project(
+    pV: Numbers,
+    pViewport: Struct | Null,
+    pProjection: Numbers | Null,
+    pView: Numbers | Null,
+    pWorld: Numbers | Null = None,
+) -> D3DXVECTOR3:
     x, y, z = read_vector3(pV, "pV")
     return vector3(*algebra.transform_point(x, y, z, to_screen(pViewport, pProjection, pView, pWorld)))
 
 
-@pure_maths
-def D3DXVec3Unproject(pV: Like, pViewport: Like, pProjection: Like, pView: Like, pWorld: Like = None) -> D3DXVECTOR3:
+@with_out
+def D3DXVec3Unproject(
+    pV: Numbers,
+    pViewport: Struct | Null,
+    pProjection: Numbers | Null,
+    pView: Numbers | Null,
+    pWorld: Numbers | Null = None,
+) -> D3DXVECTOR3:
     x, y, z = read_vector3(pV, "pV")
     return vector3(*algebra.transform_point(x, y, z, from_screen(pViewport, pProjection, pView, pWorld)))

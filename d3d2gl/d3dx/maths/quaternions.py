@@ -2,13 +2,14 @@
 
 import math
 
-from d3d2gl.d3dx.calls import pure_maths
+from d3d2gl.api.aliases import Numbers
 from d3d2gl.d3dx.maths import algebra
 from d3d2gl.d3dx.maths.algebra import Floats
+from d3d2gl.d3dx.maths.forms import with_out, with_outs, without_out
 from d3d2gl.d3dx.maths.values import (
     D3DXQUATERNION,
     D3DXVECTOR3,
-    Like,
+    Colour,
     quaternion,
     read_matrix,
     read_quaternion,
@@ -37,83 +38,83 @@ def _nearer_form(q: Floats, neighbour: Floats) -> Floats:
     return algebra.scale(q, -1.0) if algebra.dot(q, neighbour) < 0 else q
 
 
-@pure_maths
+@with_out
 def D3DXQuaternionIdentity() -> D3DXQUATERNION:
     return quaternion(0.0, 0.0, 0.0, 1.0)
 
 
-@pure_maths
-def D3DXQuaternionIsIdentity(pQ: Like) -> bool:
+@without_out
+def D3DXQuaternionIsIdentity(pQ: Numbers) -> bool:
     return tuple(read_quaternion(pQ, "pQ")) == (0, 0, 0, 1)
 
 
-@pure_maths
-def D3DXQuaternionLength(pQ: Like) -> float:
+@without_out
+def D3DXQuaternionLength(pQ: Numbers) -> float:
     return math.hypot(*read_quaternion(pQ, "pQ"))
 
 
-@pure_maths
-def D3DXQuaternionLengthSq(pQ: Like) -> float:
+@without_out
+def D3DXQuaternionLengthSq(pQ: Numbers) -> float:
     return algebra.square(read_quaternion(pQ, "pQ"))
 
 
-@pure_maths
-def D3DXQuaternionDot(pQ1: Like, pQ2: Like) -> float:
+@without_out
+def D3DXQuaternionDot(pQ1: Numbers, pQ2: Numbers) -> float:
     return algebra.dot(read_quaternion(pQ1, "pQ1"), read_quaternion(pQ2, "pQ2"))
 
 
-@pure_maths
-def D3DXQuaternionConjugate(pQ: Like) -> D3DXQUATERNION:
+@with_out
+def D3DXQuaternionConjugate(pQ: Numbers) -> D3DXQUATERNION:
     x, y, z, w = read_quaternion(pQ, "pQ")
     return quaternion(-x, -y, -z, w)
 
 
-@pure_maths
-def D3DXQuaternionInverse(pQ: Like) -> D3DXQUATERNION:
+@with_out
+def D3DXQuaternionInverse(pQ: Numbers) -> D3DXQUATERNION:
     """That of zero is zero."""
     squared = D3DXQuaternionLengthSq(pQ)
     return D3DXQuaternionConjugate(pQ) * (1 / squared if squared else 0.0)
 
 
-@pure_maths
-def D3DXQuaternionNormalize(pQ: Like) -> D3DXQUATERNION:
+@with_out
+def D3DXQuaternionNormalize(pQ: Numbers) -> D3DXQUATERNION:
     return quaternion(*algebra.normalize(read_quaternion(pQ, "pQ")))
 
 
-@pure_maths
-def D3DXQuaternionMultiply(pQ1: Like, pQ2: Like) -> D3DXQUATERNION:
+@with_out
+def D3DXQuaternionMultiply(pQ1: Numbers, pQ2: Numbers) -> D3DXQUATERNION:
     return quaternion(*algebra.concatenate(read_quaternion(pQ1, "pQ1"), read_quaternion(pQ2, "pQ2")))
 
 
-@pure_maths
-def D3DXQuaternionLn(pQ: Like) -> D3DXQUATERNION:
+@with_out
+def D3DXQuaternionLn(pQ: Numbers) -> D3DXQUATERNION:
     *axis, w = read_quaternion(pQ, "pQ")
     factor = math.acos(w) / math.sqrt(1 - w * w) if abs(w) < 1 else 1.0
     return quaternion(*algebra.scale(axis, factor), 0.0)
 
 
-@pure_maths
-def D3DXQuaternionExp(pQ: Like) -> D3DXQUATERNION:
+@with_out
+def D3DXQuaternionExp(pQ: Numbers) -> D3DXQUATERNION:
     axis = read_quaternion(pQ, "pQ")[:3]
     length = math.hypot(*axis)
     angle = length if length < math.inf else math.nan
     return quaternion(*algebra.scale(algebra.normalize(axis), math.sin(angle)), math.cos(angle))
 
 
-@pure_maths
-def D3DXQuaternionToAxisAngle(pQ: Like) -> tuple[D3DXVECTOR3, float]:
+@with_outs("pAxis", "pAngle", returns=None)
+def D3DXQuaternionToAxisAngle(pQ: Numbers) -> tuple[D3DXVECTOR3, float]:
     """As in D3DX, the axis is not normalised."""
     x, y, z, w = read_quaternion(pQ, "pQ")
     return vector3(x, y, z), 2 * _half_angle(w)
 
 
-@pure_maths
-def D3DXQuaternionRotationAxis(pV: Like, Angle: float) -> D3DXQUATERNION:
+@with_out
+def D3DXQuaternionRotationAxis(pV: Numbers, Angle: float) -> D3DXQUATERNION:
     axis = algebra.normalize(read_vector3(pV, "pV"))
     return quaternion(*algebra.scale(axis, math.sin(Angle / 2)), math.cos(Angle / 2))
 
 
-@pure_maths
+@with_out
 def D3DXQuaternionRotationYawPitchRoll(Yaw: float, Pitch: float, Roll: float) -> D3DXQUATERNION:
     roll = (0.0, 0.0, math.sin(Roll / 2), math.cos(Roll / 2))
     pitch = (math.sin(Pitch / 2), 0.0, 0.0, math.cos(Pitch / 2))
@@ -121,8 +122,8 @@ def D3DXQuaternionRotationYawPitchRoll(Yaw: float, Pitch: float, Roll: float) ->
     return quaternion(*algebra.concatenate(algebra.concatenate(roll, pitch), yaw))
 
 
-@pure_maths
-def D3DXQuaternionRotationMatrix(pM: Like) -> D3DXQUATERNION:
+@with_out
+def D3DXQuaternionRotationMatrix(pM: Numbers) -> D3DXQUATERNION:
     m11, m12, m13, _, m21, m22, m23, _, m31, m32, m33, *_ = read_matrix(pM, "pM")
     # Row i is the quaternion times four times its component i. A large component keeps the precision.
     multiples = (
@@ -135,8 +136,8 @@ def D3DXQuaternionRotationMatrix(pM: Like) -> D3DXQUATERNION:
     return quaternion(*algebra.scale(multiples[best], 0.5 / math.sqrt(multiples[best][best])))
 
 
-@pure_maths
-def D3DXQuaternionSlerp(pQ1: Like, pQ2: Like, t: float) -> D3DXQUATERNION:
+@with_out
+def D3DXQuaternionSlerp(pQ1: Numbers, pQ2: Numbers, t: float) -> D3DXQUATERNION:
     start = read_quaternion(pQ1, "pQ1")
     end = _nearer_form(read_quaternion(pQ2, "pQ2"), start)
     cosine = algebra.dot(start, end)
@@ -147,14 +148,14 @@ def D3DXQuaternionSlerp(pQ1: Like, pQ2: Like, t: float) -> D3DXQUATERNION:
     return quaternion(*algebra.blend(weights, start, end))
 
 
-@pure_maths
-def D3DXQuaternionBaryCentric(pQ1: Like, pQ2: Like, pQ3: Like, f: float, g: float) -> D3DXQUATERNION:
+@with_out
+def D3DXQuaternionBaryCentric(pQ1: Numbers, pQ2: Numbers, pQ3: Numbers, f: float, g: float) -> D3DXQUATERNION:
     ends = D3DXQuaternionSlerp(pQ1, pQ2, f + g), D3DXQuaternionSlerp(pQ1, read_quaternion(pQ3, "pQ3"), f + g)
     return D3DXQuaternionSlerp(*ends, g / (f + g) if f + g else 0.0)
 
 
-@pure_maths
-def D3DXQuaternionSquad(pQ1: Like, pA: Like, pB: Like, pC: Like, t: float) -> D3DXQUATERNION:
+@with_out
+def D3DXQuaternionSquad(pQ1: Numbers, pA: Numbers, pB: Numbers, pC: Colour, t: float) -> D3DXQUATERNION:
     a, b, c = read_quaternion(pA, "pA"), read_quaternion(pB, "pB"), read_quaternion(pC, "pC")
     return D3DXQuaternionSlerp(D3DXQuaternionSlerp(pQ1, c, t), D3DXQuaternionSlerp(a, b, t), 2 * t * (1 - t))
 
@@ -165,9 +166,9 @@ def _control_point(before: Floats, key: Floats, after: Floats) -> D3DXQUATERNION
     return D3DXQuaternionMultiply(key, D3DXQuaternionExp(tangent))
 
 
-@pure_maths
+@with_outs("pAOut", "pBOut", "pCOut", first=True, returns=None)
 def D3DXQuaternionSquadSetup(
-    pQ0: Like, pQ1: Like, pQ2: Like, pQ3: Like
+    pQ0: Numbers, pQ1: Numbers, pQ2: Numbers, pQ3: Numbers
 ) -> tuple[D3DXQUATERNION, D3DXQUATERNION, D3DXQUATERNION]:
     q1 = read_quaternion(pQ1, "pQ1")
     q0 = _nearer_form(read_quaternion(pQ0, "pQ0"), q1)

@@ -3,8 +3,8 @@
 import math
 from typing import Final
 
-from d3d2gl.d3dx.calls import pure_maths
 from d3d2gl.d3dx.maths.algebra import divide
+from d3d2gl.d3dx.maths.forms import without_out
 
 __all__ = ["D3DXFresnelTerm", "D3DXToDegree", "D3DXToRadian", "D3DX_1BYPI", "D3DX_PI"]
 
@@ -12,17 +12,17 @@ D3DX_PI: Final = 3.141592654
 D3DX_1BYPI: Final = 0.318309886
 
 
-@pure_maths
+@without_out
 def D3DXToRadian(degree: float) -> float:
     return math.radians(degree)
 
 
-@pure_maths
+@without_out
 def D3DXToDegree(radian: float) -> float:
     return math.degrees(radian)
 
 
-@pure_maths
+@without_out
 def D3DXFresnelTerm(CosTheta: float, RefractionIndex: float) -> float:
     squared = RefractionIndex * RefractionIndex + CosTheta * CosTheta - 1
     if squared < 0:

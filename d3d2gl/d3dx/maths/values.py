@@ -8,16 +8,18 @@ import ctypes
 import numbers
 import struct
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar
 
 import numpy as np
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Integer, Numbers
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3DCOLORVALUE, D3DMATRIX, D3DVECTOR
 from d3d2gl.api.struct_base import Float, Struct, c_layout
 from d3d2gl.d3dx.maths import algebra
 from d3d2gl.d3dx.maths.algebra import Floats
+from d3d2gl.d3dx.maths.forms import copied_whole
 from d3d2gl.d3dx.maths.halves import read_floats
 
 __all__ = [
@@ -25,8 +27,8 @@ __all__ = [
     "D3DXVECTOR4",
 ]  # fmt: skip
 
-Like = Any
-"""A D3DX type, the Direct3D structure under it, a sequence of numbers or a buffer of floats."""
+Colour: TypeAlias = "Numbers | Integer"
+"""Four floats, or a ``D3DCOLOR``."""
 
 _SCALARS: Any = (float, int, numbers.Real, ctypes.c_float, ctypes.c_double)
 _set_fields = ctypes.Structure.__init__
@@ -42,7 +44,7 @@ class _Value(_Mixin):
 
     __array_ufunc__ = None  # Makes ``numpy.float32(2) * vector`` come to __rmul__.
     _size: ClassVar[int]
-    _read: ClassVar[Callable[[Like, str], Floats]]
+    _read: ClassVar[Callable[[Any, str], Floats]]
     _make: ClassVar[Callable[..., Self]]
 
     def __init__(self, *values: Any, **fields: float) -> None:
@@ -86,17 +88,17 @@ class _Value(_Mixin):
     def __neg__(self) -> Self:
         return self * -1.0
 
-    def __add__(self, other: Like) -> Self:
+    def __add__(self, other: Numbers) -> Self:
         kind = type(self)
         return kind._make(*algebra.add(self._floats(), kind._read(other, "the other operand")))
 
     __radd__ = __add__
 
-    def __sub__(self, other: Like) -> Self:
+    def __sub__(self, other: Numbers) -> Self:
         kind = type(self)
         return kind._make(*algebra.subtract(self._floats(), kind._read(other, "the other operand")))
 
-    def __rsub__(self, other: Like) -> Self:
+    def __rsub__(self, other: Numbers) -> Self:
         kind = type(self)
         return kind._make(*algebra.subtract(kind._read(other, "the other operand"), self._floats()))
 
@@ -187,11 +189,23 @@ class D3DXMATRIX(_Value, D3DMATRIX):
             super().__setitem__(index, value)
 
     def __mul__(self, other: Any) -> "D3DXMATRIX":
-        if not isinstance(other, D3DMATRIX):
+        if type(other) is not D3DXMATRIX:
             if isinstance(other, _SCALARS):
                 return super().__mul__(other)
             other = matrix(*read_matrix(other, "the right operand"))
-        return _matrix_from_bytes(_QUIET.copy().run(_array(_SHAPE, _FLOAT, self).dot, _array(_SHAPE, _FLOAT, other)))
+        try:
+            workspace = _idle_workspaces.pop()
+        except IndexError:
+            workspace = _new_workspace()
+        operands, quietly, left_times, right, product, product_bytes = workspace
+        try:
+            operands[:] = _join((self, other))
+        except ValueError:  # A subclass with more fields
+            return D3DXMATRIX(self) * other
+        quietly(left_times, right, product)
+        result = _matrix_from_bytes(product_bytes)
+        _idle_workspaces.append(workspace)
+        return result
 
     def __rmul__(self, other: Any) -> "D3DXMATRIX":
         return self * other if isinstance(other, _SCALARS) else matrix(*read_matrix(other, "the left operand")) * self
@@ -201,32 +215,43 @@ class D3DXMATRIX(_Value, D3DMATRIX):
 
 D3DXMATRIXA16 = D3DXMATRIX
 
-_array: Any = np.ndarray
-# A minimised window's projection holds infinities, which numpy would warn of. Entering errstate each time is slower.
-with np.errstate(all="ignore"):
-    _QUIET = contextvars.copy_context()
-_matrix_from_bytes, _SHAPE, _FLOAT = D3DXMATRIX.from_buffer_copy, (4, 4), np.dtype("f4")
+
+def _new_workspace() -> tuple[Any, ...]:
+    """Arrays for one product at a time. Copying two matrices in takes a fifth of the time of making arrays of them."""
+    operands, product = bytearray(128), bytearray(64)
+    left, right = np.frombuffer(operands, np.float32).reshape(2, 4, 4)
+    # A minimised window's projection holds infinities, which numpy would warn of. errstate is slow to enter.
+    with np.errstate(all="ignore"):
+        quietly = contextvars.copy_context().run
+    return memoryview(operands), quietly, left.dot, right, np.ndarray((4, 4), np.float32, product), product
+
+
+#: A product takes one out while it works, so that threads and signal handlers never share one.
+_idle_workspaces: list[tuple[Any, ...]] = []
+_matrix_from_bytes, _join = D3DXMATRIX.from_buffer_copy, b"".join
 _V = TypeVar("_V", bound=_Value)
 
 
-def _read_other(value: Like, kind: type[_Value], name: str) -> Floats:
+def _read_other(value: Any, kind: type[_Value], name: str) -> Floats:
     if kind is D3DXCOLOR and isinstance(value, (numbers.Integral, ctypes.c_uint32)):
         packed = arguments.dword(value, name)
         return [(packed >> shift & 255) / 255 for shift in (16, 8, 0, 24)]
     values: list[float] = read_floats(value, name).tolist()
+    if arguments.is_c_pointer(value):  # As after C's cast, it may point to the first of several, or into a longer one.
+        del values[kind._size :]
     if len(values) != kind._size:
         raise invalid_call(f"{name} holds {len(values)} numbers; a {kind.__name__} has {kind._size}")
     return values
 
 
-def _equip(kind: type[_V], base: type[Struct]) -> tuple[Callable[[Like, str], Floats], Callable[..., _V]]:
+def _equip(kind: type[_V], base: type[Struct]) -> tuple[Callable[[Any, str], Floats], Callable[..., _V]]:
     """Gives a type its fast ways out and in: ``read(value, name)`` for the floats, and ``make(*floats)``."""
     size = kind._size = len(kind._fields_)
     layout = struct.Struct(f"{size}f")
     pack, unpack, from_bytes = layout.pack, layout.unpack_from, kind.from_buffer_copy
 
-    def read(value: Like, name: str) -> Floats:
-        if isinstance(value, base):
+    def read(value: Any, name: str) -> Floats:
+        if type(value) is kind or isinstance(value, base):  # ctypes makes isinstance slow.
             return unpack(value)
         if type(value) is tuple and len(value) == size:
             return value
@@ -236,6 +261,7 @@ def _equip(kind: type[_V], base: type[Struct]) -> tuple[Callable[[Like, str], Fl
         return from_bytes(pack(*values))
 
     kind._read, kind._make = read, make
+    copied_whole(kind)
     return read, make
 
 

@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Numbers
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.buffer import BufferList
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.maths.values import Like, read_vector3
+from d3d2gl.d3dx.maths.values import read_vector3
 from d3d2gl.d3dx.meshes import storage, topology
 from d3d2gl.d3dx.meshes.base_mesh import ID3DXBaseMesh, contents
 from d3d2gl.d3dx.meshes.definitions import *
@@ -41,7 +42,7 @@ def D3DXComputeNormals(pMesh: ID3DXBaseMesh, pAdjacency: Any = None) -> int:
     return D3D_OK
 
 
-def _intersect(geometry: Geometry, faces: Indices, position: Like, direction: Like) -> Hits:
+def _intersect(geometry: Geometry, faces: Indices, position: Numbers, direction: Numbers) -> Hits:
     """``D3DXIntersectTri`` for many faces at once."""
     start, ray = np.array([read_vector3(position, "pRayPos"), read_vector3(direction, "pRayDir")], np.float64)
     origin, second, third = geometry.positions().astype(np.float64)[geometry.faces[faces].T]
@@ -56,13 +57,13 @@ def _intersect(geometry: Geometry, faces: Indices, position: Like, direction: Li
 
 
 @explained
-def D3DXIntersect(pMesh: ID3DXBaseMesh, pRayPos: Like, pRayDir: Like) -> Hits:
+def D3DXIntersect(pMesh: ID3DXBaseMesh, pRayPos: Numbers, pRayDir: Numbers) -> Hits:
     geometry = contents(pMesh)
     return _intersect(geometry, np.arange(len(geometry.faces)), pRayPos, pRayDir)
 
 
 @explained
-def D3DXIntersectSubset(pMesh: ID3DXBaseMesh, AttribId: int, pRayPos: Like, pRayDir: Like) -> Hits:
+def D3DXIntersectSubset(pMesh: ID3DXBaseMesh, AttribId: int, pRayPos: Numbers, pRayDir: Numbers) -> Hits:
     geometry = contents(pMesh)
     faces = np.flatnonzero(geometry.subsets == arguments.dword(AttribId, "AttribId"))
     return _intersect(geometry, faces, pRayPos, pRayDir)

@@ -4,9 +4,8 @@ import math
 
 import numpy as np
 
-from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.interfaces import Interface, expect
-from d3d2gl.d3dx.maths.harmonics import Spectrum, basis, read_order
+from d3d2gl.d3dx.maths.harmonics import Spectrum, basis, read_order, with_spectrum
 from d3d2gl.d3dx.textures.computing import CUBE_AXES
 from d3d2gl.d3dx.textures.transfer import Levels
 
@@ -15,7 +14,7 @@ __all__ = ["D3DXSHProjectCubeMap"]
 _TEXELS_AT_ONCE = 1 << 15
 
 
-@explained
+@with_spectrum
 def D3DXSHProjectCubeMap(Order: int, pCubeMap: Interface) -> Spectrum:
     """Each texel of the top level counts by its solid angle."""
     order, levels = read_order(Order), Levels(expect("IDirect3DCubeTexture9", pCubeMap, "pCubeMap"))
