@@ -3,7 +3,6 @@
 - Environment: a few variables are set while a library reads them, and removed again. The user's own are kept.
 - Exit: a context that is still current is released, a full-screen mode is undone, and the debug layer reports.
 - Fork: the child forgets its parent's devices and windows, and skips the OpenGL driver's exit handler.
-- ctypes: ``Direct3DCreate9`` lets ``memmove`` and ``memset`` take a lock's ``memoryview`` (``api/c_memory.py``).
 - X11: the error handler is swapped for the moment in which a neighbour's GLX context is put back (``wsi/glx.py``).
 """
 

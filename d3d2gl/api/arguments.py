@@ -1,6 +1,7 @@
 """Reads arguments in every form that the calling convention allows. ``name`` is the argument's, for errors."""
 
 import ctypes
+import functools
 import math
 import numbers
 import operator
@@ -11,41 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.api.pointers import NULLABLE, array_at, memory_at
+from d3d2gl.api.pointers import dereference as dereference
+from d3d2gl.api.pointers import is_c_pointer as is_c_pointer
+from d3d2gl.api.pointers import optional as optional
 
-_ByRef: Any = type(ctypes.byref(ctypes.c_int()))
-_NULLABLE = (int, ctypes._Pointer, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_wchar_p)
-_INDIRECT = (_ByRef, *_NULLABLE)
 _FLOAT, _DWORD = struct.Struct("<f"), struct.Struct("<I")
 _S = TypeVar("_S", bound=ctypes.Structure)
-
-
-def is_c_pointer(value: object) -> bool:
-    return isinstance(value, (_ByRef, ctypes._Pointer))
-
-
-def optional(value: Any) -> Any:
-    """None for every spelling of ``NULL`` (None, 0, a null ctypes pointer); anything else as it is."""
-    return None if isinstance(value, _NULLABLE) and not value else value
-
-
-def dereference(value: Any) -> Any:
-    """What ``byref(x)`` or ``pointer(x)`` points to, None for ``NULL``, and anything else as it is."""
-    if not isinstance(value, _INDIRECT):
-        return value
-    if isinstance(value, _ByRef):
-        return value._obj
-    return _pointee(value) if value and isinstance(value, ctypes._Pointer) else optional(value)
-
-
-def _pointee(pointer: Any) -> Any:
-    """Only memory that the pointer keeps alive is read: a bare address has no known size and may dangle."""
-    address = ctypes.cast(pointer, ctypes.c_void_p).value
-    kept = pointer._objects
-    for owner in kept.values() if isinstance(kept, dict) else ():
-        if isinstance(owner, (ctypes.Structure, ctypes.Array, ctypes._SimpleCData)):
-            if ctypes.addressof(owner) == address:
-                return owner
-    raise wrong_type("a pointer", "byref(x), pointer(x) or x itself, so that its size is known", pointer)
+_BUFFER = "a buffer (bytes, array, ctypes or numpy) or a list of structures"
 
 
 def _scalar(value: Any) -> Any:
@@ -127,16 +101,34 @@ def utf8(text: str, name: str) -> bytes:
         raise invalid_call(f"{name} has half a character, {text[error.start]!a}, at position {error.start}") from None
 
 
-def _view(value: Any, name: str, expected: str) -> memoryview:
-    value = dereference(value)
+@functools.lru_cache(256)
+def _misfit(dtype: np.dtype[Any]) -> str:
+    """The name of a type in this one that Direct3D never has: what numpy makes of Python's numbers, or objects."""
+    if dtype.fields:
+        return next(filter(None, (_misfit(field[0]) for field in dtype.fields.values())), "")
+    return dtype.base.name if dtype.base.name in ("float64", "int64", "object") else ""
+
+
+def _refuse_misfits(array: NDArray[Any] | np.generic, name: str, any_type: bool) -> None:
+    misfit = _misfit(array.dtype)
+    if array.dtype.hasobject:
+        raise wrong_type(name, "an array of numbers", np.empty((), object))
+    if any_type or not misfit or (misfit == "int64" and array.nbytes == 8):  # A counter does have 64 bits.
+        return
+    wanted = "float32" if misfit == "float64" else "uint16, uint32 or int32"
+    raise wrong_type(name, f"an array of {wanted}, since its memory is used as it lies", np.dtype(misfit).type())
+
+
+def _view(value: Any, name: str, expected: str, any_type: bool) -> memoryview:
+    value = memory_at(value)
     if value is None:
         raise invalid_call(f"{name} is None; it must be {expected}")
-    if isinstance(value, _NULLABLE):  # The buffer of a pointer is the address, not what lies there.
+    if isinstance(value, NULLABLE):  # The buffer of a pointer is the address, not what lies there.
         if not isinstance(value, ctypes.c_char_p):
             raise wrong_type(name, expected, value)
         value = value._objects if isinstance(value._objects, bytes) else value.value
-    if isinstance(value, np.ndarray) and value.dtype.hasobject:
-        raise wrong_type(name, "an array of numbers", np.empty((), object))
+    elif isinstance(value, (np.ndarray, np.generic)) and _misfit(value.dtype):
+        _refuse_misfits(value, name, any_type)
     try:
         return memoryview(value)
     except (TypeError, ValueError):
@@ -147,19 +139,36 @@ def _flat(view: memoryview) -> memoryview:
     return view.cast("B") if view.nbytes else memoryview(bytearray())
 
 
-def readable(value: Any, name: str) -> memoryview:
-    """The bytes of any buffer, without a copy unless they lie scattered."""
-    view = _view(value, name, "a buffer (bytes, array, ctypes or numpy)")
+def _is_of_structures(values: list[Any] | tuple[Any, ...]) -> bool:
+    return all(issubclass(kind, ctypes.Structure) for kind in set(map(type, values)))
+
+
+def readable(value: Any, name: str, any_type: bool = False) -> memoryview:
+    """The bytes of any buffer, without a copy unless they lie scattered, or of a list of structures.
+
+    numpy's default types, ``float64`` and ``int64``, would be misread. They are refused, unless ``any_type`` does.
+    """
+    if isinstance(value, (list, tuple)) and _is_of_structures(value):
+        return memoryview(b"".join(value))
+    view = _view(value, name, _BUFFER, any_type)
     return _flat(view) if view.c_contiguous else memoryview(view.tobytes())
 
 
-def writable(value: Any, name: str) -> memoryview:
-    """The bytes of a buffer that a call fills."""
+def writable(value: Any, name: str, any_type: bool = False) -> memoryview:
+    """The bytes of a buffer that a call fills. ``any_type`` is as for ``readable``."""
     expected = "a writable, contiguous buffer (bytearray, ctypes or numpy)"
-    view = _view(value, name, expected)
+    view = _view(value, name, expected, any_type)
     if view.readonly or not view.c_contiguous:
         raise wrong_type(name, expected, value)
     return _flat(view)
+
+
+def _first_of(kind: type[ctypes.Structure], array: ctypes.Array[Any]) -> Any:
+    """The structure at the start of an array, which is what a pointer into an array gives."""
+    if issubclass(array._type_, ctypes.Structure):
+        return array[0] if len(array) else array
+    is_memory = array._type_ is ctypes.c_ubyte and len(array) >= ctypes.sizeof(kind)
+    return kind.from_buffer(array) if is_memory else array
 
 
 def structure(kind: type[_S], value: Any, name: str) -> _S:
@@ -167,7 +176,11 @@ def structure(kind: type[_S], value: Any, name: str) -> _S:
 
     It may be the caller's own: copy it to keep it.
     """
+    if type(value) is kind:
+        return value
     value = dereference(value)
+    if isinstance(value, ctypes.Array):
+        value = _first_of(kind, value)
     if isinstance(value, kind):
         return value
     if value is None:
@@ -204,7 +217,7 @@ def _from_fields(kind: type[_S], values: Any, name: str) -> _S:
 
 def structures(kind: type[_S], value: Any, name: str, at_most: int | None = None) -> list[_S]:
     """The start of an array of structures: a sequence of them, a buffer of them, or just one."""
-    value = dereference(value)
+    value = array_at(value)
     if isinstance(value, ctypes.Array) and issubclass(value._type_, ctypes.Structure):
         value = value[:at_most]
     if isinstance(value, (tuple, list)):
@@ -225,7 +238,7 @@ def _element(kind: type[_S], value: Any, name: str) -> _S:
 
 def items(value: Any, name: str, count: int | None = None) -> list[Any]:
     """The first ``count`` objects of an array of them or of pointers to them, or all. ``NULL`` has none."""
-    value = dereference(value)
+    value = array_at(value)
     if value is None:
         value = ()
     if not (isinstance(value, (list, tuple, ctypes.Array)) or isinstance(value, np.ndarray) and value.ndim):
@@ -253,22 +266,35 @@ def records(value: Any, expected: str, field: str, name: str, count: int | None 
 def fill(target: Any, source: ctypes.Structure, name: str) -> None:
     """Writes an out structure into the program's own, field by field, whichever way that was declared."""
     target = dereference(target)
+    if isinstance(target, ctypes.Array):
+        target = _first_of(type(source), target)
     if not _has_fields(target, type(source)):
         raise wrong_type(name, f"a {type(source).__name__}", target)
     for field, *_ in source._fields_:
         setattr(target, field, getattr(source, field))
 
 
+def store(target: Any, number: int, size: int, name: str) -> None:
+    """Writes an out integer of this many bytes: to a ctypes scalar of any size, or to the start of a buffer."""
+    scalar = dereference(target)
+    if isinstance(scalar, ctypes._SimpleCData) and isinstance(scalar.value, int):
+        scalar.value = number
+    elif len(view := writable(target, name)) < size:
+        raise invalid_call(f"{name} holds {len(view)} bytes; it must have {size}")
+    else:
+        view[:size] = number.to_bytes(size, "little")
+
+
 def number_array(value: Any, dtype: str, name: str) -> NDArray[Any]:
     """A flat array. Sequences and typed arrays are converted by value; structures and bytes are read as they lie."""
-    value = dereference(value)
+    value = array_at(value)
     if isinstance(value, (tuple, list)):
         if value and isinstance(value[0], (ctypes.Structure, ctypes._SimpleCData)):
             if isinstance(value[0], ctypes.Structure) and len({*map(type, value)}) == 1:
                 return number_array(b"".join(value), dtype, name)
             return np.concatenate([number_array(item, dtype, name) for item in value])
     elif not (isinstance(value, np.ndarray) and value.dtype.names is None and value.itemsize > 1):
-        view = _view(value, name, "numbers or a buffer of them")
+        view = _view(value, name, "numbers or a buffer of them", any_type=True)
         if view.format.lstrip("<@=") not in ("d", "f", "i", "l", "q", "Q"):
             data = readable(view, name)
             return np.frombuffer(data, dtype, len(data) // np.dtype(dtype).itemsize)
@@ -300,6 +326,8 @@ def matrix_bytes(value: Any, name: str) -> bytes:
     """The 64 bytes of a ``D3DMATRIX``, or of any 4x4 or 16 numbers."""
     data = number_bytes(value, "f4", name)
     if len(data) != 64:
+        if len(data) > 64 and is_c_pointer(value):  # It points into an array of them.
+            return data[:64]
         raise invalid_call(f"{name} holds {len(data) // 4} numbers; a matrix has 16")
     return data
 
@@ -308,7 +336,7 @@ def leading_bytes(value: Any, size: int, name: str) -> bytes:
     """A copy of a buffer's first ``size`` bytes, or of all if it has fewer."""
     # Copying a small buffer whole is much quicker than making a view of it.
     if type(value) is np.ndarray:
-        if value.nbytes <= size + 1024 and not value.dtype.hasobject:
+        if value.nbytes <= size + 1024 and not _misfit(value.dtype):
             return value.tobytes()[:size]
     elif type(value) is bytes or type(value) is bytearray:
         return bytes(value[:size])

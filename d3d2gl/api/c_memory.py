@@ -1,38 +1,74 @@
-"""Lets ``ctypes.memmove`` and ``ctypes.memset`` take a lock's view, as they take the pointer that C gets.
-
-ctypes refuses a ``memoryview``, which cannot be subclassed either. So the two function objects change their class,
-which also reaches a program that has already imported them by name. Calls without a view do what they did before.
-"""
+"""C's and Win32's calls that copy and fill memory. They take a lock's view, and refuse to run past a buffer's end."""
 
 import ctypes
-import functools
 from typing import Any
 
+import numpy as np
+
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Integer, Struct
 from d3d2gl.api.errors import invalid_call
+from d3d2gl.api.pointers import C_POINTERS
+
+__all__ = ["CopyMemory", "FillMemory", "MoveMemory", "ZeroMemory", "memcpy", "memmove", "memset"]
+
+#: What ctypes' own ``memmove`` takes on trust.
+_ADDRESSES = (int, str, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_wchar_p, *C_POINTERS)
 
 
-def _as_pointer(value: Any, size: Any, name: str) -> Any:
-    """A view as a pointer to its memory. Unlike C, a copy that would run past the end is refused."""
-    if type(value) is not memoryview:
+def _first(view: memoryview, size: int, name: str, call: str) -> memoryview:
+    if size > len(view):
+        raise invalid_call(f"{call}: size is {size}, but the {name} holds {len(view)} bytes")
+    return view[:size]
+
+
+def _views(destination: Any, source: Any) -> tuple[memoryview, memoryview]:
+    is_alike = (
+        isinstance(source, np.ndarray) and isinstance(destination, np.ndarray) and source.dtype == destination.dtype
+    )
+    return arguments.writable(destination, "destination", is_alike), arguments.readable(source, "source", is_alike)
+
+
+def memcpy(destination: Data, source: Struct, size: Integer | None = None) -> None:
+    """Copies ``size`` bytes, or all of ``source``, to the start of a lock's view or any other writable buffer."""
+    target, data = _views(destination, arguments.dereference(source) if size is None else source)
+    count = len(data) if size is None else arguments.unsigned(size, "size")
+    data = _first(data, count, "source", "memcpy")
+    _first(target, count, "destination", "memcpy")[:] = data
+
+
+CopyMemory = MoveMemory = memcpy
+
+
+def FillMemory(Destination: Data, Length: Integer, Fill: Integer) -> None:
+    count, byte = arguments.unsigned(Length, "Length"), arguments.dword(Fill, "Fill") & 0xFF
+    target = _first(arguments.writable(Destination, "Destination", True), count, "destination", "FillMemory")
+    np.frombuffer(target, np.uint8).fill(byte)
+
+
+def ZeroMemory(Destination: Data, Length: Integer | None = None) -> None:
+    """Without a length, it clears the whole object."""
+    if Length is None:
+        Length = len(arguments.writable(arguments.dereference(Destination), "Destination", True))
+    FillMemory(Destination, Length, 0)
+
+
+def _address(value: Any, count: int, name: str, call: str) -> Any:
+    if arguments.optional(value) is None and count:
+        raise invalid_call(f"{call}: the {name} is NULL")
+    if value is None or isinstance(value, _ADDRESSES):
         return value
-    data = arguments.writable(value, name) if name == "destination" else arguments.readable(value, name)
-    if (count := arguments.unsigned(size, "the count")) > len(data):
-        raise invalid_call(f"the count is {count}, but the {name} holds {len(data)} bytes")
-    return data.tobytes() if data.readonly else ctypes.byref(ctypes.c_char.from_buffer(data if count else bytearray(1)))
+    view = arguments.readable(value, name) if name == "source" else arguments.writable(value, name, True)
+    return np.frombuffer(_first(view, count, name, call), np.uint8).ctypes
 
 
-@functools.cache
-def let_ctypes_copy_views() -> None:
-    functions: tuple[Any, ...] = (ctypes.memmove, ctypes.memset)
-    for function in functions:
-        plain = type(function)
+def memmove(dst: Data | int, src: Struct | int, count: Integer) -> int | None:
+    """Stands in for ``ctypes.memmove``, so it takes bare addresses too, and returns the destination's."""
+    size = arguments.unsigned(count, "count")
+    return ctypes.memmove(_address(dst, size, "destination", "memmove"), _address(src, size, "source", "memmove"), size)
 
-        class TakingViews(plain):  # type: ignore[valid-type, misc]
-            _flags_, _argtypes_, _restype_ = plain._flags_, plain._argtypes_, plain._restype_
 
-            def __call__(self, destination: Any, source: Any, count: Any) -> Any:
-                destination = _as_pointer(destination, count, "destination")
-                return super().__call__(destination, _as_pointer(source, count, "source"), count)
-
-        function.__class__ = TakingViews
+def memset(dst: Data | int, c: Integer, count: Integer) -> int | None:
+    """Stands in for ``ctypes.memset``, so it takes a bare address too, and returns the destination's."""
+    size = arguments.unsigned(count, "count")
+    return ctypes.memset(_address(dst, size, "destination", "memset"), arguments.dword(c, "c") & 0xFF, size)

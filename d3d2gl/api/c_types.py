@@ -1,6 +1,8 @@
 """Windows' scalar types as ctypes, with Windows' sizes. ``ctypes.wintypes.DWORD`` has 8 bytes on Linux and macOS."""
 
 import ctypes
+import sys
+from typing import Final
 
 BYTE = UCHAR = UINT8 = ctypes.c_uint8
 WORD = USHORT = UINT16 = ctypes.c_uint16
@@ -15,4 +17,28 @@ DOUBLE = ctypes.c_double
 CHAR = ctypes.c_char
 LPSTR = LPCSTR = ctypes.c_char_p
 LPWSTR = LPCWSTR = ctypes.c_wchar_p
-LPVOID = LPCVOID = ctypes.c_void_p
+LPVOID = LPCVOID = PVOID = ctypes.c_void_p
+HANDLE = HWND = HDC = HMONITOR = HINSTANCE = HMODULE = ctypes.c_void_p
+HBITMAP = HBRUSH = HCURSOR = HFONT = HICON = HMENU = ctypes.c_void_p
+WPARAM = SIZE_T = UINT_PTR = ULONG_PTR = DWORD_PTR = ctypes.c_size_t
+LPARAM = LRESULT = INT_PTR = LONG_PTR = ctypes.c_ssize_t
+if sys.platform == "win32":  # As a function's result it raises for a failure, which a star import must not undo.
+    HRESULT = ctypes.HRESULT
+else:
+    HRESULT = ctypes.c_int32
+
+FLT_MAX: Final = (2 - 2.0**-23) * 2.0**127
+FLT_MIN: Final = 2.0**-126
+FLT_EPSILON: Final = 2.0**-23
+
+
+class LARGE_INTEGER(ctypes.c_int64):
+    """Its number is both C's ``QuadPart`` and ctypes' ``value``."""
+
+    @property
+    def QuadPart(self) -> int:
+        return self.value
+
+    @QuadPart.setter
+    def QuadPart(self, number: int) -> None:
+        self.value = number

@@ -23,11 +23,14 @@ class GroupType(type):
         return next((name for name, member in cls.members().items() if member == value), str(value))
 
     def __getattr__(cls, name: str) -> Any:
-        members = {} if name.startswith("_") or name == "prefix" else cls.members()
-        for spelling in (cls.prefix + name, name) if members else ():
-            if spelling in members:
-                setattr(cls, name, members[spelling])
-                return members[spelling]
+        if not name.startswith("_") and name != "prefix":
+            members, word = cls.members(), name.rstrip("0123456789")
+            # The ``directx`` binding moves a leading number to the end, and keeps a long prefix's second word.
+            turned, first_word = name[len(word) :] + word, cls.prefix.partition("_")[0]
+            for spelling in (cls.prefix + name, name, cls.prefix + turned, f"{first_word}_{name}"):
+                if spelling in members:
+                    setattr(cls, name, members[spelling])
+                    return members[spelling]
         raise AttributeError(f"{cls.__name__} has no member {name}")
 
     def __dir__(cls) -> list[str]:

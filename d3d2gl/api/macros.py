@@ -1,4 +1,4 @@
-"""Direct3D 9's macros as functions, and ``memcpy``."""
+"""Direct3D 9's macros as functions."""
 
 from typing import Any
 
@@ -139,13 +139,3 @@ def _character_code(ch: str | int) -> int:
 
 def MAKEFOURCC(ch0: str | int, ch1: str | int, ch2: str | int, ch3: str | int) -> int:
     return int.from_bytes(bytes(map(_character_code, (ch0, ch1, ch2, ch3))), "little")
-
-
-def memcpy(destination: Any, source: Any, size: int | None = None) -> None:
-    """Copies ``size`` bytes, or all of ``source``, to the start of a lock's view or any other writable buffer."""
-    target, data = arguments.writable(destination, "destination"), arguments.readable(source, "source")
-    size = len(data) if size is None else arguments.unsigned(size, "size")
-    for name, available in (("source", len(data)), ("destination", len(target))):
-        if size > available:
-            raise invalid_call(f"memcpy: size is {size}, but the {name} holds {available} bytes")
-    target[:size] = data[:size]

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from d3d2gl.api import c_memory
+from d3d2gl.api.c_memory import *
 from d3d2gl.api.c_types import *
 from d3d2gl.api.constants import *
 from d3d2gl.api.enums import *
@@ -13,4 +15,4 @@ from d3d2gl.api.structs import *
 
 if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
     __all__ = [name for name in dir() if name.startswith(("D3D", "IID_")) or name.isupper() and name != "TYPE_CHECKING"]
-    __all__.append("memcpy")
+    __all__ += c_memory.__all__

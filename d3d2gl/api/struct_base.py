@@ -34,25 +34,35 @@ class Struct(ctypes.Structure):
 class WindowHandle:
     """Base of what may be stored in an ``HWND`` field."""
 
+    def __int__(self) -> int:
+        """A number that stands for this window wherever an ``HWND`` goes, for the application's own structures."""
+        _windows[id(self)] = self
+        return id(self)
+
 
 _windows: weakref.WeakValueDictionary[int, WindowHandle] = weakref.WeakValueDictionary()
+
+
+def window_behind(handle: Any) -> Any:
+    """The window that a number stands for. Anything else is returned as it is."""
+    number = handle.value if isinstance(handle, ctypes.c_void_p) else handle
+    return _windows.get(number, handle) if isinstance(number, int) else handle
 
 
 def _window_property(field: Any) -> property:
     """An ``HWND`` field holds a number, as in C, and reads back as the window that was stored."""
 
-    def read(struct: Struct) -> object:
-        number = field.__get__(struct)
-        return _windows.get(number, number)
-
-    def write(struct: Struct, window: object) -> None:
+    def write(struct: Struct, window: Any) -> None:
         vars(struct)["_window"] = window  # The structure keeps its window alive.
-        if isinstance(window, WindowHandle):
-            _windows[id(window)] = window
-            window = id(window)
-        field.__set__(struct, window)
+        is_wrapped = isinstance(window, WindowHandle) or is_qt_handle(window)
+        field.__set__(struct, int(window) if is_wrapped else window)
 
-    return property(read, write)
+    return property(lambda struct: window_behind(field.__get__(struct)), write)
+
+
+def is_qt_handle(value: object) -> bool:
+    """PyQt wraps its handles in an object that only converts to an int."""
+    return type(value).__name__ in ("voidptr", "VoidPtr")
 
 
 _S = TypeVar("_S", bound=Struct)

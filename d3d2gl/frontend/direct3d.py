@@ -1,12 +1,11 @@
 """``IDirect3D9``: one adapter, which is the OpenGL driver and the primary monitor."""
 
-import ctypes
 from functools import partial
 from typing import Any
 
 from d3d2gl import observer
 from d3d2gl.api import arguments
-from d3d2gl.api.c_memory import let_ctypes_copy_views
+from d3d2gl.api.aliases import Data, Null
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend.native import driver
@@ -114,8 +113,9 @@ class IDirect3D9(IUnknown):
         SurfaceFormat: int,
         Windowed: int,
         MultiSampleType: int,
-        pQualityLevels: Any = None,
+        pQualityLevels: Data | Null = None,
     ) -> int:
+        """Returns its code. The number of quality levels goes into ``pQualityLevels``, a ``DWORD()``, if given."""
         code = arguments.dword(SurfaceFormat, "SurfaceFormat")
         kind = arguments.dword(MultiSampleType, "MultiSampleType")
         if kind > D3DMULTISAMPLE_16_SAMPLES or code == D3DFMT_UNKNOWN:
@@ -123,7 +123,7 @@ class IDirect3D9(IUnknown):
         can_sample = code in RENDERABLE | DEPTH and code not in format_support.LOCKABLE_DEPTH_FORMATS
         levels = format_support.quality_levels(kind, driver().max_samples) if can_sample or not kind else 0
         if arguments.optional(pQualityLevels) is not None:
-            memcpy(pQualityLevels, ctypes.c_uint32(max(levels, 1)))
+            arguments.store(pQualityLevels, max(levels, 1), 4, "pQualityLevels")
         return _verdict(Adapter, DeviceType, levels)
 
     def CheckDepthStencilMatch(
@@ -167,5 +167,4 @@ class IDirect3D9(IUnknown):
 
 def Direct3DCreate9(SDKVersion: int = D3D_SDK_VERSION) -> IDirect3D9:
     arguments.dword(SDKVersion, "SDKVersion")
-    let_ctypes_copy_views()
     return IDirect3D9()

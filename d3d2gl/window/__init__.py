@@ -14,6 +14,7 @@ from d3d2gl.window.codes import *
 from d3d2gl.window.desktop import runs_headless as runs_headless
 from d3d2gl.window.macros import *
 from d3d2gl.window.messages import MSG as MSG
+from d3d2gl.window.rectangles import *
 from d3d2gl.window.win32 import *
 from d3d2gl.window.win32_input import *
 from d3d2gl.window.win32_placement import *

@@ -2,7 +2,8 @@
 
 import time
 
-from d3d2gl.api.arguments import unsigned
+from d3d2gl.api.aliases import Data, Null
+from d3d2gl.api.arguments import optional, store, unsigned
 from d3d2gl.window import desktop
 
 _NANOSECONDS_PER_COUNT = 100
@@ -21,12 +22,21 @@ def timeGetTime() -> int:
 GetTickCount = timeGetTime
 
 
-def QueryPerformanceCounter() -> int:
-    return _nanoseconds() // _NANOSECONDS_PER_COUNT
+def _given_back(count: int, target: Data | Null, name: str) -> int:
+    if optional(target) is None:
+        return count
+    store(target, count, 8, name)
+    return True
 
 
-def QueryPerformanceFrequency() -> int:
-    return 1_000_000_000 // _NANOSECONDS_PER_COUNT
+def QueryPerformanceCounter(lpPerformanceCount: Data | Null = None) -> int:
+    """Returns the count. Given a ``LARGE_INTEGER``, it fills that and returns True, as in C."""
+    return _given_back(_nanoseconds() // _NANOSECONDS_PER_COUNT, lpPerformanceCount, "lpPerformanceCount")
+
+
+def QueryPerformanceFrequency(lpFrequency: Data | Null = None) -> int:
+    """Returns the counts in a second. Given a ``LARGE_INTEGER``, it fills that and returns True, as in C."""
+    return _given_back(1_000_000_000 // _NANOSECONDS_PER_COUNT, lpFrequency, "lpFrequency")
 
 
 def Sleep(dwMilliseconds: int) -> None:

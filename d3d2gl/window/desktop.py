@@ -27,6 +27,8 @@ class Desktop:
         self.mouse_window = self.capture_window = self.focus_window = 0
         #: Whether the application's units are pixels. If not, they grow with the monitor's scale.
         self.is_dpi_aware = False
+        #: Stands in for the system's, for virtual windows.
+        self.clipboard = ""
         self.cursor_count = 0
         self.is_cursor_locked = False
         #: The argument of a ``PostQuitMessage`` that no loop has seen yet.

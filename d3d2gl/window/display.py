@@ -47,7 +47,8 @@ def _real_monitor() -> _Monitor:
         modes, scale = _ask_system()
     except (D3DError, ImportError):
         return _VIRTUAL_MONITOR
-    return _Monitor([Mode(*size, rate or _USUAL_RATE) for *size, rate in modes], scale) if modes else _VIRTUAL_MONITOR
+    known = [Mode(width, height, rate or _USUAL_RATE) for width, height, rate in modes]
+    return _Monitor(known, scale) if known else _VIRTUAL_MONITOR
 
 
 def _monitor() -> _Monitor:

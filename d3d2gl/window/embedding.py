@@ -10,6 +10,7 @@ from d3d2gl import process
 from d3d2gl.api import arguments
 from d3d2gl.api.constants import D3DERR_INVALIDCALL, D3DERR_NOTAVAILABLE
 from d3d2gl.api.errors import failure, wrong_type
+from d3d2gl.api.struct_base import is_qt_handle, window_behind
 from d3d2gl.current_context import Drawable
 from d3d2gl.window.host import HostWindow
 
@@ -89,10 +90,10 @@ _known: weakref.WeakValueDictionary[int, ForeignWindow] = weakref.WeakValueDicti
 
 
 def native_handle(value: Any, name: str) -> int:
-    """Zero for ``NULL``. PyQt wraps its handles in an object that only converts to an int."""
+    """Zero for ``NULL``."""
     if value is None:
         return 0
-    if type(value).__name__ in ("voidptr", "VoidPtr"):
+    if is_qt_handle(value):
         return int(value)
     try:
         return arguments.integer(value, name)
@@ -102,8 +103,8 @@ def native_handle(value: Any, name: str) -> int:
 
 def window_argument(value: Any, name: str) -> HostWindow | None:
     """What an ``HWND`` stands for."""
-    if isinstance(value, HostWindow):
-        return value
+    if isinstance(window := window_behind(value), HostWindow):
+        return window
     if not (handle := native_handle(value, name)):
         return None
     return _known.get(handle) or _known.setdefault(handle, ForeignWindow(handle, name))

@@ -19,6 +19,7 @@ class Style(NamedTuple):
     transparent: bool
     click_through: bool
     visible: bool
+    opacity: float = 1.0
 
 
 class Frame(Protocol):
@@ -57,6 +58,10 @@ class Frame(Protocol):
         """All of it but ``transparent``, which a frame has from its start."""
 
     def focus(self) -> None: ...
+
+    def clipboard(self) -> str: ...
+
+    def set_clipboard(self, text: str) -> None: ...
 
     def enter_fullscreen(self, width: int, height: int, refresh_rate: int) -> None: ...
 
@@ -118,6 +123,12 @@ class VirtualFrame:
             if other := self._queue.desktop.windows.get(self._queue.desktop.focus_window):
                 other.queue.change_focus(False)
             self._queue.change_focus(True)
+
+    def clipboard(self) -> str:
+        return self._queue.desktop.clipboard
+
+    def set_clipboard(self, text: str) -> None:
+        self._queue.desktop.clipboard = text
 
     def enter_fullscreen(self, width: int, height: int, refresh_rate: int) -> None:
         self._fullscreen_size = (width, height)

@@ -76,7 +76,7 @@ class GlfwFrame:
         self._waiting: deque[Callable[[GlfwFrame], None]] = deque()
         self._windowed_area: tuple[int, ...] | None = None
         self._polled_at = 0.0
-        self._style = style._replace(visible=False)
+        self._style = style._replace(visible=False, opacity=1.0)
 
         def on_move(_: Any, x: int, y: int) -> None:
             geometry.moved_to(x, y)
@@ -155,9 +155,11 @@ class GlfwFrame:
     @_on_own_thread
     def set_style(self, style: Style) -> None:
         before, self._style = self._style, style
-        with errors_expected():  # Wayland keeps no window on top.
+        with errors_expected():  # Wayland has neither topmost nor opacity.
             for attribute, value in _attributes(style).items() - _attributes(before).items():
                 glfw.set_window_attrib(self._handle, attribute, value)
+            if style.opacity != before.opacity:
+                glfw.set_window_opacity(self._handle, style.opacity)
             if style.visible != before.visible:
                 (glfw.show_window if style.visible else glfw.hide_window)(self._handle)
                 if style.visible and style.topmost:  # X11's window managers forget it for a hidden window.
@@ -168,6 +170,15 @@ class GlfwFrame:
     def focus(self) -> None:
         with errors_expected():  # A Wayland compositor may let no window ask for it.
             glfw.focus_window(self._handle)
+
+    def clipboard(self) -> str:
+        with errors_expected():  # It may hold no text.
+            text: bytes | None = glfw.get_clipboard_string(self._handle) if self._may_call_glfw else None
+        return (text or b"").decode(errors="replace")
+
+    @_on_own_thread
+    def set_clipboard(self, text: str) -> None:
+        glfw.set_clipboard_string(self._handle, text.encode(errors="replace"))
 
     @_on_own_thread
     def set_title(self, title: str) -> None:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from d3d2gl.api.errors import wrong_type
+from d3d2gl.api.struct_base import WindowHandle, window_behind
 from d3d2gl.window.codes import *
 from d3d2gl.window.keys import BUTTONS, SCAN_CODES, Keys
 from d3d2gl.window.macros import *
@@ -20,13 +22,12 @@ MOUSE_MESSAGES = range(WM_MOUSEMOVE, WM_MOUSEHWHEEL + 1)
 _X_BUTTON_MESSAGES = BUTTONS[VK_XBUTTON1][:3]
 _BUTTON_OF = {message: key for key, button in reversed(BUTTONS.items()) for message in button[:3]}
 _UNSET: Any = None
+_WINDOWS_ORDER = "hwnd", "message", "wParam", "lParam", "time"
 
 
 @dataclass(frozen=True, slots=True)
-class MSG:
-    """Give either the named fields or ``wParam`` and ``lParam``, and the others follow. Unused fields are zero."""
-
-    message: int
+class _Fields:
+    message: int = 0
     #: The ``VK_*`` code of a key or mouse button.
     key: int = 0
     #: Whether a ``WM_KEYDOWN`` comes from holding the key.
@@ -63,7 +64,28 @@ class MSG:
         return self._window() if self._window else None
 
 
-def packed(message: MSG, keys: Keys, scan_code: int = 0, origin: tuple[int, int] = (0, 0)) -> tuple[int, int]:
+class MSG(_Fields):
+    """``MSG(hwnd, message, wParam, lParam, time)`` as on Windows, or ``MSG(message, key, x=..., ...)`` by named fields.
+
+    Either kind of field follows from the other. Unused fields are zero.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, *fields: "Window | int | None", hwnd: "Window | None" = None, **named: Any) -> None:
+        if fields and (len(fields) > 2 or not fields[0] or isinstance(fields[0], WindowHandle)):
+            if len(fields) > len(_WINDOWS_ORDER):
+                raise TypeError(f"MSG takes {', '.join(_WINDOWS_ORDER)}; give the other fields by name")
+            named |= zip(_WINDOWS_ORDER, fields, strict=False)
+            hwnd, fields = named.pop("hwnd"), ()
+        if hwnd:
+            if not isinstance(hwnd := window_behind(hwnd), WindowHandle):
+                raise wrong_type("MSG's hwnd", "a Window or None", hwnd)
+            named["_window"] = weakref.ref(hwnd)
+        super().__init__(*fields, **named)  # type: ignore[arg-type]
+
+
+def packed(message: _Fields, keys: Keys, scan_code: int = 0, origin: tuple[int, int] = (0, 0)) -> tuple[int, int]:
     """``wParam`` and ``lParam`` for the named fields, with these keys down."""
     kind = message.message
     if kind in KEY_PRESSES or kind in KEY_RELEASES:

@@ -1,10 +1,12 @@
 """The Win32 calls that Direct3D programs make on their window and the screen."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Struct, Text
 from d3d2gl.api.arguments import integer
 from d3d2gl.api.errors import wrong_type
+from d3d2gl.api.struct_base import window_behind
 from d3d2gl.api.structs import POINT, RECT
 from d3d2gl.window import desktop, display
 from d3d2gl.window.codes import *
@@ -31,6 +33,8 @@ __all__ = [
     "SetWindowText",
 ]
 
+_S = TypeVar("_S", RECT, POINT)
+
 #: ``Window`` takes its client area's size, so the frame's metrics are zero, for programs that add them to it.
 _METRICS = {
     **dict.fromkeys((SM_CXICON, SM_CYICON, SM_CXCURSOR, SM_CYCURSOR), 32),
@@ -41,9 +45,16 @@ _METRICS = {
 
 
 def own_window(value: object) -> Window:
-    if not isinstance(value, Window):
+    if not isinstance(window := window_behind(value), Window):
         raise wrong_type("hWnd", "a Window", value)
-    return value
+    return window
+
+
+def given_back(result: _S, target: Struct | Null, name: str) -> _S:
+    """A result is returned, and also written to C's out parameter if that was passed."""
+    if arguments.optional(target) is not None:
+        arguments.fill(target, result, name)
+    return result
 
 
 def _any_window(value: object) -> HostWindow:
@@ -56,30 +67,29 @@ def _move_point(window: object, value: Any, sign: int) -> POINT:
     left, top = _any_window(window).origin
     given = arguments.structure(POINT, value, "lpPoint")
     point = POINT(given.x + sign * left, given.y + sign * top)
-    if not isinstance(value, (tuple, list)):
-        arguments.fill(value, point, "lpPoint")
-    return point
+    return given_back(point, None if isinstance(value, (tuple, list)) else value, "lpPoint")
 
 
-def ClientToScreen(hWnd: Window | int, lpPoint: POINT | tuple[int, int]) -> POINT:
+def ClientToScreen(hWnd: Window | int, lpPoint: Struct) -> POINT:
     """Converts a ``POINT`` in place, as in C, and returns the result."""
     return _move_point(hWnd, lpPoint, 1)
 
 
-def ScreenToClient(hWnd: Window | int, lpPoint: POINT | tuple[int, int]) -> POINT:
+def ScreenToClient(hWnd: Window | int, lpPoint: Struct) -> POINT:
     """Converts a ``POINT`` in place, as in C, and returns the result."""
     return _move_point(hWnd, lpPoint, -1)
 
 
-def GetClientRect(hWnd: Window | int) -> RECT:
-    return RECT(0, 0, *_any_window(hWnd).client_size)
+def GetClientRect(hWnd: Window | int, lpRect: Struct | Null = None) -> RECT:
+    """Returns the rectangle, and fills ``lpRect`` if that is given."""
+    return given_back(RECT(0, 0, *_any_window(hWnd).client_size), lpRect, "lpRect")
 
 
-def GetWindowRect(hWnd: Window | int) -> RECT:
-    """In screen coordinates, with the title bar and the frame."""
+def GetWindowRect(hWnd: Window | int, lpRect: Struct | Null = None) -> RECT:
+    """As ``GetClientRect``, but in screen coordinates, with the title bar and the frame."""
     window = _any_window(hWnd)
     (x, y), (width, height), (left, top, right, bottom) = window.origin, window.client_size, window.borders
-    return RECT(x - left, y - top, x + width + right, y + height + bottom)
+    return given_back(RECT(x - left, y - top, x + width + right, y + height + bottom), lpRect, "lpRect")
 
 
 def _screen_size() -> tuple[int, int]:
@@ -108,7 +118,7 @@ def GetFocus() -> Window | None:
 GetActiveWindow = GetForegroundWindow = GetFocus
 
 
-def SetWindowText(hWnd: Window, lpString: str) -> None:
+def SetWindowText(hWnd: Window, lpString: Text) -> None:
     own_window(hWnd).title = arguments.string(lpString, "lpString")
 
 

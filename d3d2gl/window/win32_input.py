@@ -1,8 +1,7 @@
 """The Win32 calls that Direct3D programs make on the keyboard and the mouse."""
 
-from typing import Any
-
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Null, Struct
 from d3d2gl.api.arguments import integer
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.structs import POINT
@@ -10,7 +9,7 @@ from d3d2gl.window import desktop
 from d3d2gl.window.codes import WM_CAPTURECHANGED
 from d3d2gl.window.keys import with_sides
 from d3d2gl.window.message_queue import DOUBLE_CLICK_TIME
-from d3d2gl.window.win32 import ClientToScreen, SendMessage, own_window
+from d3d2gl.window.win32 import ClientToScreen, SendMessage, given_back, own_window
 from d3d2gl.window.window import Window
 
 __all__ = [
@@ -49,7 +48,7 @@ def GetKeyState(nVirtKey: int | str) -> int:
     return -0x80 * keys.is_down(key) | (key in keys.toggled)  # Windows sets bit 7 too, and programs test it.
 
 
-def GetKeyboardState(lpKeyState: Any = None) -> bytes:
+def GetKeyboardState(lpKeyState: Data | Null = None) -> bytes:
     """``GetKeyState`` of all 256 keys, with bit 7 for down. It is also written into the buffer, if one is given."""
     state = bytes(GetKeyState(key) & 0x81 for key in range(256))
     if arguments.optional(lpKeyState) is not None:
@@ -60,10 +59,10 @@ def GetKeyboardState(lpKeyState: Any = None) -> bytes:
     return state
 
 
-def GetCursorPos() -> POINT:
-    """The screen coordinates at which one of the program's windows last saw the mouse."""
+def GetCursorPos(lpPoint: Struct | Null = None) -> POINT:
+    """Returns where on the screen the application's windows last saw the mouse, and fills ``lpPoint`` if given."""
     window = desktop.current.poll()
-    return ClientToScreen(window, window.mouse_position) if window else POINT(0, 0)
+    return given_back(ClientToScreen(window, window.mouse_position) if window else POINT(0, 0), lpPoint, "lpPoint")
 
 
 def SetCursorPos(X: int, Y: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api.arguments import integer, structure
+from d3d2gl.api.arguments import integer, real, string, structure
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.structs import POINT
 from d3d2gl.current_context import Drawable
@@ -299,6 +299,26 @@ class Window(HostWindow):
     def mouse_position(self) -> tuple[int, int]:
         """Where in the client area the mouse was last seen."""
         return self.queue.mouse
+
+    @property
+    def clipboard(self) -> str:
+        """The clipboard's text, or "" if it has none. Only the window's own thread can read it."""
+        return self._frame.clipboard()
+
+    @clipboard.setter
+    def clipboard(self, text: str) -> None:
+        self._frame.set_clipboard(string(text, "clipboard"))
+
+    @property
+    def opacity(self) -> float:
+        """From 0 to 1, for the whole window with its frame."""
+        return self._style.opacity
+
+    @opacity.setter
+    def opacity(self, opacity: float) -> None:
+        if not 0 <= (value := real(opacity, "opacity")) <= 1:
+            raise invalid_call(f"opacity is {opacity}; it must be from 0 to 1")
+        self._restyle(self._style._replace(opacity=value))
 
     @property
     def title(self) -> str:

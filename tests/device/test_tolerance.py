@@ -389,7 +389,7 @@ def test_a_program_written_on_ctypes_draws(device):
 
     vertices = (Vertex * 4)(*(Vertex(*corner, GREEN) for corner in quad()))
     buffer = device.CreateVertexBuffer(ctypes.sizeof(vertices), 0, COLORED, D3DPOOL.MANAGED)
-    ctypes.memmove(buffer.Lock(0, 0, 0), vertices, ctypes.sizeof(vertices))
+    memmove(buffer.Lock(0, 0, 0), vertices, ctypes.sizeof(vertices))
     buffer.Unlock()
     device.SetFVF(COLORED)
     device.SetStreamSource(0, buffer, 0, ctypes.sizeof(Vertex))

@@ -31,7 +31,8 @@ from d3d2gl.d3dx import *
 from d3d2gl.window import desktop
 
 #: Waiting for as long as it is told is all that ``Sleep`` does. A program implements ``ID3DXInclude`` itself.
-LEFT_OUT = {"Sleep", "ID3DXInclude"}
+#: ``memmove`` and ``memset`` trust a bare address, as ctypes' own do.
+LEFT_OUT = {"Sleep", "ID3DXInclude", "memmove", "memset"}
 if not all(map(find_spec, ["fontTools", "manifold3d"])):  # Where they are missing, test_mesh_text.py says so.
     LEFT_OUT |= {"D3DXCreateText", "D3DXCreateTextA", "D3DXCreateTextW"}
 #: Their other methods without a capital are for d3d2gl itself.

@@ -14,6 +14,8 @@ import re
 from robustness.api_values import animation, common, direct3d, effects, images, maths, meshes, shaders, windows, x_files
 from robustness.api_values.makers import one_of
 
+from d3d2gl.api.aliases import Integer, Real
+
 AREAS = direct3d, windows, maths, images, shaders, effects, x_files, meshes, animation
 
 
@@ -30,9 +32,10 @@ def right_values(call, parameter):
             if re.search(pattern, subject):
                 return make
     annotation = getattr(parameter.annotation, "__name__", str(parameter.annotation))
-    if annotation == "float":
+    if annotation in ("float", "Real") or parameter.annotation == Real:
         return lambda walk: walk.random.uniform(0, 2)
-    return one_of(0, 0, 0, 1, 1, 2) if re.match("int|bool", annotation) else None
+    is_integer = re.match("int|bool|Integer", annotation) or parameter.annotation in (Integer, Integer | None)
+    return one_of(0, 0, 0, 1, 1, 2) if is_integer else None
 
 
 def write_files(device):

@@ -28,6 +28,12 @@ RIGHT = {
     r"\.[wl]Param": lambda walk: walk.random.getrandbits(walk.random.choice([7, 32])),
     r"\.(nVirtKey|vKey)": one_of(VK_UP, VK_LBUTTON, ord("A")),
     r"\.lpKeyState": or_null(noise(256)),
+    r"\.lprc(Dst|Src|1|2|Src1|Src2)?$": lambda walk: RECT(*(walk.random.randrange(-9, 9) for _ in range(4))),
+    r"PtInRect\.pt$": one_of((1, 2), POINT(-3, 0)),
+    r"Get(Client|Window)Rect\.lpRect": lambda walk: walk.random.choice([None, RECT()]),
+    r"\.(lpPerformanceCount|lpFrequency)": lambda walk: walk.random.choice([None, LARGE_INTEGER()]),
+    r"GetCursorPos\.lpPoint": lambda walk: walk.random.choice([None, POINT()]),
+    r"\.hWndInsertAfter": one_of(None, HWND_TOPMOST, HWND_NOTOPMOST),
     # DirectInput
     r"\.(hinst|lpModuleName|p[uU]nkOuter|pvRef)": one_of(None),
     r"\.dwVersion": one_of(DIRECTINPUT_VERSION),
