@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from d3d2gl.d3dx.effects.description import SAMPLERS
 from d3d2gl.d3dx.effects.effect import ID3DXEffect, living_effects
+from d3d2gl.d3dx.effects.setters import TEXTURE
 from d3d2gl.d3dx.shaders.names import D3DXPC_OBJECT
 
 
@@ -18,8 +18,6 @@ class ActivePass(NamedTuple):
     """Parameters that the pass uses and that were set after ``BeginPass`` or the last ``CommitChanges``."""
     never_set: list[str]
     """Numeric parameters that the pass uses, which have no default and which the program has not set."""
-    samplers: dict[int, str]
-    """The name of the sampler in each slot that the shaders use."""
     textures: dict[int, str]
     """The name of the texture parameter that the pass sets in each slot."""
 
@@ -34,12 +32,9 @@ def _describe(effect: ID3DXEffect) -> ActivePass:
     assert plan and handle
     number, technique = next((n, each) for n, each in enumerate(effect._techniques) if handle in each.passes)
     changed = effect._changed | effect._shared_changes(take=False)
-    used = [parameter for parameter in effect._held if any(parameter.bit == each.bit for each in plan.parameters)]
-    slots = [
-        (step.method, step.place[0], step.feed.parameters[0])
-        for step in plan.steps
-        if step.place and step.feed.parameters
-    ]
+    positions = sorted({parameter.bit.bit_length() - 1 for parameter in plan.parameters})
+    used = [effect._held[position] for position in positions]
+    textures = (each for each in plan.commands if each.setter is TEXTURE and each.feed.parameters)
     return ActivePass(
         effect,
         effect._description.origin,
@@ -47,6 +42,5 @@ def _describe(effect: ID3DXEffect) -> ActivePass:
         handle.name or str(technique.passes.index(handle)),
         [parameter.name for parameter in used if parameter.bit & changed],
         [each.name for each in used if each.type.kind != D3DXPC_OBJECT and each.cell.was_never_set],
-        {slot: parameter.path for _, slot, parameter in slots if parameter.type.base in SAMPLERS},
-        {slot: parameter.path for method, slot, parameter in slots if method == "SetTexture"},
+        {each.place[0]: each.feed.parameters[0].path for each in textures},
     )

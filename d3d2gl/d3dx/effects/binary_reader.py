@@ -10,14 +10,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from d3d2gl.api.errors import D3DError, failure
-from d3d2gl.d3dx.effects import preshader
+from d3d2gl.d3dx.effects import first_dialect, numbers, preshader
 from d3d2gl.d3dx.effects.description import *
 from d3d2gl.d3dx.effects.names import D3DX_PARAMETER_ANNOTATION, D3DX_PARAMETER_LITERAL, D3DX_PARAMETER_SHARED
-from d3d2gl.d3dx.effects.states import OBJECT_BASES, SAMPLER_METHODS, STATES
+from d3d2gl.d3dx.effects.states import OF_SAMPLERS, STATES, State
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.names import *
+from d3d2gl.d3dx.shaders.types import *
 
-MAX_STRUCT_DEPTH = 32
 # Parts may be pointed at more than once, so a small file could otherwise stand for a huge effect.
 _MOST_READINGS = 8
 
@@ -116,7 +116,7 @@ class _Reader:
     def _name(self, position: int) -> str | None:
         return _text(_Cursor(self, position).counted_bytes()) or None
 
-    def _member(self, cursor: _Cursor, depth: int = 0) -> Member:
+    def _member(self, cursor: _Cursor, depth: int = 0, longest: int = 4) -> Member:
         base, kind, name, semantic, elements = cursor.words(5)
         if kind == D3DXPC_STRUCT:
             if depth == MAX_STRUCT_DEPTH:
@@ -127,7 +127,7 @@ class _Reader:
             found = Type(kind, base, 0, 0, elements)
         elif kind < D3DXPC_OBJECT and base in NUMBERS:
             rows, columns = cursor.words(2)[:: -1 if kind == D3DXPC_VECTOR else 1]
-            most_rows, most_columns = {D3DXPC_SCALAR: (1, 1), D3DXPC_VECTOR: (1, 4)}.get(kind, (4, 4))
+            most_rows, most_columns = {D3DXPC_SCALAR: (1, 1), D3DXPC_VECTOR: (1, 4)}.get(kind, (longest, longest))
             if not (1 <= rows <= most_rows and 1 <= columns <= most_columns):
                 raise self.damaged(f"a type of class {kind} has {rows} rows and {columns} columns")
             found = Type(kind, base, rows, columns, elements)
@@ -161,7 +161,8 @@ class _Reader:
             elif not leaf.is_numeric and (value := self._object(leaf, cursor)) is not None:
                 objects[offset] = value
         data = b"".join(parts)
-        return Variable(name, semantic, kind, data, objects, has_default=data != bytes(len(data)))
+        # A binary has zeros for no default too. Only of a matrix can one be sure that they were not meant.
+        return Variable(name, semantic, kind, data, objects, has_default=not kind.is_matrix or any(data))
 
     def _annotations(self, entries: list[tuple[int, ...]]) -> tuple[Variable, ...]:
         return tuple(self._variable(*entry)._replace(flags=D3DX_PARAMETER_ANNOTATION) for entry in entries)
@@ -184,7 +185,7 @@ class _Reader:
 
     def _sampler(self, cursor: _Cursor, address: Address) -> SamplerBlock:
         entries = self._entries(cursor, cursor.word(), 4)
-        if any(number >= len(STATES) or STATES[number].method not in SAMPLER_METHODS for number, *_ in entries):
+        if any(number >= len(STATES) or STATES[number].name.lower() not in OF_SAMPLERS for number, *_ in entries):
             raise self.damaged("a sampler has a state that is not a sampler's")
         return SamplerBlock(tuple(self._assignments([(number, 0, *rest) for number, _, *rest in entries], address)))
 
@@ -192,19 +193,42 @@ class _Reader:
         for position, (number, slot, type_at, value_at) in enumerate(entries):
             if number >= len(STATES):
                 raise self.damaged(f"there is no state {number}")
-            state, kind = STATES[number], self._member(_Cursor(self, type_at)).type
+            # A list of numbers is typed as one long column.
+            state, kind = STATES[number], self._member(_Cursor(self, type_at), longest=len(self._data)).type
             slot = 0 if slot == NONE or state.slots == 1 else slot
-            if slot >= state.slots or not state.accepts(kind):
+            if slot >= state.slots or not (kind.is_numeric or state.accepts(kind)):
                 raise self.damaged(f"it sets {state.name}[{slot}] to a {kind}")
             cursor, late = _Cursor(self, value_at), self._late_values.get((address, position))
-            value: Any
-            if late:
-                value = self._late_value(kind, *late)
+            value: Any = self._late_value(kind, *late) if late else None
+            if not state.form.bases:
+                is_old = type_at < value_at
+                yield self._numeric(state, slot, kind, value if late else cursor.take(kind.size), is_old)
+            elif kind.is_numeric:  # NULL is written as the number 0.
+                yield Assignment(state, slot, Type(D3DXPC_OBJECT, state.form.bases[0]), None)
+            elif late:
+                yield Assignment(state, slot, kind, value)
             elif kind.base in SAMPLERS:
-                value = self._sampler(cursor, (*address[:2], position))
+                yield Assignment(state, slot, kind, self._sampler(cursor, (*address[:2], position)))
             else:
-                value = self._object(kind, cursor) if state.takes in OBJECT_BASES else cursor.take(kind.size)
-            yield Assignment(state, slot, kind, value)
+                shader = self._object(kind, cursor)
+                yield Assignment(state, slot, kind, shader if isinstance(shader, ShaderCode) else None)
+
+    def _numeric(self, state: State, slot: int, kind: Type, value: Any, is_first_dialect: bool) -> Assignment:
+        self._spend(0 if isinstance(value, bytes) else kind.size)
+        if isinstance(value, Reference) and max(kind.rows, kind.columns) <= 4:  # Microsoft's compiler writes none.
+            return first_dialect.migrated(state, slot, kind, preshader.reading(value.path, kind))
+        if not isinstance(value, (bytes, preshader.Preshader)):
+            raise self.damaged(f"it chooses the numbers of {state.name} from an array")
+        if is_first_dialect:
+            return first_dialect.migrated(state, slot, kind, value)
+        rows, count = (kind.columns, 1) if kind.kind == D3DXPC_VECTOR else (kind.rows, kind.columns)
+        if isinstance(value, bytes):
+            return numbers.constant(state, slot, kind.base, numbers.runs_of(min(rows, 4), kind.layout.unpack(value)))
+        columns = [
+            [value.results.get((preshader.Table.FLOAT_RESULT, 4 * column + row), value.zero) for row in range(rows)]
+            for column in range(count * (kind.elements or 1))
+        ]
+        return numbers.computed(state, slot, kind.base, columns, value)
 
     def _late_value(self, kind: Type, usage: int, data: bytes) -> Any:
         if usage == REFERENCE:

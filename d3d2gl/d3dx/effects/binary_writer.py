@@ -1,14 +1,19 @@
 """Writes an ``fx_2_0`` binary, in the layout that ``binary_reader`` describes."""
 
 import struct
+from collections.abc import Iterable, Iterator
 
-from d3d2gl.d3dx.effects import preshader
+from d3d2gl.d3dx.effects import numbers, preshader
 from d3d2gl.d3dx.effects.binary_reader import CODE, NONE, REFERENCE, SELECTION
 from d3d2gl.d3dx.effects.description import *
 from d3d2gl.d3dx.effects.states import STATES
+from d3d2gl.d3dx.shaders.compiled import MAX_COMMENT_WORDS, encode_comments, leading_comments
 from d3d2gl.d3dx.shaders.names import *
+from d3d2gl.d3dx.shaders.types import *
+from d3d2gl.d3dx.shaders.variables import with_all_defaults
 
 _STATE_NUMBERS = {state.name: number for number, state in enumerate(STATES)}
+_NULL = Type(D3DXPC_MATRIX_ROWS, D3DXPT_INT, 1, 1)
 
 
 def write_binary(description: Description) -> bytes:
@@ -32,14 +37,14 @@ class _Writer:
     def __init__(self) -> None:
         self._heap = bytearray(4)  # Offset 0 is the empty name.
         self._object_count = 1
-        self._shader_count = 0
+        self._block_count = 0  # D3DX allocates a block of states for each pass, shader and sampler.
         self._objects: list[bytes] = []
         self._late_values: list[bytes] = []
 
     def binary(self, description: Description) -> bytes:
         entries = [self._parameter(index, each) for index, each in enumerate(description.parameters)]
         entries += [self._technique(index, each) for index, each in enumerate(description.techniques)]
-        counts = len(description.parameters), len(description.techniques), self._shader_count, self._object_count
+        counts = len(description.parameters), len(description.techniques), self._block_count, self._object_count
         tail = _words(len(self._objects), len(self._late_values)), *self._objects, *reversed(self._late_values)
         return b"".join([BINARY_TAG, _words(len(self._heap)), self._heap, _words(*counts), *entries, *tail])
 
@@ -59,7 +64,7 @@ class _Writer:
 
     def _new_object(self, kind: Type) -> bytes:
         self._object_count += 1
-        self._shader_count += kind.base in SHADERS
+        self._block_count += kind.base in SHADERS
         return _words(self._object_count - 1)
 
     def _variable(self, variable: Variable, parameter: int = NONE) -> bytes:
@@ -73,13 +78,8 @@ class _Writer:
                 samplers += 1
             else:
                 parts.append(self._new_object(leaf))
-                data = (
-                    value.code
-                    if isinstance(value, ShaderCode)
-                    else _terminated(value)
-                    if isinstance(value, str)
-                    else b""
-                )
+                text = _terminated(value) if isinstance(value, str) else b""
+                data = _loadable(value.code) if isinstance(value, ShaderCode) else text
                 self._objects.append(parts[-1] + _counted(data))
         kind = self._put(self._type(variable.name, variable.semantic, variable.type))
         return _words(kind, self._put(b"".join(parts)))
@@ -95,40 +95,68 @@ class _Writer:
         parts = [_words(self._name(technique.name), len(technique.annotations), len(technique.passes))]
         parts.append(self._annotations(technique.annotations))
         for number, each in enumerate(technique.passes):
-            parts.append(_words(self._name(each.name), len(each.annotations), len(each.assignments)))
-            parts += self._annotations(each.annotations), self._assignments(each.assignments, (index, number, NONE))
-            self._shader_count += 1
+            assignments = [part for assignment in each.assignments for part in _in_parts(assignment)]
+            parts.append(_words(self._name(each.name), len(each.annotations), len(assignments)))
+            parts += self._annotations(each.annotations), self._assignments(assignments, (index, number, NONE))
+            self._block_count += 1
         return b"".join(parts)
 
     def _sampler(self, block: object, address: tuple[int, int, int]) -> bytes:
         assignments = block.assignments if isinstance(block, SamplerBlock) else ()
+        self._block_count += 1
         return _words(len(assignments)) + self._assignments(assignments, address)
 
-    def _assignments(self, assignments: tuple[Assignment, ...], address: tuple[int, int, int]) -> bytes:
+    def _assignments(self, assignments: Iterable[Assignment], address: tuple[int, int, int]) -> bytes:
         entries = []
         for position, (state, slot, kind, value) in enumerate(assignments):
-            if kind.base in SAMPLERS:
-                data = self._sampler(value, (*address[:2], position))
-            elif kind.is_numeric:
+            if kind.is_numeric:
+                layout = D3DXPC_MATRIX_ROWS if state.setter.register_set is None else D3DXPC_MATRIX_COLUMNS
+                kind = Type(layout, kind.base, kind.rows, kind.columns)
                 data = value if isinstance(value, bytes) else bytes(kind.size)
+            elif value is None:
+                kind, data = _NULL, bytes(4)
             else:
-                data = self._new_object(kind)
-            if late := _late_value(value, kind):
+                data = _words(0) if kind.base in SAMPLERS else self._new_object(kind)
+            if late := _late_value(value):
                 self._late_values.append(_words(*address, position, late[0]) + _counted(late[1]))
-            entries.append(
-                _words(_STATE_NUMBERS[state.name], slot, self._put(self._type(None, None, kind)), self._put(data))
-            )
+            value_at = self._put(data)  # It comes before its type, which tells this dialect from the first.
+            entries.append(_words(_STATE_NUMBERS[state.name], slot, self._put(self._type(None, None, kind)), value_at))
         return b"".join(entries)
 
 
-def _late_value(value: object, kind: Type) -> tuple[int, bytes] | None:
+def _in_parts(assignment: Assignment) -> Iterator[Assignment]:
+    """D3DX sets more than four registers, or more than one boolean, rightly only if each part is a state."""
+    state, slot, kind, value = assignment
+    most = 1 if state.setter.register_set == D3DXRS_BOOL else 4
+    if not kind.is_numeric or kind.columns <= most:
+        yield assignment
+        return
+    for first in range(0, kind.columns, most):
+        part = Type(kind.kind, kind.base, kind.rows, min(most, kind.columns - first))
+        if isinstance(value, preshader.Preshader):
+            results = {(table, at): value.results[table, at + 4 * first] for table, at in numbers.result_places(part)}
+            yield Assignment(state, slot + first, part, value.with_results(results))
+        elif isinstance(value, bytes):
+            yield Assignment(state, slot + first, part, value[4 * kind.rows * first :][: part.size])
+
+
+def _late_value(value: object) -> tuple[int, bytes] | None:
     if isinstance(value, Reference):
         return REFERENCE, _terminated(value.path)
     if isinstance(value, Selection):
         name = _terminated(value.path)
-        return SELECTION, _counted(name + bytes(-len(name) % 4)) + preshader.encode(value.position)
+        return SELECTION, _counted(name + bytes(-len(name) % 4)) + _loadable(preshader.encode(value.position))
     if isinstance(value, preshader.Preshader):
-        return CODE, preshader.encode(value)
-    if kind.base in SHADERS:
-        return CODE, value.code if isinstance(value, ShaderCode) else b""
-    return None
+        return CODE, _loadable(preshader.encode(value))
+    return (CODE, _loadable(value.code)) if isinstance(value, ShaderCode) else None
+
+
+def _loadable(code: bytes) -> bytes:
+    """D3DX reads the default of every constant in an effect's shaders, without looking whether there is one."""
+    comments, end = leading_comments(code)
+    if b"CTAB" not in comments:
+        return code
+    table = with_all_defaults(comments[b"CTAB"])
+    if len(table) >= 4 * MAX_COMMENT_WORDS:  # No device has so many registers.
+        return code
+    return code[:4] + encode_comments(comments | {b"CTAB": table}) + code[end:]

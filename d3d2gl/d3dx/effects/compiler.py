@@ -19,6 +19,7 @@ from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.shaders.compiler import analysed, compiled, warnings_of
 from d3d2gl.d3dx.shaders.names import D3DXSHADER_PACKMATRIX_COLUMNMAJOR, D3DXSHADER_PACKMATRIX_ROWMAJOR
 from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, main_file, memory_file
+from d3d2gl.source.budget import one_budget
 
 if TYPE_CHECKING:
     from d3d2gl.d3dx.shaders.constant_table import ID3DXConstantTable
@@ -42,8 +43,9 @@ class ID3DXEffectCompiler(ID3DXBaseEffect):
 
         self._analyse = functools.cache(functools.partial(analysed, file, defines, include))
         self._packing = arguments.dword(flags, "Flags") & _PACKING
-        self._unit = unit = self._analyse(self._packing)
-        super().__init__(read_source(unit, file.name)._replace(functions=tuple(unit.function_names)))
+        with one_budget():
+            self._unit = unit = self._analyse(self._packing)
+            super().__init__(read_source(unit, file.name)._replace(functions=tuple(unit.function_names)))
 
     def SetLiteral(self, hParameter: HandleOrName, Literal: int) -> int:
         """A literal parameter is compiled as a constant, with the value that it has then."""
@@ -64,10 +66,11 @@ class ID3DXEffectCompiler(ID3DXBaseEffect):
         from d3d2gl.d3dx.effects.binary_writer import write_binary
         from d3d2gl.d3dx.effects.source_reader import read_source
 
-        unit = self._as_set(Flags)
-        description = read_source(unit, self._description.origin)
-        parameters = tuple(map(_with_values, description.parameters, self._parameters))
-        return ID3DXBuffer(write_binary(description._replace(parameters=parameters))), warnings_of(unit)
+        with one_budget():
+            unit = self._as_set(Flags)
+            description = read_source(unit, self._description.origin)
+            parameters = tuple(map(_with_values, description.parameters, self._parameters))
+            return ID3DXBuffer(write_binary(description._replace(parameters=parameters))), warnings_of(unit)
 
     @explained
     def CompileShader(

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.d3dx.effects.description import Type
 from d3d2gl.d3dx.shaders.names import D3DXPT_BOOL, D3DXPT_FLOAT
+from d3d2gl.d3dx.shaders.types import Type
 
 _LOWEST = -(1 << 31)
 _COLOUR_SHIFTS = 16, 8, 0, 24

@@ -1,5 +1,6 @@
 """``D3DXCreateEffect`` and its forms. Source and binaries are told apart by their content."""
 
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.compiler import analysed, warnings_of
 from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, main_contents, source_text
+from d3d2gl.source.budget import one_budget
 from d3d2gl.source.files import SourceFile
 
 __all__ = [
@@ -110,7 +112,7 @@ def _create(
         raise wrong_type("pPool", "an ID3DXEffectPool or None", pool)
     if not contents.data:
         raise invalid_call(f"{'pSrcData' if contents.origin == 'memory' else contents.origin} is empty")
-    skipped = frozenset((arguments.optional_string(skip, "pSkipConstants") or "").replace(";", " ").split())
+    skipped = frozenset(re.findall(r"\w+", arguments.optional_string(skip, "pSkipConstants") or ""))
     description, warnings = _describe(contents, defines, include, flags)
     return ID3DXEffect(device, description, arguments.dword(flags, "Flags"), pool, skipped), warnings
 
@@ -127,5 +129,6 @@ def _describe(contents: _Contents, defines: Defines, include: Any, flags: int) -
     from d3d2gl.d3dx.effects.source_reader import read_source
 
     file = SourceFile(origin, source_text(data, None, origin), folders)
-    unit = analysed(file, defines, include, flags)
-    return read_source(unit, origin), warnings_of(unit)
+    with one_budget():
+        unit = analysed(file, defines, include, flags)
+        return read_source(unit, origin), warnings_of(unit)

@@ -1,12 +1,14 @@
 """What an effect file says, whether it came as source or as a binary. It never changes, so clones share it."""
 
-import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from d3d2gl.api.errors import D3DError
+from d3d2gl.d3dx.shaders.compiled import leading_comments
 from d3d2gl.d3dx.shaders.names import *
+from d3d2gl.d3dx.shaders.types import Type
+from d3d2gl.d3dx.shaders.variables import read_table
 
 if TYPE_CHECKING:
     from d3d2gl.d3dx.effects.preshader import Preshader
@@ -14,81 +16,19 @@ if TYPE_CHECKING:
 
 BINARY_TAG = (0xFEFF0901).to_bytes(4, "little")
 
-NUMBERS = (D3DXPT_BOOL, D3DXPT_INT, D3DXPT_FLOAT)
-TEXTURES = range(D3DXPT_TEXTURE, D3DXPT_TEXTURECUBE + 1)
-SAMPLERS = range(D3DXPT_SAMPLER, D3DXPT_SAMPLERCUBE + 1)
-SHADERS = (D3DXPT_PIXELSHADER, D3DXPT_VERTEXSHADER)
 #: The high half of a shader's version token.
 STAGE_MARKS = {D3DXPT_PIXELSHADER: b"\xff\xff", D3DXPT_VERTEXSHADER: b"\xfe\xff"}
-
-BASE_NAMES = """void bool int float string texture texture1D texture2D texture3D textureCUBE sampler sampler1D
-    sampler2D sampler3D samplerCUBE pixelshader vertexshader pixelfragment vertexfragment""".split()
-
-
-class Member(NamedTuple):
-    name: str
-    semantic: str | None
-    type: "Type"
-
-
-class Type:
-    """A value lies packed, row after row, in four bytes for each number or object."""
-
-    def __init__(
-        self, kind: int, base: int, rows: int = 0, columns: int = 0, elements: int = 0, members: tuple[Member, ...] = ()
-    ) -> None:
-        self.kind = kind  # A D3DXPC_*
-        self.base = base  # A D3DXPT_*
-        self.rows, self.columns, self.members = rows, columns, members
-        self.elements = elements  # 0 unless it is an array
-        self.is_numeric = kind < D3DXPC_OBJECT
-        self.is_matrix = kind in (D3DXPC_MATRIX_ROWS, D3DXPC_MATRIX_COLUMNS)
-        each = sum(member.type.size for member in members) if kind == D3DXPC_STRUCT else 4 * (rows * columns or 1)
-        self.size: int = each * (elements or 1)
-
-    def __str__(self) -> str:
-        name = "struct" if self.kind == D3DXPC_STRUCT else BASE_NAMES[self.base]
-        shape = f"{self.rows}x{self.columns}" if self.is_matrix else self.columns if self.kind == D3DXPC_VECTOR else ""
-        return f"{name}{shape}[{self.elements}]" if self.elements else f"{name}{shape}"
-
-    @property
-    def holds_only_numbers(self) -> bool:
-        return self.is_numeric or (self.kind == D3DXPC_STRUCT and all(m.type.holds_only_numbers for m in self.members))
-
-    @cached_property
-    def element(self) -> "Type":
-        return Type(self.kind, self.base, self.rows, self.columns, 0, self.members) if self.elements else self
-
-    def leaves(self, offset: int = 0) -> Iterator[tuple[int, "Type"]]:
-        """Each object, and each number or array of numbers, with its offset."""
-        if self.is_numeric or (self.kind == D3DXPC_OBJECT and not self.elements):
-            yield offset, self
-        elif self.elements:
-            for index in range(self.elements):
-                yield from self.element.leaves(offset + index * self.element.size)
-        else:
-            for member in self.members:
-                yield from member.type.leaves(offset)
-                offset += member.type.size
-
-    @cached_property
-    def layout(self) -> struct.Struct:
-        """Unpacks the numbers, and passes over the objects."""
-        codes = {D3DXPT_FLOAT: "f", D3DXPT_INT: "i", D3DXPT_BOOL: "i"}
-        fields = (f"{leaf.size // 4}{codes[leaf.base]}" if leaf.is_numeric else "4x" for _, leaf in self.leaves())
-        return struct.Struct("<" + "".join(fields))
 
 
 class ShaderCode:
     """Bytecode. That of source is compiled when it is first asked for."""
 
-    def __init__(self, make: Callable[[], bytes], is_for_software: bool) -> None:
+    def __init__(self, make: Callable[[], bytes]) -> None:
         self._make = make
-        self.is_for_software = is_for_software  # Whether its profile is vs_2_sw or vs_3_sw
 
     @staticmethod
     def of(code: bytes) -> "ShaderCode":
-        return ShaderCode(lambda: code, code[:4] in (b"\xff\x02\xfe\xff", b"\xff\x03\xfe\xff"))
+        return ShaderCode(lambda: code)
 
     @cached_property
     def code(self) -> bytes:
@@ -97,6 +37,19 @@ class ShaderCode:
     @property
     def is_pixel(self) -> bool:
         return self.code[2:4] == STAGE_MARKS[D3DXPT_PIXELSHADER]
+
+    @property
+    def is_for_software(self) -> bool:
+        """Whether it was compiled as ``vs_2_sw`` or ``vs_3_sw``, and did not just outgrow another profile."""
+        if self.is_pixel or self.code[0] != 0xFF:
+            return False
+        table = leading_comments(self.code)[0].get(b"CTAB")
+        return table is None or read_table(table).target.endswith("sw")
+
+
+def code_of(shader: Any) -> ShaderCode:
+    """A parameter holds either its effect's code or a shader that the application has made."""
+    return shader if isinstance(shader, ShaderCode) else ShaderCode.of(bytes(shader.GetFunction()))
 
 
 class SamplerBlock:
@@ -128,7 +81,8 @@ class Assignment(NamedTuple):
     slot: int
     """The number in brackets."""
     type: Type
-    """That of a constant's bytes or of a preshader's results."""
+    """Numbers are a matrix of the state's shape, with a column for each register. A constant has them packed column
+    after column, and a preshader gives each column in one of its results."""
     value: "bytes | Reference | Selection | Preshader | ShaderCode | SamplerBlock | None"
 
 

@@ -10,14 +10,15 @@ from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.effects import conversions
-from d3d2gl.d3dx.effects.description import Description
+from d3d2gl.d3dx.effects.description import Description, code_of
 from d3d2gl.d3dx.effects.lookups import HandleOrName, PassHandle
 from d3d2gl.d3dx.effects.names import *
-from d3d2gl.d3dx.effects.parameters import add_reference, release
+from d3d2gl.d3dx.effects.parameters import Parameter, add_reference, release
 from d3d2gl.d3dx.effects.passes import Passes
 from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
 from d3d2gl.d3dx.effects.storage import Change
 from d3d2gl.d3dx.interfaces import expect
+from d3d2gl.d3dx.shaders.types import SHADERS
 
 __all__ = ["ID3DXEffect", "ID3DXEffectStateManager"]
 
@@ -101,10 +102,10 @@ class ID3DXEffect(Passes):
         elements = range(arguments.unsigned(Start, "Start"), arguments.dword(Stop, "Stop") + 1)
         if not elements or elements.start >= parameter.type.elements:
             raise invalid_call(f"{parameter} has no elements from {Start} to {Stop}")
-        ranges = self._step_maker.array_ranges
+        ranges = self._command_maker.array_ranges
         is_first, ranges[parameter.path] = parameter.path not in ranges, elements
         if is_first:
-            self._step_maker.forget_shaders()
+            self._command_maker.forget_shaders()
             self._forget_plans()
         self._changed |= parameter.bit
         return D3D_OK
@@ -145,19 +146,21 @@ class ID3DXEffect(Passes):
         if self._creation_flags & D3DXFX_NOT_CLONEABLE:
             raise failure(E_FAIL, "the effect was created with D3DXFX_NOT_CLONEABLE")
         clone = ID3DXEffect(device, self._description, self._creation_flags, self._pool, self._skipped)
-        for own, theirs in zip(self._parameters, clone._parameters, strict=True):
+        for own, theirs in zip(self._all_values(), clone._all_values(), strict=True):
             if own.cell is not theirs.cell:
-                theirs.cell.data, left_out = own.cell.data, () if device is self._device else own.cell.textures()
+                theirs.cell.data, bound = own.cell.data, () if device is self._device else own.cell.interfaces()
                 for offset, value in own.cell.objects.items():
-                    if offset not in left_out:
+                    if offset not in bound:
                         theirs.cell.put_object(offset, value)
+                    elif own.type.base in SHADERS:
+                        theirs.cell.put_object(offset, code_of(value))
         return clone
 
     def OnLostDevice(self) -> int:
         """Lets go of the saved states, and of the textures in ``D3DPOOL_DEFAULT``."""
         self._drop_saved_states()
         for parameter in self._held:
-            for offset, texture in parameter.cell.textures().items():
+            for offset, texture in parameter.cell.interfaces().items():
                 if _is_lost_with_device(texture):
                     parameter.cell.put_object(offset, None)
                     self._changed |= parameter.bit
@@ -169,6 +172,11 @@ class ID3DXEffect(Passes):
 
     def _shader_functions(self, handle: PassHandle) -> tuple[bytes | None, bytes | None]:
         return (None, None) if self._creation_flags & D3DXFX_NOT_CLONEABLE else super()._shader_functions(handle)
+
+    def _all_values(self) -> list[Parameter]:
+        """The parameters, and every annotation."""
+        owners: list[Any] = [*self._parameters, *self._techniques, *self._passes()]
+        return self._parameters + [annotation for owner in owners for annotation in owner.annotations]
 
     def _block(self, handle: HandleOrName) -> ParameterBlock:
         if arguments.optional(handle) is not None and not isinstance(handle, ParameterBlock):

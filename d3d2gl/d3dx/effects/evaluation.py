@@ -13,15 +13,15 @@ from d3d2gl.d3dx.effects.preshader import LEAVES, Preshader
 _GLOBALS = vars(math) | {"noise": noise, "pick": pick}
 
 
-def evaluate(program: Preshader, roots: Sequence[int], leaves: Mapping[str, Any]) -> list[Any]:
+def evaluate(graph: Preshader, roots: Sequence[int], leaves: Mapping[str, Any]) -> list[Any]:
     """The values of these nodes. ``leaves`` has the constants and inputs by offset, as numbers or arrays."""
-    order = program.needed_for(roots)
-    last_uses = {used: n for n in order if program.nodes[n][0] not in LEAVES for used in program.nodes[n][1:]}
+    order = graph.needed_for(roots)
+    last_uses = {used: n for n in order if graph.nodes[n][0] not in LEAVES for used in graph.nodes[n][1:]}
     last_uses.update(dict.fromkeys(roots, -1))
     values: dict[int, Any] = {}
     with np.errstate(all="ignore"):
         for number in order:
-            name, *operands = program.nodes[number]
+            name, *operands = graph.nodes[number]
             if name in LEAVES:
                 values[number] = operands[0] if name == "literal" else leaves[name][operands[0]]
                 continue
@@ -33,12 +33,12 @@ def evaluate(program: Preshader, roots: Sequence[int], leaves: Mapping[str, Any]
 
 
 def as_function(
-    program: Preshader, roots: Sequence[int], positions: Mapping[int, int]
+    graph: Preshader, roots: Sequence[int], positions: Mapping[int, int], precision: str
 ) -> Callable[[Sequence[float]], bytes]:
-    """A function from constants to these nodes as floats. ``positions`` says where in its argument each one is."""
+    """A function from constants to these nodes, packed as ``f`` or ``d``. ``positions`` says where each constant is."""
     lines = ["def compute(constants):"]
-    for number in program.needed_for(roots):
-        name, *operands = program.nodes[number]
+    for number in graph.needed_for(roots):
+        name, *operands = graph.nodes[number]
         if name in LEAVES:
             is_given = name == "constant" and operands[0] in positions
             fixed = operands[0] if name == "literal" else 0.0
@@ -48,7 +48,7 @@ def as_function(
             value = OPERATIONS[name].python.format(*variables, all=", ".join(variables))
         lines.append(f"n{number} = {value}")
     lines.append(f"return pack({', '.join(f'n{root}' for root in roots)})")
-    namespace = _GLOBALS | {"pack": struct.Struct(f"<{len(roots)}f").pack}
+    namespace = _GLOBALS | {"pack": struct.Struct(f"<{len(roots)}{precision}").pack}
     exec("\n ".join(lines), namespace)  # The text has only numbers from the file, and names from the table.
     compute: Callable[[Sequence[float]], bytes] = namespace["compute"]
 
@@ -57,9 +57,9 @@ def as_function(
             return compute(constants)
         except (ArithmeticError, ValueError):  # Python refuses what gives an infinity or NaN.
             given = _ZeroByDefault({offset: constants[position] for offset, position in positions.items()})
-            results = evaluate(program, roots, {"constant": given, "input": _ZeroByDefault()})
+            results = evaluate(graph, roots, {"constant": given, "input": _ZeroByDefault()})
             with np.errstate(all="ignore"):
-                return np.array(results, "f8").astype("f4").tobytes()
+                return np.array(results, "f8").astype(precision).tobytes()
 
     return run
 

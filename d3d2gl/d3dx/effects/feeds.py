@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from d3d2gl.d3dx.effects import conversions
-from d3d2gl.d3dx.effects.description import Type
 from d3d2gl.d3dx.effects.evaluation import as_function
+from d3d2gl.d3dx.effects.numbers import result_places
 from d3d2gl.d3dx.effects.parameters import Cell, Parameter
 from d3d2gl.d3dx.effects.preshader import LEAVES, Preshader, Table, damaged
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.packing import Given, Packing
+from d3d2gl.d3dx.shaders.types import Type
 from d3d2gl.d3dx.shaders.variables import Variable
 
 Find = Callable[[str], Parameter | None]
@@ -81,12 +82,11 @@ def _packed(packing: Packing, parameter: Parameter) -> Callable[[], bytes]:
     floats_only = all(leaf.base == D3DXPT_FLOAT for _, leaf in kind.leaves())
     if not floats_only or packing.variable.register_set != D3DXRS_FLOAT4:
         return _of_cell(cell, _converter(packing, kind, offset))
-    # Floats are only moved about. Packing their own positions shows where each one goes; 0 is for padding.
-    sources = packing.registers(np.arange(1, kind.size // 4 + 1, dtype="f4")).astype(int).ravel()
-    if np.array_equal(sources, np.arange(1, len(sources) + 1)):
+    sources = packing.sources(kind.size // 4)  # Floats are only moved about.
+    if sources == list(range(len(sources))):
         used = slice(offset, offset + 4 * len(sources))
         return lambda: cell.data[used]
-    return _of_cell(cell, conversions.gatherer((sources - 1).tolist(), offset, kind.size))
+    return _of_cell(cell, conversions.gatherer(sources, offset, kind.size))
 
 
 def _converter(packing: Packing, kind: Type, offset: int) -> Callable[[bytes], bytes]:
@@ -103,36 +103,57 @@ def _converter(packing: Packing, kind: Type, offset: int) -> Callable[[bytes], b
     return convert
 
 
+def _input(variable: Variable, parameter: Parameter | None) -> tuple[Constants, str]:
+    """A preshader's registers for a parameter, and their format. Ints come as doubles, which keep all their bits."""
+    if parameter is None or all(leaf.base != D3DXPT_INT for _, leaf in parameter.type.leaves()):
+        registers = variable_registers(variable, parameter)
+        return registers, f"{4 * registers.size}f"
+    layout = parameter.type.layout
+    sources = Packing(variable, Given.PACKED).sources(len(layout.unpack(parameter.data)))
+    doubles = struct.Struct(f"<{len(sources)}d")
+
+    def convert(data: bytes) -> bytes:
+        numbers = *layout.unpack_from(data, parameter.offset), 0
+        return doubles.pack(*[numbers[source] for source in sources])
+
+    feed = Feed(_of_cell(parameter.cell, convert), (parameter,))
+    return Constants(D3DXRS_FLOAT4, variable.first_register, len(sources) // 4, feed), f"{len(sources)}d"
+
+
 class Results:
     """A preshader, bound to an effect's parameters."""
 
-    def __init__(self, program: Preshader, find: Find) -> None:
-        self._program, self._work = program, 0
-        floats = (variable for variable in program.variables if variable.register_set == D3DXRS_FLOAT4)
-        self._inputs = [variable_registers(variable, find(variable.name)) for variable in floats]
+    def __init__(self, graph: Preshader, find: Find) -> None:
+        self._graph, self._work = graph, 0
+        floats = (variable for variable in graph.variables if variable.register_set == D3DXRS_FLOAT4)
+        self._inputs = [_input(variable, find(variable.name)) for variable in floats]
         holders = {
             register: 1 << index
-            for index, each in enumerate(self._inputs)
+            for index, (each, _) in enumerate(self._inputs)
             for register in range(each.first, each.first + each.size)
         }
         self._needs: list[int] = []  # For each node, a bit for each input that it depends on
-        for name, *operands in program.nodes:
+        for name, *operands in graph.nodes:
             needs = holders.get(operands[0] // 4, 0) if name == "constant" else 0
             for operand in () if name in LEAVES else operands:
                 needs |= self._needs[operand]
             self._needs.append(needs)
 
-    def numbers(self, count: int) -> Feed:
-        """The first results of a state's expression or an index, as a tuple."""
-        places = [(Table.FLOAT_RESULT, offset) for offset in range(count)]
-        return self._feed(places, struct.Struct(f"<{count}f").unpack)
+    def numbers(self, kind: Type, finish: Callable[[Sequence[float]], Any]) -> Feed:
+        """What ``finish`` makes of the results of a state's expression or an index."""
+        places = result_places(kind)
+        precision = "f" if kind.base == D3DXPT_FLOAT else "d"
+        unpack = struct.Struct(f"<{len(places)}{precision}").unpack
+        if precision == "f":
+            return self._feed(places, lambda data: finish(unpack(data)))
+        return self._feed(places, lambda data: finish([conversions.whole(round(n, 0)) for n in unpack(data)]), "d")
 
     def registers(self) -> Iterator[Constants]:
         """The results as a shader's constants, in runs that depend on the same parameters."""
         for table, register_set in _RESULT_SETS.items():
             step = 4 if register_set == D3DXRS_BOOL else 1  # A bool is the first number of its register.
             needs: dict[int, int] = {}
-            for (result_table, offset), node in self._program.results.items():
+            for (result_table, offset), node in self._graph.results.items():
                 if result_table == table:
                     needs[offset // 4] = needs.get(offset // 4, 0) | self._needs[node]
             runs: list[list[int]] = []
@@ -144,18 +165,20 @@ class Results:
                 places = [(table, offset) for offset in range(4 * run[0], 4 * run[-1] + 4, step)]
                 yield Constants(register_set, run[0], len(run), self._feed(places, _FINISHES[register_set]))
 
-    def _feed(self, places: Sequence[tuple[int, int]], finish: Callable[[bytes], Any]) -> Feed:
-        program, needs = self._program, 0
-        roots = [program.results[place] if place in program.results else program.zero for place in places]
+    def _feed(self, places: Sequence[tuple[int, int]], finish: Callable[[bytes], Any], precision: str = "f") -> Feed:
+        graph, needs = self._graph, 0
+        roots = [graph.results[place] if place in graph.results else graph.zero for place in places]
         for root in roots:
             needs |= self._needs[root]
-        inputs = [each for index, each in enumerate(self._inputs) if needs >> index & 1]
+        needed = [each for index, each in enumerate(self._inputs) if needs >> index & 1]
+        inputs = [each for each, _ in needed]
         offsets = [offset for each in inputs for offset in range(4 * each.first, 4 * (each.first + each.size))]
-        self._work += len(offsets) + sum(len(program.nodes[number]) for number in program.needed_for(roots))
+        self._work += len(offsets) + sum(len(graph.nodes[number]) for number in graph.needed_for(roots))
         if self._work > _MOST_WORK:
             raise damaged("its results take too much work")
-        compute = as_function(program, roots, {offset: position for position, offset in enumerate(offsets)})
-        unpack, reads = struct.Struct(f"<{len(offsets)}f").unpack, [each.feed.read for each in inputs]
+        compute = as_function(graph, roots, {offset: position for position, offset in enumerate(offsets)}, precision)
+        unpack = struct.Struct("<" + "".join(code for _, code in needed)).unpack
+        reads = [each.feed.read for each in inputs]
         parameters = [parameter for each in inputs for parameter in each.feed.parameters]
         return remembered(parameters, lambda: finish(compute(unpack(b"".join([read() for read in reads])))))
 

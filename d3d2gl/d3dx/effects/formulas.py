@@ -8,20 +8,21 @@ if TYPE_CHECKING:
     from d3d2gl.hlsl.formula import Formula, Operand
 
 
-def preshader_of(formula: "Formula") -> Preshader:
-    program, steps = Preshader(formula.table), list[int]()
+def preshader_of(formula: "Formula") -> tuple[Preshader, list[int]]:
+    """The preshader, and the nodes of its results."""
+    graph, steps = Preshader(formula.table), list[int]()
 
     def node(operand: "Operand") -> int:
         if operand.kind == "step":
             return steps[int(operand.value)]
-        return program.node(operand.kind, float(operand.value) if operand.kind == "literal" else int(operand.value))
+        return graph.node(operand.kind, float(operand.value) if operand.kind == "literal" else int(operand.value))
 
     for step in formula.steps:
-        steps.append(program.node(step.op, *map(node, step.operands)))
-    program.results = {(Table.FLOAT_RESULT, offset): node(result) for offset, result in enumerate(formula.results)}
-    return program
+        steps.append(graph.node(step.op, *map(node, step.operands)))
+    graph.results = {(Table.FLOAT_RESULT, offset): node(result) for offset, result in enumerate(formula.results)}
+    return graph, list(graph.results.values())
 
 
 def texture_shader_code(formula: "Formula") -> bytes:
     """What ``D3DXCreateTextureShader`` takes."""
-    return encode(preshader_of(formula), TEXTURE_SHADER_VERSION)
+    return encode(preshader_of(formula)[0], TEXTURE_SHADER_VERSION)

@@ -10,6 +10,7 @@ from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.effects.description import *
 from d3d2gl.d3dx.effects.effect import ID3DXEffect
 from d3d2gl.d3dx.shaders.disassembler import D3DXDisassembleShader
+from d3d2gl.d3dx.shaders.types import *
 
 if TYPE_CHECKING:
     from d3d2gl.d3dx.effects.preshader import Preshader
@@ -90,5 +91,5 @@ def _value(kind: Type, value: Any) -> str:
     return f"({_formula(value)})"
 
 
-def _formula(program: "Preshader") -> str:
-    return f"/* computed from {', '.join(variable.name for variable in program.variables) or 'constants'} */"
+def _formula(graph: "Preshader") -> str:
+    return f"/* computed from {', '.join(variable.name for variable in graph.variables) or 'constants'} */"

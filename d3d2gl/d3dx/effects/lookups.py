@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import D3DError, failure, invalid_call, wrong_type
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.effects.description import SAMPLERS, Description, Pass, Technique, Variable
+from d3d2gl.d3dx.effects.description import Description, Pass, Technique, Variable
 from d3d2gl.d3dx.effects.names import *
 from d3d2gl.d3dx.effects.parameters import Cell, Parameter, annotation_handles, by_name, follow
 from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.d3dx.shaders.types import SAMPLERS
 from d3d2gl.d3dx.unknown import Unknown
 
 HandleOrName = Any
@@ -75,15 +76,14 @@ class Lookups(Unknown):
         self._functions = [Named(self._identity, name) for name in description.functions]
 
     def _hold(self, variable: Variable) -> Parameter:
-        cell = (
-            self._pool.cell_for(variable) if self._pool and variable.flags & D3DX_PARAMETER_SHARED else Cell(variable)
-        )
+        pool = self._pool if variable.flags & D3DX_PARAMETER_SHARED else None
+        cell = pool.cell_for(self, variable) if pool else Cell(variable)
         self._held.append(Parameter(self._identity, cell, variable, variable.name, 1 << len(self._held)))
         return self._held[-1]
 
     def _free(self) -> None:
         for parameter in self._held:
-            parameter.cell.release()
+            parameter.cell.release(self)
 
     @explained
     def GetDesc(self) -> D3DXEFFECT_DESC:
@@ -177,7 +177,7 @@ class Lookups(Unknown):
 
     def _shader_functions(self, handle: PassHandle) -> tuple[bytes | None, bytes | None]:
         """The bytecode of the vertex and pixel shaders that the pass would set now."""
-        from d3d2gl.d3dx.effects.steps import shader_functions
+        from d3d2gl.d3dx.effects.commands import shader_functions
 
         return shader_functions(handle.assignments, self._find_parameter)
 

@@ -43,13 +43,19 @@ def noise(*position: Any) -> Any:
     return total
 
 
+def _wrapped(index: Any, column: tuple[Any, ...]) -> Any:
+    """D3DX's tables repeat, at the next power of two."""
+    return index % (1 << (len(column) - 1).bit_length())
+
+
 def pick(index: float, *column: float) -> float:
     """A register by its index, or 0 if there is none."""
-    return column[round(index)] if 0 <= round(index) < len(column) else 0.0
+    position = _wrapped(round(index), column)
+    return column[position] if position < len(column) else 0.0
 
 
 def _pick_each(index: Any, *column: Any) -> Any:
-    index = np.rint(index)
+    index = _wrapped(np.rint(index), column)
     return sum(np.where(index == position, value, 0.0) for position, value in enumerate(column))
 
 

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from d3d2gl.d3dx.effects.description import TEXTURES, Type, Variable
+from d3d2gl.d3dx.effects.description import Variable
 from d3d2gl.d3dx.effects.names import D3DX_PARAMETER_SHARED
 from d3d2gl.d3dx.shaders.names import *
+from d3d2gl.d3dx.shaders.types import Type
 
 _PATH = re.compile(r"([^.@\[\]]+)((?:[.@][^.@\[\]]+|\[ *[0-9]{1,9} *\])*)")
 _STEP = re.compile(r"([.@\[])([^.@\[\]]+)")
@@ -32,13 +33,12 @@ class Cell:
     Every change makes ``data`` another object, so whatever is computed from a cell knows by ``is`` whether it is stale.
     """
 
-    __slots__ = ("data", "holders", "objects", "variable")
+    __slots__ = ("data", "objects", "variable")
 
     def __init__(self, variable: Variable) -> None:
         self.variable = variable
         self.data = variable.data
         self.objects: dict[int, Any] = dict(variable.objects)
-        self.holders = 1
 
     @property
     def was_never_set(self) -> bool:
@@ -51,15 +51,13 @@ class Cell:
         serial_number = (next(_serial_numbers) & 0xFFFFFFFF).to_bytes(4)  # It makes the data differ.
         self.data = self.data[:offset] + serial_number + self.data[offset + 4 :]
 
-    def textures(self) -> dict[int, Any]:
-        leaves = self.variable.type.leaves() if self.objects else ()
-        return {at: self.objects[at] for at, leaf in leaves if leaf.base in TEXTURES and self.objects.get(at)}
+    def interfaces(self) -> dict[int, Any]:
+        """The textures and shaders that the application has set, by their offsets."""
+        return {offset: value for offset, value in self.objects.items() if hasattr(value, "Release")}
 
-    def release(self) -> None:
-        self.holders -= 1
-        if not self.holders:
-            for offset in self.textures():
-                self.put_object(offset, None)
+    def release(self, _effect: object, /) -> None:
+        for offset in self.interfaces():
+            self.put_object(offset, None)
 
 
 class Parameter:

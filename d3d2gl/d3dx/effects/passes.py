@@ -20,8 +20,8 @@ from d3d2gl.d3dx.effects.values import ID3DXBaseEffect
 from d3d2gl.observer import tolerate
 
 if TYPE_CHECKING:
+    from d3d2gl.d3dx.effects.commands import CommandMaker
     from d3d2gl.d3dx.effects.plans import Call, Plan, Planner, SavedStates
-    from d3d2gl.d3dx.effects.steps import StepMaker
 
 _SOFTWARE_PROCESSING = D3DCREATE_SOFTWARE_VERTEXPROCESSING | D3DCREATE_MIXED_VERTEXPROCESSING
 
@@ -90,7 +90,7 @@ class Passes(ID3DXBaseEffect):
             return False
         planners = [self._planner(each) for each in technique.passes]
         used = [planner.choosers for planner in planners]
-        used += [list(step.feed.parameters) for planner in planners for step in planner.possible_steps()]
+        used += [list(command.feed.parameters) for planner in planners for command in planner.possible_commands()]
         return any(each.bit == parameter.bit for parameters in used for each in parameters)
 
     @explained
@@ -200,11 +200,11 @@ class Passes(ID3DXBaseEffect):
         return changed
 
     @cached_property
-    def _step_maker(self) -> StepMaker:
-        from d3d2gl.d3dx.effects.steps import StepMaker
+    def _command_maker(self) -> CommandMaker:
+        from d3d2gl.d3dx.effects.commands import CommandMaker
 
         effect = weakref.proxy(self)  # With no cycle, an effect goes as soon as the program drops it.
-        return StepMaker(
+        return CommandMaker(
             lambda path: effect._find_for_pass(path), lambda code: effect._device_shader(code), self._skipped
         )
 
@@ -213,7 +213,7 @@ class Passes(ID3DXBaseEffect):
             from d3d2gl.d3dx.effects.plans import Planner
 
             target = self._device if self._manager is None else self._manager
-            self._planners[handle] = Planner(handle.assignments, self._step_maker, target)
+            self._planners[handle] = Planner(handle.assignments, self._command_maker, target)
         return self._planners[handle]
 
     def _forget_plans(self) -> None:
@@ -228,7 +228,9 @@ class Passes(ID3DXBaseEffect):
             found = self._hold(variable)
         return found
 
-    def _device_shader(self, shader: ShaderCode) -> Any:
+    def _device_shader(self, shader: Any) -> Any:
+        if not isinstance(shader, ShaderCode):
+            return shader
         if shader not in self._shaders:
             create = self._device.CreatePixelShader if shader.is_pixel else self._device.CreateVertexShader
             self._shaders[shader] = create(shader.code)

@@ -1,30 +1,16 @@
-"""Plans: a pass's steps as lists of ready calls, so that beginning it or committing a change decides nothing."""
+"""Plans: a pass's commands as lists of ready calls, so that beginning it or committing a change decides nothing."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from d3d2gl.api.errors import wrong_type
-from d3d2gl.api.names import *
-from d3d2gl.d3dx.effects import steps
+from d3d2gl.d3dx.effects import commands
+from d3d2gl.d3dx.effects.commands import MOST_REMEMBERED, Command, CommandMaker
 from d3d2gl.d3dx.effects.description import Assignment, Selection, ShaderCode
-from d3d2gl.d3dx.effects.names import D3DXFX_DONOTSAVESAMPLERSTATE, D3DXFX_DONOTSAVESHADERSTATE
 from d3d2gl.d3dx.effects.parameters import Parameter
-from d3d2gl.d3dx.effects.steps import Step, StepMaker
 
 Call = Callable[[], object]
-
-_MOST_REMEMBERED = 256
-_PLACEHOLDERS: dict[str, object] = {
-    "SetVertexShader": None,
-    "SetPixelShader": None,
-    "SetTexture": None,
-    "SetTransform": D3DMATRIX(),
-    "SetMaterial": D3DMATERIAL9(),
-    "SetLight": D3DLIGHT9(Type=D3DLIGHT_DIRECTIONAL),
-    "SetFVF": D3DFVF_XYZ,
-    "LightEnable": False,
-}
 
 
 def bits_of(parameters: Iterable[Parameter]) -> int:
@@ -34,12 +20,14 @@ def bits_of(parameters: Iterable[Parameter]) -> int:
 class Plan:
     """A pass with one choice of its shaders and samplers."""
 
-    def __init__(self, all_steps: list[Step], choosers: list[Parameter], target: Any) -> None:
-        self.steps, self._target = all_steps, target
-        self.parameters = list(dict.fromkeys(choosers + [each for step in all_steps for each in step.feed.parameters]))
+    def __init__(self, all_commands: list[Command], choosers: list[Parameter], target: Any) -> None:
+        self.commands, self._target = all_commands, target
+        self.parameters = list(
+            dict.fromkeys(choosers + [each for command in all_commands for each in command.feed.parameters])
+        )
         self.shared = [parameter for parameter in self.parameters if parameter.is_shared]
         self.chooser_bits = bits_of(choosers)
-        self.begin = self._calls(all_steps)
+        self.begin = self._calls(all_commands)
         #: The calls for each set of changed parameters that has been committed.
         self.updates: dict[object, list[Call]] = {}
 
@@ -47,40 +35,46 @@ class Plan:
         """The calls for these changes, and for whatever differs from the plan that was set before."""
         key = changed if after is None else (changed, after)
         if key not in self.updates:
-            if len(self.updates) == _MOST_REMEMBERED:
+            if len(self.updates) == MOST_REMEMBERED:
                 self.updates.clear()
-            done = set((after or self).steps)
+            done = set((after or self).commands)
             self.updates[key] = self._calls(
-                [s for s in self.steps if s not in done or bits_of(s.feed.parameters) & changed]
+                [each for each in self.commands if each not in done or bits_of(each.feed.parameters) & changed]
             )
         return self.updates[key]
 
-    def _calls(self, chosen: list[Step]) -> list[Call]:
+    def _calls(self, chosen: list[Command]) -> list[Call]:
         return [self._call(run) for run in _runs(chosen)]
 
-    def _call(self, run: list[Step]) -> Call:
-        name, place, (read, parameters), *_ = run[0]
-        if not (method := getattr(self._target, name, None)):
-            raise wrong_type("the state manager", f"an object with the method {name}", self._target)
+    def _call(self, run: list[Command]) -> Call:
+        setter, place, (read, parameters), *_ = run[0]
+        assert setter
+        if not (method := getattr(self._target, setter.method, None)):
+            raise wrong_type("the state manager", f"an object with the method {setter.method}", self._target)
         if window := run[0].window:
             return partial(_set_window, method, place[0], read, run[0].registers, window)
-        if count := sum(step.registers for step in run):
-            return _constants_call(method, place[0], [step.feed.read for step in run], count)
-        if not parameters and name not in ("SetLight", "SetMaterial"):  # Those also hold what other passes set.
+        if count := sum(command.registers for command in run):
+            return _constants_call(method, place[0], [command.feed.read for command in run], count)
+        if not parameters and not setter.has_fields:  # Those also hold what other passes set.
             return partial(method, *place, read())
         placed = partial(method, *place)
         return lambda: placed(read())
 
 
-def _runs(all_steps: list[Step]) -> list[list[Step]]:
-    """The steps, with those that fill neighbouring registers together."""
-    runs: list[list[Step]] = []
-    for step in all_steps:
-        last = runs[-1][-1] if runs and step.registers and not step.window else None
-        if last and not last.window and last.method == step.method and last.place[0] + last.registers == step.place[0]:
-            runs[-1].append(step)
-        elif step.method:
-            runs.append([step])
+def _runs(all_commands: list[Command]) -> list[list[Command]]:
+    """The commands, with those that fill neighbouring registers together."""
+    runs: list[list[Command]] = []
+    for command in all_commands:
+        last = runs[-1][-1] if runs and command.registers and not command.window else None
+        if (
+            last
+            and not last.window
+            and last.setter is command.setter
+            and last.place[0] + last.registers == command.place[0]
+        ):
+            runs[-1].append(command)
+        elif command.setter:
+            runs.append([command])
     return runs
 
 
@@ -103,9 +97,9 @@ def _set_window(
 class Planner:
     """Makes and keeps the plans of one pass."""
 
-    def __init__(self, assignments: Sequence[Assignment], maker: StepMaker, target: Any) -> None:
+    def __init__(self, assignments: Sequence[Assignment], maker: CommandMaker, target: Any) -> None:
         self._assignments, self._maker, self._target = assignments, maker, target
-        self._choices = steps.choices(assignments, maker.find)
+        self._choices = commands.choices(assignments, maker.find)
         self._reads = [choice.read for choice in self._choices if choice.parameters]
         self.choosers = [parameter for choice in self._choices for parameter in choice.parameters]
         self.plans: dict[tuple[object, ...], Plan] = {}
@@ -116,24 +110,24 @@ class Planner:
         """For the parameters as they are. Raises ``OutOfRange``."""
         key = tuple([read() for read in self._reads])
         if key not in self.plans:
-            if len(self.plans) == _MOST_REMEMBERED:
+            if len(self.plans) == MOST_REMEMBERED:
                 self.plans.clear()
             chosen = [choice.read() for choice in self._choices]
-            self.plans[key] = Plan(self._maker.steps(self._assignments, chosen), self.choosers, self._target)
+            self.plans[key] = Plan(self._maker.commands(self._assignments, chosen), self.choosers, self._target)
             self.only_plan = None if key else self.plans[key]
         return self.plans[key]
 
     def needs_software(self) -> bool:
         return any(isinstance(value := each.read(), ShaderCode) and value.is_for_software for each in self._choices)
 
-    def possible_steps(self) -> Iterator[Step]:
+    def possible_commands(self) -> Iterator[Command]:
         """Those of every shader and sampler that the pass could choose, and all its others."""
-        yield from self._maker.steps(self._assignments, [None] * len(self._choices))
-        for assignment, choice in zip(filter(steps.is_chosen, self._assignments), self._choices, strict=True):
+        yield from self._maker.commands(self._assignments, [None] * len(self._choices))
+        for assignment, choice in zip(filter(commands.is_chosen, self._assignments), self._choices, strict=True):
             array = choice.parameters[0] if isinstance(assignment.value, Selection) else None
             offsets = [offset for offset, _ in array.type.leaves(array.offset)] if array else []
             for value in map(array.cell.objects.get, offsets) if array else [choice.read()]:
-                yield from self._maker.object_steps(assignment, value)
+                yield from self._maker.object_commands(assignment, value)
 
 
 class SavedStates:
@@ -143,21 +137,10 @@ class SavedStates:
         self.plans = set(plans)
         device.BeginStateBlock()
         try:
-            for method, place, registers in {(s.method, s.place, s.registers) for p in self.plans for s in p.steps}:
-                if method and not flags & _flag_against(method):
-                    getattr(device, method)(*place, *_placeholder(device, method, place, registers))
+            for setter, place, registers in {(c.setter, c.place, c.registers) for p in self.plans for c in p.commands}:
+                if setter and not flags & setter.not_saved_with:
+                    # Any valid value does, as the block is captured before it is applied.
+                    value = getattr(device, setter.getter)(*place) if setter.getter else setter.placeholder
+                    getattr(device, setter.method)(*place, *((value * registers, registers) if registers else (value,)))
         finally:
             self.block = device.EndStateBlock()
-
-
-def _placeholder(device: Any, method: str, place: tuple[int, ...], registers: int) -> tuple[object, ...]:
-    """Any valid value does to record a state with, as the block is captured before it is applied."""
-    if registers:
-        return bytes((4 if method.endswith("B") else 16) * registers), registers
-    return (_PLACEHOLDERS[method] if method in _PLACEHOLDERS else getattr(device, f"G{method[1:]}")(*place),)
-
-
-def _flag_against(method: str) -> int:
-    if method == "SetSamplerState":
-        return D3DXFX_DONOTSAVESAMPLERSTATE
-    return D3DXFX_DONOTSAVESHADERSTATE if "Shader" in method else 0

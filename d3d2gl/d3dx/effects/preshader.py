@@ -4,23 +4,26 @@ In a file, one is a shader with only comments: ``CTAB`` names its inputs, ``CLIT
 its instructions. Here it is a graph of scalar operations, so that each result knows which inputs it depends on.
 """
 
+import copy
 import struct
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import Any
 
 from d3d2gl.api.errors import D3DError, failure
-from d3d2gl.api.names import D3DSIO_COMMENT, D3DSIO_END
+from d3d2gl.api.names import D3DSIO_END
 from d3d2gl.d3dx.effects.operations import OPERATIONS
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
-from d3d2gl.d3dx.shaders.variables import read_table
+from d3d2gl.d3dx.shaders.compiled import EXPRESSION_MARK, TEXTURE_SHADER_MARK, encode_comments, leading_comments
+from d3d2gl.d3dx.shaders.names import D3DXPC_MATRIX_ROWS, D3DXRS_FLOAT4
+from d3d2gl.d3dx.shaders.types import Type
+from d3d2gl.d3dx.shaders.variables import Variable, read_table
 
-EXPRESSION_VERSION = 0x46580200
-TEXTURE_SHADER_VERSION = 0x54580100
+EXPRESSION_VERSION = b"\x00\x02" + EXPRESSION_MARK
+TEXTURE_SHADER_VERSION = b"\x00\x01" + TEXTURE_SHADER_MARK
 
 MAX_OPERANDS = 1 << 19
 _MAX_OFFSET = 1 << 20
-_MAX_COMMENT_WORDS = 0x7FFF
 
 _MOV, _DOT, _NOISE, _DOT_OF_SCALARS = 0x100, 0x500, 0x502, 0x70E
 _FIRST_IS_SCALAR = 1 << 31
@@ -51,9 +54,9 @@ def damaged(cause: str) -> D3DError:
 
 
 class Preshader:
-    def __init__(self, constant_table: bytes | None) -> None:
+    def __init__(self, constant_table: bytes | None, variables: Iterable[Variable] = ()) -> None:
         self.constant_table = constant_table
-        self.variables = read_table(constant_table).variables if constant_table else []
+        self.variables = read_table(constant_table).variables if constant_table else list(variables)
         self.register_count = max((each.first_register + each.register_count for each in self.variables), default=0)
         self.nodes: list[Node] = []
         self.results: dict[tuple[int, int], int] = {}  # The node for each table and offset
@@ -67,6 +70,11 @@ class Preshader:
             self.nodes.append(node)
         return self._numbers[node]
 
+    def with_results(self, results: dict[tuple[int, int], int]) -> "Preshader":
+        other = copy.copy(self)
+        other.results = results
+        return other
+
     def needed_for(self, roots: Iterable[int]) -> list[int]:
         """These nodes and all that they are computed from, in order."""
         found, waiting = set(), list(roots)
@@ -78,20 +86,19 @@ class Preshader:
         return sorted(found)
 
 
-def leading_comments(code: bytes) -> dict[bytes, bytes]:
-    """The comments after a version token, by their four-character codes. Those that share one are joined."""
-    parts: dict[bytes, list[bytes]] = {}
-    position = 4
-    while code[position : position + 2] == D3DSIO_COMMENT.to_bytes(2, "little"):
-        start = position + 4
-        position = start + 4 * (int.from_bytes(code[position + 2 : start], "little") & _MAX_COMMENT_WORDS)
-        parts.setdefault(code[start : start + 4], []).append(code[start + 4 : position])
-    return {name: b"".join(each) for name, each in parts.items()}
+def reading(path: str, kind: Type) -> Preshader:
+    """A preshader whose results are a parameter's numbers, row after row with no gaps."""
+    kind = Type(D3DXPC_MATRIX_ROWS, kind.base, kind.rows, kind.columns, kind.elements)
+    count = kind.register_counts[D3DXRS_FLOAT4]
+    graph = Preshader(None, [Variable(path, kind, D3DXRS_FLOAT4, 0, count, None)])
+    offsets = (4 * register + column for register in range(count) for column in range(kind.columns))
+    graph.results = {(Table.FLOAT_RESULT, n): graph.node("constant", offset) for n, offset in enumerate(offsets)}
+    return graph
 
 
 def decode(code: bytes) -> Preshader:
     """Raises ``D3DError`` if it is damaged."""
-    comments = leading_comments(code)
+    comments, _ = leading_comments(code)
     if b"FXLC" not in comments:
         raise damaged("it has no instructions")
     return _Decoder(comments).run()
@@ -99,14 +106,14 @@ def decode(code: bytes) -> Preshader:
 
 class _Decoder:
     def __init__(self, comments: dict[bytes, bytes]) -> None:
-        self._program = program = Preshader(comments.get(b"CTAB"))
+        self._graph = graph = Preshader(comments.get(b"CTAB"))
         instructions, literals = comments[b"FXLC"], comments.get(b"CLIT", b"")[4:]
         self._words: Iterator[int] = iter(struct.unpack_from(f"<{len(instructions) // 4}I", instructions))
         self._literals = struct.unpack_from(f"<{len(literals) // 8}d", literals)
         self._written: dict[tuple[int, int], int] = {}
         self._sizes = dict.fromkeys(Table, 0)
         self._sizes[Table.LITERAL] = len(self._literals)
-        self._sizes[Table.CONSTANT] = 4 * program.register_count
+        self._sizes[Table.CONSTANT] = 4 * graph.register_count
         self._sizes[Table.INPUT] = 8
         # An indexed operand counts for each register that it could mean.
         self._operands_left = min(MAX_OPERANDS, 64 * len(instructions))
@@ -114,8 +121,8 @@ class _Decoder:
     def run(self) -> Preshader:
         for _ in range(self._word()):
             self._instruction()
-        self._program.results = {place: node for place, node in self._written.items() if place[0] in _RESULTS}
-        return self._program
+        self._graph.results = {place: node for place, node in self._written.items() if place[0] in _RESULTS}
+        return self._graph
 
     def _word(self) -> int:
         if (word := next(self._words, None)) is None:
@@ -132,9 +139,9 @@ class _Decoder:
         self._operands_left -= 1
         if self._operands_left < 0:
             raise damaged("it has too many operands")
-        node = self._program.node
+        node = self._graph.node
         if table > Table.INPUT or offset >= self._sizes[table]:
-            return self._written.get((table, offset), self._program.zero)
+            return self._written.get((table, offset), self._graph.zero)
         return node("literal", self._literals[offset]) if table is Table.LITERAL else node(table.name.lower(), offset)
 
     def _source(self, width: int) -> list[int]:
@@ -142,7 +149,7 @@ class _Decoder:
         table, offset = self._place()
         if index is None:
             return [self._read(table, offset + n) for n in range(width)]
-        node, picked = self._program.node, []
+        node, picked = self._graph.node, []
         for register, component in (divmod(offset + n, 4) for n in range(width)):
             column = [self._read(table, each) for each in range(component, self._sizes[table], 4)]
             picked.append(node("pick", node("add", index, node("literal", float(register))), *column))
@@ -163,7 +170,7 @@ class _Decoder:
             self._sizes[table] = max(self._sizes[table], position + 1)
 
     def _compute(self, code: int, sources: list[list[int]]) -> list[int]:
-        node, columns = self._program.node, list(zip(*sources, strict=True))
+        node, columns = self._graph.node, list(zip(*sources, strict=True))
         if code == _MOV:
             return sources[0]
         if code == _NOISE:
@@ -177,13 +184,13 @@ class _Decoder:
         return [node(_NAMES[code], *column) for column in columns]
 
     def _dot(self, left: Iterable[int], right: Iterable[int]) -> int:
-        total, *products = (self._program.node("mul", *pair) for pair in zip(left, right, strict=True))
+        total, *products = (self._graph.node("mul", *pair) for pair in zip(left, right, strict=True))
         for product in products:
-            total = self._program.node("add", total, product)
+            total = self._graph.node("add", total, product)
         return total
 
 
-def encode(program: Preshader, version: int = EXPRESSION_VERSION) -> bytes:
+def encode(graph: Preshader, version: bytes = EXPRESSION_VERSION) -> bytes:
     """The preshader as a file holds it, with one scalar instruction for each node."""
     literals: list[float] = []
     places: dict[int, tuple[int, int]] = {}
@@ -194,8 +201,8 @@ def encode(program: Preshader, version: int = EXPRESSION_VERSION) -> bytes:
         instructions.append([code << 20 | width, len(sources), *operands])
 
     free = 4  # The first temporary register gathers the operand of noise.
-    for number in program.needed_for(program.results.values()):
-        name, *operands = program.nodes[number]
+    for number in graph.needed_for(graph.results.values()):
+        name, *operands = graph.nodes[number]
         if name == "literal":
             places[number] = Table.LITERAL, len(literals)
             literals += operands
@@ -210,21 +217,13 @@ def encode(program: Preshader, version: int = EXPRESSION_VERSION) -> bytes:
                 emit(_NOISE, [(Table.TEMPORARY, 0)], places[number], len(sources))
             else:
                 emit(OPERATIONS[name].code, sources, places[number])
-    for place, number in program.results.items():
+    for place, number in graph.results.items():
         emit(_MOV, [places[number]], place)
     literals += [0.0] * (-len(literals) % 4)
     words = [len(instructions), *(word for instruction in instructions for word in instruction), 0xF0F0F0F0, 0x0F0F0F0F]
     parts = {
-        b"CTAB": program.constant_table or b"",
+        b"CTAB": graph.constant_table or b"",
         b"CLIT": struct.pack(f"<I{len(literals)}d", len(literals), *literals),
         b"FXLC": struct.pack(f"<{len(words)}I", *words),
     }
-    comments = b"".join(_comments(name, data) for name, data in parts.items())
-    return struct.pack("<I", version) + comments + struct.pack("<I", D3DSIO_END)
-
-
-def _comments(name: bytes, data: bytes) -> bytes:
-    """A comment's length has 15 bits, so a long part takes several."""
-    data, most = data + bytes(-len(data) % 4), 4 * (_MAX_COMMENT_WORDS - 1)
-    pieces = (data[start : start + most] for start in range(0, len(data), most))
-    return b"".join(struct.pack("<2H", D3DSIO_COMMENT, len(piece) // 4 + 1) + name + piece for piece in pieces)
+    return version + encode_comments(parts) + struct.pack("<I", D3DSIO_END)

@@ -7,11 +7,12 @@ from d3d2gl.api import arguments
 from d3d2gl.api.errors import D3DError, invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.effects.description import SAMPLERS, SHADERS, STAGE_MARKS, TEXTURES, ShaderCode
+from d3d2gl.d3dx.effects.description import STAGE_MARKS
 from d3d2gl.d3dx.effects.lookups import HandleOrName, Lookups
 from d3d2gl.d3dx.effects.parameters import Parameter, add_reference
 from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.shaders.names import *
+from d3d2gl.d3dx.shaders.types import SAMPLERS, SHADERS, TEXTURES
 
 
 class Change(NamedTuple):
@@ -96,7 +97,7 @@ class Storage(Lookups):
             return expect("IDirect3DBaseTexture9", value, "the texture")
         if not hasattr(value, "GetFunction") or bytes(value.GetFunction()[2:4]) != STAGE_MARKS.get(base):
             raise wrong_type(f"the value of {parameter}", f"a {parameter.type.element}", value)
-        return ShaderCode.of(bytes(value.GetFunction()))
+        return value
 
     def _set_objects(self, parameter: Parameter, given: Any) -> int:
         count, values = parameter.type.elements or 1, given if isinstance(given, (list, tuple)) else [given]
@@ -116,5 +117,5 @@ class Storage(Lookups):
             value = self._device_shader(value)
         return (value or "") if base == D3DXPT_STRING else add_reference(value)
 
-    def _device_shader(self, shader: ShaderCode) -> Any:
+    def _device_shader(self, shader: Any) -> Any:
         raise invalid_call("an effect compiler has no device to create shaders on")

@@ -13,6 +13,7 @@ from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.d3dx.shaders.compiled import TEXTURE_SHADER_MARK
 from d3d2gl.d3dx.shaders.constant_table import ID3DXConstantTable
 from d3d2gl.d3dx.shaders.names import D3DXRS_BOOL, D3DXRS_INT4
 from d3d2gl.d3dx.textures.computing import fill_levels
@@ -56,15 +57,15 @@ class ID3DXTextureShader(Unknown):
     def __init__(self, code: bytes) -> None:
         from d3d2gl.d3dx.effects import preshader
 
-        if code[2:4] != preshader.TEXTURE_SHADER_VERSION.to_bytes(4, "little")[2:]:
+        if code[2:4] != TEXTURE_SHADER_MARK:
             raise failure(D3DXERR_INVALIDDATA, "pFunction is not a texture shader; compile it as tx_1_0")
-        self._code, self._program = code, preshader.decode(code)
-        if self._program.constant_table is None:
+        self._code, self._graph = code, preshader.decode(code)
+        if self._graph.constant_table is None:
             raise preshader.damaged("it has no constant table")
-        if any(variable.register_set in (D3DXRS_BOOL, D3DXRS_INT4) for variable in self._program.variables):
+        if any(variable.register_set in (D3DXRS_BOOL, D3DXRS_INT4) for variable in self._graph.variables):
             raise preshader.damaged("it has a constant outside the float registers")
-        self._table = ID3DXConstantTable(self._program.constant_table, is_pixel=False)
-        self._constants = _ConstantFile(self._program.register_count)
+        self._table = ID3DXConstantTable(self._graph.constant_table, is_pixel=False)
+        self._constants = _ConstantFile(self._graph.register_count)
         self.SetDefaults()
 
     def GetFunction(self) -> ID3DXBuffer:
@@ -100,13 +101,13 @@ class ID3DXTextureShader(Unknown):
         from d3d2gl.d3dx.effects.evaluation import evaluate
         from d3d2gl.d3dx.effects.preshader import Table
 
-        program, colours = self._program, np.empty((len(centres), 4), np.float32)
-        roots = [program.results.get((Table.FLOAT_RESULT, channel), program.zero) for channel in range(4)]
+        graph, colours = self._graph, np.empty((len(centres), 4), np.float32)
+        roots = [graph.results.get((Table.FLOAT_RESULT, channel), graph.zero) for channel in range(4)]
         constants, unused = self._constants.values.ravel().tolist(), [0.0] * (4 - dimensions)
         for start in range(0, len(centres), _TEXELS_AT_ONCE):
             part = slice(start, start + _TEXELS_AT_ONCE)
             inputs = [*centres[part].T[:dimensions], *unused, *texel_size[:dimensions], *unused]
-            for channel, values in enumerate(evaluate(program, roots, {"constant": constants, "input": inputs})):
+            for channel, values in enumerate(evaluate(graph, roots, {"constant": constants, "input": inputs})):
                 with np.errstate(over="ignore"):
                     colours[part, channel] = values
         return colours

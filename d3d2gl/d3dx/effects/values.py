@@ -197,7 +197,11 @@ class ID3DXBaseEffect(Storage):
 
     @explained
     def GetMatrixTranspose(self, hParameter: HandleOrName) -> D3DXMATRIX:
-        return D3DXMATRIX.from_buffer_copy(self._grids(self._parameter(hParameter), True, None)[0].T.tobytes())
+        """As in D3DX, a number or a vector comes in the first row."""
+        parameter = self._parameter(hParameter)
+        if parameter.type.is_matrix:
+            return D3DXMATRIX.from_buffer_copy(self._grids(parameter, True, None)[0].T.tobytes())
+        return D3DXMATRIX.from_buffer_copy(self._grids(parameter, False, None).tobytes() + bytes(48))
 
     def SetMatrixTransposeArray(self, hParameter: HandleOrName, pMatrix: Any, Count: int) -> int:
         return self._set_matrices(self._parameter(hParameter), pMatrix, Count, True)
@@ -234,9 +238,9 @@ class ID3DXBaseEffect(Storage):
         return parameter
 
     def _numbers(self, handle: HandleOrName, base: int, Count: int) -> NDArray[Any]:
-        parameter = self._numeric(handle)
-        numbers = conversions.as_array(parameter.type, parameter.data).ravel()
-        return conversions.converted(base, numbers[: arguments.unsigned(Count, "Count")])
+        parameter, count = self._parameter(handle), arguments.unsigned(Count, "Count")
+        numbers = conversions.as_array(self._numeric(parameter).type, parameter.data).ravel() if count else np.zeros(0)
+        return conversions.converted(base, numbers[:count])
 
     def _set_numbers(self, handle: HandleOrName, values: Any, dtype: str, Count: int, name: str) -> int:
         parameter = self._numeric(handle)
@@ -264,6 +268,8 @@ class ID3DXBaseEffect(Storage):
         return count
 
     def _grids(self, parameter: Parameter, of_matrices: bool, Count: int | None) -> NDArray[Any]:
+        if Count is not None and not arguments.unsigned(Count, "Count"):
+            return np.zeros((0, 4 if of_matrices else 1, 4), np.float32)
         count = self._elements(parameter, of_matrices, Count)
         return conversions.padded(parameter.type, parameter.data, 4 if of_matrices else 1)[:count]
 

@@ -46,7 +46,7 @@ class D3DXHANDLE:
         return [D3DXHANDLE(self.owner, variables) for variables in in_each_set]
 
     def element(self, index: int) -> "D3DXHANDLE | None":
-        count = self.variables[0].type.elements
+        count = self.variables[0].type.elements or 1
         if index >= count:
             return None
         if count > 1 and index not in self._elements:

@@ -48,6 +48,11 @@ class Packing:
         self._is_float = variable.register_set == D3DXRS_FLOAT4 and bool((self._bases == D3DXPT_FLOAT).all())
         self._is_full = bool(self._is_used.all())
 
+    def sources(self, count: int) -> list[int]:
+        """Where each component of the registers lies among so many numbers. It is -1 for padding."""
+        reached = bisect.bisect_right(self._numbers_needed, count)
+        return np.where(self._is_used, self._sources, _UNUSED)[:reached].ravel().tolist()
+
     def registers(self, numbers: NDArray[Any], is_raw: bool = False) -> NDArray[Any]:
         """As many registers as the numbers reach. ``is_raw`` takes each as the bits of its variable's own type."""
         count = bisect.bisect_right(self._numbers_needed, len(numbers))

@@ -5,8 +5,9 @@ from typing import Any
 from d3d2gl.api import arguments
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.interfaces import expect
-from d3d2gl.d3dx.shaders.compiled import find_comment, read_shader
+from d3d2gl.d3dx.shaders.compiled import comment_of, read_shader
 from d3d2gl.d3dx.shaders.names import D3DXSEMANTIC
+from d3d2gl.d3dx.shaders.types import SAMPLERS
 from d3d2gl.d3dx.shaders.variables import read_table
 
 __all__ = [
@@ -30,15 +31,15 @@ def D3DXGetShaderVersion(pFunction: Any) -> int:
 @explained
 def D3DXFindShaderComment(pFunction: Any, FourCC: int) -> tuple[bytes | None, int]:
     """The comment's data and size, or ``(None, 0)`` where C returns ``S_FALSE``."""
-    data = find_comment(read_shader(pFunction), arguments.dword(FourCC, "FourCC").to_bytes(4, "little"))
+    data = comment_of(pFunction, arguments.dword(FourCC, "FourCC").to_bytes(4, "little"))
     return data, len(data or b"")
 
 
 @explained
 def D3DXGetShaderSamplers(pFunction: Any) -> tuple[list[str], int]:
     """The samplers' names from the constant table, and their count."""
-    data = find_comment(read_shader(pFunction), b"CTAB")
-    names = [variable.name for variable in read_table(data).variables if variable.type.is_sampler] if data else []
+    data = comment_of(pFunction, b"CTAB")
+    names = [variable.name for variable in read_table(data).variables if variable.type.base in SAMPLERS] if data else []
     return names, len(names)
 
 

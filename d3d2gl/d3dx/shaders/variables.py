@@ -3,7 +3,6 @@
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from d3d2gl.api import table_layout
@@ -11,42 +10,10 @@ from d3d2gl.api.errors import failure
 from d3d2gl.api.names import D3DError
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.names import *
+from d3d2gl.d3dx.shaders.types import MAX_STRUCT_DEPTH, Member, Type
 
 MAX_NAME_LENGTH = 1024
-MAX_STRUCT_DEPTH = 32
 MAX_MEMBERS = 1 << 16
-
-
-@dataclass(frozen=True, eq=False)
-class Type:
-    kind: int
-    """A ``D3DXPC_*``."""
-    base: int
-    """A ``D3DXPT_*``."""
-    rows: int
-    columns: int
-    elements: int
-    members: tuple[tuple[str, "Type"], ...]
-
-    @cached_property
-    def element(self) -> "Type":
-        return replace(self, elements=1)
-
-    @property
-    def is_sampler(self) -> bool:
-        return D3DXPT_SAMPLER <= self.base <= D3DXPT_SAMPLERCUBE
-
-    @cached_property
-    def register_counts(self) -> tuple[int, ...]:
-        """How many registers it takes in each ``D3DXRS_*``."""
-        if self.members:
-            counts = [sum(each) for each in zip(*(member.register_counts for _, member in self.members), strict=True)]
-        elif self.kind in (D3DXPC_OBJECT, D3DXPC_STRUCT):
-            counts = [0, 0, 0, self.is_sampler]
-        else:
-            vectors = self.columns if self.kind == D3DXPC_MATRIX_COLUMNS else self.rows
-            counts = [self.rows * self.columns, vectors, vectors, 0]
-        return tuple(count * self.elements for count in counts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +39,7 @@ class Variable:
     def members(self) -> Iterator["Variable"]:
         """Those of the first element, if this is an array."""
         offset = 0
-        for name, kind in self.type.members:
+        for name, _, kind in self.type.members:
             yield self._part(name, kind, offset)
             offset += kind.register_counts[self.register_set]
 
@@ -80,7 +47,7 @@ class Variable:
         """The scalars, vectors and matrices within, as far as they have registers."""
         if not self.register_count or not self.type.register_counts[self.register_set]:
             return
-        if self.type.elements > 1:
+        if self.type.elements:
             each = self.type.element.register_counts[self.register_set]
             for index in range(min(self.type.elements, -(-self.register_count // each))):
                 yield from self.element(index).leaves()
@@ -92,10 +59,11 @@ class Variable:
 
     def describe(self) -> D3DXCONSTANT_DESC:
         kind = self.type
-        size = 4 * kind.rows * kind.columns * kind.elements
+        elements = kind.elements or 1
         return D3DXCONSTANT_DESC(
             self.name, self.register_set, self.first_register, self.register_count, kind.kind, kind.base,
-            kind.rows, kind.columns, kind.elements, len(kind.members), size, self.default,
+            kind.rows, kind.columns, elements, len(kind.members), 4 * kind.rows * kind.columns * elements,
+            self.default,
         )  # fmt: skip
 
     def _part(self, name: str, kind: Type, offset: int) -> "Variable":
@@ -108,12 +76,25 @@ class Variable:
 class Table(NamedTuple):
     creator: str
     version: int
+    target: str
+    """The profile that was asked for."""
     variables: list[Variable]
 
 
 def read_table(data: bytes) -> Table:
     """Raises ``D3DError`` if the table is damaged."""
     return _Reader(data).table()
+
+
+def with_all_defaults(data: bytes) -> bytes:
+    """The table, with zeros as the default of each constant that has none."""
+    table, size = bytearray(data), 0
+    first = table_layout.HEADER.unpack_from(data)[4]
+    for index, variable in enumerate(read_table(data).variables):
+        if variable.default is None and variable.register_set != D3DXRS_SAMPLER:
+            size = max(size, 4 * variable.register_width * variable.type.register_counts[variable.register_set])
+            struct.pack_into("<I", table, first + (index + 1) * table_layout.CONSTANT.size - 4, len(data))
+    return bytes(table) + bytes(size)
 
 
 def _register_width(register_set: int) -> int:
@@ -131,11 +112,11 @@ class _Reader:
         self._member_count = 0
 
     def table(self) -> Table:
-        size, creator, version, count, first, _flags, _target = self._unpack(table_layout.HEADER, 0)
+        size, creator, version, count, first, _flags, target = self._unpack(table_layout.HEADER, 0)
         if size != table_layout.HEADER.size:
             raise _damaged(f"its header states a size of {size} bytes, not {table_layout.HEADER.size}")
         variables = [self._variable(first + index * table_layout.CONSTANT.size) for index in range(count)]
-        return Table(self._string(creator), version, variables)
+        return Table(self._string(creator), version, self._string(target), variables)
 
     def _bytes(self, offset: int, size: int) -> bytes:
         if offset + size > len(self._data):
@@ -180,6 +161,7 @@ class _Reader:
                 raise _damaged(f"its structures have more than {MAX_MEMBERS} members")
             name, member_offset = self._unpack(table_layout.MEMBER, first + index * table_layout.MEMBER.size)
             member, member_height = self._type(member_offset, depth + 1)
-            members.append((self._string(name), member))
+            members.append(Member(self._string(name), None, member))
             height = max(height, member_height + 1)
-        return Type(kind, base, rows, columns, max(elements, 1), tuple(members)), height
+        # A table does not tell an array of one element from that element.
+        return Type(kind, base, rows, columns, elements if elements > 1 else 0, tuple(members)), height

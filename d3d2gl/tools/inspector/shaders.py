@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from d3d2gl.d3dx import D3DXDisassembleShader
 from d3d2gl.d3dx.shaders.names import *
-from d3d2gl.d3dx.shaders.variables import Type, Variable
+from d3d2gl.d3dx.shaders.types import Type
+from d3d2gl.d3dx.shaders.variables import Variable
 from d3d2gl.hlsl import origin_of
 from d3d2gl.tools.debug.draws import Draw
 from d3d2gl.tools.debug.reflection import MATRIX_CLASSES, Reflection
