@@ -12,7 +12,7 @@ from d3d2gl import *
 from d3d2gl.api.arguments import bits_to_float
 from d3d2gl.d3dx import *
 from d3d2gl.d3dx.effects.activity import active_pass
-from d3d2gl.d3dx.effects.states import STATES, Takes
+from d3d2gl.d3dx.effects.states import AS_FLOAT, STATES
 
 SIXTEEN = np.arange(16, dtype="f4").reshape(4, 4)
 DRAWING = """
@@ -44,11 +44,11 @@ def test_every_numbered_state_is_set_and_put_back(load, device):
         "SetTextureStageState": device.GetTextureStageState,
         "SetSamplerState": device.GetSamplerState,
     }
-    states = [state for state in STATES if state.method in getters]
-    read = lambda: [getters[state.method](3, state.number) for state in states]  # noqa: E731
+    states = [state for state in STATES if state.setter.method in getters]
+    read = lambda: [getters[state.setter.method](3, state.number) for state in states]  # noqa: E731
     before, source = read(), "".join(f"{state.name.upper()}{'[3]' * (state.slots > 1)} = 2;" for state in states)
     with in_pass(load(technique(source))):
-        assert read() == [0x40000000 if state.takes is Takes.FLOAT else 2 for state in states]
+        assert read() == [0x40000000 if state.form is AS_FLOAT else 2 for state in states]
     assert read() == before and len(states) == 103 + 18 + 13
 
 
@@ -104,7 +104,7 @@ def test_fixed_function(load, device):
     with in_pass(effect):
         assert floats_of(device.GetTransform(D3DTS_WORLDMATRIX(1))) == list(range(16))
         assert floats_of(device.GetTransform(D3DTS_VIEW)) == list(range(0, 32, 2))
-        assert floats_of(device.GetTransform(D3DTS_TEXTURE2)) == [1, 2, 0, 0, 3, 4, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
+        assert floats_of(device.GetTransform(D3DTS_TEXTURE2)) == [1, 2, 0, 0, 3, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]
         assert floats_of(device.GetMaterial()) == [1, 2, 3, 4, *[0] * 12, 9]
         assert bits_to_float(device.GetRenderState(D3DRS_FOGEND)) == 9 and device.GetFVF() == D3DFVF_XYZ | D3DFVF_NORMAL
         assert device.GetTextureStageState(1, D3DTSS_COLORARG1) == D3DTA_TEXTURE | D3DTA_COMPLEMENT
@@ -288,16 +288,16 @@ def test_validation_and_use(load):
 
 
 def test_tools_can_ask_what_is_active(load, device):
-    effect = load(DRAWING.replace("= {1, 0, 0, 1}", ""))
+    effect = load(DRAWING.replace("float4 tint : register(c3) = {1, 0, 0, 1}", "float1x4 tint"))
     assert active_pass(device) is None
     with in_pass(effect):
         effect.SetFloat("gain", 2.0), effect.SetFloat("idle", 2.0)
         assert active_pass(device)[1:6] == ("memory", "Tint", "0", ["gain"], ["tint"])
-        effect.SetVector("tint", (0, 0, 0, 0)), effect.CommitChanges()
+        effect.SetMatrix("tint", np.zeros(16)), effect.CommitChanges()
         assert active_pass(device)[4:6] == ([], [])
     effect.SetTechnique("Map")
     with in_pass(effect):
-        assert active_pass(device)[6:] == ({2: "map"}, {2: "skin"})
+        assert active_pass(device).textures == {2: "skin"}
 
 
 def test_an_effect_leaves_nothing_behind(load, device):

@@ -75,7 +75,7 @@ def with_preshader(device, *instructions):
         (0x301, [A, B, LITERALS], [1, 2, 30, 4]),
         (0x500, [A, B], [12.5, 0, 0, 0]),
         (0x100, [(1, Table.CONSTANT, 4, *LIST[1:])], [5, 6, 7, 8]),  # list[b.x]
-        (0x100, [(1, Table.CONSTANT, 7, *LIST[1:])], [0, 0, 0, 0]),
+        (0x100, [(1, Table.CONSTANT, 7, *LIST[1:])], [1, 2, 3, 4]),  # list[4] is c6, and the four registers repeat.
     ],
 )
 def test_instructions(device, code, operands, wanted):

@@ -226,7 +226,7 @@ class _Reader:
             return numbers.constant(state, slot, kind.base, numbers.runs_of(min(rows, 4), kind.layout.unpack(value)))
         columns = [
             [value.results.get((preshader.Table.FLOAT_RESULT, 4 * column + row), value.zero) for row in range(rows)]
-            for column in range(count * (kind.elements or 1))
+            for column in range(count if state.form.columns else count * (kind.elements or 1))
         ]
         return numbers.computed(state, slot, kind.base, columns, value)
 

@@ -10,7 +10,7 @@ from d3d2gl.d3dx.effects.states import STATES
 from d3d2gl.d3dx.shaders.compiled import MAX_COMMENT_WORDS, encode_comments, leading_comments
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.types import *
-from d3d2gl.d3dx.shaders.variables import with_all_defaults
+from d3d2gl.d3dx.shaders.variables import read_table, with_all_defaults
 
 _STATE_NUMBERS = {state.name: number for number, state in enumerate(STATES)}
 _NULL = Type(D3DXPC_MATRIX_ROWS, D3DXPT_INT, 1, 1)
@@ -19,6 +19,27 @@ _NULL = Type(D3DXPC_MATRIX_ROWS, D3DXPT_INT, 1, 1)
 def write_binary(description: Description) -> bytes:
     """Compiles every shader that has not been compiled yet."""
     return _Writer().binary(description)
+
+
+def obstacles(description: Description) -> Iterator[str]:
+    """What runs here, from a binary too, but keeps Microsoft's D3DX from loading it."""
+    if not description.techniques:
+        yield "it has no technique"
+    shaders: list[object] = []
+    for variable in description.parameters:
+        shaders += variable.objects.values()
+        if variable.type.kind == D3DXPC_STRUCT and not variable.type.holds_only_numbers:
+            yield f"the structure {variable.name} holds more than numbers"
+    for each in (each for technique in description.techniques for each in technique.passes):
+        shaders += (assignment.value for assignment in each.assignments)
+        for _, _, kind, value in each.assignments:
+            if isinstance(value, Selection) and kind.base in SAMPLERS:
+                yield f"a pass chooses a sampler from {value.path}"
+    for shader in dict.fromkeys(each for each in shaders if isinstance(each, ShaderCode)):
+        table = leading_comments(shader.code)[0].get(b"CTAB")
+        for constant in read_table(table).variables if table else ():
+            if "+" in constant.name:
+                yield f"{constant.name.partition('+')[2]} is sampled by a method of Direct3D 10"
 
 
 def _words(*words: int) -> bytes:

@@ -41,14 +41,19 @@ def _required(find: Find, assignment: Assignment, path: str) -> Parameter:
     return parameter
 
 
+def _index(numbers: Sequence[float]) -> int:
+    """D3DX allows for rounding. So -1 means the first element, which effects rely on for ``count - 1``."""
+    return conversions.whole(round(numbers[0] + 0.0001, 6))
+
+
 def _selected(assignment: Assignment, selection: Selection, find: Find) -> Feed:
     """A feed of the element that a selection means."""
     parameter = _required(find, assignment, selection.path)
-    position = Results(selection.position, find).numbers(_INDEX, lambda numbers: conversions.whole(numbers[0]))
+    position = Results(selection.position, find).numbers(_INDEX, _index)
 
     def select() -> Parameter:
         index = position.read()
-        if element := parameter.element(0 if index == -1 else index):  # Effects rely on that for `count - 1`.
+        if element := parameter.element(index):
             return element
         cause = failure(E_FAIL, f"{assignment.state.name} is set to element {index} of {parameter}")
         raise OutOfRange(cause.hresult, cause.message)

@@ -63,14 +63,18 @@ class ID3DXEffectCompiler(ID3DXBaseEffect):
     @explained
     def CompileEffect(self, Flags: int = 0) -> tuple[ID3DXBuffer, ID3DXBuffer | None]:
         """Returns ``(effect, errors)``, where ``errors`` holds the warnings or is None."""
-        from d3d2gl.d3dx.effects.binary_writer import write_binary
+        from d3d2gl.d3dx.effects.binary_writer import obstacles, write_binary
         from d3d2gl.d3dx.effects.source_reader import read_source
 
         with one_budget():
             unit = self._as_set(Flags)
             description = read_source(unit, self._description.origin)
             parameters = tuple(map(_with_values, description.parameters, self._parameters))
-            return ID3DXBuffer(write_binary(description._replace(parameters=parameters))), warnings_of(unit)
+            binary = write_binary(description._replace(parameters=parameters))
+        for cause in obstacles(description):
+            if (warning := f"{description.origin}: warning: Windows will refuse it: {cause}") not in unit.warnings:
+                unit.warnings.append(warning)
+        return ID3DXBuffer(binary), warnings_of(unit)
 
     @explained
     def CompileShader(

@@ -2,6 +2,7 @@
 
 import math
 import struct
+from array import array
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
@@ -25,7 +26,8 @@ def whole(number: float) -> int:
 
 def colour_of(rgba: Sequence[float]) -> int:
     """The ``D3DCOLOR`` of three or four numbers."""
-    channels = (0 if math.isnan(number) else int(min(max(number, 0), 1) * 255 + 0.5) for number in rgba)
+    scaled = array("f", (0 if math.isnan(number) else min(max(number, 0), 1) * 255 for number in rgba))
+    channels = (int(number + 0.5) for number in scaled)  # Single precision makes 0.7 178.5, and so 179.
     return sum(channel << shift for channel, shift in zip(channels, _COLOUR_SHIFTS, strict=False))
 
 

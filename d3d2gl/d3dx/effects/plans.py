@@ -20,14 +20,13 @@ def bits_of(parameters: Iterable[Parameter]) -> int:
 class Plan:
     """A pass with one choice of its shaders and samplers."""
 
-    def __init__(self, all_commands: list[Command], choosers: list[Parameter], target: Any) -> None:
-        self.commands, self._target = all_commands, target
-        self.parameters = list(
-            dict.fromkeys(choosers + [each for command in all_commands for each in command.feed.parameters])
-        )
+    def __init__(self, every: list[Command], choosers: list[Parameter], target: Any) -> None:
+        self.commands, self._target = every, target
+        read = [parameter for each in every for parameter in each.feed.parameters]
+        self.parameters = list(dict.fromkeys(choosers + read))
         self.shared = [parameter for parameter in self.parameters if parameter.is_shared]
         self.chooser_bits = bits_of(choosers)
-        self.begin = self._calls(all_commands)
+        self.begin = self._calls(every)
         #: The calls for each set of changed parameters that has been committed.
         self.updates: dict[object, list[Call]] = {}
 
@@ -61,17 +60,16 @@ class Plan:
         return lambda: placed(read())
 
 
-def _runs(all_commands: list[Command]) -> list[list[Command]]:
+def _continues(command: Command, last: Command) -> bool:
+    is_joinable = command.registers and command.setter is last.setter and not (command.window or last.window)
+    return bool(is_joinable) and last.place[0] + last.registers == command.place[0]
+
+
+def _runs(every: list[Command]) -> list[list[Command]]:
     """The commands, with those that fill neighbouring registers together."""
     runs: list[list[Command]] = []
-    for command in all_commands:
-        last = runs[-1][-1] if runs and command.registers and not command.window else None
-        if (
-            last
-            and not last.window
-            and last.setter is command.setter
-            and last.place[0] + last.registers == command.place[0]
-        ):
+    for command in every:
+        if runs and _continues(command, runs[-1][-1]):
             runs[-1].append(command)
         elif command.setter:
             runs.append([command])

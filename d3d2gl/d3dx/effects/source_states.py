@@ -25,13 +25,14 @@ _MAX_WARNINGS = 100
 
 
 def described(kind: types.Type, elements: int = 0) -> Type | None:
-    """None for state blocks and Direct3D 10's objects. An array of arrays is one array."""
+    """None for state blocks, fragments and Direct3D 10's objects. An array of arrays is one array."""
     if isinstance(kind, types.Array):
         return described(kind.element, (elements or 1) * kind.length)
     if isinstance(kind, types.Numeric):
         return Type(_CLASSES[kind.shape], _NUMBER_BASES.get(kind.base, D3DXPT_FLOAT), kind.rows, kind.columns, elements)
     if isinstance(kind, types.Object):
-        return Type(D3DXPC_OBJECT, BASE_NAMES.index(kind.kind), 0, 0, elements) if kind.kind in BASE_NAMES else None
+        is_known = kind.kind in BASE_NAMES[:D3DXPT_PIXELFRAGMENT]
+        return Type(D3DXPC_OBJECT, BASE_NAMES.index(kind.kind), 0, 0, elements) if is_known else None
     members = tuple(Member(each.name, each.semantic, found) for each in kind.fields if (found := described(each.type)))
     return Type(D3DXPC_STRUCT, D3DXPT_VOID, 0, 0, elements, members) if len(members) == len(kind.fields) else None
 
@@ -144,11 +145,16 @@ class StateReader:
             return _constant(state, slot, D3DXPT_INT if state.form is states.AS_DWORD else state.form.base, [[number]])
         value, wanted = self._without_words(state, value), None
         if isinstance(value, syntax.InitializerList):
-            if not (size := sum(self._checked_type(state, item).size // 4 for item in _items(value))):
+            kinds = [self._checked_type(state, item) for item in _items(value)]
+            if not (size := sum(each.size // 4 for each in kinds)):
                 raise SourceError(value.place, f"{state.name} cannot be set to an empty list")
-            kind, wanted = Type(D3DXPC_SCALAR, D3DXPT_FLOAT, 1, 1, size), types.Array(types.FLOAT, size)
+            is_whole = state.form.base == D3DXPT_INT and all(each.base == D3DXPT_INT for each in kinds)
+            kind = Type(D3DXPC_SCALAR, D3DXPT_INT if is_whole else D3DXPT_FLOAT, 1, 1, size)
+            wanted = types.Array(types.INT if is_whole else types.FLOAT, size)
         else:
             kind = self._checked_type(state, value)
+            if kind.elements and state.form.columns:
+                self._warn(value.place, f"{state.name} takes only the first element of this array")
         arrange = partial(_columns, state, kind, wanted is not None)
         if (known := self._unit.constant(value, wanted)) is not None:
             return _constant(state, slot, kind.base, arrange(known))
@@ -252,8 +258,10 @@ class StateReader:
 
 def _columns(state: State, kind: Type, is_list: bool, items: Sequence[Any]) -> list[Sequence[Any]]:
     """A list fills column after column, and so a transform in braces is transposed, as in D3DX."""
-    if is_list or (kind.elements and not kind.is_matrix and state.setter.register_set is None):
+    if is_list:
         return numbers.runs_of(4, items)
+    if state.form.columns:
+        items = items[: kind.element.size // 4]
     if len(items) == 1 and kind.base != D3DXPT_INT and state.setter.has_fields:
         return [[items[0]] * 4]
     return numbers.columns_of(kind, items)

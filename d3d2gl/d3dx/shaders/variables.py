@@ -94,7 +94,7 @@ def with_all_defaults(data: bytes) -> bytes:
         if variable.default is None and variable.register_set != D3DXRS_SAMPLER:
             size = max(size, 4 * variable.register_width * variable.type.register_counts[variable.register_set])
             struct.pack_into("<I", table, first + (index + 1) * table_layout.CONSTANT.size - 4, len(data))
-    return bytes(table) + bytes(size)
+    return bytes(table) + bytes(size and size + 4)  # D3DX refuses a default that ends where the table does.
 
 
 def _register_width(register_set: int) -> int:
