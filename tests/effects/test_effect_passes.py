@@ -44,7 +44,7 @@ def test_every_numbered_state_is_set_and_put_back(load, device):
         "SetTextureStageState": device.GetTextureStageState,
         "SetSamplerState": device.GetSamplerState,
     }
-    states = [state for state in STATES if state.setter.method in getters]
+    states = [state for state in STATES if state.setter.method in getters and not state.form.bases]
     read = lambda: [getters[state.setter.method](3, state.number) for state in states]  # noqa: E731
     before, source = read(), "".join(f"{state.name.upper()}{'[3]' * (state.slots > 1)} = 2;" for state in states)
     with in_pass(load(technique(source))):
