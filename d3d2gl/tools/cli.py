@@ -65,6 +65,7 @@ def _program_file(text: str) -> str:
 
 
 def add_program_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--win32", action="store_true", help="give the program d3d9.dll, D3DX, comtypes and user32")
     parser.add_argument("program", type=_program_file, metavar="PROGRAM.py")
 
 
@@ -118,6 +119,7 @@ def _run(options: argparse.Namespace) -> int:
         options.program,
         options.arguments,
         headless=options.headless,
+        win32=options.win32,
         frames=options.frames,
         observers=[screenshot] if screenshot else [],
         finish=finish,
@@ -150,7 +152,13 @@ def _inspect(options: argparse.Namespace) -> int:
 
     observers = [recorder.layer, recorder]
     return run_program(
-        options.program, options.arguments, headless=True, frames=options.frame, observers=observers, finish=finish
+        options.program,
+        options.arguments,
+        headless=True,
+        win32=options.win32,
+        frames=options.frame,
+        observers=observers,
+        finish=finish,
     )
 
 

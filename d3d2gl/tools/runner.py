@@ -2,6 +2,7 @@
 
 import builtins
 import os
+import re
 import signal
 import sys
 import threading
@@ -22,6 +23,10 @@ from d3d2gl.window.frame_clock import FrameClock
 _GRACE_SECONDS = 2.0
 _CLEAN_UP_SECONDS = 28.0
 _INTERRUPTED = 128 + signal.SIGINT
+#: What the errors of an application that lacks Windows' ctypes, or comtypes, have in them.
+_OF_WINDOWS = re.compile(
+    r"'(windll|oledll|WinDLL|OleDLL|WINFUNCTYPE|HRESULT|WinError|WindowsError|comtypes)'|COM technology|d3dx?9\w*\.dll"
+)
 
 
 @dataclass
@@ -37,6 +42,7 @@ class _Supervisor(Observer):
 
     def __init__(self, limit: int | None, clock: FrameClock | None, finish: Callable[[Outcome], int]) -> None:
         self.outcome = Outcome()
+        self.ask_to_quit: Callable[[], None] = PostQuitMessage
         self._limit, self._clock, self._finish = limit, clock, finish
         self._raised = False
         self._finishing = threading.Lock()
@@ -51,7 +57,7 @@ class _Supervisor(Observer):
         if self._clock:
             self._clock.next_frame()
         if self.outcome.frames == self._limit:
-            PostQuitMessage(0)
+            self.ask_to_quit()
             threading.Thread(target=self._watch, daemon=True).start()
 
     def finish(self) -> int | None:
@@ -109,6 +115,9 @@ def _execute(module: ModuleType, outcome: Outcome) -> int:
             return 0
         error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next  # Leaves this frame out
         sys.excepthook(type(error), error, error.__traceback__)
+        is_lacking = isinstance(error, (AttributeError, ImportError, NameError, OSError))
+        if is_lacking and _OF_WINDOWS.search(str(error)) and "d3d2gl.win32" not in sys.modules:
+            print("d3d2gl: this program was written for Windows' DLLs. Run it with --win32.", file=sys.stderr)
         return _INTERRUPTED if interrupted else 1
     return 0
 
@@ -118,6 +127,7 @@ def run_program(
     arguments: Sequence[str] = (),
     *,
     headless: bool = False,
+    win32: bool = False,
     frames: int | None = None,
     observers: Iterable[Observer] = (),
     finish: Callable[[Outcome], int] = lambda outcome: outcome.exit_code,
@@ -132,6 +142,11 @@ def run_program(
         supervisor = _Supervisor(frames, clock, finish)
         for observer in (supervisor, *observers):
             add_observer(observer)
+        if win32:
+            from d3d2gl.win32 import ask_to_quit, install
+
+            install(program)
+            supervisor.ask_to_quit = ask_to_quit
         outcome = supervisor.outcome
         outcome.exit_code = _execute(_become_main(program, arguments), outcome)
         with suppress(KeyboardInterrupt):

@@ -1,0 +1,129 @@
+"""The DLLs: ``windll``, ``WinDLL`` and their kin."""
+
+import ctypes
+import functools
+import os
+import re
+import sys
+from collections.abc import Callable
+from ctypes import c_char_p, c_size_t, c_void_p, c_wchar_p
+from pathlib import PureWindowsPath
+from typing import Any
+
+from d3d2gl.win32 import errors
+from d3d2gl.win32.com.signatures import Signature, table
+from d3d2gl.win32.memory import as_word
+from d3d2gl.win32.prototypes import STDCALL, Function, check_hresult
+
+_DIRECT3D = re.compile(r"(d3d9)d?|(d3dx9)d?(?:_(?:2[4-9]|3[0-9]|4[0-3]))?")
+#: Applications load these before they know whether they need them, so they load even if they have nothing to give.
+SYSTEM = (
+    "user32", "kernel32", "gdi32", "dwmapi", "winmm", "shell32", "ole32", "shcore", "comctl32", "msvcrt", "advapi32",
+    "comdlg32", "ntdll", "oleaut32", "psapi", "shlwapi",
+)  # fmt: skip
+
+
+def known_as(name: object) -> str | None:
+    """Which of the DLLs here a name or a path stands for."""
+    if not isinstance(name, (str, bytes, os.PathLike)):
+        return None
+    stem = PureWindowsPath(os.fsdecode(name)).name.lower().removesuffix(".dll")
+    if found := _DIRECT3D.fullmatch(stem):
+        return found[1] or found[2]
+    return stem if stem in SYSTEM and sys.platform != "win32" else None
+
+
+def _as_declared(ctype: Any, value: Any) -> Any:
+    """An argument that ctypes would not take for a parameter of this type, such as ``c_int(0)`` for a pointer."""
+    plain = value.value if isinstance(value, (ctypes.c_float, ctypes.c_double, c_char_p, c_wchar_p)) else value
+    if ctype is c_char_p and isinstance(plain, str):
+        return plain.encode("utf-8", "surrogateescape")
+    if ctype is c_wchar_p and isinstance(plain, bytes):
+        return plain.decode("utf-16-le")
+    if ctype is ctypes.c_float:
+        return getattr(value, "value", value)
+    if issubclass(ctype, ctypes.Structure):
+        return ctype.from_buffer_copy(value)
+    return plain if isinstance(plain, (str, bytes)) else ctype(as_word(value))
+
+
+def _direct3d_function(signature: Signature) -> Function:
+    from d3d2gl.win32.com.thunks import thunk
+
+    entry = thunk(signature, False)
+    types = [c_void_p if each is c_size_t else each for each in entry.argtypes]
+    native = STDCALL(entry.restype, *types)(ctypes.cast(entry, c_void_p).value)
+
+    def call(*values: Any) -> Any:
+        try:
+            return native(*values)
+        except ctypes.ArgumentError:
+            return native(*map(_as_declared, types, values))
+
+    return Function(signature.name, call, lambda: entry)
+
+
+def _missing_function(library: str, name: str) -> Function:
+    def refuse(*values: Any) -> None:
+        raise errors.WinError(errors.ERROR_PROC_NOT_FOUND, f"--win32 does not have {library}'s {name}")
+
+    return Function(name, refuse)
+
+
+@functools.cache
+def _signatures(library: str) -> dict[str, Signature]:
+    return {each.name: each for each in table().get(library, ())}
+
+
+def find_function(library: str, name: str) -> Function | None:
+    if signature := _signatures(library).get(name):
+        return _direct3d_function(signature)
+    if library in SYSTEM:
+        from d3d2gl.win32.system import exports
+
+        if export := exports.get((library, name)):
+            return Function(name, export, export.entry)
+    return None
+
+
+class Library:
+    """``CDLL``, ``WinDLL`` and ``OleDLL`` are subclasses by those names. Any other library is really loaded."""
+
+    def __new__(cls, name: Any, *values: Any, **options: Any) -> Any:
+        if known_as(name):
+            return super().__new__(cls)
+        if sys.platform != "win32":
+            options = {key: value for key, value in options.items() if key not in ("use_last_error", "winmode")}
+        return getattr(ctypes, cls.__name__, ctypes.CDLL)(name, *values, **options)
+
+    def __init__(self, name: Any, *values: Any, **options: Any) -> None:
+        self._name, self._library = name, str(known_as(name))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self._name!r} of --win32>"
+
+    def __getitem__(self, name: str) -> Function:
+        function = find_function(self._library, name) or _missing_function(self._library, name)
+        if type(self).__name__ == "OleDLL":
+            function.restype = lambda result: check_hresult(result or 0)
+        return function
+
+    def __getattr__(self, name: str) -> Function:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        function = vars(self)[name] = self[name]
+        return function
+
+
+class Loader:
+    def __init__(self, library_type: Callable[[str], Any]) -> None:
+        self.LoadLibrary = library_type
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        library = vars(self)[name] = self.LoadLibrary(name)
+        return library
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(self, name)

@@ -1,0 +1,130 @@
+"""Time, modules, memory, errors, and text for the user."""
+
+import ctypes
+import os
+import sys
+import threading
+from typing import Annotated, Any
+
+import d3d2gl
+from d3d2gl import d3dx
+from d3d2gl.win32 import errors, libraries
+from d3d2gl.win32.memory import as_word
+from d3d2gl.win32.system.exporting import *
+
+Counter = Annotated[Any, pointer_to(ctypes.c_int64)]
+_APPLICATION = 0x400000
+_MODULES = {name: 0x10000000 + (at << 16) for at, name in enumerate(("d3d9", "d3dx9", *libraries.SYSTEM))}
+#: For each set of buttons, the answer of a user who just closes the box, or else says no.
+_MESSAGE_BOX_ANSWERS = (1, 2, 3, 2, 7, 2, 2)
+
+
+@export("winmm")
+def timeGetTime() -> int:
+    return d3d2gl.timeGetTime() & 0xFFFFFFFF
+
+
+add("kernel32", "GetTickCount", timeGetTime)
+
+
+@export("kernel32")
+def GetTickCount64() -> int:
+    return d3d2gl.timeGetTime()
+
+
+@export("kernel32")
+def QueryPerformanceCounter(count: Counter) -> bool:
+    count.value = d3d2gl.QueryPerformanceCounter()
+    return True
+
+
+@export("kernel32")
+def QueryPerformanceFrequency(frequency: Counter) -> bool:
+    frequency.value = d3d2gl.QueryPerformanceFrequency()
+    return True
+
+
+@export("kernel32", "", "SleepEx")
+def Sleep(milliseconds: Dword) -> None:
+    d3d2gl.Sleep(milliseconds)
+
+
+@export("kernel32", "AW", "LoadLibrary")
+def GetModuleHandle(name: Text) -> int:
+    if name and not libraries.known_as(name):
+        raise Failed(errors.ERROR_MOD_NOT_FOUND)
+    return _MODULES[str(libraries.known_as(name))] if name else _APPLICATION
+
+
+@export("kernel32")
+def GetProcAddress(module: Dword, name: Unread) -> int:
+    library = next((name for name, handle in _MODULES.items() if handle == module), "")
+    if not (function := libraries.find_function(library, str(read_text(name, "A")))):
+        raise Failed(errors.ERROR_PROC_NOT_FOUND)
+    return as_word(function)
+
+
+@export("kernel32")
+def FreeLibrary(module: Dword) -> bool:
+    return module in _MODULES.values()
+
+
+@export("kernel32")
+def GetLastError() -> int:
+    return errors.get_last_error()
+
+
+@export("kernel32")
+def SetLastError(code: Dword) -> None:
+    errors.set_last_error(code)
+
+
+@export("kernel32")
+def GetCurrentThreadId() -> int:
+    return threading.get_native_id()
+
+
+@export("kernel32")
+def GetCurrentProcessId() -> int:
+    return os.getpid()
+
+
+@export("kernel32")
+def ExitProcess(code: Int) -> None:
+    raise SystemExit(code)
+
+
+@export("kernel32")
+def MulDiv(number: Int, numerator: Int, denominator: Int) -> int:
+    return d3dx.MulDiv(number, numerator, denominator)
+
+
+@export("msvcrt", "", "memmove")
+def memcpy(destination: Address, source: Address, size: Word) -> int:
+    return ctypes.memmove(destination, source, size)
+
+
+@export("msvcrt")
+def memset(destination: Address, value: Int, size: Word) -> int:
+    return ctypes.memset(destination, value, size)
+
+
+@export("kernel32")
+def RtlZeroMemory(destination: Address, size: Word) -> None:
+    memset(destination, 0, size)
+
+
+add("kernel32", "RtlMoveMemory", memcpy)
+add("kernel32", "RtlCopyMemory", memcpy)
+
+
+@export("kernel32", "AW")
+def OutputDebugString(text: Text) -> None:
+    sys.stderr.write(text)
+
+
+@export("user32", "AW")
+def MessageBox(hwnd: Unread, text: Text, caption: Text, style: Dword) -> int:
+    """Prints the message. Nobody is asked, so nothing is agreed to."""
+    print(f"{caption or 'Error'}: {text}", file=sys.stderr)
+    return _MESSAGE_BOX_ANSWERS[min(style & 0xF, len(_MESSAGE_BOX_ANSWERS) - 1)]
