@@ -85,7 +85,7 @@ def create_environment() -> None:
 
 
 def install_compiler() -> None:
-    """pip compiles moderngl and glcontext where they have no wheel, as on ARM."""
+    """pip compiles moderngl where it has no wheel, as on ARM."""
     present = {
         "g++": shutil.which("g++"),
         f"{DEBIAN_PYTHON}-dev": Path(sysconfig.get_path("include"), "Python.h").exists(),
@@ -104,7 +104,9 @@ def install_project(extras: str) -> None:
         return
     say("installing d3d2gl and its dependencies")
     target = f"{ROOT}[{extras}]" if extras else str(ROOT)
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-e", target]
+    # A library's newest release may lack a wheel that an older one has, as for Intel Macs and the newest Python.
+    options = ["--quiet", "--disable-pip-version-check", "--prefer-binary"]
+    pip = [str(PYTHON), "-m", "pip", "install", *options, "-e", target]
     if not succeeds(*pip, "--only-binary=moderngl,glcontext", quiet=True):
         install_compiler()
         if not succeeds(*pip):

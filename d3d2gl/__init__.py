@@ -33,6 +33,8 @@ from d3d2gl.translate.layout import fvf_stride as fvf_stride
 from d3d2gl.translate.layout import fvf_to_declaration as fvf_to_declaration
 from d3d2gl.window import *
 
+__version__ = "0.3.0"
+
 if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
     __all__ = [name for name, value in globals().items() if name[0] != "_" and not isinstance(value, ModuleType)]
     __all__.remove("ModuleType")

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from system_tools import require_packages, require_tools
 
+import d3d2gl
 from d3d2gl.tools import pictures
 
 ROOT = Path(__file__).parents[2]
@@ -46,6 +47,7 @@ def test_install_runs_the_triangle(source, tmp_path):
     options = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile", "--target", target]
     run(sys.executable, "-m", "pip", "install", *options, source(tmp_path))
     assert {path.name.partition("-")[0] for path in target.iterdir()} == {"d3d2gl", "pytest_d3d2gl.py"}
+    assert (target / f"d3d2gl-{d3d2gl.__version__}.dist-info").exists()
     expected = data_files(ROOT / "d3d2gl") | {Path("shaders", path) for path in data_files(ROOT / "shaders")}
     assert data_files(target / "d3d2gl") == expected
     assert {".ttf", ".js", ".css", ".html", ".glsl"} <= {path.suffix for path in expected}

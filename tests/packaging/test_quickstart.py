@@ -45,6 +45,7 @@ def test_a_compiler_is_installed_only_where_there_are_no_wheels(quickstart, tmp_
 
     def pip_succeeds(*command, quiet=False):
         needs_wheels = any(str(word).startswith("--only-binary") for word in command)
+        assert "--prefer-binary" in command
         works = has_wheels or ("g++" in installed and not needs_wheels)
         assert works or quiet, "a failure that the script goes on to mend must not be shown"
         return works
