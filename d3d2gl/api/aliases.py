@@ -3,9 +3,11 @@
 import ctypes
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, SupportsFloat, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Protocol, SupportsFloat, SupportsIndex, SupportsInt, TypeAlias
 
 import numpy as np
+
+from d3d2gl.api.struct_base import WindowHandle
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -19,6 +21,13 @@ else:  # Real types, not strings, so that an annotation can join them with ``|``
     _Scalar, _Array, _Path = ctypes._SimpleCData, ctypes.Array, os.PathLike
     Data = bytes | bytearray | memoryview | np.ndarray | ctypes.Structure | ctypes.Array
 
+
+class _Surface(Protocol):
+    """pygame's display surface."""
+
+    def get_bitsize(self) -> int: ...
+
+
 #: ``NULL``.
 Null: TypeAlias = None | Literal[0]
 #: A count, an index, flags or a member of an enumeration.
@@ -29,5 +38,7 @@ Real: TypeAlias = SupportsFloat | SupportsIndex | _Scalar
 Numbers: TypeAlias = Data | Sequence[Any]
 #: A structure or an array of them. A tuple of its fields does too, as does another library's structure.
 Struct: TypeAlias = Data | Sequence[Any]
+#: An ``HWND``: a ``Window``, or what a toolkit gives for one of its own.
+Hwnd: TypeAlias = WindowHandle | SupportsInt | Integer | _Surface
 Text: TypeAlias = str | bytes | _Array | ctypes.c_char_p | ctypes.c_wchar_p
 FileName: TypeAlias = Text | _Path

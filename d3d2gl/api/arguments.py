@@ -264,7 +264,7 @@ def records(value: Any, expected: str, field: str, name: str, count: int | None 
 
 
 def fill(target: Any, source: ctypes.Structure, name: str) -> None:
-    """Writes an out structure into the program's own, field by field, whichever way that was declared."""
+    """Writes an out structure into the application's own, field by field, whichever way that was declared."""
     target = dereference(target)
     if isinstance(target, ctypes.Array):
         target = _first_of(type(source), target)
@@ -309,7 +309,7 @@ def number_array(value: Any, dtype: str, name: str) -> NDArray[Any]:
 
 
 def number_bytes(value: Any, dtype: str, name: str) -> bytes:
-    """``number_array`` as bytes, with short cuts for what programs pass for every object."""
+    """``number_array`` as bytes, with short cuts for what applications pass for every object."""
     if isinstance(value, ctypes.Structure):
         return bytes(value)
     if type(value) is np.ndarray and value.dtype == dtype:

@@ -376,7 +376,7 @@ D3DFMT_CxV8U8: Final = 117
 D3DFMT_A1: Final = 118
 D3DFMT_A2B10G10R10_XR_BIAS: Final = 119
 D3DFMT_BINARYBUFFER: Final = 199
-# Vendor formats, which C programs spell with MAKEFOURCC
+# Vendor formats, which C applications spell with MAKEFOURCC
 D3DFMT_ATI1: Final = 0x31495441
 D3DFMT_ATI2: Final = 0x32495441
 D3DFMT_INTZ: Final = 0x5A544E49

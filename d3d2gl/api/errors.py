@@ -1,4 +1,4 @@
-"""The errors that calls raise. Each message starts with the name of the call that the program made."""
+"""The errors that calls raise. Each message starts with the name of the call that the application made."""
 
 import sys
 from types import FrameType

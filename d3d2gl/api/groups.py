@@ -1,4 +1,4 @@
-"""Enumeration types, which also give the dotted constants of ctypes programs: ``D3DRS.ZENABLE``."""
+"""Enumeration types, which also give the dotted constants of ctypes applications: ``D3DRS.ZENABLE``."""
 
 from typing import Any
 

@@ -60,6 +60,11 @@ def _window_property(field: Any) -> property:
     return property(lambda struct: window_behind(field.__get__(struct)), write)
 
 
+def stored_window(struct: ctypes.Structure) -> object:
+    """What was last assigned to its ``HWND`` field, which reads back as None for 0 too."""
+    return vars(struct).get("_window")
+
+
 def is_qt_handle(value: object) -> bool:
     """PyQt wraps its handles in an object that only converts to an int."""
     return type(value).__name__ in ("voidptr", "VoidPtr")

@@ -1,4 +1,4 @@
-"""DirectInput 8's keyboard and mouse, read from the program's own windows."""
+"""DirectInput 8's keyboard and mouse, read from the application's own windows."""
 
 from typing import TYPE_CHECKING
 

@@ -1,14 +1,15 @@
 """``IDirectInputDevice8``.
 
-A device is never lost, as a failure is an exception here, and would end a program that ignores it in C. While another
-program has the focus, the keys are up and the mouse is still.
+A device is never lost, as a failure is an exception here, and would end an application that ignores it in C. While
+another application has the focus, the keys are up and the mouse is still.
 """
 
 import ctypes
 import itertools
-from typing import Any
+from typing import Any, overload
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Hwnd, Null
 from d3d2gl.api.errors import failure, wrong_type
 from d3d2gl.dinput.constants import *
 from d3d2gl.dinput.hardware import Hardware
@@ -17,7 +18,7 @@ from d3d2gl.dinput.structs import *
 from d3d2gl.window import WHEEL_DELTA, Window, clock, desktop
 from d3d2gl.window.embedding import native_handle
 
-#: Shared by all devices, so that a program can put their events in order.
+#: Shared by all devices, so that an application can put their events in order.
 _sequence = itertools.count(1)
 #: ``DIDEVICEOBJECTDATA`` as it is, and as DirectX 3 had it.
 _EVENT_SIZES = ctypes.sizeof(DIDEVICEOBJECTDATA), 16
@@ -77,7 +78,7 @@ class IDirectInputDevice8(InputInterface):
         self._state_size = data_format.dwDataSize
         return DI_OK
 
-    def SetCooperativeLevel(self, hwnd: Window | None, dwFlags: int) -> int:
+    def SetCooperativeLevel(self, hwnd: Hwnd | None, dwFlags: int) -> int:
         """An exclusive mouse hides the cursor and keeps it in the window."""
         flags = arguments.dword(dwFlags, "dwFlags")
         for pair in (DISCL_EXCLUSIVE | DISCL_NONEXCLUSIVE, DISCL_FOREGROUND | DISCL_BACKGROUND):
@@ -113,10 +114,12 @@ class IDirectInputDevice8(InputInterface):
         return DI_OK
 
     def GetCapabilities(self) -> DIDEVCAPS:
+        """Returns the structure."""
         hardware = self._hardware
         return DIDEVCAPS(ctypes.sizeof(DIDEVCAPS), DIDC_ATTACHED, hardware.device_type, hardware.axes, hardware.buttons)
 
     def GetDeviceInfo(self) -> DIDEVICEINSTANCE:
+        """Returns the structure."""
         return self._hardware.describe()
 
     def Acquire(self) -> int:
@@ -143,7 +146,13 @@ class IDirectInputDevice8(InputInterface):
         self._read()
         return DI_NOEFFECT
 
-    def GetDeviceState(self, cbData: int | None = None, lpvData: Any = None) -> Any:
+    @overload
+    def GetDeviceState(self, cbData: int | None, lpvData: Data) -> int: ...
+
+    @overload
+    def GetDeviceState(self, cbData: int | None = None) -> Any: ...
+
+    def GetDeviceState(self, cbData: int | None = None, lpvData: Data | None = None) -> Any:
         """Fills ``lpvData``. If that is left out, it returns 256 bytes, a ``DIMOUSESTATE`` or a ``DIMOUSESTATE2``."""
         self._read()
         size = self._state_size
@@ -157,7 +166,7 @@ class IDirectInputDevice8(InputInterface):
         target[:size] = self._hardware.take_state()[:size]
         return DI_OK
 
-    def GetDeviceData(self, cbObjectData: int, rgdod: Any, pdwInOut: Any, dwFlags: int = 0) -> int:
+    def GetDeviceData(self, cbObjectData: int, rgdod: Data | Null, pdwInOut: Data | int, dwFlags: int = 0) -> int:
         """Moves buffered events into ``rgdod``: an array, a single ``DIDEVICEOBJECTDATA``, or None to drop them.
 
         ``pdwInOut`` is the most to take. A ``DWORD`` gets the number taken, and the result is ``DI_OK`` or

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Null, Text
 from d3d2gl.api.errors import failure, register_results, wrong_type
+from d3d2gl.api.structs import GUID
 from d3d2gl.dinput import constants
 from d3d2gl.dinput.constants import *
 from d3d2gl.dinput.device import IDirectInputDevice8
@@ -25,11 +27,12 @@ def _kind(rguid: Any) -> type[Hardware]:
 class IDirectInput8(InputInterface):
     _iids = IID_IDirectInput8A, IID_IDirectInput8W
 
-    def CreateDevice(self, rguid: Any, pUnkOuter: Any = None) -> IDirectInputDevice8:
+    def CreateDevice(self, rguid: GUID | Data, pUnkOuter: Null = None) -> IDirectInputDevice8:
+        """Returns the device."""
         return IDirectInputDevice8(_kind(rguid))
 
     def EnumDevices(
-        self, dwDevType: int, lpCallback: Callable[[DIDEVICEINSTANCE, Any], Any], pvRef: Any = None, dwFlags: int = 0
+        self, dwDevType: int, lpCallback: Callable[[DIDEVICEINSTANCE, Any], Any], pvRef: object = None, dwFlags: int = 0
     ) -> int:
         wanted, flags = arguments.dword(dwDevType, "dwDevType"), arguments.dword(dwFlags, "dwFlags")
         if not callable(lpCallback):
@@ -40,22 +43,27 @@ class IDirectInput8(InputInterface):
                 break
         return DI_OK
 
-    def GetDeviceStatus(self, rguidInstance: Any) -> int:
+    def GetDeviceStatus(self, rguidInstance: GUID | Data) -> int:
+        """Returns its code, and does not raise."""
         is_attached = guid_bytes(rguidInstance, "rguidInstance") in (bytes(kind.guid) for kind in KINDS)
         return DI_OK if is_attached else DI_NOTATTACHED
 
 
 def DirectInput8Create(
-    hinst: Any = None, dwVersion: int = DIRECTINPUT_VERSION, riidltf: Any = IID_IDirectInput8, punkOuter: Any = None
+    hinst: object = None,
+    dwVersion: int = DIRECTINPUT_VERSION,
+    riidltf: GUID | Data | type = IID_IDirectInput8,
+    punkOuter: Null = None,
 ) -> IDirectInput8:
+    """Returns the interface. Every argument may be left out."""
     if arguments.dword(dwVersion, "dwVersion") != DIRECTINPUT_VERSION:
         raise failure(DIERR_INVALIDPARAM, f"dwVersion is {dwVersion}; it must be DIRECTINPUT_VERSION")
-    direct_input = IDirectInput8().QueryInterface(riidltf)
+    direct_input: IDirectInput8 = IDirectInput8().QueryInterface(riidltf)
     direct_input.Release()
     return direct_input
 
 
-def GetModuleHandle(lpModuleName: Any = None) -> int:
+def GetModuleHandle(lpModuleName: Text | Null = None) -> int:
     """An opaque handle, for ``DirectInput8Create``."""
     return 1
 

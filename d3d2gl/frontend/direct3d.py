@@ -5,7 +5,7 @@ from typing import Any
 
 from d3d2gl import observer
 from d3d2gl.api import arguments
-from d3d2gl.api.aliases import Data, Null
+from d3d2gl.api.aliases import Data, Hwnd, Null, Struct
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend.native import driver
@@ -14,7 +14,7 @@ from d3d2gl.frontend import format_support
 from d3d2gl.frontend.caps import device_caps
 from d3d2gl.frontend.device import IDirect3DDevice9
 from d3d2gl.frontend.gate import Gate
-from d3d2gl.frontend.present_parameters import WITHOUT_ALPHA, for_null_device
+from d3d2gl.frontend.present_parameters import WITHOUT_ALPHA, for_null_device, note_zero_handle
 from d3d2gl.frontend.unknown import IUnknown
 from d3d2gl.window import display
 from d3d2gl.window.embedding import native_handle
@@ -49,14 +49,14 @@ class IDirect3D9(IUnknown):
     def __init__(self) -> None:
         super().__init__(Gate(multithreaded=True, watchable=False))
 
-    def RegisterSoftwareDevice(self, pInitializeFunction: Any) -> int:
+    def RegisterSoftwareDevice(self, pInitializeFunction: object) -> int:
         raise failure(D3DERR_NOTAVAILABLE, "there are no pluggable software devices; use D3DDEVTYPE_HAL")
 
     def GetAdapterCount(self) -> int:
         return 1
 
     def GetAdapterIdentifier(self, Adapter: int, Flags: int = 0) -> D3DADAPTER_IDENTIFIER9:
-        """``Description`` is OpenGL's renderer, and ``Driver`` its version."""
+        """Returns the structure. ``Description`` is OpenGL's renderer, and ``Driver`` its version."""
         _require_adapter(Adapter)
         found = driver()
         vendor = next((number for name, number in _PCI_VENDORS.items() if name in found.vendor.lower()), 0)
@@ -69,6 +69,7 @@ class IDirect3D9(IUnknown):
         return len(display.display_modes()) if is_default and arguments.dword(Format, "Format") in _MODE_FORMATS else 0
 
     def EnumAdapterModes(self, Adapter: int, Format: int, Mode: int) -> D3DDISPLAYMODE:
+        """Returns the mode."""
         _require_adapter(Adapter)
         index, count = arguments.unsigned(Mode, "Mode"), self.GetAdapterModeCount(Adapter, Format)
         if index >= count:
@@ -76,12 +77,14 @@ class IDirect3D9(IUnknown):
         return D3DDISPLAYMODE(*display.display_modes()[index], arguments.dword(Format, "Format"))
 
     def GetAdapterDisplayMode(self, Adapter: int) -> D3DDISPLAYMODE:
+        """Returns the desktop's mode, in the units of ``GetSystemMetrics``."""
         _require_adapter(Adapter)
         return D3DDISPLAYMODE(*display.desktop_mode(), D3DFMT_X8R8G8B8)
 
     def CheckDeviceType(
         self, Adapter: int, DevType: int, AdapterFormat: int, BackBufferFormat: int, bWindowed: int
     ) -> int:
+        """Returns its code, and does not raise."""
         screen = arguments.dword(AdapterFormat, "AdapterFormat")
         back = arguments.dword(BackBufferFormat, "BackBufferFormat")
         if arguments.integer(bWindowed, "bWindowed"):
@@ -94,12 +97,13 @@ class IDirect3D9(IUnknown):
     def CheckDeviceFormat(
         self, Adapter: int, DeviceType: int, AdapterFormat: int, Usage: int, RType: int, CheckFormat: int
     ) -> int:
+        """Returns its code, and does not raise."""
         screen, code = arguments.dword(AdapterFormat, "AdapterFormat"), arguments.dword(CheckFormat, "CheckFormat")
         usage, resource_type = arguments.dword(Usage, "Usage"), arguments.dword(RType, "RType")
         if screen == D3DFMT_UNKNOWN:
             return D3DERR_INVALIDCALL
         if code in DEPTH and resource_type == D3DRTYPE_TEXTURE:
-            usage |= D3DUSAGE_DEPTHSTENCIL  # Programs ask about filtering a shadow map without it.
+            usage |= D3DUSAGE_DEPTHSTENCIL  # Applications ask about filtering a shadow map without it.
         fits = screen in format_support.DISPLAY_FORMATS and not format_support.refusal(code, resource_type, usage)
         verdict = _verdict(Adapter, DeviceType, fits)
         if verdict == D3D_OK and usage & D3DUSAGE_AUTOGENMIPMAP and not format_support.can_generate_mips(code):
@@ -129,15 +133,18 @@ class IDirect3D9(IUnknown):
     def CheckDepthStencilMatch(
         self, Adapter: int, DeviceType: int, AdapterFormat: int, RenderTargetFormat: int, DepthStencilFormat: int
     ) -> int:
+        """Returns its code, and does not raise."""
         color = arguments.dword(RenderTargetFormat, "RenderTargetFormat")
         depth = arguments.dword(DepthStencilFormat, "DepthStencilFormat")
         return _verdict(Adapter, DeviceType, color in RENDERABLE and depth in DEPTH)
 
     def CheckDeviceFormatConversion(self, Adapter: int, DeviceType: int, SourceFormat: int, TargetFormat: int) -> int:
+        """Returns its code, and does not raise."""
         source, target = arguments.dword(SourceFormat, "SourceFormat"), arguments.dword(TargetFormat, "TargetFormat")
         return _verdict(Adapter, DeviceType, format_support.can_convert(source, target))
 
     def GetDeviceCaps(self, Adapter: int, DeviceType: int) -> D3DCAPS9:
+        """Returns the caps."""
         _require_adapter(Adapter)
         return device_caps(_device_type(DeviceType), driver())
 
@@ -146,9 +153,14 @@ class IDirect3D9(IUnknown):
         return 1 if arguments.dword(Adapter, "Adapter") == D3DADAPTER_DEFAULT else None
 
     def CreateDevice(
-        self, Adapter: int, DeviceType: int, hFocusWindow: Any, BehaviorFlags: int, pPresentationParameters: Any
+        self,
+        Adapter: int,
+        DeviceType: int,
+        hFocusWindow: Hwnd | None,
+        BehaviorFlags: int,
+        pPresentationParameters: Struct,
     ) -> IDirect3DDevice9:
-        """With None for both windows, the device is headless. Sizes and formats that were left open are filled in."""
+        """Returns the device, which is headless if both windows are None. It fills in open sizes and formats."""
         _require_adapter(Adapter)
         flags = arguments.dword(BehaviorFlags, "BehaviorFlags")
         window = hFocusWindow if isinstance(hFocusWindow, HostWindow) else native_handle(hFocusWindow, "hFocusWindow")
@@ -160,6 +172,8 @@ class IDirect3D9(IUnknown):
         if creation.DeviceType == D3DDEVTYPE_NULLREF:
             pPresentationParameters = for_null_device(pPresentationParameters)
         device = IDirect3DDevice9(self, creation, pPresentationParameters)
+        if not device._window and creation.DeviceType != D3DDEVTYPE_NULLREF:
+            note_zero_handle(pPresentationParameters, hFocusWindow)
         for each in list(observer.observers):
             device._gate.admit("CreateDevice", partial(each.device_created, device))
         return device

@@ -1,4 +1,4 @@
-"""Checks ``D3DPRESENT_PARAMETERS``, and fills in what the program left open."""
+"""Checks ``D3DPRESENT_PARAMETERS``, and fills in what the application left open."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from d3d2gl import observer
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
+from d3d2gl.api.struct_base import stored_window
 from d3d2gl.backend.texture_formats import DEPTH
 from d3d2gl.frontend.format_support import BACK_BUFFER_FORMATS
 from d3d2gl.window.embedding import window_argument
@@ -60,8 +61,19 @@ def for_null_device(pPresentationParameters: Any) -> Any:
     return pPresentationParameters
 
 
+def note_zero_handle(pPresentationParameters: Any, hFocusWindow: Any) -> None:
+    """For a headless device: None asks for one, but 0 is more often a toolkit's window that is not there yet."""
+    given = arguments.structure(D3DPRESENT_PARAMETERS, pPresentationParameters, "pPresentationParameters")
+    if int in (type(hFocusWindow), type(stored_window(given))):
+        observer.tolerate(
+            "zero-handle",
+            "The window's handle is 0, so nothing will be shown. wx gives 0 until the window is on the screen: create "
+            "the device in its first paint event. For a headless device, pass None.",
+        )
+
+
 def resolve(pPresentationParameters: Any, hFocusWindow: Any) -> D3DPRESENT_PARAMETERS:
-    """A complete copy. The program's own structure gets the size, format and count too, as on Windows."""
+    """A complete copy. The application's own structure gets the size, format and count too, as on Windows."""
     given = arguments.structure(D3DPRESENT_PARAMETERS, pPresentationParameters, "pPresentationParameters")
     window = window_argument(given.hDeviceWindow, "hDeviceWindow") or window_argument(hFocusWindow, "hFocusWindow")
     _check(given)

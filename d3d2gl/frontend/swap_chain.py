@@ -12,6 +12,7 @@ import numpy as np
 
 from d3d2gl import observer
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Hwnd, Null, Struct
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend import presenter, transfers
@@ -83,12 +84,13 @@ class IDirect3DSwapChain9(DeviceChild):
 
     def Present(
         self,
-        pSourceRect: Any = None,
-        pDestRect: Any = None,
-        hDestWindowOverride: Any = None,
-        pDirtyRegion: Any = None,
+        pSourceRect: Struct | Null = None,
+        pDestRect: Struct | Null = None,
+        hDestWindowOverride: Hwnd | None = None,
+        pDirtyRegion: Struct | Null = None,
         dwFlags: int = 0,
     ) -> int:
+        """Trailing ``NULL`` arguments may be left out."""
         device, back = self._device, self._back_buffers[0]
         window = self._destination(hDestWindowOverride)
         texels = back._storage.texels
@@ -129,7 +131,7 @@ class IDirect3DSwapChain9(DeviceChild):
         queue = [surface._storage for surface in self._back_buffers]
         if self._parameters.SwapEffect == D3DSWAPEFFECT_FLIP:
             self._front, *queue = *queue, self._front
-        else:  # The back buffer keeps the frame, which some programs count on even with DISCARD.
+        else:  # The back buffer keeps the frame, which some applications count on even with DISCARD.
             transfers.stretch(queue[0], queue[0].texels.whole, self._front, queue[0].texels.whole, smooth=False)
             queue.append(queue.pop(0))
         for surface, image in zip(self._back_buffers, queue, strict=True):
@@ -175,6 +177,7 @@ class IDirect3DSwapChain9(DeviceChild):
         return D3D_OK
 
     def GetBackBuffer(self, iBackBuffer: int, Type: int = D3DBACKBUFFER_TYPE_MONO) -> IDirect3DSurface9:
+        """Returns the surface."""
         index = arguments.unsigned(iBackBuffer, "iBackBuffer")
         arguments.dword(Type, "Type")  # Direct3D 9 has no stereo, and ignores it.
         if index >= len(self._back_buffers):
@@ -182,12 +185,13 @@ class IDirect3DSwapChain9(DeviceChild):
         return self._back_buffers[index]._referenced()
 
     def GetRasterStatus(self) -> D3DRASTER_STATUS:
-        """OpenGL cannot see the beam, so this one sweeps by the clock. Loops that wait for it do end."""
+        """Returns the status. OpenGL cannot see the beam, so this one sweeps by the clock."""
         mode = self.GetDisplayMode()
         line = int(time.perf_counter() * mode.RefreshRate % 1 * (mode.Height + _BLANK_LINES))
         return D3DRASTER_STATUS(line >= mode.Height, line if line < mode.Height else 0)
 
     def GetDisplayMode(self) -> D3DDISPLAYMODE:
+        """Returns the mode."""
         p, desktop = self._parameters, display.desktop_mode()
         if p.Windowed:
             return D3DDISPLAYMODE(*desktop, D3DFMT_X8R8G8B8)
@@ -197,6 +201,7 @@ class IDirect3DSwapChain9(DeviceChild):
         )
 
     def GetPresentParameters(self) -> D3DPRESENT_PARAMETERS:
+        """Returns a copy of them."""
         copy = present_parameters.copy_of(self._parameters)
         copy.hDeviceWindow = as_given(copy.hDeviceWindow)
         return copy

@@ -1,4 +1,4 @@
-"""What a Direct3D program needs of Win32: a window, its messages, the keyboard, the mouse and the clock.
+"""What a Direct3D application needs of Win32: a window, its messages, the keyboard, the mouse and the clock.
 
 GLFW is loaded by the first real window, not by importing this package.
 """

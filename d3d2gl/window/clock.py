@@ -1,4 +1,4 @@
-"""Win32's clocks. In a headless run they count frames, so that a program draws the same pictures every time."""
+"""Win32's clocks. In a headless run they count frames, so that an application draws the same pictures every time."""
 
 import time
 
@@ -48,6 +48,6 @@ def Sleep(dwMilliseconds: int) -> None:
 
 
 def milliseconds_unread() -> int:
-    """``timeGetTime`` for our own use, which a frame clock does not take for the program's waiting."""
+    """``timeGetTime`` for our own use, which a frame clock does not take for the application's waiting."""
     clock = desktop.current.frame_clock
     return (clock.now if clock else time.perf_counter_ns()) // 1_000_000

@@ -1,4 +1,4 @@
-"""The state that all of a program's windows share, and the switch to a desktop that exists only in memory."""
+"""The state that all of an application's windows share, and the switch to a desktop that exists only in memory."""
 
 import weakref
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ class Desktop:
         #: Only a virtual desktop has one.
         self.frame_clock = frame_clock
         self.windows: weakref.WeakValueDictionary[int, Window] = weakref.WeakValueDictionary()
-        #: The keys and mouse buttons now, and as they were at the message that the program is handling.
+        #: The keys and mouse buttons now, and as they were at the message that the application is handling.
         self.keys = self.keys_at_message = Keys()
         #: Keys that went down since ``GetAsyncKeyState`` last asked about them.
         self.keys_struck: set[int] = set()
@@ -55,7 +55,7 @@ class Desktop:
             self.raw_input.release_all()
 
     def update_cursor(self) -> None:
-        """A program that reads the mouse's motion with the cursor hidden is steering a view, which has no edges."""
+        """Whoever reads the mouse's motion with the cursor hidden is steering a view, which has no edges."""
         readers, is_hidden = list(self.raw_input.mouse_readers), self.cursor_count < 0
         self.is_cursor_locked = any(reader.is_exclusive or is_hidden for reader in readers)
         for window in list(self.windows.values()):
@@ -66,7 +66,7 @@ current = Desktop()
 
 
 def runs_headless() -> bool:
-    """Whether the program was asked to open no windows. A program with a toolkit must then open none itself."""
+    """Whether the application was asked to open no windows. Its toolkit must then open none either."""
     return current.is_virtual
 
 

@@ -3,7 +3,6 @@
 import os
 import sys
 import weakref
-from contextlib import suppress
 from typing import Any
 
 from d3d2gl import process
@@ -12,6 +11,7 @@ from d3d2gl.api.constants import D3DERR_INVALIDCALL, D3DERR_NOTAVAILABLE
 from d3d2gl.api.errors import failure, wrong_type
 from d3d2gl.api.struct_base import is_qt_handle, window_behind
 from d3d2gl.current_context import Drawable
+from d3d2gl.window import toolkits
 from d3d2gl.window.host import HostWindow
 
 _RECIPE = (
@@ -33,13 +33,6 @@ def _system(name: str) -> Any:
     return x11
 
 
-def _send_tks_requests() -> None:
-    """Tk hands out a window's id before it has told the X server about the window."""
-    if (tkinter := sys.modules.get("tkinter")) and (root := getattr(tkinter, "_default_root", None)):
-        with suppress(tkinter.TclError, RuntimeError):
-            root.winfo_pointerx()
-
-
 def _destroy(drawable: Drawable) -> None:
     if not process.has_parents_driver():
         drawable.destroy()
@@ -50,15 +43,18 @@ class ForeignWindow(HostWindow):
         super().__init__()
         self.handle, self._system = handle, _system(name)
         self._context: Drawable | None = None
-        if not (size := self._system.window_size(handle)):
-            _send_tks_requests()
-        if not (size := size or self._system.window_size(handle)):
+        if not (size := self._measure()):
             raise failure(
                 D3DERR_INVALIDCALL,
                 f"{name} is {handle:#x}, and no window has that handle. Let the toolkit create the window first. Under "
                 "Wayland, have it use X11 (QT_QPA_PLATFORM=xcb, GDK_BACKEND=x11 or SDL_VIDEODRIVER=x11). " + _RECIPE,
             )
         self._last_size: tuple[int, int] = size
+
+    def _measure(self) -> tuple[int, int] | None:
+        toolkits.send_requests()
+        size: tuple[int, int] | None = self._system.window_size(self.handle)
+        return size and (toolkits.announced_size(self.handle) or size)
 
     @property
     def screen(self) -> Any:  # type: ignore[override]
@@ -76,7 +72,7 @@ class ForeignWindow(HostWindow):
 
     @property
     def client_size(self) -> tuple[int, int]:
-        self._last_size = self._system.window_size(self.handle) or self._last_size
+        self._last_size = self._measure() or self._last_size
         return self._last_size
 
     @property
@@ -98,6 +94,8 @@ def native_handle(value: Any, name: str) -> int:
     try:
         return arguments.integer(value, name)
     except TypeError:
+        if handle := toolkits.pygame_handle(value):
+            return handle
         raise wrong_type(name, "a d3d2gl Window, a toolkit's native handle or None", value) from None
 
 
@@ -111,5 +109,5 @@ def window_argument(value: Any, name: str) -> HostWindow | None:
 
 
 def as_given(window: HostWindow | None) -> HostWindow | int | None:
-    """The ``HWND`` that the program knows the window by."""
+    """The ``HWND`` that the application knows the window by."""
     return window.handle if isinstance(window, ForeignWindow) else window

@@ -1,14 +1,14 @@
-"""Time that depends only on what the program does."""
+"""Time that depends only on what the application does."""
 
 #: Frames start at whole sixtieths of a nanosecond, so that no rounding adds up.
 _SIXTIETHS = 60
 _FRAME = 1_000_000_000
-#: A program that reads the clock this often in one frame is waiting for it, and would wait for ever.
+#: An application that reads the clock this often in one frame is waiting for it, and would wait for ever.
 _READS_OF_A_BUSY_WAIT = 20_000
 
 
 class FrameClock:
-    """Starts at zero. A frame lasts 1/60 s, or as long as the program waits in it. All times are nanoseconds."""
+    """Starts at zero. A frame lasts 1/60 s, or as long as the application waits in it. All times are nanoseconds."""
 
     def __init__(self) -> None:
         self._frame_start = 0

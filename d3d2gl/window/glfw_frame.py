@@ -11,7 +11,7 @@ import glfw
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl import process
+from d3d2gl import process, wsi
 from d3d2gl.window import display
 from d3d2gl.window.codes import SIZE_MAXIMIZED, SIZE_MINIMIZED, WM_MOVE
 from d3d2gl.window.frames import Style
@@ -53,7 +53,7 @@ def _scaled(size: tuple[int, int], scale: float) -> tuple[int, int]:
 
 
 class GlfwFrame:
-    """GLFW's callbacks hold nothing that holds this, so a window that the program drops is collected."""
+    """GLFW's callbacks hold nothing that holds this, so a window that the application drops is collected."""
 
     def __init__(
         self, size: tuple[int, int], position: tuple[int, int] | None, title: str, style: Style, queue: MessageQueue
@@ -104,7 +104,8 @@ class GlfwFrame:
 
     def _catch_up(self) -> None:
         while self._waiting and self._may_call_glfw:
-            self._waiting.popleft()(self)
+            with wsi.windows_locked():
+                self._waiting.popleft()(self)
 
     def client_size(self) -> tuple[int, int]:
         return self._geometry.client
@@ -128,7 +129,8 @@ class GlfwFrame:
             self._polled_at = now
             destroy_abandoned()
             self._catch_up()
-            glfw.poll_events()
+            with wsi.windows_locked():
+                glfw.poll_events()
             self._mouse.report_return()
             self._mouse.measure_motion()
 
@@ -178,7 +180,7 @@ class GlfwFrame:
 
     @_on_own_thread
     def set_clipboard(self, text: str) -> None:
-        glfw.set_clipboard_string(self._handle, text.encode(errors="replace"))
+        glfw.set_clipboard_string(self._handle, text.encode(errors="replace").decode())
 
     @_on_own_thread
     def set_title(self, title: str) -> None:

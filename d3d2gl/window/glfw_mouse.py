@@ -89,11 +89,13 @@ class Mouse:
 
     def lock(self, locked: bool) -> None:
         self._is_locked = locked
+        if glfw.raw_mouse_motion_supported():  # GLFW has it only under a lock, and not on macOS.
+            glfw.set_input_mode(self._handle, glfw.RAW_MOUSE_MOTION, locked)
         self._settle_mode()
         self.measure_motion()
 
     def move_to(self, x: int, y: int) -> None:
-        # Programs steer a view by putting a hidden cursor back in the middle. Wayland allows that only under a lock.
+        # Mouse-look puts a hidden cursor back in the middle. Wayland allows that only under a lock.
         self._was_moved_unseen = not self._is_visible and glfw.get_platform() == glfw.PLATFORM_WAYLAND
         self._settle_mode()
         self._anchor, (across, down) = (x, y), self._geometry.scale

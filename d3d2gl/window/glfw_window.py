@@ -1,4 +1,4 @@
-"""Starts GLFW, and makes and destroys its windows. The program may be using the same GLFW for windows of its own.
+"""Starts GLFW, and makes and destroys its windows. The application may be using the same GLFW for windows of its own.
 
 We never terminate it, and never change the context that it believes to be current.
 """
@@ -50,7 +50,9 @@ def _advice_on_variant() -> str:
     variant, platform = ("wayland", glfw.PLATFORM_WAYLAND) if prefers_wayland() else ("x11", glfw.PLATFORM_X11)
     if sys.platform != "linux" or glfw.platform_supported(platform):
         return ""
-    return f" (the program imported glfw first, which chose the wrong library; set PYGLFW_LIBRARY_VARIANT={variant})"
+    return (
+        f" (the application imported glfw first, which chose the wrong library; set PYGLFW_LIBRARY_VARIANT={variant})"
+    )
 
 
 def start() -> None:
@@ -68,7 +70,7 @@ def _create(size: tuple[int, int], title: str, hints: dict[int, int], share: Any
             glfw.window_hint(hint, value)
         handle = glfw.create_window(*size, title, None, share)
         error = "" if handle else _last_error()
-        glfw.default_window_hints()  # Hints would stay for the program's own windows.
+        glfw.default_window_hints()  # Hints would stay for the application's own windows.
     if not handle:
         raise failure(D3DERR_NOTAVAILABLE, f"the window could not be created: {error}")
     return handle
@@ -89,10 +91,10 @@ def _create_on_macos(size: tuple[int, int], title: str, hints: dict[int, int], s
     from d3d2gl.wsi import cgl
 
     with cgl.context_kept():
-        handle, programs = _create(size, title, _MACOS_HINTS | hints, share), glfw.get_current_context()
+        handle, before = _create(size, title, _MACOS_HINTS | hints, share), glfw.get_current_context()
         glfw.make_context_current(handle)
         context = cgl.current_context()
-        glfw.make_context_current(programs)
+        glfw.make_context_current(before)
     return handle, context
 
 
@@ -111,7 +113,7 @@ def _open(size: tuple[int, int], title: str, hints: dict[int, int], pixels: Size
 
         share, screen = _macos_share_group()
         handle, context = _create_on_macos(size, title, hints, share)
-        return handle, cgl.Drawable(context, screen, pixels)
+        return handle, cgl.Drawable(context, screen, pixels, functools.partial(glfw.swap_buffers, handle))
     transparent = bool(hints[glfw.TRANSPARENT_FRAMEBUFFER])
     needs_visual = transparent and glfw.get_platform() == glfw.PLATFORM_X11
     handle = (_create_with_glx if needs_visual else _create)(size, title, hints)
@@ -138,7 +140,7 @@ def _drawable(handle: Any, pixels: Size, transparent: bool) -> Drawable:
 
 
 class _Token:
-    """pyGLFW holds it for a window, and drops it when the program terminates GLFW and so destroys that window."""
+    """pyGLFW holds it for a window, and drops it when the application terminates GLFW and so destroys that window."""
 
 
 def _token_for(handle: Any) -> _Token:

@@ -3,11 +3,12 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl import wsi
 from d3d2gl.api.struct_base import WindowHandle
 from d3d2gl.current_context import Drawable, Screen
 
@@ -26,7 +27,9 @@ class HostWindow(WindowHandle, ABC):
     def showing(self) -> Iterator[Drawable | None]:
         """Gives None if the window is virtual, hidden or destroyed."""
         with self._lock:
-            yield self._drawable()
+            drawable = self._drawable()
+            with wsi.windows_locked(drawable) if drawable else nullcontext():
+                yield drawable
 
     @abstractmethod
     def _drawable(self) -> Drawable | None: ...

@@ -1,4 +1,4 @@
-"""Where a window's messages wait for the program. Input becomes here what Windows would make of it."""
+"""Where a window's messages wait for the application. Input becomes here what Windows would make of it."""
 
 import weakref
 from collections import deque
@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 
 #: Windows' defaults: the milliseconds between a double click's presses, and the side of the square that holds both.
 DOUBLE_CLICK_TIME, DOUBLE_CLICK_SIDE = 500, 4
-QUEUE_LIMIT = 10_000  # For programs that never pump
+QUEUE_LIMIT = 10_000  # For applications that never pump
 
 
 class MessageQueue:
-    """Keeps the state of the keys and the mouse up to date as messages arrive, before the program reads them."""
+    """Keeps the state of the keys and the mouse up to date as messages arrive, before the application reads them."""
 
     def __init__(self, desktop: Desktop, window: "Window", double_clicks: bool) -> None:
         self.desktop = desktop

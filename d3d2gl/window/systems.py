@@ -16,7 +16,7 @@ def may_have_display() -> bool:
 def no_display(cause: str) -> D3DError:
     return failure(
         D3DERR_NOTAVAILABLE,
-        f"there is no display to open a window on: {cause}. To go headless, run the program unchanged with "
+        f"there is no display to open a window on: {cause}. To go headless, run the application unchanged with "
         "`python -m d3d2gl run --headless --frames 1 --screenshot frame.png PROGRAM.py`, "
         "or give CreateDevice None for its window",
     )

@@ -1,9 +1,9 @@
-"""The Win32 calls that Direct3D programs make on their window and the screen."""
+"""The Win32 calls that Direct3D applications make on their window and the screen."""
 
 from typing import Any, TypeVar
 
 from d3d2gl.api import arguments
-from d3d2gl.api.aliases import Null, Struct, Text
+from d3d2gl.api.aliases import Hwnd, Null, Struct, Text
 from d3d2gl.api.arguments import integer
 from d3d2gl.api.errors import wrong_type
 from d3d2gl.api.struct_base import window_behind
@@ -35,7 +35,7 @@ __all__ = [
 
 _S = TypeVar("_S", RECT, POINT)
 
-#: ``Window`` takes its client area's size, so the frame's metrics are zero, for programs that add them to it.
+#: ``Window`` takes its client area's size, so the frame's metrics are zero, for applications that add them to it.
 _METRICS = {
     **dict.fromkeys((SM_CXICON, SM_CYICON, SM_CXCURSOR, SM_CYCURSOR), 32),
     **dict.fromkeys((SM_CXDOUBLECLK, SM_CYDOUBLECLK, SM_CXDRAG, SM_CYDRAG), DOUBLE_CLICK_SIDE),
@@ -70,22 +70,22 @@ def _move_point(window: object, value: Any, sign: int) -> POINT:
     return given_back(point, None if isinstance(value, (tuple, list)) else value, "lpPoint")
 
 
-def ClientToScreen(hWnd: Window | int, lpPoint: Struct) -> POINT:
+def ClientToScreen(hWnd: Hwnd, lpPoint: Struct) -> POINT:
     """Converts a ``POINT`` in place, as in C, and returns the result."""
     return _move_point(hWnd, lpPoint, 1)
 
 
-def ScreenToClient(hWnd: Window | int, lpPoint: Struct) -> POINT:
+def ScreenToClient(hWnd: Hwnd, lpPoint: Struct) -> POINT:
     """Converts a ``POINT`` in place, as in C, and returns the result."""
     return _move_point(hWnd, lpPoint, -1)
 
 
-def GetClientRect(hWnd: Window | int, lpRect: Struct | Null = None) -> RECT:
+def GetClientRect(hWnd: Hwnd, lpRect: Struct | Null = None) -> RECT:
     """Returns the rectangle, and fills ``lpRect`` if that is given."""
     return given_back(RECT(0, 0, *_any_window(hWnd).client_size), lpRect, "lpRect")
 
 
-def GetWindowRect(hWnd: Window | int, lpRect: Struct | Null = None) -> RECT:
+def GetWindowRect(hWnd: Hwnd, lpRect: Struct | Null = None) -> RECT:
     """As ``GetClientRect``, but in screen coordinates, with the title bar and the frame."""
     window = _any_window(hWnd)
     (x, y), (width, height), (left, top, right, bottom) = window.origin, window.client_size, window.borders
@@ -111,7 +111,7 @@ def GetSystemMetrics(nIndex: int) -> int:
 
 
 def GetFocus() -> Window | None:
-    """None while another program has the keyboard."""
+    """None while another application has the keyboard."""
     return desktop.current.windows.get(desktop.current.focus_window)
 
 

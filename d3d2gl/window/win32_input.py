@@ -1,4 +1,4 @@
-"""The Win32 calls that Direct3D programs make on the keyboard and the mouse."""
+"""The Win32 calls that Direct3D applications make on the keyboard and the mouse."""
 
 from d3d2gl.api import arguments
 from d3d2gl.api.aliases import Data, Null, Struct
@@ -45,7 +45,7 @@ def GetAsyncKeyState(vKey: int | str) -> int:
 def GetKeyState(nVirtKey: int | str) -> int:
     """As of the message that is being handled, or else of the last ``pump``. Bit 15: down. Bit 0: toggled on."""
     key, keys = _key(nVirtKey, "nVirtKey"), desktop.current.keys_at_message
-    return -0x80 * keys.is_down(key) | (key in keys.toggled)  # Windows sets bit 7 too, and programs test it.
+    return -0x80 * keys.is_down(key) | (key in keys.toggled)  # Windows sets bit 7 too, and applications test it.
 
 
 def GetKeyboardState(lpKeyState: Data | Null = None) -> bytes:
@@ -94,7 +94,7 @@ def _pass_capture(window: Window | None) -> Window | None:
 
 
 def SetCapture(hWnd: Window) -> Window | None:
-    """The window gets the mouse's messages, also from the program's other windows. Returns the one that had them."""
+    """The window gets the mouse's messages, also from the other windows. Returns the one that had them."""
     return _pass_capture(None if arguments.optional(hWnd) is None else own_window(hWnd))
 
 

@@ -169,7 +169,7 @@ class Window(HostWindow):
 
         False once the window is closed, and once for each ``PostQuitMessage``.
         """
-        if self._desktop.is_cursor_locked:  # The program may have dropped its mouse without a Release.
+        if self._desktop.is_cursor_locked:  # The application may have dropped its mouse without a Release.
             self._desktop.update_cursor()
         self._settle_transparency()
         self._frame.poll(at_once=True)

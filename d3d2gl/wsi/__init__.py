@@ -4,8 +4,9 @@ Each module loads its system's libraries when it is imported, so it is imported 
 """
 
 import sys
+from contextlib import AbstractContextManager, nullcontext
 
-from d3d2gl.current_context import NativeContext
+from d3d2gl.current_context import Drawable, NativeContext
 
 
 def headless_context() -> NativeContext:
@@ -17,3 +18,16 @@ def headless_context() -> NativeContext:
     else:
         from d3d2gl.wsi.egl_devices import headless_context
     return headless_context()
+
+
+def windows_locked(only: Drawable | None = None) -> AbstractContextManager[None]:
+    """Keeps presenting apart from GLFW's calls, for every window or for one.
+
+    On macOS, GLFW updates a window's context whenever that moves or changes its size. Apple's driver crashes if another
+    thread is using the context then (GLFW's report 1997).
+    """
+    if sys.platform != "darwin":
+        return nullcontext()
+    from d3d2gl.wsi import cgl
+
+    return cgl.locked(only)

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from d3d2gl.api.errors import invalid_call
@@ -21,7 +21,8 @@ _retain_context = _opengl("CGLRetainContext", "p:p")
 _release_context = _opengl("CGLReleaseContext", "p")
 _set_current = _opengl("CGLSetCurrentContext", "p:i")
 _set_parameter = _opengl("CGLSetParameter", "pip:i")
-_flush_drawable = _opengl("CGLFlushDrawable", "p:i")
+_lock_context = _opengl("CGLLockContext", "p:i")
+_unlock_context = _opengl("CGLUnlockContext", "p:i")
 current_context = _opengl("CGLGetCurrentContext", ":p", keeps_gil=True)
 
 
@@ -98,14 +99,35 @@ def headless_context() -> Context:
 
 
 class Drawable(Context):
-    """The context of a window that GLFW made."""
+    """The context of a window that GLFW made. ``flush`` is GLFW's, which also paces a covered window."""
 
     has_alpha = False
 
-    def __init__(self, handle: int, screen: Screen, size: Callable[[], tuple[int, int]]) -> None:
+    def __init__(
+        self, handle: int, screen: Screen, size: Callable[[], tuple[int, int]], flush: Callable[[], None]
+    ) -> None:
         super().__init__(_retain_context(handle), screen)
-        self.size = size
+        self.size, self._flush = size, flush
+        _windows.append(self)
 
     def swap(self, interval: int) -> None:
         _set_parameter(self._handle, _SWAP_INTERVAL, int_list(min(interval, 1)))
-        _flush_drawable(self._handle)
+        self._flush()
+
+    def destroy(self) -> None:
+        _windows.remove(self)
+        super().destroy()
+
+
+_windows: list[Drawable] = []
+
+
+@contextmanager
+def locked(only: object = None) -> Iterator[None]:
+    """Holds the lock of each window's context, or of one. A thread may take a lock more than once."""
+    with ExitStack() as stack:
+        for handle in [window._handle for window in _windows if only in (None, window)]:
+            stack.callback(_release_context, _retain_context(handle))
+            _lock_context(handle)
+            stack.callback(_unlock_context, handle)
+        yield

@@ -45,7 +45,7 @@ def _keep_hidden_window(result: SimpleQueue[int | None]) -> None:
     result.put(window and _get_dc(window))
     message = ctypes.byref(wintypes.MSG())
     get_message, dispatch = _user("GetMessageW", "ppuu:i"), _user("DispatchMessageW", "p")
-    while get_message(message, None, 0, 0) > 0:  # Other programs wait for answers to what they broadcast.
+    while get_message(message, None, 0, 0) > 0:  # Other applications wait for answers to what they broadcast.
         dispatch(message)
 
 

@@ -1,7 +1,5 @@
 """Programs that present into a toolkit's window."""
 
-import os
-
 from window.screen_kit import *
 
 
@@ -71,36 +69,12 @@ def chains_and_overrides_mix_tk_frames_and_our_own_window():
 
 
 @scenario
-def a_qt_widget():
-    from PySide6.QtCore import Qt
-    from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
-
-    class View(QWidget):
-        def paintEngine(self):
-            return None
-
-    application, window, view = QApplication([]), QWidget(), View()
-    view.setAttribute(Qt.WA_PaintOnScreen)
-    QVBoxLayout(window).addWidget(view)
-    device = create_device(view.winId())
-    window.setGeometry(40, 40, 200, 150)
-    window.show()
-    expect_shown(view.winId(), device, application.processEvents)
-    window.resize(400, 300)
-    expect(lambda: (application.processEvents(), GetClientRect(view.winId()).right > 300)[1], True)
-    expect_shown(view.winId(), device, application.processEvents)
-
-
-@scenario
-def a_pygame_window():
-    os.environ["SDL_VIDEO_WINDOW_POS"] = "40,40"
-    import pygame
-
-    pygame.display.init()
-    pygame.display.set_mode((120, 90))
-    device = create_device(hwnd := pygame.display.get_wm_info()["window"])
-    assert back_buffer_size(device) == (120, 90)
-    expect_shown(hwnd, device, pygame.event.pump)
+def asking_for_the_screen_leaves_a_tk_applications_dpi_awareness_alone():
+    root, _ = tk_frames(1)
+    root.update()
+    mode = Direct3DCreate9(D3D_SDK_VERSION).GetAdapterDisplayMode(0)
+    assert (mode.Width, mode.Height) == (root.winfo_screenwidth(), root.winfo_screenheight())
+    assert sys.platform != "win32" or "glfw" not in sys.modules
 
 
 @scenario
@@ -110,8 +84,7 @@ def a_pygame_window_that_is_closed_and_opened_again():
     devices = []
     for side in (60, 90):
         pygame.display.init()
-        pygame.display.set_mode((side, side))
-        devices.append(create_device(hwnd := pygame.display.get_wm_info()["window"]))
+        devices.append(create_device(hwnd := pygame.display.set_mode((side, side))))
         expect_shown(hwnd, devices[-1], pygame.event.pump)
         pygame.quit()
 

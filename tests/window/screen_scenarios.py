@@ -361,6 +361,15 @@ def a_toolkits_window_with_alpha_is_opaque():
 
 
 @scenario
+def the_clipboard_and_opacity():
+    window = open_window()
+    assert window.clipboard == ""
+    window.clipboard, window.opacity = "é漢", 0.25
+    assert open_window("Other").clipboard == "é漢"
+    assert x.cardinal(window, "_NET_WM_WINDOW_OPACITY") == 0xFFFFFFFF // 4
+
+
+@scenario
 def system_keys_double_clicks_and_activation():
     window = open_window(left=50, double_clicks=True)
     x.xdotool("mousemove", 80, 40, "keydown", "Control_L", "click", "--repeat", 2, "--delay", 20, 1)
@@ -395,7 +404,10 @@ def direct_input_follows_the_mouse_past_the_edges():
         for step in range(1, steps + 1):
             x.xdotool("mousemove_relative", "--", 80, -5)
             expect(read, [80 * step, -5 * step])
-        assert level != DISCL_EXCLUSIVE or window.mouse_position == (199, 0), window.mouse_position
+        if level == DISCL_EXCLUSIVE:
+            assert window.mouse_position == (199, 0), window.mouse_position
+            x.xdotool("mousemove", 10, 10, "mousemove_relative", 1, 1)  # Raw motion has only what a mouse reports.
+            expect(read, [80 * steps + 1, -5 * steps + 1])
         mouse.Unacquire()
 
 

@@ -11,7 +11,7 @@ import pytest
 from drawing import *
 from robustness.drawing_kit import run_program
 
-from d3d2gl import process
+from d3d2gl import process, wsi
 from d3d2gl.current_context import enter, entered, leave
 from d3d2gl.wsi import headless_context, library
 
@@ -51,8 +51,8 @@ def test_headless_takes_the_first_device_that_works_and_a_gpu_before_software(mo
 
 
 @pytest.fixture
-def on_macos(monkeypatch):
-    """Imports a module of ``wsi`` with these functions for its frameworks, called through their declared types."""
+def modelled(monkeypatch):
+    """Imports a module of ``wsi`` with these functions for its libraries, called through their declared types."""
     imported = []
 
     def load(name, **functions):
@@ -75,10 +75,11 @@ def on_macos(monkeypatch):
     yield load
     for name in imported:
         del sys.modules[name]
+        delattr(wsi, name.rpartition(".")[2])
 
 
 @linux_only
-def test_a_device_draws_through_cgl_and_puts_a_neighbour_back(on_macos, monkeypatch):
+def test_a_device_draws_through_cgl_and_puts_a_neighbour_back(modelled, monkeypatch):
     contexts, numbers = {}, itertools.count(1)
     headless_context().destroy()  # The model is built on EGL, which must be loaded before it.
 
@@ -91,7 +92,7 @@ def test_a_device_draws_through_cgl_and_puts_a_neighbour_back(on_macos, monkeypa
         contexts[number].make_current() if number else contexts[1].release()
         return 0
 
-    cgl = on_macos(
+    cgl = modelled(
         "cgl",
         CGLChoosePixelFormat=lambda wanted, result, _: setattr(ctypes.c_void_p.from_address(result), "value", 9) or 0,
         CGLCreateContext=create,
@@ -100,7 +101,7 @@ def test_a_device_draws_through_cgl_and_puts_a_neighbour_back(on_macos, monkeypa
         CGLReleaseContext=lambda number: contexts.pop(number).destroy(),
         address=lambda name: contexts[1].load(name),
         **dict.fromkeys(["CGLReleasePixelFormat", "CGLGetPixelFormat", "CGLRetainContext"], lambda each: each),
-        **dict.fromkeys(["CGLSetParameter", "CGLFlushDrawable"], lambda *arguments: 0),
+        **dict.fromkeys(["CGLSetParameter", "CGLLockContext", "CGLUnlockContext"], lambda *arguments: 0),
     )
     monkeypatch.setattr("d3d2gl.wsi.headless_context", cgl.headless_context)
     with entered(neighbour := cgl.headless_context()):
@@ -112,10 +113,54 @@ def test_a_device_draws_through_cgl_and_puts_a_neighbour_back(on_macos, monkeypa
     neighbour.destroy()
 
 
+@linux_only
+def test_on_macos_presenting_and_glfws_updates_take_the_windows_lock(modelled, monkeypatch, window):
+    log = []
+    unused = "ChoosePixelFormat ReleasePixelFormat GetPixelFormat CreateContext SetCurrentContext GetCurrentContext"
+    cgl = modelled(
+        "cgl",
+        **{f"CGL{name}": lambda *arguments: 0 for name in [*unused.split(), "ReleaseContext", "SetParameter"]},
+        CGLRetainContext=lambda context: context,
+        CGLLockContext=lambda context: log.append(context) or 0,
+        CGLUnlockContext=lambda context: log.append(-context) or 0,
+    )
+    first, second = (cgl.Drawable(number, None, None, lambda: log.append("flush")) for number in (1, 2))
+    monkeypatch.setattr(wsi, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(window._frame, "drawable", second)
+    with window.showing() as drawable:
+        drawable.swap(1)
+    with pytest.raises(KeyboardInterrupt), wsi.windows_locked():
+        raise KeyboardInterrupt
+    first.destroy()
+    with wsi.windows_locked():
+        pass
+    assert log == [2, "flush", -2, 1, 2, -2, -1, 2, -2]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the real libraries may be loaded")
+@pytest.mark.parametrize(("dpi", "told_width"), [(96, 1707), (144, 2560)], ids=["unaware", "aware"])
+def test_windows_gives_its_scale_whatever_the_process_is_told(modelled, dpi, told_width):
+    def enumerate_modes(device, index, address):
+        mode = (ctypes.c_uint32 * 55).from_address(address)
+        assert mode[17] & 0xFFFF == 220  # DEVMODEW's dmSize
+        mode[43], mode[44], mode[46] = (800, 600, 1) if index == 0 else (2560, 1440, 75)
+        return index < 1
+
+    gdi = modelled(
+        "gdi",
+        EnumDisplaySettingsW=enumerate_modes,
+        GetDC=lambda window: 1,
+        ReleaseDC=lambda window, dc: 1,
+        GetDeviceCaps=lambda dc, index: dpi,
+        GetSystemMetrics=lambda index: told_width,
+    )
+    assert gdi.primary_monitor() == ([(2560, 1440, 75), (800, 600, 0)], 1.5)
+
+
 @pytest.mark.skipif(sys.platform == "darwin", reason="the real frameworks may be loaded")
-def test_macos_lists_its_modes_without_glfw(on_macos):
+def test_macos_lists_its_modes_without_glfw(modelled):
     modes, released = {1: (1440, 900, 59.9), 2: (800, 600, 0.0)}, []
-    quartz = on_macos(
+    quartz = modelled(
         "quartz",
         CGMainDisplayID=lambda: 7,
         CGDisplayCopyDisplayMode=lambda display: 1,

@@ -49,3 +49,12 @@ def test_maximising_minimising_and_restoring(window):
         window.pump()
         assert [(each.wParam, each.lParam) for each in window.messages] == [(state, size)]
         assert (IsZoomed(window), IsIconic(window)) == (state == SIZE_MAXIMIZED, state == SIZE_MINIMIZED)
+
+
+@pytest.mark.parametrize(("focus", "field", "is_named"), [(0, None, True), (None, 0, True), (None, None, False)])
+def test_a_handle_of_zero_makes_a_headless_device_and_is_named(monkeypatch, focus, field, is_named):
+    kinds = []
+    monkeypatch.setattr("d3d2gl.observer.tolerate", lambda kind, message: kinds.append(kind))
+    parameters = D3DPRESENT_PARAMETERS(Windowed=True, SwapEffect=D3DSWAPEFFECT_DISCARD, hDeviceWindow=field)
+    device = Direct3DCreate9().CreateDevice(0, D3DDEVTYPE_HAL, focus, D3DCREATE_HARDWARE_VERTEXPROCESSING, parameters)
+    assert device.GetViewport().Width == 640 and kinds == ["zero-handle"] * is_named

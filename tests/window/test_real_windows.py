@@ -2,11 +2,14 @@
 
 import os
 import sys
+import sysconfig
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from PIL import Image
 from system_tools import require_packages, require_tools
+from window.recipe_runner import DEBIANS_PACKAGES
 from window.screens import HERE, Screen, scenarios, wayland_screen, x_screen
 
 DEMOS = Path(__file__).parents[2] / "demos"
@@ -67,6 +70,15 @@ def test_neighbours(screen, name, kind):
 def test_embedding(screen, name):
     require_toolkits(name)
     screen.run(HERE / "embedding_scenarios.py", name)
+
+
+@pytest.mark.parametrize("toolkit", ["Tk", "Qt", "wx", "pygame"])
+def test_the_manuals_recipe_paints_and_follows_resizes(screen, toolkit):
+    require_toolkits(toolkit.lower())
+    debians_wx = Path(DEBIANS_PACKAGES, "wx", "_core" + sysconfig.get_config_var("EXT_SUFFIX"))
+    if toolkit == "wx" and not (find_spec("wx") or debians_wx.exists()):
+        pytest.skip("it needs wxPython, or Debian's python3-wxgtk4.0 for this version of Python")
+    screen.run(HERE / "recipe_runner.py", toolkit)
 
 
 @pytest.mark.parametrize("demo", ["triangle", "tk_viewer"])

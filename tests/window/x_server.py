@@ -45,6 +45,14 @@ def depth(window):
     return _geometry(window)[5]
 
 
+def cardinal(window, name):
+    """A property of one 32-bit number."""
+    unused, data = [ctypes.byref(c_ulong()) for _ in range(4)], ctypes.POINTER(c_ulong)()
+    first_item = c_long(0), c_long(1), False, atom("CARDINAL")
+    xlib.XGetWindowProperty(display, c_ulong(find(window)), atom(name), *first_item, *unused, ctypes.byref(data))
+    return data[0] & 0xFFFFFFFF
+
+
 @contextmanager
 def window_manager():
     with subprocess.Popen(["openbox", "--startup", "echo ready"], stdout=subprocess.PIPE) as manager:

@@ -4,6 +4,7 @@ from typing import Any
 
 from d3d2gl import observer
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Hwnd, Null, Struct
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend import transfers
@@ -35,11 +36,17 @@ class Presentation(DeviceBase):
         return window
 
     def Present(
-        self, pSourceRect: Any = None, pDestRect: Any = None, hDestWindowOverride: Any = None, pDirtyRegion: Any = None
+        self,
+        pSourceRect: Struct | Null = None,
+        pDestRect: Struct | Null = None,
+        hDestWindowOverride: Hwnd | None = None,
+        pDirtyRegion: Struct | Null = None,
     ) -> int:
+        """Trailing ``NULL`` arguments may be left out."""
         return self._swap_chain.Present(pSourceRect, pDestRect, hDestWindowOverride, pDirtyRegion)
 
-    def CreateAdditionalSwapChain(self, pPresentationParameters: Any) -> IDirect3DSwapChain9:
+    def CreateAdditionalSwapChain(self, pPresentationParameters: Struct) -> IDirect3DSwapChain9:
+        """Returns the swap chain."""
         parameters = present_parameters.resolve(pPresentationParameters, self._creation.hFocusWindow)
         if not (parameters.Windowed and self._swap_chain._parameters.Windowed):
             raise invalid_call("additional swap chains need Windowed to be set, for them and for the device")
@@ -49,6 +56,7 @@ class Presentation(DeviceBase):
         return chain
 
     def GetSwapChain(self, iSwapChain: int) -> IDirect3DSwapChain9:
+        """Returns the swap chain."""
         return self._chain(iSwapChain)._referenced()
 
     def GetNumberOfSwapChains(self) -> int:
@@ -58,15 +66,18 @@ class Presentation(DeviceBase):
     def GetBackBuffer(
         self, iSwapChain: int, iBackBuffer: int, Type: int = D3DBACKBUFFER_TYPE_MONO
     ) -> IDirect3DSurface9:
+        """Returns the surface."""
         return self._chain(iSwapChain).GetBackBuffer(iBackBuffer, Type)
 
     def GetFrontBufferData(self, iSwapChain: int, pDestSurface: IDirect3DSurface9) -> int:
         return self._chain(iSwapChain).GetFrontBufferData(pDestSurface)
 
     def GetDisplayMode(self, iSwapChain: int) -> D3DDISPLAYMODE:
+        """Returns the mode."""
         return self._chain(iSwapChain).GetDisplayMode()
 
     def GetRasterStatus(self, iSwapChain: int) -> D3DRASTER_STATUS:
+        """Returns the status."""
         return self._chain(iSwapChain).GetRasterStatus()
 
     def SetDialogBoxMode(self, bEnableDialogs: int) -> int:
@@ -82,6 +93,7 @@ class Presentation(DeviceBase):
             self._swap_chain._gamma_ramp = bytes(arguments.structure(D3DGAMMARAMP, pRamp, "pRamp"))
 
     def GetGammaRamp(self, iSwapChain: int) -> D3DGAMMARAMP:
+        """Returns the ramp."""
         exists = _has_gamma_ramp("GetGammaRamp", iSwapChain)
         return D3DGAMMARAMP.from_buffer_copy(self._swap_chain._gamma_ramp if exists else LINEAR_RAMP)
 
