@@ -66,6 +66,18 @@ TWO_COLOURS = "void main(float2 at : TEXCOORD, out float4 first : COLOR0, out fl
 SECOND_TARGET = "; device.SetRenderTarget(1, device.CreateRenderTarget(64, 64, D3DFMT_A8R8G8B8, 0, 0, False))"
 IN_A_QUERY = "query = device.CreateQuery(D3DQUERYTYPE_OCCLUSION); query.Issue(D3DISSUE_BEGIN)"
 TOO_MANY = "device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 0, 4)  # here"
+INSTANCED = """
+ball, _ = D3DXCreateSphere(device, 1, 8, 8)
+elements = [(0, 0, D3DDECLTYPE_FLOAT3, 0, D3DDECLUSAGE_POSITION, 0), (1, 0, D3DDECLTYPE_D3DCOLOR, 0, 10, 0)]
+device.SetVertexDeclaration(device.CreateVertexDeclaration([*(D3DVERTEXELEMENT9(*e) for e in elements), D3DDECL_END()]))
+device.SetStreamSource(0, ball.GetVertexBuffer(), 0, 24), device.SetIndices(ball.GetIndexBuffer())
+device.SetStreamSource(1, ball.GetVertexBuffer(), 0, 4)
+device.SetStreamSourceFreq(0, {}), device.SetStreamSourceFreq(1, {})
+with frame():
+    device.{}  # here
+"""
+FIVE, EACH = "D3DSTREAMSOURCE_INDEXEDDATA | 5", "D3DSTREAMSOURCE_INSTANCEDATA | 1"
+WHOLE_BALL = "DrawIndexedPrimitive(4, 0, 0, 58, 0, 112)"
 
 # The start of the message, words from its cause, and the program
 MISTAKES = [
@@ -127,7 +139,8 @@ MISTAKES = [
         ONE_DRAW.format(
             'source = "vs_1_1 \\n dcl_position v0 \\n m4x4 oPos, v0, c0"\n'
             "code, _ = D3DXAssembleShader(source, len(source), None, None, 0)\n"
-            "device.SetVertexShader(device.CreateVertexShader(code))",
+            "device.SetVertexShader(device.CreateVertexShader(code))\n"
+            "device.SetVertexShaderConstantF(0, bytes(64), 4)",
             "*wall()",
         ),
     ),
@@ -369,6 +382,10 @@ MISTAKES = [
     ("wide-dword", "every other index is 0", INDEXED.format(2, "u8", "D3DFMT_INDEX32")),
     ("index-size", "D3DFMT_INDEX16", INDEXED.format(2, "u4", "D3DFMT_INDEX16")),
     ("index-size", "D3DFMT_INDEX16", INDEXED.format(2, "u8", "D3DFMT_INDEX16")),
+    ("instancing", "5 instances, but no stream", INSTANCED.format(FIVE, 1, WHOLE_BALL)),
+    ("instancing", "stream 0 lacks", INSTANCED.format(1, EACH, WHOLE_BALL)),
+    ("instancing", "DrawPrimitive draws only one", INSTANCED.format(FIVE, EACH, "DrawPrimitive(1, 0, 58)")),
+    ("instancing", "back to 1", INSTANCED.format(FIVE, EACH, "AddRef(), ball.DrawSubset(0)")),
     ("unset-stream", "COLOR0 is in stream 1", COLOURS_IN_STREAM_1),
     ("missing-input", "there is no vertex shader", ONE_DRAW.format(READS_T1, "*sprite()")),
 ]

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api.names import *
+from d3d2gl.d3dx.shaders.names import D3DXPC_MATRIX_COLUMNS
 from d3d2gl.tools.debug.draws import Draw
 from d3d2gl.tools.debug.probes import clip_positions, on_screen, samples_passing
-from d3d2gl.tools.debug.reports import Mistake
+from d3d2gl.tools.debug.reflection import MATRIX_CLASSES
+from d3d2gl.tools.debug.reports import Mistake, listed
 from d3d2gl.tools.debug.state_values import RENDER, float_text
 
-_CAMERA = "the world, view and projection matrices"
 _CHECK_ALPHA = "check the alpha of the texture, the vertex colours (0xFFRRGGBB is opaque) and the material's Diffuse"
 
 
@@ -102,6 +103,21 @@ def _outside_viewport(draw: Draw, screen: NDArray[Any], fix: str) -> Mistake:
     return Mistake("no-pixels", f"the primitives cover no pixel's centre{discarded}: {where}", fix)
 
 
+def _what_places(draw: Draw) -> str:
+    """An effect and a constant table lay matrices out themselves, so only raw registers may need transposing."""
+    if (shader := draw.reflections.get("vertex")) is None:
+        return "the world, view and projection matrices"
+    matrices = [each for each in shader.constants if each.type.kind in MATRIX_CLASSES]
+    names = listed(each.name for each in matrices) if matrices else "constants"
+    if draw.effect_pass:
+        return f"the effect's {names}"
+    if not shader.constants:
+        return "the vertex shader's constants (for m4x4 and dp4, matrices go in transposed)"
+    if any(each.type.kind == D3DXPC_MATRIX_COLUMNS for each in matrices):
+        return f"the vertex shader's {names} (SetVertexShaderConstantF takes a matrix transposed; SetMatrix does not)"
+    return f"the vertex shader's {names}"
+
+
 @np.errstate(all="ignore")
 def _misplaced(draw: Draw) -> Mistake:
     if draw.layout.pretransformed:
@@ -109,8 +125,7 @@ def _misplaced(draw: Draw) -> Mistake:
         positions = draw.values(draw.layout.by_semantic["position0"], draw.sample).astype(np.float32)
         screen = np.pad(positions, ((0, 0), (0, 3)))[:, :3]
     else:
-        source = "the vertex shader's constants (matrices go in transposed)" if draw.vertex_shader else _CAMERA
-        fix, clip = f"check {source}", clip_positions(draw, draw.sample)
+        fix, clip = f"check {_what_places(draw)}", clip_positions(draw, draw.sample)
         if not clip.any():
             return Mistake("zero-matrix", "every position becomes (0, 0, 0, 0), so a matrix is all zeros", fix)
         if (clip[:, 3] <= 0).all():

@@ -36,6 +36,7 @@ _COLOR_STATES = D3DTSS_COLOROP, D3DTSS_COLORARG0, D3DTSS_COLORARG1, D3DTSS_COLOR
 _ALPHA_STATES = D3DTSS_ALPHAOP, D3DTSS_ALPHAARG0, D3DTSS_ALPHAARG1, D3DTSS_ALPHAARG2
 _ALWAYS_SAMPLING = {D3DTOP_BLENDTEXTUREALPHA, D3DTOP_BLENDTEXTUREALPHAPM, *BUMP_OPERATIONS}
 _MOST_SAMPLED = 3072
+_FREQUENCY_BITS = ~(D3DSTREAMSOURCE_INDEXEDDATA | D3DSTREAMSOURCE_INSTANCEDATA)
 _layouts: weakref.WeakKeyDictionary[Any, Layout] = weakref.WeakKeyDictionary()
 
 
@@ -96,6 +97,42 @@ class Draw:
         return borrowed(self.device.GetIndices()) if self.is_indexed and not self.is_from_memory else None
 
     @functools.cached_property
+    def instances_wanted(self) -> int:
+        """What stream 0's frequency asks for, or 0 if it does not turn instancing on."""
+        frequency: int = self.device.GetStreamSourceFreq(0)
+        return max(frequency & _FREQUENCY_BITS, 1) if frequency & D3DSTREAMSOURCE_INDEXEDDATA else 0
+
+    @functools.cached_property
+    def instance_divisors(self) -> dict[int, int]:
+        """For each of the vertex format's streams that has instance data, how many instances share an element."""
+        frequencies = {number: self.device.GetStreamSourceFreq(number) for number in self.layout.streams}
+        return {
+            number: frequency & _FREQUENCY_BITS or 1 << 32
+            for number, frequency in frequencies.items()
+            if frequency & D3DSTREAMSOURCE_INSTANCEDATA
+        }
+
+    @functools.cached_property
+    def instance_count(self) -> int:
+        """How many are drawn: no more than have data."""
+        if not (self.index_buffer and self.instance_divisors and self.instances_wanted):
+            return 1
+        limits = (self.capacity(number) * divisor for number, divisor in self.instance_divisors.items())
+        return max(min(self.instances_wanted, *limits), 1)
+
+    def extent(self, stream_number: int) -> int:
+        """How many bytes of each of a stream's vertices the format reads."""
+        return max((element.end for element in self.layout.elements if element.stream == stream_number), default=4)
+
+    def capacity(self, stream_number: int) -> int:
+        """How many whole vertices a stream holds."""
+        stream = self.streams.get(stream_number)
+        if not (stream and stream.stride):
+            return 1 << 32
+        with _bytes_of(stream.buffer, self._given.get("vertices")) as data:
+            return max((len(data) - stream.offset - self.extent(stream_number)) // stream.stride + 1, 0)
+
+    @functools.cached_property
     def numbers(self) -> NDArray[np.int64]:
         """The number of each vertex in its stream, in the order of drawing."""
         count, base = shapes.element_count(self.primitive_type, self.primitive_count), self._number("base")
@@ -107,12 +144,13 @@ class Draw:
 
     @functools.cached_property
     def indices(self) -> NDArray[np.unsignedinteger[Any]]:
-        """Those that an indexed draw reads, as stored."""
+        """Those that an indexed draw reads, as stored. A draw that runs past the last has fewer."""
         count = shapes.element_count(self.primitive_type, self.primitive_count)
         buffer, start = self.index_buffer, self._number("start")
         size = shapes.INDEX_SIZES.get(buffer.GetDesc().Format if buffer else self._number("format"))
         with _bytes_of(buffer, self._given.get("indices")) as data:
-            if not size or not 0 <= start <= len(data) // size - count:
+            count = min(count, len(data) // size - start) if size and start >= 0 else 0
+            if not size or count < self.topology:
                 raise invalid_call("the draw reads past its indices")
             return data[start * size : (start + count) * size].view(f"<u{size}").copy()
 
@@ -121,29 +159,30 @@ class Draw:
         """All of ``numbers``, or an even spread of a large draw's."""
         return self.numbers[:: 1 + len(self.numbers) // _MOST_SAMPLED]
 
-    def first_triangles(self, most: int) -> NDArray[np.int64]:
-        """A row of three vertex numbers for each."""
-        order = shapes.plain_shape(self.primitive_type, min(most, self.primitive_count)).list_indices()
-        return self.numbers[order].reshape(-1, 3)
+    def primitives(self, most: int = shapes.MAX_PRIMITIVE_COUNT) -> NDArray[np.int64]:
+        """A row of vertex numbers for each, as a list of such primitives would have them."""
+        count = min(most, shapes.primitives_in(self.primitive_type, len(self.numbers)))
+        return self.numbers[shapes.plain_shape(self.primitive_type, count).list_indices()].reshape(-1, self.topology)
 
     def raw(
-        self, stream_number: int, start: int, end: int, numbers: NDArray[np.int64], stride: int = 0
+        self, stream_number: int, start: int, end: int, numbers: NDArray[np.int64], stride: int = 0, instances: Any = 0
     ) -> NDArray[np.uint8]:
         """A row of these bytes of each vertex, at the stream's own stride by default.
 
-        Instance data is the first instance's.
+        ``instances`` is one number, or one for each vertex.
         """
         stream = self.streams.get(stream_number)
         if stream is None:
             raise invalid_call(f"stream {stream_number} is not set")
         if max(stream.offset, stream.stride) > 0xFFFFFFFF:
             raise invalid_call(f"the offset or the stride of stream {stream_number} is out of range")
-        is_per_instance = self.device.GetStreamSourceFreq(stream_number) & D3DSTREAMSOURCE_INSTANCEDATA
-        starts = stream.offset + numbers * (0 if is_per_instance else stride or stream.stride)
+        if divisor := self.instance_divisors.get(stream_number):
+            numbers = np.zeros_like(numbers) + instances // divisor
+        starts = stream.offset + numbers * (stride or stream.stride)
         with _bytes_of(stream.buffer, self._given.get("vertices")) as data:
             if starts.min() < 0 or starts.max() + end > len(data):
                 raise invalid_call("the draw reads past its vertices")
-            return np.asarray(data[starts[:, None] + np.arange(start, end)])
+            return np.lib.stride_tricks.sliding_window_view(data, end - start)[starts + start]
 
     def values(self, element: Element, numbers: NDArray[np.int64]) -> NDArray[Any]:
         """A row for each vertex, as stored."""

@@ -6,14 +6,14 @@ import weakref
 from collections.abc import Callable
 from typing import Any, Self
 
-from d3d2gl import IDirect3DDevice9
+from d3d2gl import IDirect3DDevice9, IDirect3DSurface9
 from d3d2gl.api import arguments
 from d3d2gl.api.names import *
 from d3d2gl.observer import Call, Observer, add_observer, observers, remove_observer
 from d3d2gl.tools.debug.draws import DRAW_CALLS
 from d3d2gl.tools.debug.lifetimes import Lifetimes
 from d3d2gl.tools.debug.objects import borrowed
-from d3d2gl.tools.debug.places import Place, current_place, current_place_and_caller
+from d3d2gl.tools.debug.places import Place, current_place, current_stack
 from d3d2gl.tools.debug.reports import Mistake, Reports, warn
 from d3d2gl.tools.debug.state_values import SETTERS, check_state
 from d3d2gl.tools.debug.tolerated import tolerated_mistake
@@ -24,6 +24,10 @@ _READS_WRITE_ONLY = Mistake(
     "the buffer is D3DUSAGE_WRITEONLY but is locked D3DLOCK_READONLY; on Windows that fails, or reads garbage",
     "create it without D3DUSAGE_WRITEONLY, or keep a copy of the data",
 )
+
+
+def _is_render_target(resource: Any) -> bool:
+    return isinstance(resource, IDirect3DSurface9) and bool(resource.GetDesc().Usage & D3DUSAGE_RENDERTARGET)
 
 
 class DebugLayer(Observer):
@@ -50,7 +54,7 @@ class DebugLayer(Observer):
 
     def before_call(self, call: Call) -> None:
         if call.name in DRAW_CALLS:
-            self.watch(call.target).before_draw(call, *current_place_and_caller())
+            self.watch(call.target).before_draw(call, current_stack())
 
     def after_call(self, call: Call, result: Any) -> None:
         self.lifetimes.after_call(call, result)
@@ -61,6 +65,8 @@ class DebugLayer(Observer):
             self.watch(call.target).after_device_call(call)
         elif call.name in ("Lock", "Unlock"):
             self._after_locking(call)
+        elif call.name in ("LockRect", "GetDC") and _is_render_target(call.target):
+            self._watch_of_owner(call.target).back_buffer.after_call(call)
         elif call.name == "Issue" and call.target.GetType() == D3DQUERYTYPE_OCCLUSION:
             queries = self._watch_of_owner(call.target).open_queries
             is_open = arguments.dword(call.arguments[0], "dwIssueFlags") == D3DISSUE_BEGIN
@@ -97,6 +103,7 @@ class DebugLayer(Observer):
         watch = self.watch(device)
         watch.frame += 1
         self._reports.end_frame()
+        watch.back_buffer.presenting()
         watch.visibility.end_frame(watch.frame - 1)
 
     def close(self, *, report_leaks: bool = False) -> None:
@@ -107,7 +114,8 @@ class DebugLayer(Observer):
         remove_observer(self)
         self._reports.end_frame()
         for watch in self._watches:
-            watch.visibility.end_program()
+            watch.back_buffer.end_run()
+            watch.visibility.end_run()
         for place, mistake in self.lifetimes.leaks() if report_leaks else ():
             self._reports.report(place, mistake)
 

@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 from d3d2gl import IDirect3DBaseTexture9
 from d3d2gl.api.names import *
 
+#: Which argument each copy or fill writes to
+COPY_DESTINATIONS = {"StretchRect": 2, "ColorFill": 0, "UpdateSurface": 2, "UpdateTexture": 1, "GetRenderTargetData": 1}
+
 
 def borrowed(interface: Any) -> Any:
     """Gives back the reference that a getter added. What is bound lives on by its binding."""

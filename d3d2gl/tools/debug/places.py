@@ -1,23 +1,28 @@
 """Where in the user's program a call comes from."""
 
+import itertools
 import sys
 from collections.abc import Iterator
 from types import FrameType
 from typing import NamedTuple
 
 _NOT_THE_USERS = ("d3d2gl.", "contextlib")
+_LIBRARIES, _DRAWING_IN_2D = ("d3d2gl.d3dx.", "d3d2gl.dxut."), ("d3d2gl.d3dx.drawing2d.", "d3d2gl.dxut.")
+_DEEPEST = 16
 
 
 class Place(NamedTuple):
     file: str
     line: int
     function: str
-    #: The D3DX function that the program called there, or "" if it made the call itself.
+    #: The D3DX or DXUT function that the program called there, or "" if it made the call itself.
     through: str = ""
-    #: A sprite, font or line is drawing, with states and vertices of its own.
+    #: A sprite, font, line or dialog is drawing, with states and vertices of its own.
     is_2d_helper: bool = False
 
 
+#: The application's frames, innermost first. It is never empty.
+Stack = tuple[Place, ...]
 #: A thread whose target is a Direct3D method has no frame of the program's.
 _UNKNOWN = Place("<unknown>", 0, "")
 
@@ -28,7 +33,7 @@ def _public_name(frame: FrameType) -> str:
     return frame.f_code.co_name if owner is None else f"{type(owner).__name__}.{frame.f_code.co_name}"
 
 
-def callers() -> Iterator[Place]:
+def _callers() -> Iterator[Place]:
     """The program's own frames on the stack, innermost first."""
     through, is_2d_helper = "", False
     frame: FrameType | None = sys._getframe(1)
@@ -39,8 +44,8 @@ def callers() -> Iterator[Place]:
         if not module.startswith(_NOT_THE_USERS):
             yield Place(code.co_filename, frame.f_lineno or 0, code.co_name, through, is_2d_helper)
             through, is_2d_helper = "", False
-        elif module.startswith("d3d2gl.d3dx."):
-            is_2d_helper |= module.startswith("d3d2gl.d3dx.drawing2d.")
+        elif module.startswith(_LIBRARIES):
+            is_2d_helper |= module.startswith(_DRAWING_IN_2D)
             through = _public_name(frame) if code.co_name[0].isupper() else through
         frame = frame.f_back
 
@@ -54,9 +59,9 @@ def library_frames() -> Iterator[FrameType]:
 
 
 def current_place() -> Place:
-    return next(callers(), _UNKNOWN)
+    return next(_callers(), _UNKNOWN)
 
 
-def current_place_and_caller() -> tuple[Place, Place | None]:
-    places = callers()
-    return next(places, _UNKNOWN), next(places, None)
+def current_stack() -> Stack:
+    """A line that recurses is there once, so that a scene graph has few stacks."""
+    return tuple(itertools.islice(dict.fromkeys(_callers()), _DEEPEST)) or (_UNKNOWN,)

@@ -25,6 +25,22 @@ def queries_paused(device: Any) -> Iterator[None]:
         device.pause_queries(False)
 
 
+class SampleCount:
+    """An occlusion query that has begun, and that ``cleanup`` releases."""
+
+    def __init__(self, device: Any, cleanup: ExitStack) -> None:
+        self._query = device.CreateQuery(D3DQUERYTYPE_OCCLUSION)
+        cleanup.callback(self._query.Release)
+        self._query.Issue(D3DISSUE_BEGIN)
+
+    def finish(self) -> int:
+        answer = bytearray(4)
+        self._query.Issue(D3DISSUE_END)
+        while self._query.GetData(answer, 4, D3DGETDATA_FLUSH) == S_FALSE:
+            time.sleep(0)  # A software driver needs the processor.
+        return int.from_bytes(answer, "little")
+
+
 class Trial(ExitStack):
     """Makes a draw with some states changed, and puts them back at the end of its ``with`` block.
 
@@ -50,6 +66,10 @@ class Trial(ExitStack):
     def keep_stream(self, number: int) -> None:
         buffer, offset, stride = self.device.GetStreamSource(number)
         self.callback(self.device.SetStreamSource, number, self.own(buffer), offset, stride)
+
+    def set_frequency(self, number: int, setting: int) -> None:
+        self.callback(self.device.SetStreamSourceFreq, number, self.device.GetStreamSourceFreq(number))
+        self.device.SetStreamSourceFreq(number, setting)
 
     def set_states(self, states: dict[int, int]) -> None:
         for state, value in states.items():
@@ -90,13 +110,10 @@ class Trial(ExitStack):
 
     def count_samples(self) -> int:
         """Runs the draw, and returns how many samples passed every test."""
-        query, answer = self.own(self.device.CreateQuery(D3DQUERYTYPE_OCCLUSION)), bytearray(4)
-        query.Issue(D3DISSUE_BEGIN)
-        self.run()
-        query.Issue(D3DISSUE_END)
-        while query.GetData(answer, 4, D3DGETDATA_FLUSH) == S_FALSE:
-            time.sleep(0)  # A software driver needs the processor.
-        return int.from_bytes(answer, "little")
+        with ExitStack() as cleanup:
+            count = SampleCount(self.device, cleanup)
+            self.run()
+            return count.finish()
 
 
 def samples_passing(draw: Draw, states: dict[int, int] | None = None) -> int:
@@ -106,18 +123,18 @@ def samples_passing(draw: Draw, states: dict[int, int] | None = None) -> int:
         return trial.count_samples()
 
 
-def clip_positions(draw: Draw, numbers: NDArray[np.int64]) -> NDArray[np.float32]:
+def clip_positions(draw: Draw, numbers: NDArray[np.int64], instances: Any = 0) -> NDArray[np.float32]:
     """What the vertex stage makes of these vertices, which must not be pretransformed."""
     device, count = draw.device, len(numbers)
     with Trial(draw) as trial:
         trial.callback(device.SetClipStatus, device.GetClipStatus())
-        for number in draw.streams:  # Copies, so that the vertices lie one after another
-            size = max((element.end for element in draw.layout.elements if element.stream == number), default=4)
-            data = draw.raw(number, 0, size, numbers)
+        copies = {each: draw.raw(each, 0, draw.extent(each), numbers, instances=instances) for each in draw.streams}
+        for number, data in copies.items():  # There, the vertices lie one after another.
             source = trial.own(device.CreateVertexBuffer(data.size, 0, 0, D3DPOOL_SYSTEMMEM))
             memcpy(source.Lock(), data)
             source.Unlock()
             trial.keep_stream(number)
+            trial.set_frequency(number, 1)
             device.SetStreamSource(number, source, 0, data.shape[1])
         result = trial.own(device.CreateVertexBuffer(16 * count, 0, D3DFVF_XYZW, D3DPOOL_SYSTEMMEM))
         device.ProcessVertices(0, 0, count, result, None, D3DPV_DONOTCOPYDATA)

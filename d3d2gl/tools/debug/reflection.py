@@ -3,6 +3,7 @@
 import functools
 from collections import defaultdict
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,12 +18,31 @@ from d3d2gl.d3dx.shaders.variables import Variable, read_table
 from d3d2gl.translate import programmable
 
 MATRIX_CLASSES = D3DXPC_MATRIX_ROWS, D3DXPC_MATRIX_COLUMNS
-_GETTER_SUFFIXES = {D3DXRS_BOOL: "B", D3DXRS_INT4: "I", D3DXRS_FLOAT4: "F"}
+_KINDS = {D3DXRS_BOOL: "B", D3DXRS_INT4: "I", D3DXRS_FLOAT4: "F"}
+#: How many registers the second source of each of these stands for
+_MATRIX_ROWS = {D3DSIO_M4x4: 4, D3DSIO_M4x3: 3, D3DSIO_M3x4: 4, D3DSIO_M3x3: 3, D3DSIO_M3x2: 2}
 #: The boolean registers around an instruction, each with the value that lets it run
 Switches = frozenset[tuple[int, bool]]
 
 
-class Reflection(NamedTuple):
+class RegisterRange(NamedTuple):
+    stage: str
+    #: "F", "I" or "B", as in the names of the device's methods
+    kind: str
+    first: int
+    length: int
+
+    def read(self, device: Any) -> NDArray[Any]:
+        """A row for each register."""
+        get = getattr(device, f"Get{self.stage.title()}ShaderConstant{self.kind}")
+        return np.reshape(get(self.first, self.length), (self.length, -1))
+
+    def write(self, device: Any, values: NDArray[Any]) -> None:
+        getattr(device, f"Set{self.stage.title()}ShaderConstant{self.kind}")(self.first, values, self.length)
+
+
+@dataclass(frozen=True)
+class Reflection:
     code: bytes
     #: "vertex" or "pixel"
     stage: str
@@ -34,7 +54,7 @@ class Reflection(NamedTuple):
     sampler_names: dict[int, str]
     #: Those of its constant table, but for the samplers
     constants: tuple[Variable, ...]
-    #: For each float register, the switches of each instruction that reads it
+    #: For each float register that the application must set, the switches of each instruction that reads it
     reads: dict[int, set[Switches]]
 
     def skips(self, device: Any, variable: Variable) -> bool:
@@ -46,10 +66,19 @@ class Reflection(NamedTuple):
         read = getattr(device, f"Get{self.stage.title()}ShaderConstantB")
         return bool(ways) and all(any(read(number, 1).any() != wanted for number, wanted in way) for way in ways)
 
-    def registers(self, device: Any, variable: Variable) -> NDArray[Any]:
-        """What the device holds for a constant, a row for each register."""
-        read = getattr(device, f"Get{self.stage.title()}ShaderConstant{_GETTER_SUFFIXES[variable.register_set]}")
-        return np.reshape(read(variable.first_register, variable.register_count), (variable.register_count, -1))
+    def range_of(self, variable: Variable) -> RegisterRange:
+        kind = _KINDS[variable.register_set]
+        return RegisterRange(self.stage, kind, variable.first_register, variable.register_count)
+
+    @functools.cached_property
+    def ranges(self) -> dict[str, list[RegisterRange]]:
+        """The registers of each constant, by its name. Without a table, each float register stands for itself."""
+        if not self.constants:
+            return {f"c{number}": [RegisterRange(self.stage, "F", number, 1)] for number in sorted(self.reads)}
+        found: dict[str, list[RegisterRange]] = {}
+        for variable in self.constants:
+            found.setdefault(variable.name, []).append(self.range_of(variable))
+        return found
 
 
 def _variables(shader: bytecode.Shader) -> list[Variable]:
@@ -65,9 +94,10 @@ def _float_reads(shader: bytecode.Shader) -> dict[int, set[Switches]]:
     branches: list[tuple[int, bool] | None] = []  # None for one that no boolean constant decides
     for instruction in shader.instructions:
         code, sources = instruction.opcode.code, instruction.sources
-        for source in sources:
+        for index, source in enumerate(sources):
             if source.register.bank is Bank.FLOAT:
-                reads[source.register.number].add(frozenset(filter(None, branches)))
+                for row in range(_MATRIX_ROWS.get(code, 1) if index == 1 else 1):
+                    reads[source.register.number + row].add(frozenset(filter(None, branches)))
         if code in (D3DSIO_IF, D3DSIO_IFC):
             register = sources[0].register
             is_switch = register.bank is Bank.BOOL and register not in defined
@@ -76,7 +106,8 @@ def _float_reads(shader: bytecode.Shader) -> dict[int, set[Switches]]:
             branches[-1] = switch[0], not switch[1]
         elif code == D3DSIO_ENDIF:
             branches.pop()
-    return dict(reads)
+    own = {register.number for register in defined if register.bank is Bank.FLOAT}
+    return {number: ways for number, ways in reads.items() if number not in own}
 
 
 @functools.lru_cache(maxsize=256)

@@ -1,7 +1,7 @@
 """What the debug layer says, and the rule that it says it once."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from d3d2gl.tools.debug.places import Place
@@ -18,6 +18,11 @@ class Mistake(NamedTuple):
 
 class DebugWarning(UserWarning):
     """A likely mistake in a Direct3D program. The message starts with its kind, such as ``no-light``."""
+
+
+def listed(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def warn(place: Place, mistake: Mistake) -> None:

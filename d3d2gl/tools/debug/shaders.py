@@ -1,65 +1,17 @@
-"""The classic mistakes with shaders and effects."""
-
-from collections.abc import Iterable
+"""Shaders whose textures or inputs are missing, or of the wrong kind."""
 
 from d3d2gl.api.names import *
-from d3d2gl.d3dx.effects.activity import ActivePass
 from d3d2gl.state.tables import STAGE_COUNT
 from d3d2gl.tools.debug.draws import Draw
-from d3d2gl.tools.debug.reflection import MATRIX_CLASSES, Reflection
-from d3d2gl.tools.debug.reports import Mistake
-from d3d2gl.tools.debug.sampling import missed_sampler
+from d3d2gl.tools.debug.influence import missed_sampler
+from d3d2gl.tools.debug.reflection import Reflection
+from d3d2gl.tools.debug.reports import Mistake, listed
 
 _SAMPLER_TYPES = {
     D3DSTT_2D: ("sampler2D", D3DRTYPE_TEXTURE),
     D3DSTT_CUBE: ("samplerCUBE", D3DRTYPE_CUBETEXTURE),
     D3DSTT_VOLUME: ("sampler3D", D3DRTYPE_VOLUMETEXTURE),
 }
-
-
-def _listed(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
-
-
-def check_commit(draw: Draw) -> Mistake | None:
-    if not (draw.effect_pass and (names := draw.effect_pass.uncommitted)):
-        return None
-    return Mistake(
-        "uncommitted",
-        f"{_listed(names)} changed after BeginPass, but the device still has the old value{'s' * (len(names) > 1)}",
-        "call CommitChanges between setting a parameter and drawing",
-    )
-
-
-def _is_switched_off(draw: Draw, name: str) -> bool:
-    shaders = draw.reflections.values()
-    skips = [shader.skips(draw.device, each) for shader in shaders for each in shader.constants if each.name == name]
-    return bool(skips) and all(skips)
-
-
-def _unset_parameters(draw: Draw, active: ActivePass) -> list[str]:
-    """These may reach a shader only through a preshader or a state."""
-    matrices = (name for name in active.never_set if active.effect.GetParameterDesc(name).Class in MATRIX_CLASSES)
-    return [name for name in matrices if not _is_switched_off(draw, name)]
-
-
-def check_matrices(draw: Draw) -> Mistake | None:
-    if draw.effect_pass and (names := _unset_parameters(draw, draw.effect_pass)):
-        cause = f"the pass uses {_listed(names)}, which the program has never set, so all is zero there"
-        return Mistake("unset-matrix", cause, f'call SetMatrix("{names[0]}", matrix) on the effect')
-    if draw.effect_pass and draw.effect_pass.uncommitted:
-        return None  # The value is on its way.
-    for shader in draw.reflections.values():
-        matrices = (each for each in shader.constants if each.type.kind in MATRIX_CLASSES)
-        empty = (each for each in matrices if not shader.registers(draw.device, each).any())
-        if zeros := [each.name for each in empty if not shader.skips(draw.device, each)]:
-            return Mistake(
-                "unset-matrix",
-                f"the {shader.stage} shader reads {_listed(zeros)}, which is all zeros, as if it was never set",
-                f'call SetMatrix for "{zeros[0]}" before drawing, and check the matrix that it gets',
-            )
-    return None
 
 
 def _sampler_text(shader: Reflection, number: int) -> str:
@@ -114,8 +66,8 @@ def check_vertex_inputs(draw: Draw) -> Mistake | None:
     if missing := [name.upper() for name in shader.inputs if name not in given] if shader else []:
         return Mistake(
             "missing-input",
-            f"the vertex shader reads {_listed(missing)}, but the vertices have only "
-            f"{_listed(element.semantic.upper() for element in draw.layout.elements)}",
+            f"the vertex shader reads {listed(missing)}, but the vertices have only "
+            f"{listed(element.semantic.upper() for element in draw.layout.elements)}",
             "add it to the declaration or the FVF (CloneMesh does that for a mesh), or change the shader's semantic",
         )
     return None
@@ -134,9 +86,9 @@ def check_pixel_inputs(draw: Draw) -> Mistake | None:
     if not missing:
         return None
     if vertex:
-        cause = f"the vertex shader writes only {_listed(map(str.upper, vertex.outputs))}"
+        cause = f"the vertex shader writes only {listed(map(str.upper, vertex.outputs))}"
         fix = "give the vertex shader's output and the pixel shader's input the same semantic"
     else:
         cause = "there is no vertex shader, and the vertices do not have it"
         fix = "add it to the vertices, or set a vertex shader that writes it"
-    return Mistake("missing-input", f"the pixel shader reads {_listed(missing)}, but {cause}", fix)
+    return Mistake("missing-input", f"the pixel shader reads {listed(missing)}, but {cause}", fix)

@@ -58,7 +58,7 @@ def check_stride(draw: Draw, is_fvf: bool) -> Mistake | None:
     """A declaration may leave parts of a vertex out, while an FVF is meant to describe all of it."""
     for number, (_, _, stride) in draw.streams.items():
         elements = [element for element in draw.layout.elements if element.stream == number]
-        size = max((element.end for element in elements), default=0)
+        size = draw.extent(number) if elements else 0
         is_constant = stride == 0 and all(element.semantic != "position0" for element in elements)
         if (stride < size and not is_constant) or (stride > size and is_fvf and not _skips_data_on_purpose(draw)):
             parts = ", ".join(f"{element.semantic} {element.end - element.offset}" for element in elements)
@@ -204,7 +204,7 @@ def misses_half_pixel(draw: Draw) -> bool | None:
     index = _passed_coordinates(draw).get(0) if draw.topology == TRIANGLES else None
     if index is None or draw.device.GetTextureStageState(0, D3DTSS_TEXTURETRANSFORMFLAGS):
         return None
-    numbers, size = draw.first_triangles(_EXAMINED_TRIANGLES).ravel(), draw.texture(0).GetLevelDesc(0)
+    numbers, size = draw.primitives(_EXAMINED_TRIANGLES).ravel(), draw.texture(0).GetLevelDesc(0)
     positions = _flat_positions(draw, numbers)
     coordinates = None if positions is None else draw.floats(f"texcoord{index}", 2, numbers)
     if positions is None or coordinates is None:

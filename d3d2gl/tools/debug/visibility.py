@@ -2,18 +2,20 @@
 
 Most are not: things lie behind walls, face away, or are out of view. So a line is only reported if nothing that it
 drew has ever shown. If a draw like it has shown, the camera and the tests are sound and it may yet come into view,
-so the verdict waits for the end of the program.
+so the verdict waits for the end of the run.
 """
 
+import weakref
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from d3d2gl.api.names import *
 from d3d2gl.tools.debug.diagnosis import PROGRESS, diagnose
 from d3d2gl.tools.debug.draws import Draw
-from d3d2gl.tools.debug.places import Place
+from d3d2gl.tools.debug.objects import surface_key
+from d3d2gl.tools.debug.places import Place, Stack
 from d3d2gl.tools.debug.probes import samples_passing
 from d3d2gl.tools.debug.reports import Mistake, Reports
 
@@ -29,9 +31,8 @@ _ON_SUCCESS = D3DRS_STENCILPASS, D3DRS_CCW_STENCILPASS
 class _Line(NamedTuple):
     """Draws that are judged together."""
 
-    place: Place
-    #: Programs often draw everything through one function of their own.
-    caller: Place | None
+    #: Applications often draw everything through a few functions of their own.
+    stack: Stack
     traits: frozenset[str]
 
 
@@ -89,24 +90,34 @@ def _is_idiom(draw: Draw, kind: str) -> bool:
 
 
 class _Outline(NamedTuple):
-    """Where a 3D draw's vertices lie, as hashes."""
+    """Where a 3D draw's vertices lie."""
 
-    corners: frozenset[int] = frozenset()
-    buffers: frozenset[int] = frozenset()
+    world: bytes = b""
+    corners: frozenset[bytes] = frozenset()
+    buffers: frozenset[weakref.ref[Any]] = frozenset()
 
     def adjoins(self, other: "_Outline") -> bool:
         """As the sides of a box or the subsets of a mesh do. A copy does not."""
-        return self.corners != other.corners and bool(self.corners & other.corners or self.buffers & other.buffers)
+        if self.world != other.world or self.corners == other.corners:
+            return False
+        return not (self.corners.isdisjoint(other.corners) and self.buffers.isdisjoint(other.buffers))
 
 
 def _outline(draw: Draw) -> _Outline:
     positions = draw.floats("position0", 3, draw.sample) if _space(draw) == "3D" else None
     if positions is None:
         return _Outline()
-    world = draw.matrix(D3DTS_WORLD).tobytes()
     return _Outline(
-        frozenset(hash((world, *position)) for position in positions.tolist()),
-        frozenset(hash((world, id(stream.buffer))) for stream in draw.streams.values() if stream.buffer),
+        draw.matrix(D3DTS_WORLD).tobytes(),
+        frozenset(map(bytes, np.where(positions == 0, np.float32(0), positions))),  # -0 is 0.
+        frozenset(weakref.ref(stream.buffer) for stream in draw.streams.values() if stream.buffer),
+    )
+
+
+def _shared_depth(first: Stack, second: Stack) -> int:
+    """How many of their innermost frames are the same."""
+    return next(
+        (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b), min(len(first), len(second))
     )
 
 
@@ -128,15 +139,15 @@ class Visibility:
         #: Lines that need no more probing, and whether they have shown.
         self._settled: dict[_Line, bool] = {}
         self._outlines: dict[_Line, _Outline] = {}
-        #: The frame and the view matrix of each line's first draw
-        self._shots: dict[_Line, tuple[int, bytes]] = {}
+        #: The frame, the view matrix and the target of each line's first draw
+        self._shots: dict[_Line, tuple[Any, ...]] = {}
         self._last_seen: dict[str, int] = {}
         #: Another warning has said why draws fail the depth test.
         self.is_depth_explained = False
 
-    def drawing(self, draw: Draw, place: Place, caller: Place | None, frame: int, can_probe: bool) -> None:
-        is_stencil_pass = _writes_stencil(draw, _ON_FAILURE)
-        line = _Line(place, caller, frozenset({_ANY_DRAW}) if place.is_2d_helper else _traits(draw))
+    def drawing(self, draw: Draw, stack: Stack, frame: int, can_probe: bool) -> None:
+        place, is_stencil_pass = stack[0], _writes_stencil(draw, _ON_FAILURE)
+        line = _Line(stack, frozenset({_ANY_DRAW}) if place.is_2d_helper else _traits(draw))
         if draw.writes_colour and not is_stencil_pass:
             # What cannot be probed, or is not the program's to get wrong, is taken to show.
             if not can_probe or place.is_2d_helper or self._shows(draw, line, frame):
@@ -151,7 +162,7 @@ class Visibility:
             return self._settled[line]
         if line not in self._outlines:
             self._outlines[line] = _outline(draw)
-            self._shots[line] = frame, draw.matrix(D3DTS_VIEW).tobytes()
+            self._shots[line] = frame, draw.matrix(D3DTS_VIEW).tobytes(), surface_key(draw.bounding_surface)
         if not samples_passing(draw):
             self._note_failure(draw, line, frame)
             return False
@@ -191,12 +202,19 @@ class Visibility:
         return parts
 
     def _place_to_blame(self, line: _Line) -> Place | None:
-        """A function that shows for other callers is sound. At another time or from another camera, so is this call."""
-        shown = (other for other, has_shown in self._settled.items() if has_shown)
-        shots = [self._shots[other] for other in shown if other._replace(caller=line.caller) == line]
-        if not shots:
-            return line.place
-        return line.caller if self._shots[line] in shots else None
+        """A function that shows for other callers is sound, so the blame goes outwards, to where the stacks part.
+
+        That line is sound too if it shows something else, or draws at another time or from another camera.
+        """
+        shown = [other for other, has_shown in self._settled.items() if has_shown]
+        depths = {other: _shared_depth(other.stack, line.stack) for other in shown if other.traits == line.traits}
+        if not (depth := max(depths.values(), default=0)):
+            return line.stack[0]
+        is_comparable = any(self._shots[other] == self._shots[line] for other in depths if depths[other] == depth)
+        outer = line.stack[depth:]
+        if not (is_comparable and outer) or any(other.stack[-len(outer) :] == outer for other in shown):
+            return None
+        return outer[0]
 
     def _convict(self, line: _Line) -> None:
         self._settled[line] = False
@@ -209,7 +227,7 @@ class Visibility:
             if frame - suspect.first_frame + 1 >= PATIENCE and not self._has_alibi(suspect):
                 self._convict(line)
 
-    def end_program(self) -> None:
+    def end_run(self) -> None:
         parts = self._parts_of_visible_objects()
         for line, suspect in list(self._suspects.items()):
             is_far_side = line in parts and suspect.mistake.kind in _OUT_OF_SIGHT

@@ -9,15 +9,17 @@ from d3d2gl.api import arguments
 from d3d2gl.api.names import *
 from d3d2gl.observer import Call
 from d3d2gl.state.tables import ACTIVE_LIGHT_COUNT
-from d3d2gl.tools.debug import depth, lighting, shaders, vertices
+from d3d2gl.tools.debug import depth, lighting, parameters, shaders, vertices
+from d3d2gl.tools.debug.back_buffer import BackBufferUse
 from d3d2gl.tools.debug.draws import BAD_CALL, Draw
-from d3d2gl.tools.debug.places import Place
+from d3d2gl.tools.debug.instancing import check_instancing
+from d3d2gl.tools.debug.places import Place, Stack
 from d3d2gl.tools.debug.reports import Mistake, Reports
 from d3d2gl.tools.debug.visibility import Visibility
 
 # Reading vertices and lights is slow, so a line gets that in its first frames, and then now and again.
 _FIRST_FRAMES, _THEN_EVERY = 3, 16
-MAY_HIDE_A_DRAW = {"stride", "wide-dword", "index-size", "rhw", "unset-matrix", "uncommitted"}
+MAY_HIDE_A_DRAW = {"stride", "wide-dword", "index-size", "rhw", "unset-matrix", "unset-parameter", "uncommitted"}
 _OUTSIDE_SCENE = Mistake(
     "outside-scene",
     "the draw is outside a scene, which Windows may refuse",
@@ -32,14 +34,15 @@ class DeviceWatch:
         self._reports = reports
         self.frame = 0
         self.visibility, self._depth = Visibility(reports), depth.DepthClears(knows_past)
+        self.back_buffer, self._set_constants = BackBufferUse(reports), parameters.SetConstants(knows_past)
         self.open_queries: weakref.WeakSet[Any] = weakref.WeakSet()
         self.open_locks: weakref.WeakKeyDictionary[Any, int] = weakref.WeakKeyDictionary()
         self._declarations: weakref.WeakSet[Any] = weakref.WeakSet()
         self._light_numbers = set() if knows_past else set(range(ACTIVE_LIGHT_COUNT))
         self._is_outside_scene, self.is_recording, self._has_had_light = knows_past, False, False
         self._may_have_light = False
-        self._first_frames: dict[Place, int] = {}
-        self._explained: set[Place] = set()
+        self._first_frames: dict[Stack, int] = {}
+        self._explained: set[Stack] = set()
         self._said_of_depth: set[Mistake] = set()
 
     @property
@@ -57,7 +60,10 @@ class DeviceWatch:
         return lights
 
     def after_device_call(self, call: Call) -> None:
+        self.back_buffer.after_call(call)
         match call.name, call.arguments:
+            case name, _ if name in parameters.CONSTANT_SETTERS:
+                self._set_constants.after_call(call)
             case "BeginScene" | "EndScene", _:
                 self._is_outside_scene = call.name == "EndScene"
             case "BeginStateBlock" | "EndStateBlock", _:
@@ -65,6 +71,7 @@ class DeviceWatch:
             case "Reset", _:
                 self._is_outside_scene, self.is_recording, self._has_had_light = True, False, False
                 self._first_frames.clear()
+                self._set_constants = parameters.SetConstants(knows_past=True)
             case "Clear", (_, _, flags, *_):
                 self._depth.cleared(call.target, arguments.dword(flags, "Flags"), self.frame)
             case "StretchRect", (_, _, target, *_) if target.GetDesc().Usage & D3DUSAGE_DEPTHSTENCIL:
@@ -89,8 +96,9 @@ class DeviceWatch:
         yield self._check_locks(draw) if self.open_locks else None
         if not thoroughly:
             return
-        yield shaders.check_commit(draw)
-        yield shaders.check_matrices(draw)
+        yield (uncommitted := parameters.check_commit(draw))
+        yield (no_matrix := parameters.check_matrices(draw))
+        yield check_instancing(draw)
         yield shaders.check_vertex_inputs(draw)
         is_fvf = draw.declaration not in self._declarations
         too_wide = vertices.check_index_size(draw) or vertices.check_dword_size(draw)
@@ -102,26 +110,29 @@ class DeviceWatch:
             yield vertices.check_streams(draw)
             yield shaders.check_pixel_inputs(draw)
             yield None if self.is_recording else shaders.check_textures(draw)
+            if not (self.is_recording or uncommitted or no_matrix):
+                yield parameters.check_values(draw, self._set_constants)
             yield shaders.check_sampler_types(draw)
             yield vertices.check_coordinates(draw)
             yield lighting.check_lighting(draw, list(self.lights(draw.device).values()))
 
-    def before_draw(self, call: Call, place: Place, caller: Place | None) -> None:
+    def before_draw(self, call: Call, stack: Stack) -> None:
         """Reports the draw's mistakes, but for those that the rest of the program may explain."""
-        mistakes = []
+        place, mistakes = stack[0], []
         with suppress(*BAD_CALL):
+            self.back_buffer.drawing(call.target)
             draw = Draw(call)
             self._note_lights(draw.device)
-            age = self.frame - self._first_frames.setdefault(place, self.frame)
+            age = self.frame - self._first_frames.setdefault(stack, self.frame)
             is_due = age < _FIRST_FRAMES or not age % _THEN_EVERY
             mistakes = self.judge(draw, place, thoroughly=is_due)
             kinds = {mistake.kind for mistake in mistakes}
             self.visibility.is_depth_explained |= depth.NOT_CLEARED in kinds
             if kinds & MAY_HIDE_A_DRAW:
-                self._explained.add(place)
+                self._explained.add(stack)
             elif is_due and draw.writes_colour and not place.is_2d_helper:
                 self._check_half_pixel(draw, place)
-            self.visibility.drawing(draw, place, caller, self.frame, self.can_probe and place not in self._explained)
+            self.visibility.drawing(draw, stack, self.frame, self.can_probe and stack not in self._explained)
         for mistake in mistakes:
             self._report(place, mistake)
 

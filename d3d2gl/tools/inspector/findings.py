@@ -7,7 +7,7 @@ from d3d2gl.api.names import *
 from d3d2gl.tools.debug import vertices
 from d3d2gl.tools.debug.diagnosis import diagnose, diagnose_colour
 from d3d2gl.tools.debug.draws import Draw
-from d3d2gl.tools.debug.places import Place, current_place
+from d3d2gl.tools.debug.places import Place, Stack
 from d3d2gl.tools.debug.reports import Mistake
 from d3d2gl.tools.debug.visibility import is_hopeless
 from d3d2gl.tools.debug.watch import MAY_HIDE_A_DRAW, DeviceWatch
@@ -33,14 +33,14 @@ class Findings:
     def __init__(self) -> None:
         #: Why a draw shows nothing, which is often no mistake
         self.causes: dict[int, Mistake] = {}
-        self._stacks: list[list[Place]] = []
+        self._stacks: list[Stack] = []
         self._certain: defaultdict[int, list[Mistake]] = defaultdict(list)
         #: True of the draw, but a mistake only if the debug layer, which has seen the other draws, says so
         self._possible: defaultdict[int, list[Mistake]] = defaultdict(list)
         self._from_layer: dict[tuple[str, str, int], Finding] = {}
 
-    def add_call(self, stack: list[Place]) -> None:
-        self._stacks.append(stack or [current_place()])
+    def add_call(self, stack: Stack) -> None:
+        self._stacks.append(stack)
 
     def add_warning(self, place: Place, mistake: Mistake) -> None:
         self._from_layer[mistake.kind, *place[:2]] = Finding(place, mistake, [])
@@ -75,12 +75,12 @@ class Findings:
             self.flag(number, Mistake("nan", f"the call leaves NaN in {count} pixel{'s' * (count > 1)}", fix))
 
     def _blamed(self, number: int) -> list[tuple[Place, Mistake]]:
-        """The layer blames a draw's own line, or its caller's if the line shows for others."""
+        """The layer blames a draw's own line, or a caller's if the line shows for others."""
         stack = self._stacks[number]
         confirmed = [
             (place, mistake)
             for mistake in self._possible.get(number, ())
-            for place in stack[:2]
+            for place in stack
             if (mistake.kind, *place[:2]) in self._from_layer
         ]
         return [(stack[0], mistake) for mistake in self._certain.get(number, ())] + confirmed[:1]
@@ -95,6 +95,6 @@ class Findings:
         for number, stack in enumerate(self._stacks):
             for place, mistake in self._blamed(number):
                 found.setdefault((mistake.kind, *place[:2]), Finding(place, mistake, [])).numbers.append(number)
-                for own in stack[:2]:
+                for own in stack:
                     others.pop((mistake.kind, *own[:2]), None)
         return [*found.values(), *others.values()]

@@ -1,6 +1,5 @@
 """The observer that records one frame."""
 
-import itertools
 import os
 import weakref
 from collections.abc import Sequence
@@ -13,8 +12,8 @@ from d3d2gl.observer import Call, Observer
 from d3d2gl.tools.debug import DebugLayer
 from d3d2gl.tools.debug.draws import BAD_CALL, DRAW_CALLS, Draw
 from d3d2gl.tools.debug.objects import SurfaceKey, container, surface_key
-from d3d2gl.tools.debug.places import Place, callers, current_place
-from d3d2gl.tools.debug.probes import queries_paused
+from d3d2gl.tools.debug.places import Place, current_place, current_stack
+from d3d2gl.tools.debug.probes import SampleCount, queries_paused
 from d3d2gl.tools.debug.reports import Mistake
 from d3d2gl.tools.debug.tolerated import tolerated_mistake
 from d3d2gl.tools.inspector.findings import Findings
@@ -37,7 +36,6 @@ from d3d2gl.tools.inspector.writes import (
     written_resource,
 )
 
-_SHOWN_CALLERS = 8
 _RECOLOURS_TEXTURES = {"SetPaletteEntries", "SetCurrentTexturePalette"}
 
 
@@ -48,6 +46,7 @@ class _OpenCall:
     number: int
     writes: Writes
     cleanup: ExitStack = field(default_factory=ExitStack)
+    count: SampleCount | None = None
 
 
 class Recorder(Observer):
@@ -86,8 +85,10 @@ class Recorder(Observer):
             self.events[number]["draw"] = True
             with suppress(*BAD_CALL):
                 self._describe_draw(Draw(call), opened)
-        if self.pixels and "samples" in self.events[number]:  # The draw has proved valid.
+        if "samples" in self.events[number]:  # The draw has proved valid.
             self._examine_pixels(Draw(call), self.events[number])
+            # A trial writes no depth or stencil, so it misses where the draw hides itself. The real one is counted.
+            opened.count = SampleCount(call.target, opened.cleanup)
 
     def after_call(self, call: Call, result: Any) -> None:
         if not self._is_recording:
@@ -104,6 +105,8 @@ class Recorder(Observer):
                 with suppress(*BAD_CALL):  # An iterator of rectangles is used up by now.
                     opened.writes = transfer_writes(call, list(opened.writes))
             with opened.cleanup:
+                if opened.count:
+                    self.events[opened.number]["samples"] = opened.count.finish()
                 self._record_changes(opened)
 
     def call_failed(self, call: Call, error: Exception) -> None:
@@ -121,7 +124,10 @@ class Recorder(Observer):
             self._outline.start_frame()
         elif not self.is_complete:
             output = Output(back_buffer, Plane.COLOUR)
-            self.events[self._add_event("Present", [], [output])]["final"] = self._history(output).whole_picture()
+            number = self._add_event("Present", [], [output])
+            self.events[number]["final"] = self._history(output).whole_picture()
+            if mistake := self.layer.watch(device).back_buffer.mistake:
+                self.findings.flag(number, mistake)
             self.is_complete = True
 
     def tolerated(self, kind: str, message: str) -> None:
@@ -147,14 +153,14 @@ class Recorder(Observer):
         return self._targets[key]
 
     def _add_event(self, name: str, shown_arguments: list[list[str]], outputs: list[Output]) -> int:
-        places = list(itertools.islice(callers(), _SHOWN_CALLERS))
+        places = current_stack()
         self.findings.add_call(places)
         self._outline.add(len(self.events))
         self.events.append(
             {
                 "name": name,
                 "arguments": self._pool.add(shown_arguments),
-                "stack": self._pool.add([self._pool.add(describe_place(place)) for place in places]),
+                "stack": self._pool.add([self._pool.add(describe_place(place)) for place in places if place.line]),
                 "targets": [self._history(output).number for output in outputs],
             }
         )

@@ -105,7 +105,7 @@ class ShaderReader:
         )
 
     def _constant(self, draw: Draw, shader: Reflection, variable: Variable) -> int:
-        registers = shader.registers(draw.device, variable)
+        registers = shader.range_of(variable).read(draw.device)
         if self._constants.get(variable, (None,))[0] != registers.tobytes():
             rows = []
             for name, leaf in _leaves(variable, variable.name):

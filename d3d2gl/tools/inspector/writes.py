@@ -12,15 +12,14 @@ from d3d2gl.observer import Call
 from d3d2gl.state.vendor_codes import RESOLVE_DEPTH
 from d3d2gl.tools.debug.depth import check_fit
 from d3d2gl.tools.debug.draws import DRAW_CALLS, Draw
-from d3d2gl.tools.debug.objects import borrowed, depth_surface, render_targets
+from d3d2gl.tools.debug.objects import COPY_DESTINATIONS, borrowed, depth_surface, render_targets
 from d3d2gl.tools.debug.probes import Trial
 from d3d2gl.tools.inspector.targets import Coverage, Mask, Plane, planes_of
 
-Box = tuple[int, int, int, int]
+#: Left, top, right and bottom
+Edges = tuple[int, int, int, int]
 
 DRAWS_AND_CLEAR = {*DRAW_CALLS, "Clear"}
-#: Which argument each call writes to
-_COPIES = {"StretchRect": 2, "ColorFill": 0, "UpdateSurface": 2, "UpdateTexture": 1, "GetRenderTargetData": 1}
 #: ``LockRect`` only gives the picture that its unlock is compared with.
 _WRITES_TO_ITSELF = {"LockRect", "UnlockRect", "UnlockBox", "AddDirtyRect", "AddDirtyBox"}
 _CLEAR_FLAGS = {Plane.COLOUR: D3DCLEAR_TARGET, Plane.DEPTH: D3DCLEAR_ZBUFFER, Plane.STENCIL: D3DCLEAR_STENCIL}
@@ -44,8 +43,8 @@ Writes = dict[Output, Coverage | None]
 
 def written_resource(call: Call) -> Any:
     """The surface or texture that a copy, an unlock or a depth resolve changes."""
-    if call.name in _COPIES:
-        return call.arguments[_COPIES[call.name]]
+    if call.name in COPY_DESTINATIONS:
+        return call.arguments[COPY_DESTINATIONS[call.name]]
     if call.name == "SetRenderState" and arguments.state_value(call.arguments[1], "Value") == RESOLVE_DEPTH:
         is_resolve = arguments.dword(call.arguments[0], "State") == D3DRS_POINTSIZE
         return borrowed(call.target.GetTexture(0)) if is_resolve else None
@@ -67,7 +66,7 @@ def outputs_of(call: Call) -> list[Output]:
     ]
 
 
-def _box(rect: Any, surface: Any) -> Box:
+def _box(rect: Any, surface: Any) -> Edges:
     if arguments.optional(rect) is None:
         size = surface.GetDesc()
         return 0, 0, size.Width, size.Height
@@ -75,12 +74,12 @@ def _box(rect: Any, surface: Any) -> Box:
     return rect.left, rect.top, rect.right, rect.bottom
 
 
-def _within(*boxes: Box) -> Box:
+def _within(*boxes: Edges) -> Edges:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)
     return max(lefts), max(tops), min(rights), min(bottoms)
 
 
-def _cleared_boxes(device: Any, count: Any, rects: Any) -> list[Box]:
+def _cleared_boxes(device: Any, count: Any, rects: Any) -> list[Edges]:
     port = device.GetViewport()
     area = port.X, port.Y, port.X + port.Width, port.Y + port.Height
     if device.GetRenderState(D3DRS_SCISSORTESTENABLE):
@@ -92,7 +91,7 @@ def _cleared_boxes(device: Any, count: Any, rects: Any) -> list[Box]:
     return [_within(area, (rect.x1, rect.y1, rect.x2, rect.y2)) for rect in given]
 
 
-def _written_boxes(call: Call) -> list[Box]:
+def _written_boxes(call: Call) -> list[Edges]:
     match call.name, call.arguments:
         case "Clear", (count, rects, *_):
             return _cleared_boxes(call.target, count, rects)
@@ -105,7 +104,7 @@ def _written_boxes(call: Call) -> list[Box]:
     return []
 
 
-def _covering(boxes: list[Box], surface: Any) -> Coverage:
+def _covering(boxes: list[Edges], surface: Any) -> Coverage:
     size = surface.GetDesc()
     mask = np.zeros((size.Height, size.Width), bool)
     for left, top, right, bottom in np.maximum(boxes, 0).tolist() if boxes else ():
