@@ -4,7 +4,7 @@ import linecache
 
 from small_programs import execute, program, recording_frame
 
-DOWN, PAGE_DOWN = "\ue015", "\ue00f"
+DOWN, PAGE_DOWN, ENTER = "\ue015", "\ue00f", "\ue007"
 
 
 def record(body, frame=1, pixels=()):
@@ -50,6 +50,16 @@ class Page:
         self.browser.click(f"#tab-{name}")
         return self.browser.evaluate(
             "[...document.querySelectorAll('#panel tr')].map(row => [...row.cells].map(cell => cell.textContent))"
+        )
+
+    def is_in_view(self, selector):
+        """Whether all of it lies in the window, and nothing covers or cuts its top or its bottom."""
+        return self.browser.evaluate(
+            """(node => (box => [box.top + 2, box.bottom - 2].every(
+                y => node.contains(document.elementFromPoint(box.x + box.width / 2, y))
+            ) && box.left >= 0 && box.right <= innerWidth)(node.getBoundingClientRect())
+            )(document.querySelector(arguments[0]))""",
+            selector,
         )
 
     def history(self, x, y):

@@ -87,6 +87,8 @@ def test_clicking_a_pixel_lists_the_calls_that_changed_it(page, browser):
 
 def test_shows_what_a_draw_used(page, browser):
     page.choose(3)
+    page.tab("state")
+    browser.click("#unused summary")
     states = dict(page.tab("state"))
     assert {name: value for name, value in states.items() if not name.startswith("D3DTS_")} == {
         "D3DRS_ZENABLE": "D3DZB_FALSE",
@@ -96,9 +98,9 @@ def test_shows_what_a_draw_used(page, browser):
     }
     assert states["D3DTS_VIEW"].split()[12:] == ["0", "0", "3", "1"]
     assert browser.texts("tr.fresh td:first-child") == ["D3DRS_ALPHABLENDENABLE"]
-    assert page.tab("vertices")[2] == ["1", "31.5, 15.5, 0.5, 1", " 0x00008000", "1, 0"]
+    assert page.tab("vertices")[2] == ["", "1", "31.5, 15.5, 0.5, 1", " 0x00008000", "1, 0"]
     page.choose(8)
-    assert page.tab("vertices")[1][1].startswith("31.4, 31.4, ")  # 32 - 32 * 0.5 / 53 / tan(0.5)
+    assert page.tab("vertices")[1][2].startswith("31.4, 31.4, ")  # 32 - 32 * 0.5 / 53 / tan(0.5)
     page.tab("shaders")
     assert ["void main()" in text for text in browser.texts("#panel pre")] == [True]
     page.choose(7)

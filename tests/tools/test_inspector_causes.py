@@ -29,6 +29,78 @@ def test_of_two_draws_by_one_helper_only_the_wrong_one_is_flagged(show, mistake,
     assert page.texts("#call .note") == []
 
 
+def test_through_two_helpers_rows_show_the_callers_and_the_culled_draw_is_marked(show):
+    page = show("""
+        def inner(**place):
+            draw(*wall(side=0.5, **place))
+
+        def outer(**place):
+            inner(**place)
+
+        with frame():
+            outer(x=-1)
+            outer(x=0, corners=BACKWARDS)
+            outer(x=1)
+        """)
+    sources = [text.split("  ")[1] for text in page.texts(".row .source")[1:4]]
+    assert sources == ["outer(x=-1)", "outer(x=0, corners=BACKWARDS)", "outer(x=1)"] and page.flagged == [3]
+
+
+def test_corners_that_hash_alike_are_not_shared(show):
+    page = show("""
+        def triangle(x, *others):
+            device.SetFVF(D3DFVF_XYZ)
+            draw(D3DPT_TRIANGLELIST, 1, struct.pack("9f", x, 0, 3, *others), 12)
+
+        with frame():
+            triangle(-2, -1.5, 1, 3, -1.5, 0, 3)
+            triangle(-1, -0.5, 0, 3, -0.5, 1, 3)
+        """)
+    assert page.flagged == [3]
+
+
+@pytest.mark.parametrize(
+    ("states", "depths", "samples"),
+    [
+        ("", (0.2, 0.8), 256),
+        ("", (0.8, 0.2), 512),
+        ("state(D3DRS_STENCILENABLE, 1), state(D3DRS_STENCILFUNC, 3), state(D3DRS_STENCILPASS, 7)", (0.8, 0.2), 256),
+    ],
+)
+def test_a_draw_that_hides_itself_counts_as_a_query_does(states, depths, samples, show):
+    page = show(f"""
+        {states}
+        corners = CORNERS[:3] + CORNERS[:0:-1]
+        with frame():
+            draw(D3DPT_TRIANGLELIST, 4, b"".join(sprite(z=z, corners=corners)[2] for z in {depths}), 28)
+        """)
+    assert f" {samples} samples passed" in page.texts("#call")[0]
+
+
+def test_a_blank_back_buffer_marks_present(show):
+    page = show("""
+        device.SetRenderTarget(0, device.CreateRenderTarget(64, 64, D3DFMT_A8R8G8B8, 0, 0, False))
+        with frame():
+            draw(*sprite())
+        """)
+    assert page.flagged == [3] and page.texts("#call .warning strong") == ["back-buffer"]
+    assert page.texts("#all-warnings") == ["⚠ 1 warning"]
+
+
+def test_a_failure_that_is_returned_as_an_hresult_is_listed_once():
+    recording = record("""
+        from d3d2gl.observer import tolerate
+        with frame():
+            for call in lambda: draw(99, 2, *sprite()[2:]), lambda: D3DXCreateBox(device, -1, 1, 1):
+                try:
+                    call()
+                except D3DError as error:
+                    tolerate("failed-call", str(error))
+        """)
+    assert [event["name"] for event in recording["events"] if "error" in event] == ["DrawPrimitiveUP", "D3DXCreateBox"]
+    assert [warning["events"] for warning in recording["warnings"]] == [[1], [2]]
+
+
 def test_a_mistake_of_an_earlier_frame_flags_no_draw(show):
     body = """
         for is_lit in (True, False):
@@ -175,10 +247,10 @@ def test_at_a_pixel_each_draw_gives_its_colour_or_the_test_that_it_fails(show):
     page = show(body, pixels=[(10, 10), (500, 500)])
     page.browser.wait_for("/written by 3/.test(byId('history-title').textContent)")
     assert page.chosen == 6 and page.texts(".step .number") == ["1", "2", "4", "5", "6", "7"]
-    assert [text.split()[-2:] for text in page.texts(".rejected .flag")] == [
-        ["depth", "test."],
-        ["are", "culled."],
-        ["the", "pixel."],
+    assert page.texts(".rejected .flag") == [
+        "fails the depth test",
+        "faces away, and is culled",
+        "is discarded by the pixel shader",
     ]
     for number, colour in {2: "0.2, 0.4, 0.6, 1", 4: "1, 0, 0, 1", 6: "0, 1, 0, 1"}.items():
         page.choose(number)
@@ -208,4 +280,4 @@ def test_a_depth_pass_with_a_stand_in_target(stand_in):
         """
     _, event = record(body, pixels=[(40, 40)])["events"]
     assert [(change["pixels"], change["box"]) for change in event["changes"]] == [(256, [32, 32, 16, 16])]
-    assert "flags" not in event and event["pixels"][0]["output"] == "1, 1, 1, 1"
+    assert "flags" not in event and event["pixels"][0]["fragments"][0]["output"] == "1, 1, 1, 1"

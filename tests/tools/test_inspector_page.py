@@ -15,7 +15,7 @@ SCENE = """
 
 def test_panes_stack_in_a_narrow_window(show, browser):
     page = show(SCENE, size=(640, 800))
-    calls, picture, details = map(browser.box, ("nav", "main", "aside"))
+    calls, picture, details = map(browser.box, ("nav", "main", "#panel"))
     assert calls["bottom"] <= picture["top"] + 1 and picture["bottom"] <= details["top"] + 1
     assert details["right"] <= 640 and browser.evaluate("document.documentElement.scrollWidth") <= 640
     assert page.tab("state")
@@ -41,17 +41,89 @@ def test_page_down_scrolls_shader_text(show, browser, clicked):
     assert page.chosen == 2
 
 
-def test_arrows_step_after_choosing_a_view_or_a_tab(show, browser):
+def test_down_moves_a_focused_dropdown_and_otherwise_the_call(show, browser):
     page = show(SCENE)
     page.choose(2)
-    browser.click("#view [value=changed]")
-    browser.evaluate("byId('view').focus()")
-    browser.press(DOWN)
-    assert page.chosen == 3 and browser.evaluate("byId('view').value") == "changed"
+    for name, value in ("view", "before"), ("zoom", "1"), ("target", "1"):
+        browser.evaluate(f"byId('{name}').focus()")
+        browser.press(DOWN)
+        assert page.chosen == 2 and browser.evaluate(f"byId('{name}').value") == value
     page.tab("vertices")
     browser.press(DOWN)
     browser.press(DOWN)
-    assert page.chosen == 5
+    assert page.chosen == 4
+
+
+def test_a_filter_without_a_match_says_so(show, browser):
+    page = show(SCENE)
+    assert not page.is_in_view("#no-match")
+    browser.type("#filter", "teapot")
+    assert page.is_in_view("#no-match") and page.texts(".row") == []
+
+
+def test_a_link_lifts_a_filter_that_hides_its_call(show, browser):
+    page = show(SCENE)
+    browser.type("#filter", "wall")
+    page.history(32, 32)
+    browser.click(".step:nth-child(2)")
+    assert browser.evaluate("byId('filter').value") == "wall"
+    browser.click(".step")
+    assert page.texts(".row[aria-selected=true] .name") == ["Clear"] and page.is_in_view(".row[aria-selected=true]")
+
+
+def test_reloading_keeps_what_was_chosen(show, browser):
+    page = show(SCENE)
+    browser.type("#filter", "wall(")
+    page.choose(5)
+    page.show_surface("Depth")
+    browser.click("#view [value=before]")
+    page.tab("vertices")
+    page.history(30, 31)
+    browser.wait_for("location.hash.includes('pixel=30')")
+    browser.send("/refresh", {})
+    page.wait()
+    assert page.chosen == 5 and page.texts("#tabs [aria-selected=true]") == ["Vertices"]
+    assert browser.evaluate("['filter', 'view', 'target'].map(id => byId(id).value)") == ["wall(", "before", "1"]
+    assert page.texts("#history-title")[0].startswith("Pixel (30, 31) of Depth")
+
+
+@pytest.mark.parametrize(
+    ("address", "chosen"),
+    [("call=999", 13), ("call=length", 13), ("call=2&tab=constructor&view=x&surface=9&pixel=900,1&filter=<b>", 2)],
+)
+def test_an_address_that_does_not_fit_the_recording(show, browser, tmp_path, address, chosen):
+    page = show(SCENE)
+    browser.send("/url", {"url": "about:blank"})
+    browser.send("/url", {"url": f"{(tmp_path / 'page.html').as_uri()}#{address}"})
+    page.wait()
+    assert page.chosen == chosen and page.texts("b") == []
+
+
+WRONG = """
+    def show_wall():
+        draw(
+            *wall(),
+        )
+
+    with frame():
+        draw(*sprite())
+        state(D3DRS_LIGHTING, True), device.SetTexture(0, new_texture())
+        show_wall()
+        state(D3DRS_LIGHTING, False), device.SetTexture(0, None)
+        for _ in range(9):
+            draw(*sprite())
+    """
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (640, 720)])
+def test_warnings_can_be_read_and_are_scrolled_to(show, browser, size):
+    page = show(WRONG, size=size)
+    assert page.is_in_view("#call .warning") and page.is_in_view("#call .warning + .warning")
+    page.choose(4)
+    browser.click("#all-warnings")
+    assert page.is_in_view("#panel .warning") and page.is_in_view("#panel .warning + .warning")
+    browser.click("#panel .link")
+    assert page.chosen == 3 and page.is_in_view("#call h2")
 
 
 def test_zooming_stays_on_the_marked_pixel(show, browser):
@@ -113,7 +185,7 @@ def test_a_float_target_has_a_range_and_marks_nan(show, browser):
                 device.SetPixelShaderConstantF(0, (red, 0.5, 0, 1), 1)
                 draw(*sprite(16 * n - 0.5))
         """)
-    assert page.chosen == 5 and page.flagged == [5] and "NaN in 256 pixels" in page.texts("#call .warning")[0]
+    assert page.chosen == 5 and page.flagged[0] == 5 and "NaN in 256 pixels" in page.texts("#call .warning")[0]
     assert [page.colour(x, 10) for x in (0, 40, 60)] == [(255, 128, 0), (0, 255, 255), (255, 0, 255)]
     assert page.texts("#legend") == ["256 NaN256 infinite"]
     browser.type("#high", "0")

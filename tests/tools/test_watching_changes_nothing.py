@@ -55,6 +55,13 @@ def test_watching_changes_nothing(caught):
     assert recorder.is_complete
 
 
+def test_examining_a_pixel_leaves_the_scene_open_or_closed():
+    body = "draw(*sprite()), device.BeginScene(), draw(*sprite()), device.EndScene()"
+    with recording_frame(pixels=[(10, 10)]) as recorder:
+        execute(program(body))
+    assert [len(event["pixels"][0]["fragments"]) for event in recorder.events] == [1, 1]
+
+
 def test_the_garbage_collector_still_frees(caught):
     with enable_debug_layer():
         variables = execute(program(EVENTFUL))

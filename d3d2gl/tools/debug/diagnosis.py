@@ -142,14 +142,16 @@ def active_tests(draw: Draw) -> dict[int, int]:
     return {state: lenient for state, (lenient, _) in _TESTS.items() if draw.state(state) != lenient}
 
 
-def failing_test(draw: Draw, tests: dict[int, int]) -> Mistake | None:
+def failing_test(
+    draw: Draw, tests: dict[int, int], passes: Callable[[Draw, dict[int, int]], int] = samples_passing
+) -> Mistake | None:
     """For a draw of which no sample passes: the first of these tests that leaves none, if any is to blame."""
     lifted = dict(tests)
-    if not lifted or not samples_passing(draw, lifted):
+    if not lifted or not passes(draw, lifted):
         return None
     for state in tests:
         del lifted[state]
-        if not lifted or not samples_passing(draw, lifted):
+        if not lifted or not passes(draw, lifted):
             break
     return _TESTS[state][1](draw)
 

@@ -132,6 +132,11 @@ class Draw:
         with _bytes_of(stream.buffer, self._given.get("vertices")) as data:
             return max((len(data) - stream.offset - self.extent(stream_number)) // stream.stride + 1, 0)
 
+    def has_vertices(self, numbers: NDArray[np.int64]) -> NDArray[np.bool_]:
+        """For each number, whether the streams hold that vertex."""
+        counts = (self.capacity(stream) for stream in self.streams if stream not in self.instance_divisors)
+        return (numbers >= 0) & (numbers < min(counts, default=0))
+
     @functools.cached_property
     def numbers(self) -> NDArray[np.int64]:
         """The number of each vertex in its stream, in the order of drawing."""

@@ -13,6 +13,13 @@ from d3d2gl.tools.debug.draws import WRITE_MASKS, Draw
 from d3d2gl.tools.debug.objects import render_targets
 
 _WRITING_NOTHING = dict.fromkeys((*WRITE_MASKS, D3DRS_ZWRITEENABLE, D3DRS_STENCILWRITEMASK), 0)
+#: Whatever the draw's colour is, the result is black.
+BLACKENING = {
+    D3DRS_ALPHABLENDENABLE: TRUE,
+    D3DRS_BLENDOP: D3DBLENDOP_ADD,
+    D3DRS_SRCBLEND: D3DBLEND_ZERO,
+    D3DRS_DESTBLEND: D3DBLEND_ZERO,
+}
 
 
 @contextmanager

@@ -17,20 +17,15 @@ const groupsOf = [];
   }
 })(recording.outline, []);
 
-// A function that makes its calls from one line, for several callers, is a helper: its caller says more about a call.
-const callersOf = new Map(), linesIn = new Map();
-const functionOf = place => `${place.function} ${place.file}`;
+// Of a call's lines, the one that the fewest other stacks share says most about it. A helper's line is in many.
+const stacksWith = new Map();
 for (const stack of new Set(events.map(event => event.stack))) {
-  pool[stack].forEach((line, depth, lines) => {
-    callersOf.set(line, (callersOf.get(line) ?? new Set()).add(lines[depth + 1]));
-    linesIn.set(functionOf(pool[line]), (linesIn.get(functionOf(pool[line])) ?? new Set()).add(line));
-  });
+  for (const line of pool[stack]) stacksWith.set(line, (stacksWith.get(line) ?? 0) + 1);
 }
 
 function tellingPlace(event) {
-  const isHelper = line => callersOf.get(line).size > (linesIn.get(functionOf(pool[line])).size > 1 ? 2 : 1);
-  const stack = pool[event.stack];
-  return pool[stack.find(line => !isHelper(line)) ?? stack.at(-1)];
+  const stack = pool[event.stack], fewest = Math.min(...stack.map(line => stacksWith.get(line)));
+  return pool[stack.find(line => stacksWith.get(line) === fewest)];
 }
 
 function sourceText(event) {
@@ -106,10 +101,15 @@ function listRows() {
   })(recording.outline, 0);
   listed = rows.map(row => row.node).filter(node => typeof node === "number");
   byId("rows").style.height = `${top}px`;
+  byId("no-match").hidden = !isFiltered || listed.length > 0;
   showRows();
 }
 
 function revealCall(index) {
+  if (!matches(index)) {
+    byId("filter").value = "";
+    applyFilter();
+  }
   if (groupsOf[index].some(group => group.isFolded)) {
     for (const group of groupsOf[index]) group.isFolded = false;
     listRows();
@@ -130,15 +130,22 @@ function searchedText(index) {
   ].join(" ").toLowerCase();
 }
 
-function filterRows() {
+// Returns the call's index, if the filter is a call's number.
+function applyFilter() {
   const text = byId("filter").value.trim().toLowerCase(), number = Number(text.match(/^#?(\d+)\.?$/)?.[1]);
   const isNumber = number >= 1 && number <= events.length, words = text.split(/\s+/);
-  const found = events.map((_, index) => isNumber ? index === number - 1 : words.every(word => searchedText(index).includes(word)));
+  const found = events.map((_, index) => isNumber ? index === number - 1 : !text || words.every(word => searchedText(index).includes(word)));
   matches = index => found[index];
   byId("calls").scrollTop = 0;
   listRows();
-  if (isNumber) select(number - 1);
-  else if (!text) revealCall(chosen);
+  return isNumber ? number - 1 : null;
+}
+
+function filterRows() {
+  const index = applyFilter();
+  if (index !== null) select(index);
+  else if (!byId("filter").value.trim()) revealCall(chosen);
+  saveAddress();
 }
 
 // Moves through the listed calls, also from a call that the filter or a fold hides.

@@ -7,7 +7,7 @@ from importlib import resources
 from string import Template
 from typing import Any
 
-_SCRIPTS = "pictures.js", "text.js", "details.js", "shaders.js", "calls.js", "stage.js", "viewer.js"
+_SCRIPTS = "pictures text details states shaders pixel geometry vertices calls stage address viewer".split()
 
 
 def _asset(name: str) -> str:
@@ -17,7 +17,7 @@ def _asset(name: str) -> str:
 def render_page(program: str, recording: dict[str, Any]) -> str:
     """The user's text is only ever data: the viewer shows it as text, and the page's policy runs no other script."""
     data = json.dumps(recording | {"program": program}, separators=(",", ":"))
-    script = "\n".join(map(_asset, _SCRIPTS))
+    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     return Template(_asset("page.html")).substitute(
         style=_asset("page.css"),
         data=data.replace("<", r"\u003c"),  # Nothing else can end the element, or open a comment in it.

@@ -1,129 +1,91 @@
-"""What one draw does at one pixel, for ``inspect --pixel``."""
+"""What one draw does at one pixel, for ``inspect --pixel``.
+
+The primitives that cover the pixel are drawn again one by one, against a copy of the depth and stencil, so each meets
+the tests as it did. With multisampling, that is done for each sample.
+"""
 
 import functools
 import itertools
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from d3d2gl import surface_to_array
 from d3d2gl.api.names import *
-from d3d2gl.hlsl import Trace, Watch, origin_of
-from d3d2gl.source.files import SourceError
+from d3d2gl.d3dx import D3DXAssembleShader
 from d3d2gl.tools.debug.depth import check_fit
 from d3d2gl.tools.debug.diagnosis import active_tests, failing_test
 from d3d2gl.tools.debug.draws import Draw
-from d3d2gl.tools.debug.probes import Trial, samples_passing
+from d3d2gl.tools.debug.probes import Trial
+from d3d2gl.tools.inspector.pixel_probe import PixelProbe
+from d3d2gl.tools.inspector.primitives import Primitive, Primitives
 from d3d2gl.tools.inspector.shaders import ShaderReader
-from d3d2gl.tools.inspector.states import vector_text
-from d3d2gl.tools.inspector.targets import Plane, read_plane
+from d3d2gl.tools.inspector.tracing import follow
 
-#: The values as the shader leaves them
-_UNALTERED = dict.fromkeys((D3DRS_ALPHABLENDENABLE, D3DRS_FOGENABLE, D3DRS_SRGBWRITEENABLE, D3DRS_STENCILENABLE), FALSE)
+#: By how far the fragment gets
 _REJECTIONS = {
-    "clipped": "A clip plane cuts the draw away here.",
-    "culled": "The triangles here face away, and are culled.",
-    "alpha-test": "The pixel fails the alpha test.",
-    "stencil-test": "The pixel fails the stencil test.",
-    "depth-test": "The pixel fails the depth test.",
+    "scissored": "lies outside the scissor rectangle",
+    "clipped": "is cut away by a clip plane",
+    "culled": "faces away, and is culled",
+    "discarded": "is discarded by the pixel shader",
+    "alpha-test": "fails the alpha test",
+    "stencil-test": "fails the stencil test",
+    "depth-test": "fails the depth test",
 }
-MOST_VALUES = 2000
-#: How many runs are read back at once
-_STRIP_LENGTH = 32
+MOST_FRAGMENTS, _MOST_FOLLOWED = 256, 8
 
 
+@dataclass
 class _Fragment:
-    """Of the draw's fragments at a pixel, the one that the depth test leaves, drawn to a float target of our own."""
+    primitive: Primitive
+    obstacle: str | None
+    #: The samples at which it passes every test, and those of them at which no later one does
+    passed: set[int] = field(default_factory=set)
+    kept: set[int] = field(default_factory=set)
 
-    def __init__(self, draw: Draw, trial: Trial, x: int, y: int) -> None:
-        self._draw, self._trial, self._rect = draw, trial, (x, y, x + 1, y + 1)
-        device, size = draw.device, draw.bounding_surface.GetDesc()
-        self._target, self._strip = (
-            trial.own(device.CreateRenderTarget(width, height, D3DFMT_A32B32G32R32F, 0, 0, False))
-            for width, height in ((size.Width, size.Height), (_STRIP_LENGTH, 1))
-        )
-        self._tests_depth = draw.tests_depth and not check_fit(draw)
-        self._depth = float(read_plane(draw.depth_surface, Plane.DEPTH)[y, x, 0]) if self._tests_depth else 1.0
-        trial.set_depth_surface(
-            trial.own(device.CreateDepthStencilSurface(size.Width, size.Height, D3DFMT_D24S8, 0, 0, False))
-        )
-        trial.set_target(self._target)
+    @property
+    def progress(self) -> int:
+        return list(_REJECTIONS).index(self.obstacle) if self.obstacle else len(_REJECTIONS)
 
-    def choose(self, writes_depth: bool) -> None:
-        """From here on, each run of the draw leaves that fragment's output in the pixel, whatever the shader."""
-        trial, draw = self._trial, self._draw
-        trial.set_states(_UNALTERED)
-        if not self._tests_depth:
-            trial.set_states({D3DRS_ZENABLE: FALSE})
-            return
-        trial.device.Clear(0, None, D3DCLEAR_ZBUFFER, 0, self._depth, 0)
-        trial.set_states({D3DRS_ZWRITEENABLE: writes_depth})
-        if not trial.count_samples():  # Every fragment is hidden, so take the nearest.
-            is_reversed = draw.state(D3DRS_ZFUNC) in (D3DCMP_GREATER, D3DCMP_GREATEREQUAL)
-            trial.device.Clear(0, None, D3DCLEAR_ZBUFFER, 0, float(not is_reversed), 0)
-            trial.set_states(
-                {D3DRS_ZFUNC: D3DCMP_GREATEREQUAL if is_reversed else D3DCMP_LESSEQUAL, D3DRS_ZWRITEENABLE: TRUE}
-            )
-            trial.run()
-        if draw.state(D3DRS_ZWRITEENABLE):
-            trial.set_states({D3DRS_ZFUNC: D3DCMP_EQUAL, D3DRS_ZWRITEENABLE: FALSE})
-
-    def admit_any_output(self) -> None:
-        """For another shader, whose alpha means nothing and which a driver may give a slightly different depth."""
-        self._trial.set_states({D3DRS_ALPHATESTENABLE: FALSE})
-        if not self._trial.count_samples():
-            self._trial.set_states({D3DRS_ZENABLE: FALSE})
-
-    def run(self, slot: int) -> None:
-        self._trial.run()
-        self._trial.device.StretchRect(self._target, self._rect, self._strip, (slot, 0, slot + 1, 1), D3DTEXF_NONE)
-
-    def outputs(self) -> NDArray[np.float32]:
-        """A row for each slot."""
-        return np.asarray(surface_to_array(self._strip, floats=True)[0])
+    def described(self) -> dict[str, Any]:
+        fate = {"rejection": _REJECTIONS.get(self.obstacle or ""), "passed": len(self.passed), "kept": len(self.kept)}
+        return self.primitive._asdict() | fate
 
 
-@functools.lru_cache(maxsize=64)
-def _traced(code: bytes) -> Trace | str:
-    """Or why there is none."""
-    if (origin := origin_of(code)) is None:
-        return "This shader was not compiled from HLSL in this run, so it has no statements to show."
+def _depth_copy(draw: Draw, trial: Trial, multisampling: int) -> Any:
+    if not (draw.depth_surface and (draw.state(D3DRS_ZENABLE) or draw.state(D3DRS_STENCILENABLE))) or check_fit(draw):
+        return None
+    device, size, is_in_scene = draw.device, draw.depth_surface.GetDesc(), False
+    copy = trial.own(device.CreateDepthStencilSurface(size.Width, size.Height, size.Format, multisampling, 0, False))
+    with suppress(D3DError):  # Depth cannot be copied within a scene.
+        device.EndScene()
+        is_in_scene = True
     try:
-        return origin.traced()
-    except SourceError as error:
-        return f"This shader is too large to follow: {error.cause}."
+        device.StretchRect(draw.depth_surface, None, copy, None, D3DTEXF_NONE)
+    finally:
+        if is_in_scene:
+            device.BeginScene()
+    return copy
 
 
-def _value_text(type_name: str, numbers: list[float]) -> str:
-    shown = numbers[: int(type_name[-1]) if type_name[-1].isdecimal() else 1]
-    return ", ".join(str(bool(each)).lower() for each in shown) if type_name.startswith("bool") else vector_text(shown)
+def _tests(draw: Draw) -> dict[int, int]:
+    """The scissor is ours, and keeps the trials to the pixel."""
+    return {state: value for state, value in active_tests(draw).items() if state != D3DRS_SCISSORTESTENABLE}
 
 
-def _values(trace: Trace, fragment: _Fragment, device: Any) -> Iterator[tuple[Watch, list[float]]]:
-    """In the order in which the shader computes them."""
-    for first in itertools.count(0, _STRIP_LENGTH // 2):
-        for slot in range(_STRIP_LENGTH):
-            device.SetPixelShaderConstantF(trace.selector, (first + slot // 2, slot % 2, 0, 0), 1)
-            fragment.run(slot)
-        for numbers, (index, *_) in fragment.outputs().reshape(-1, 2, 4).tolist():
-            if not 0 <= index < len(trace.watches):
-                return
-            yield trace.watches[round(index)], numbers
+@functools.cache
+def _opaque_shader() -> bytes:
+    """It discards nothing, and leaves every sample even with alpha to coverage."""
+    source = "ps_2_0 \n def c0, 1, 1, 1, 1 \n mov oC0, c0"
+    return bytes(D3DXAssembleShader(source, len(source), None, None, 0)[0].GetBufferPointer())
 
 
-def _statements(draw: Draw, trial: Trial, fragment: _Fragment, reader: ShaderReader) -> dict[str, Any]:
-    device, code = draw.device, draw.reflections["pixel"].code
-    if isinstance(trace := _traced(code), str):
-        return {"note": trace}
-    trial.callback(device.SetPixelShaderConstantF, trace.selector, device.GetPixelShaderConstantF(trace.selector, 1), 1)
-    trial.set_pixel_shader(trial.own(device.CreatePixelShader(trace.code)))
-    fragment.admit_any_output()
-    values = list(itertools.islice(_values(trace, fragment, device), MOST_VALUES + 1))
-    steps = [watch._asdict() | {"value": _value_text(watch.type, numbers)} for watch, numbers in values[:MOST_VALUES]]
-    note = f"These are only the first {MOST_VALUES} values." if len(values) > MOST_VALUES else None
-    return {"steps": steps, "files": reader.files(code), "note": note}
+@contextmanager
+def _covering_only(draw: Draw, untested: dict[int, int]) -> Iterator[None]:
+    with Trial(draw) as trial:
+        trial.set_states(untested)
+        trial.set_pixel_shader(trial.own(draw.device.CreatePixelShader(_opaque_shader())))
+        yield
 
 
 def _is_in_scissor(draw: Draw, x: int, y: int) -> bool:
@@ -131,15 +93,65 @@ def _is_in_scissor(draw: Draw, x: int, y: int) -> bool:
     return not draw.state(D3DRS_SCISSORTESTENABLE) or (rect.left <= x < rect.right and rect.top <= y < rect.bottom)
 
 
-def _covers_unshaded(draw: Draw, tests: dict[int, int]) -> bool:
+def _replay(
+    primitives: Primitives, covering: list[Primitive], probe: PixelProbe, writing: dict[int, int]
+) -> list[_Fragment]:
+    """``writing`` has the application's states for writing depth and stencil."""
+    fragments: list[_Fragment] = []
+    for primitive in covering:
+        part, fragment = primitives.alone(primitive), _Fragment(primitive, None)
+        if not probe.is_written(part, {}):
+            mistake = failing_test(part, _tests(part), probe.is_written)
+            fragment.obstacle = mistake.kind if mistake else "discarded"
+        for mask in probe.masks:
+            if probe.is_written(part, writing | {D3DRS_MULTISAMPLEMASK: mask}):
+                fragment.passed.add(mask)
+        fragment.kept |= fragment.passed
+        for earlier in fragments:
+            earlier.kept -= fragment.passed
+        fragments.append(fragment)
+    return fragments
+
+
+def _worth_following(draw: Draw, fragments: list[_Fragment]) -> list[_Fragment]:
+    """Those that the pixel's colour comes from, or else those that get furthest."""
+    blends, furthest = draw.state(D3DRS_ALPHABLENDENABLE), max(each.progress for each in fragments)
+    shown = [each for each in fragments if each.kept or (blends and each.passed)]
+    return (shown or [each for each in fragments if each.progress == furthest])[-_MOST_FOLLOWED:]
+
+
+def _examine(draw: Draw, x: int, y: int, reader: ShaderReader) -> dict[str, Any] | None:
+    writing = {state: draw.state(state) for state in (D3DRS_ZWRITEENABLE, D3DRS_STENCILWRITEMASK)}
+    is_in_scissor, untested = _is_in_scissor(draw, x, y), _tests(draw) | {D3DRS_ALPHATESTENABLE: FALSE}
     with Trial(draw) as trial:
-        trial.set_pixel_shader(None)
-        return bool(samples_passing(draw, tests))
-
-
-def _rejection(draw: Draw, tests: dict[int, int]) -> str | None:
-    mistake = None if samples_passing(draw) else failing_test(draw, tests)
-    return _REJECTIONS[mistake.kind] if mistake else None
+        trial.set_scissor((x, y, x + 1, y + 1))
+        primitives = Primitives(draw, trial)
+        with _covering_only(draw, untested):
+            near = list(itertools.islice(primitives.passing(), MOST_FRAGMENTS + 1))
+        if not near:
+            return None
+        probe = PixelProbe(draw, trial, x, y)
+        trial.set_depth_surface(_depth_copy(draw, trial, probe.multisampling))
+        trial.set_target(probe.surface)
+        with _covering_only(draw, untested):
+            covering = [each for each in near[:MOST_FRAGMENTS] if probe.is_written(primitives.alone(each), {})]
+        if not covering:
+            return None
+        if is_in_scissor:
+            fragments = _replay(primitives, covering, probe, writing)
+        else:
+            fragments = [_Fragment(primitive, "scissored") for primitive in covering]
+        trial.set_depth_surface(None)
+        trial.set_states(untested)
+        wanted = [each.primitive for each in _worth_following(draw, fragments)]
+        followed = {primitive: follow(primitives.alone(primitive), probe, reader) for primitive in wanted}
+    is_cut_short = len(near) > MOST_FRAGMENTS
+    return {
+        "samples": probe.samples,
+        "rejection": _REJECTIONS.get(max(fragments, key=lambda each: each.progress).obstacle or ""),
+        "note": f"Only the first {MOST_FRAGMENTS} primitives at the pixel were examined." * is_cut_short,
+        "fragments": [each.described() | followed.get(each.primitive, {}) for each in fragments],
+    }
 
 
 def examine_pixel(draw: Draw, x: int, y: int, reader: ShaderReader) -> dict[str, Any] | None:
@@ -147,23 +159,8 @@ def examine_pixel(draw: Draw, x: int, y: int, reader: ShaderReader) -> dict[str,
     size = draw.bounding_surface.GetDesc()
     if x >= size.Width or y >= size.Height:
         return None
-    is_in_scissor, writes_depth = _is_in_scissor(draw, x, y), bool(draw.state(D3DRS_ZWRITEENABLE))
-    tests = {state: value for state, value in active_tests(draw).items() if state != D3DRS_SCISSORTESTENABLE}
-    with Trial(draw) as trial:
-        trial.set_scissor((x, y, x + 1, y + 1))
-        is_discarded = not samples_passing(draw, tests)
-        if is_discarded and not (draw.pixel_shader and _covers_unshaded(draw, tests)):
-            return None
-        rejection = "The pixel shader discards the pixel." if is_discarded else _rejection(draw, tests)
-        found = {"x": x, "y": y, "rejection": rejection if is_in_scissor else "The pixel is outside the scissor."}
-        fragment = _Fragment(draw, trial, x, y)
-        if is_discarded:
-            trial.set_pixel_shader(None)
-        for state in tests.keys() & {D3DRS_CLIPPLANEENABLE, D3DRS_CULLMODE, D3DRS_ALPHAFUNC}:
-            if not samples_passing(draw, tests | {state: draw.state(state)}):
-                trial.set_states({state: tests[state]})
-        fragment.choose(writes_depth)
-        if not is_discarded:
-            fragment.run(0)
-            found["output"] = vector_text(fragment.outputs()[0].tolist())
-        return found | (_statements(draw, trial, fragment, reader) if draw.pixel_shader else {})
+    try:
+        found = _examine(draw, x, y, reader)
+    except D3DError as error:
+        found = {"note": f"The draw could not be examined at this pixel: {error}", "fragments": []}
+    return found and {"x": x, "y": y} | found

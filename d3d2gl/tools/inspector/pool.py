@@ -16,17 +16,22 @@ class Pool:
     def __init__(self) -> None:
         self.items: list[Any] = []
         #: Roughly what they take in the page
-        self.picture_bytes = self.text_bytes = 0
+        self.picture_bytes = self.array_bytes = 0
         self._numbers: dict[bytes, int] = {}
 
     def add(self, item: Any) -> int:
         """Anything that JSON can hold."""
-        text = json.dumps(item).encode()
-        digest = hashlib.sha256(text).digest()
+        digest = hashlib.sha256(json.dumps(item).encode()).digest()
         if digest not in self._numbers:
-            self.text_bytes += len(text)
             self._store(digest, item)
         return self._numbers[digest]
+
+    def add_array(self, values: NDArray[Any]) -> int:
+        """Its bytes, in base 64."""
+        known, text = len(self.items), base64.b64encode(values.tobytes()).decode()
+        number = self.add(text)
+        self.array_bytes += len(text) * (number == known)
+        return number
 
     def add_picture(self, pixels: NDArray[np.uint8]) -> int:
         """Rows of grey or RGB, with or without alpha, which become a data URL."""

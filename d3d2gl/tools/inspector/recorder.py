@@ -17,13 +17,15 @@ from d3d2gl.tools.debug.probes import SampleCount, queries_paused
 from d3d2gl.tools.debug.reports import Mistake
 from d3d2gl.tools.debug.tolerated import tolerated_mistake
 from d3d2gl.tools.inspector.findings import Findings
-from d3d2gl.tools.inspector.inputs import TextureReader, vertex_table
 from d3d2gl.tools.inspector.outline import Outline
 from d3d2gl.tools.inspector.pixel import examine_pixel
 from d3d2gl.tools.inspector.pool import Pool
+from d3d2gl.tools.inspector.relevance import unused_rows
 from d3d2gl.tools.inspector.shaders import ShaderReader
 from d3d2gl.tools.inspector.states import StateReader
 from d3d2gl.tools.inspector.targets import Plane, TargetHistory
+from d3d2gl.tools.inspector.textures import TextureReader
+from d3d2gl.tools.inspector.vertices import blend_of, describe_vertices
 from d3d2gl.tools.inspector.wording import Names, describe_place
 from d3d2gl.tools.inspector.writes import (
     DRAWS_AND_CLEAR,
@@ -66,6 +68,8 @@ class Recorder(Observer):
         self._states: weakref.WeakKeyDictionary[Any, StateReader] = weakref.WeakKeyDictionary()
         self._targets: dict[tuple[SurfaceKey, Plane], TargetHistory] = {}
         self._open_calls: dict[int, _OpenCall] = {}
+        #: The last call is listed as failed. Under ``--win32``, the report of its ``HRESULT`` follows.
+        self._has_just_failed = False
 
     @property
     def _is_recording(self) -> bool:
@@ -74,7 +78,7 @@ class Recorder(Observer):
     def before_call(self, call: Call) -> None:
         if not self._is_recording:
             return
-        outputs = []
+        outputs, self._has_just_failed = [], False
         with suppress(*BAD_CALL):
             outputs = [output for output in outputs_of(call) if self._history(output)]
         if call.name not in DRAWS_AND_CLEAR and (not outputs or call.name == "LockRect"):
@@ -86,7 +90,6 @@ class Recorder(Observer):
             with suppress(*BAD_CALL):
                 self._describe_draw(Draw(call), opened)
         if "samples" in self.events[number]:  # The draw has proved valid.
-            self._examine_pixels(Draw(call), self.events[number])
             # A trial writes no depth or stencil, so it misses where the draw hides itself. The real one is counted.
             opened.count = SampleCount(call.target, opened.cleanup)
 
@@ -112,11 +115,12 @@ class Recorder(Observer):
     def call_failed(self, call: Call, error: Exception) -> None:
         if opened := self._open_calls.pop(id(call), None):
             opened.cleanup.close()
-            self.findings.forget(opened.number)
-            self.events[opened.number]["error"] = f"{type(error).__name__}: {error}"
+            self.findings.forget(number := opened.number)
         elif self._is_recording and not current_place().through:  # D3DX catches or rewords its own.
             number = self._add_event(call.name, self._names.of_arguments(call), [])
-            self.events[number]["error"] = f"{type(error).__name__}: {error}"
+        else:
+            return
+        self.events[number]["error"], self._has_just_failed = f"{type(error).__name__}: {error}", True
 
     def presenting(self, device: Any, back_buffer: Any) -> None:
         if self._frames_to_skip:
@@ -131,8 +135,13 @@ class Recorder(Observer):
             self.is_complete = True
 
     def tolerated(self, kind: str, message: str) -> None:
-        if self._open_calls and (mistake := tolerated_mistake(kind, message)):
+        if not (self._is_recording and (mistake := tolerated_mistake(kind, message))):
+            return
+        if kind == "failed-call" and not self._has_just_failed:  # It is D3DX's, or never reached the device.
+            self.events[self._add_event(message.partition(":")[0], [], [])]["error"] = message
+        if kind == "failed-call" or self._open_calls:
             self.findings.flag(len(self.events) - 1, mistake)
+        self._has_just_failed = False
 
     def event_began(self, colour: int, name: str) -> None:
         if not self.is_complete:
@@ -178,20 +187,19 @@ class Recorder(Observer):
         if draw.reflections:
             event["constants"] = self._shaders.constants(draw)
         self.findings.judge(opened.number, draw, watch)
+        if watch.is_recording:  # A trial's states would go into the application's block.
+            return
         with queries_paused(draw.device):
-            with suppress(*BAD_CALL):  # It may run past its vertices, and still draw.
-                event["vertices"] = vertex_table(draw, self._pool, not watch.is_recording)
-            if watch.is_recording:  # A trial's states would go into the program's block.
-                return
             footprint = Footprint(draw, opened.cleanup)
             opened.writes = draw_writes(draw, list(opened.writes), footprint)
             event["samples"] = footprint.samples
-            self.findings.explain(opened.number, draw, watch, footprint.samples)
-
-    def _examine_pixels(self, draw: Draw, event: dict[str, Any]) -> None:
-        with queries_paused(draw.device):
             if examined := [found for x, y in self.pixels if (found := examine_pixel(draw, x, y, self._shaders))]:
                 event["pixels"] = examined
+            with suppress(*BAD_CALL):  # It may run past its data, and still draw.
+                blend, rows = blend_of(draw), self._states[draw.device].row_names(event["states"])
+                event["unused"] = self._pool.add(unused_rows(draw, blend, rows))
+                event["vertices"] = describe_vertices(draw, blend, self._pool, bool(examined))
+            self.findings.explain(opened.number, draw, watch, footprint.samples)
 
     def _record_changes(self, opened: _OpenCall) -> None:
         changes = self.events[opened.number]["changes"] = []

@@ -120,11 +120,13 @@ async function paint() {
   position(byId("box"), change?.box);
   position(byId("marker"), markedPixel() && [pixel.x, pixel.y, 1, 1]);
   byId("readout").textContent = exact ? "" : "Approximate colours";
+  showOutline();
+  saveAddress();
   canvas.dataset.call = chosen + 1;
 }
 
 function valueText({ floats }, channels) {
-  if (floats || channels.length === 1) return channels.map(floatText).join(", ");
+  if (floats || channels.length === 1) return channels.map(value => floatText(value)).join(", ");
   const [red, green, blue, alpha] = channels;
   return `0x${[alpha, red, green, blue].map(value => value.toString(16).padStart(2, "0")).join("").toUpperCase()}`;
 }
@@ -149,7 +151,7 @@ function writeRow([{ index, target: number, rough }, channels, isSame]) {
 // The draws that --pixel found to cover a pixel and not to write it
 function rejectedRows(number, x, y) {
   return events.flatMap((event, index) => {
-    const found = event.targets.includes(number) && event.pixels?.find(each => each.x === x && each.y === y);
+    const found = event.targets.includes(number) && examinedAt(event, { x, y });
     return found?.rejection ? [historyRow(index, "step rejected", element("span", "flag", found.rejection))] : [];
   });
 }
@@ -170,6 +172,13 @@ async function showHistory(x, y) {
   const hint = "For the draws that fail a test here, and the shaders' values, inspect again with ";
   if (!isExamined) byId("history-rows").append(element("p", "faint", hint, element("code", "", `--pixel ${x},${y}`)));
   byId("history-title").textContent = `${name} was written by ${counted(found.length, "call")}`;
+}
+
+function markPixel(x, y) {
+  showHistory(x, y);
+  showDetails();
+  showOutline();
+  saveAddress();
 }
 
 function pixelAt({ clientX, clientY }) {

@@ -18,6 +18,7 @@ from d3d2gl.tools.inspector.pool import Pool
 
 Row = tuple[str, str, str]
 _IDENTITY = np.eye(4, dtype="f4").tobytes()
+_TRANSFORMS = sorted({*names_in(D3DTS), *range(D3DTS_WORLD, D3DTS_WORLD + 256)})
 _RENDER_DEFAULTS, _SAMPLER_DEFAULTS = tables.defaults(tables.RENDER_STATES), tables.defaults(tables.SAMPLER_STATES)
 _STAGE_DEFAULTS = [tables.stage_defaults(stage) for stage in range(tables.STAGE_COUNT)]
 _VERTEX_SAMPLERS = {number: f"vertex {index}" for index, number in enumerate(tables.VERTEX_SAMPLERS)}
@@ -25,6 +26,12 @@ _VERTEX_SAMPLERS = {number: f"vertex {index}" for index, number in enumerate(tab
 
 def sampler_name(number: int) -> str:
     return _VERTEX_SAMPLERS.get(number, str(number))
+
+
+def transform_name(number: int) -> str:
+    if number < D3DTS_WORLD:
+        return names_in(D3DTS)[number]
+    return "D3DTS_WORLD" if number == D3DTS_WORLD else f"D3DTS_WORLDMATRIX({number - D3DTS_WORLD})"
 
 
 def vector_text(values: Any) -> str:
@@ -81,7 +88,7 @@ class StateReader:
     def __init__(self, watch: DeviceWatch, pool: Pool) -> None:
         self._watch, self._pool = watch, pool
         self._known: dict[str, int] = {}
-        self._transform_numbers = list(tables.TRANSFORMS)
+        self._transform_numbers = list(_TRANSFORMS)
         self._sections: dict[str, Callable[[Any], Iterator[Row]]] = {
             "Render states": self._render_states,
             "Texture stages": self._stages,
@@ -97,7 +104,7 @@ class StateReader:
     def after_call(self, call: Call) -> None:
         if call.name in ("Apply", "Reset"):
             self._known.clear()
-            self._transform_numbers = list(tables.TRANSFORMS)
+            self._transform_numbers = list(_TRANSFORMS)
         elif call.name in ("SetTransform", "MultiplyTransform"):
             number = arguments.integer(call.arguments[0], "State")
             self._transform_numbers = sorted({*self._transform_numbers, number})
@@ -114,6 +121,10 @@ class StateReader:
         sections = [self._known[title] for title in self._sections if self._known[title] >= 0]
         return {"states": sections, "defaults": self._known["Defaults"]}
 
+    def row_names(self, sections: list[int]) -> dict[str, list[str]]:
+        """By the title of each of these sections."""
+        return {title: [name for name, *_ in rows] for title, rows in map(self._pool.items.__getitem__, sections)}
+
     def _render_states(self, device: Any) -> Iterator[Row]:
         return _differing(RENDER, _render_defaults(device), device.GetRenderState)
 
@@ -129,9 +140,8 @@ class StateReader:
         matrices = {number: bytes(device.GetTransform(number)) for number in self._transform_numbers}
         self._transform_numbers = [number for number, matrix in matrices.items() if matrix != _IDENTITY]
         for number in self._transform_numbers:
-            name = "D3DTS_WORLD" if number == D3DTS_WORLD else f"D3DTS_WORLDMATRIX({number - D3DTS_WORLD})"
             text = matrix_text(np.frombuffer(matrices[number], "f4").reshape(4, 4).tolist())
-            yield names_in(D3DTS)[number] if number < D3DTS_WORLD else name, text, ""
+            yield transform_name(number), text, ""
 
     def _lights(self, device: Any) -> Iterator[Row]:
         for number, light in self._watch.lights(device).items():

@@ -16,18 +16,28 @@ function filled(node, children) {
 }
 
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-const sentence = text => `${text[0].toUpperCase()}${text.slice(1)}.`;
+const capitalised = text => text.charAt(0).toUpperCase() + text.slice(1);
 const faint = text => element("p", "faint", text);
 const link = (text, onclick) => element("button", { className: "link", onclick }, text);
 const placesOf = event => pool[event.stack].map(number => pool[number]);
 const placeText = place => place ? `${place.short}:${place.line}` : "";
 const flagsOf = event => (event.flags ?? []).map(number => pool[number]);
 const effectText = ([file, technique, pass]) => `Effect ${file === "memory" ? "from memory" : file}, technique ${technique}, pass ${pass}`;
-const floatText = value => String(Number(value.toPrecision(7)));
+const floatText = (value, digits = 7) => String(Number(value.toPrecision(digits)));
+const unfolded = new Map(); // So that a choice holds from draw to draw
 
 function swatch([red, green, blue]) {
   const node = element("span", "swatch");
   node.style.background = `rgb(${red} ${green} ${blue})`;
+  return node;
+}
+
+// Its content is made when it is first opened. Whether it is open is remembered under the key, unless that is null.
+function foldable(title, isOpen, content, key = title) {
+  const node = element("details", { open: unfolded.get(key) ?? isOpen }, element("summary", { onclick: () => key && unfolded.set(key, !node.open) }, title));
+  const fill = () => node.open && node.children.length === 1 && filled(node, content());
+  node.ontoggle = fill;
+  fill();
   return node;
 }
 

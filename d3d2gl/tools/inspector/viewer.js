@@ -17,6 +17,7 @@ const TABS = {
 function showDetails() {
   const event = events[chosen], offered = Object.keys(TABS).filter(name => TABS[name][1] in event);
   const current = offered.includes(tab) ? tab : "Call", focused = document.activeElement.id;
+  document.body.dataset.tab = tab;
   byId("call").replaceChildren(...callSummary(chosen));
   byId("tabs").replaceChildren(...offered.map(name => {
     const button = element("button", { id: `tab-${name.toLowerCase()}`, onclick: () => showTab(name) }, name);
@@ -30,10 +31,10 @@ function showDetails() {
 
 function showTab(name) {
   tab = name;
-  document.body.classList.toggle("reading-code", name === "Shaders" || name === "Pixel");
   showDetails();
   byId("panel").scrollTop = 0;
-  fit();
+  for (const id of ["panel", "tabs"]) byId(id).scrollIntoView({ block: "nearest" });
+  saveAddress();
 }
 
 // The history follows, if this surface has the marked pixel or an examined one.
@@ -53,15 +54,22 @@ function select(index, wantedTarget = target) {
   for (const row of byId("history-rows").children) row.classList.toggle("chosen", Number(row.dataset.index) === index);
   revealCall(index);
   showDetails();
+  byId("details").scrollTop = 0;
   return paint();
 }
 
-// The keys step through the calls, but for where the user is reading or typing.
+// For a link, which may lie far from the call's details in a narrow window
+function goTo(index, wantedTarget) {
+  select(index, wantedTarget);
+  byId("call").scrollIntoView({ block: "nearest" });
+}
+
+// The keys step through the calls, but for where the user is reading, typing or choosing.
 function onKey(event) {
   const count = { ArrowUp: -1, ArrowDown: 1, PageUp: -20, PageDown: 20, Home: -Infinity, End: Infinity }[event.key];
   const isArrow = Math.abs(count) === 1, from = event.target;
   if (event.key === "Enter" && from === byId("filter") && listed.length) select(listed[0]);
-  if (!count || event.altKey || event.ctrlKey || event.metaKey || from.closest("#panel, #call, #range")) return;
+  if (!count || event.altKey || event.ctrlKey || event.metaKey || from.closest("#panel, #call, #range, select")) return;
   if (from === byId("filter") && !Number.isFinite(count)) return;
   event.preventDefault();
   if (isArrow || !from.closest("#tabs")) return step(count);
@@ -78,7 +86,7 @@ function showHeader() {
   };
   document.title = byId("title").textContent = `${recording.program}, frame ${recording.frame}`;
   byId("summary").textContent = `${counted(draws, "draw")}, ${counted(targets.filter(each => each.plane === "colour").length, "render target")}`
-    + (recording.complete ? "" : ". The program ended before it presented this frame");
+    + (recording.complete ? "" : ". The application ended before it presented this frame");
   Object.assign(byId("all-warnings"), { hidden: !warnings, textContent: `⚠ ${counted(warnings, "warning")}`, onclick: () => showTab("Warnings") });
   Object.assign(byId("all-unseen"), { hidden: !unseen, textContent: `${counted(unseen, "draw")} ${unseen > 1 ? "show" : "shows"} nothing`, onclick: listUnseen });
 }
@@ -87,7 +95,7 @@ function showHeader() {
 function firstChoice() {
   const lastAtPixel = test => events.findLastIndex(event => event.pixels?.some(test));
   const choices = [
-    lastAtPixel(each => each.steps && !each.rejection), lastAtPixel(each => !each.rejection), lastAtPixel(() => true),
+    lastAtPixel(each => each.fragments.some(one => one.steps) && !each.rejection), lastAtPixel(each => !each.rejection), lastAtPixel(() => true),
     events.findIndex(event => event.flags || (event.error && event.targets.length)),
     events.findLastIndex(event => event.draw), events.length - 1,
   ];
@@ -109,22 +117,21 @@ function start() {
   byId("fit-range").onclick = () => setRange("fit");
   byId("target").onchange = event => {
     chooseTarget(Number(event.target.value));
+    showDetails();
     paint();
   };
-  canvas.onclick = event => targets.length && showHistory(...pixelAt(event));
+  canvas.onclick = event => targets.length && markPixel(...pixelAt(event));
   canvas.onmousemove = showReadout;
   document.onkeydown = onKey;
-  window.onresize = () => {
-    showRows();
-    fit();
-  };
+  window.onresize = showRows;
+  window.onhashchange = followAddress;
+  new ResizeObserver(fit).observe(byId("stage"), { box: "border-box" });
   listRows();
-  select(firstChoice());
-  const [examined] = events[chosen].pixels ?? [];
-  if (examined) {
-    showTab("Pixel");
-    showHistory(examined.x, examined.y);
-  }
+  if (followAddress()) return;
+  const first = firstChoice(), [examined] = events[first].pixels ?? [];
+  if (examined) tab = "Pixel";
+  select(first);
+  if (examined) markPixel(examined.x, examined.y);
 }
 
 start();

@@ -13,7 +13,7 @@ from d3d2gl.state.vendor_codes import RESOLVE_DEPTH
 from d3d2gl.tools.debug.depth import check_fit
 from d3d2gl.tools.debug.draws import DRAW_CALLS, Draw
 from d3d2gl.tools.debug.objects import COPY_DESTINATIONS, borrowed, depth_surface, render_targets
-from d3d2gl.tools.debug.probes import Trial
+from d3d2gl.tools.debug.probes import BLACKENING, Trial
 from d3d2gl.tools.inspector.targets import Coverage, Mask, Plane, planes_of
 
 #: Left, top, right and bottom
@@ -23,13 +23,6 @@ DRAWS_AND_CLEAR = {*DRAW_CALLS, "Clear"}
 #: ``LockRect`` only gives the picture that its unlock is compared with.
 _WRITES_TO_ITSELF = {"LockRect", "UnlockRect", "UnlockBox", "AddDirtyRect", "AddDirtyBox"}
 _CLEAR_FLAGS = {Plane.COLOUR: D3DCLEAR_TARGET, Plane.DEPTH: D3DCLEAR_ZBUFFER, Plane.STENCIL: D3DCLEAR_STENCIL}
-#: Whatever the draw's colour is, the result is black.
-_BLACKENING = {
-    D3DRS_ALPHABLENDENABLE: TRUE,
-    D3DRS_BLENDOP: D3DBLENDOP_ADD,
-    D3DRS_SRCBLEND: D3DBLEND_ZERO,
-    D3DRS_DESTBLEND: D3DBLEND_ZERO,
-}
 
 
 class Output(NamedTuple):
@@ -132,7 +125,7 @@ class Footprint:
         draw.device.ColorFill(self._surface, None, 0xFFFFFFFF)
         with Trial(draw) as trial:
             trial.set_target(self._surface)
-            trial.set_states(_BLACKENING)
+            trial.set_states(BLACKENING)
             self.samples = trial.count_samples()
 
     def _new_surface(self, sampling: int, quality: int) -> Any:

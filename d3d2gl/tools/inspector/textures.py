@@ -1,4 +1,4 @@
-"""What a draw reads: its vertices and its textures."""
+"""The textures that a draw has, as it saw them."""
 
 import weakref
 from collections.abc import Callable
@@ -12,47 +12,11 @@ from d3d2gl.api.names import *
 from d3d2gl.state.tables import PIXEL_SAMPLERS, VERTEX_SAMPLERS
 from d3d2gl.tools.debug.draws import Draw
 from d3d2gl.tools.debug.objects import borrowed
-from d3d2gl.tools.debug.probes import clip_positions, on_screen
-from d3d2gl.tools.debug.state_values import names_in
 from d3d2gl.tools.inspector.pool import Pool
-from d3d2gl.tools.inspector.states import sampler_name, vector_text
+from d3d2gl.tools.inspector.states import sampler_name
 from d3d2gl.tools.pictures import shrunk
-from d3d2gl.translate.layout import Element
 
-#: A draw shows its first vertices, and fewer once the page holds much text.
-_SHOWN_VERTICES, _FEWER_VERTICES, _TEXT_BUDGET = 96, 6, 2 << 20
 _THUMBNAIL_SIDE = 256
-_PACKED_TYPES = D3DDECLTYPE_D3DCOLOR, D3DDECLTYPE_UDEC3, D3DDECLTYPE_DEC3N
-
-
-def _column(draw: Draw, element: Element, numbers: NDArray[np.int64]) -> list[str]:
-    if element.stream not in draw.streams:
-        return ["not set"] * len(numbers)
-    rows = draw.values(element, numbers).tolist()
-    return [f"0x{row[0]:08X}" if element.type in _PACKED_TYPES else vector_text(row) for row in rows]
-
-
-def _screen_column(draw: Draw, numbers: NDArray[np.int64]) -> list[str]:
-    clip = clip_positions(draw, numbers)
-    points = zip(on_screen(draw, clip).tolist(), clip[:, 3].tolist(), strict=True)
-    return ["behind the camera" if w <= 0 else f"{x:.1f}, {y:.1f}, {z:.4f}" for (x, y, z), w in points]
-
-
-def _format_text(draw: Draw) -> str:
-    fvf = draw.device.GetFVF()
-    streams = (f"stream {number}: stride {each.stride}, offset {each.offset}" for number, each in draw.streams.items())
-    return "; ".join([f"FVF 0x{fvf:X}" if fvf else "Declaration", *streams])
-
-
-def vertex_table(draw: Draw, pool: Pool, can_probe: bool) -> dict[str, Any]:
-    """Its columns are pooled one by one: a mesh that is drawn again differs only in where it lands."""
-    numbers = draw.numbers[: _SHOWN_VERTICES if pool.text_bytes < _TEXT_BUDGET else _FEWER_VERTICES]
-    columns = [("vertex", "", list(map(str, numbers)))]
-    if can_probe and not draw.layout.pretransformed:
-        columns.append(("on screen", "x, y, depth", _screen_column(draw, numbers)))
-    for element in draw.layout.elements:
-        columns.append((element.semantic, names_in(D3DDECLTYPE)[element.type], _column(draw, element, numbers)))
-    return {"format": pool.add(_format_text(draw)), "total": len(draw.numbers), "columns": list(map(pool.add, columns))}
 
 
 def _thumbnail(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
