@@ -2,8 +2,9 @@
 
 import pytest
 from inspector_page import record
+from small_programs import execute, program, recording_frame
 
-from d3d2gl import D3DMULTISAMPLE_NONMASKABLE
+from d3d2gl import D3DMULTISAMPLE_NONMASKABLE, surface_to_array
 from d3d2gl.tools.inspector import pixel
 
 #: Each square is two triangles, and its shader shows its red.
@@ -18,6 +19,19 @@ SQUARES = """
         draw(D3DPT_TRIANGLELIST, 2 * len(each), data, 28)
     with frame():
         {draws}
+    """
+SCATTERED = """
+    import random
+    parameters.MultiSampleType, parameters.Flags = 4, 0
+    device.Reset(parameters)
+    chance, centres = random.Random(1), [(x, y) for x in (0, 21, 32, 43) for y in (0, 30, 35)] * 10
+    device.SetFVF(D3DFVF_XYZRHW | D3DFVF_DIFFUSE), state(D3DRS_SHADEMODE, D3DSHADE_FLAT)
+    data = b"".join(
+        struct.pack("4fI", chance.gauss(x, 1.2), chance.gauss(y, 1.2), chance.random(), 1, chance.getrandbits(32))
+        for x, y in centres for _ in range(3)
+    )
+    with frame():
+        draw(D3DPT_TRIANGLELIST, len(centres), data, 20)
     """
 FOUR = 4, 0
 ONCE_A_PIXEL = "state(D3DRS_STENCILENABLE, 1), state(D3DRS_STENCILFUNC, D3DCMP_EQUAL), state(D3DRS_STENCILPASS, 7)"
@@ -55,6 +69,19 @@ def test_on_a_multisampled_edge_each_triangle_has_its_own_values(show):
 def test_an_earlier_draw_hides_some_samples(multisampling):
     body = squares("squares((20.05, 0.1, 1)), squares((0, 0.5, 10))", multisampling)
     assert fates(examined(body)) == [(0, 2, "10")]
+
+
+def test_the_fragments_that_stay_add_up_to_the_picture():
+    places = [(x, y) for x in (0, 21, 32, 43) for y in (0, 30, 35)]
+    with recording_frame(pixels=places) as recorder:
+        variables = execute(program(SCATTERED))
+    picture, most = surface_to_array(variables["device"]), 0
+    for found in recorder.events[1]["pixels"]:
+        kept = [each for each in found["fragments"] if each["kept"]]
+        red = sum(each["kept"] * float(each["output"].split(",")[0]) for each in kept) / 4
+        assert picture[found["y"], found["x"], 0] == pytest.approx(255 * red, abs=1.1)
+        most = max(most, len(kept))
+    assert most >= 3
 
 
 def test_a_neighbours_samples_do_not_count():

@@ -40,7 +40,7 @@ def test_a_pixel_leads_to_its_triangle_and_its_matrix(show, browser, pixels):
     assert corners(page) == {
         "vertex": ["2340", "2341", "2342"],
         "on screenx, y, depth": ["50.0, 58.0, 0.5000", "52.0, 58.0, 0.5000", "50.0, 60.0, 0.5000"],
-        "matricesnumber × weight": ["2 × 1"] * 3,
+        "matricesnumber × weight": ["2×1"] * 3,
         "position0FLOAT3 at byte 0": ["20, 38, 0.5", "22, 38, 0.5", "20, 40, 0.5"],
         "blendweight0FLOAT1 at byte 12": ["1"] * 3,
         "blendindices0UBYTE4 at byte 16": ["2, 3, 0, 0"] * 3,
@@ -53,7 +53,7 @@ def test_a_pixel_leads_to_its_triangle_and_its_matrix(show, browser, pixels):
 
 def test_every_vertex_is_on_some_page(show, browser):
     page = show(SKINNED)
-    assert page.tab("vertices")[1][:4] == ["0", "0", "0.0, 0.0, 0.5000", "0 × 0.25, 1 × 0.75"]
+    assert page.tab("vertices")[1][:4] == ["0", "0", "0.0, 0.0, 0.5000", "0×0.25, 1×0.75"]
     browser.click("#later")
     assert page.texts("#page") == ["97–192 of 2,400, in the order of drawing"]
     browser.type("#go-to", f"799{ENTER}")

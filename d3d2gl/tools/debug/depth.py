@@ -12,7 +12,7 @@ from d3d2gl.tools.debug.state_values import names_in
 
 NOT_CLEARED = "depth-not-cleared"
 _FIX = "call Clear with D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER and a Z of 1.0 in every frame, or turn D3DRS_ZENABLE off"
-#: One would not do: a program may clear depth at the end of a frame.
+#: One would not do: an application may clear depth at the end of a frame.
 _STALE_FRAMES = 3
 
 

@@ -262,7 +262,7 @@ class Draw:
 
     @property
     def writes_colour(self) -> bool:
-        """False in depth and stencil passes, which older programs make by blending."""
+        """False in depth and stencil passes, which older applications make by blending."""
         blend = self.state(D3DRS_ALPHABLENDENABLE), self.state(D3DRS_SRCBLEND), self.state(D3DRS_DESTBLEND)
         keeps_target = blend[0] and blend[1:] == (D3DBLEND_ZERO, D3DBLEND_ONE)
         return bool(self.state(D3DRS_COLORWRITEENABLE) & 0x7) and not keeps_target

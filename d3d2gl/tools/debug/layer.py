@@ -80,7 +80,7 @@ class DebugLayer(Observer):
             self._report_value(mistake)
 
     def _report_value(self, mistake: Mistake) -> None:
-        """D3DX records dummy values in the state blocks with which it saves the program's."""
+        """D3DX records dummy values in the state blocks with which it saves the application's."""
         place = current_place()
         if not (place.through and any(watch.is_recording for watch in self._by_device.values())):
             self._reports.report(place, mistake)
@@ -131,7 +131,7 @@ class DebugLayer(Observer):
 
 
 def enable_debug_layer() -> DebugLayer:
-    """Warns of mistakes on every device until the program exits, or until the end of a ``with`` block.
+    """Warns of mistakes on every device until the application exits, or until the end of a ``with`` block.
 
     If the layer is on already, it stays on, whatever is done with the result.
     """

@@ -1,4 +1,4 @@
-"""Where each object came from, and which ones the program still holds."""
+"""Where each object came from, and which ones the application still holds."""
 
 import gc
 import weakref
@@ -19,7 +19,7 @@ _NOT_FOLLOWED = {"GetSurfaceLevel", "GetCubeMapSurface", "GetVolumeLevel", "GetD
 
 class Origin(NamedTuple):
     place: Place
-    #: False for what the program only got, such as the back buffer
+    #: False for what the application only got, such as the back buffer
     is_created: bool
     #: Among the objects of its type from that place, counted from 1
     number: int
@@ -60,7 +60,7 @@ class Lifetimes:
     def __init__(self) -> None:
         self.origins: weakref.WeakKeyDictionary[Any, Origin] = weakref.WeakKeyDictionary()
         self._counts: Counter[tuple[Place, type]] = Counter()
-        #: ``Release`` is optional, so only a program that uses it can have forgotten it.
+        #: ``Release`` is optional, so only an application that uses it can have forgotten it.
         self._program_releases = False
 
     def add(self, interface: Any, is_created: bool = True) -> None:

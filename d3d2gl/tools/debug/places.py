@@ -1,4 +1,4 @@
-"""Where in the user's program a call comes from."""
+"""Where in the user's application a call comes from."""
 
 import itertools
 import sys
@@ -15,7 +15,7 @@ class Place(NamedTuple):
     file: str
     line: int
     function: str
-    #: The D3DX or DXUT function that the program called there, or "" if it made the call itself.
+    #: The D3DX or DXUT function that the application called there, or "" if it made the call itself.
     through: str = ""
     #: A sprite, font, line or dialog is drawing, with states and vertices of its own.
     is_2d_helper: bool = False
@@ -23,7 +23,7 @@ class Place(NamedTuple):
 
 #: The application's frames, innermost first. It is never empty.
 Stack = tuple[Place, ...]
-#: A thread whose target is a Direct3D method has no frame of the program's.
+#: A thread whose target is a Direct3D method has no frame of the application's.
 _UNKNOWN = Place("<unknown>", 0, "")
 
 
@@ -34,7 +34,7 @@ def _public_name(frame: FrameType) -> str:
 
 
 def _callers() -> Iterator[Place]:
-    """The program's own frames on the stack, innermost first."""
+    """The application's own frames on the stack, innermost first."""
     through, is_2d_helper = "", False
     frame: FrameType | None = sys._getframe(1)
     while frame:
@@ -51,7 +51,7 @@ def _callers() -> Iterator[Place]:
 
 
 def library_frames() -> Iterator[FrameType]:
-    """The frames between the caller's and the program's innermost one."""
+    """The frames between the caller's and the application's innermost one."""
     frame: FrameType | None = sys._getframe(1).f_back
     while frame and str(frame.f_globals.get("__name__")).startswith(_NOT_THE_USERS):
         yield frame

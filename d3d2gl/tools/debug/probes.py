@@ -1,4 +1,4 @@
-"""Experiments on a draw that is about to be made. They leave every state and every surface of the program as it was."""
+"""Experiments on a draw that is about to be made. They leave every state and every surface as it was."""
 
 import time
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ BLACKENING = {
 
 @contextmanager
 def queries_paused(device: Any) -> Iterator[None]:
-    """Keeps trials out of the program's open occlusion queries."""
+    """Keeps trials out of the application's open occlusion queries."""
     device.pause_queries(True)
     try:
         yield

@@ -17,7 +17,7 @@ class Mistake(NamedTuple):
 
 
 class DebugWarning(UserWarning):
-    """A likely mistake in a Direct3D program. The message starts with its kind, such as ``no-light``."""
+    """A likely mistake in a Direct3D application. The message starts with its kind, such as ``no-light``."""
 
 
 def listed(names: Iterable[str]) -> str:

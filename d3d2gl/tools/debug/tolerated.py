@@ -18,7 +18,7 @@ _FIXES = {
 
 
 def tolerated_mistake(kind: str, message: str) -> Mistake | None:
-    """For ``Observer.tolerated``. None if the sloppy call is a tool's own repetition of the program's."""
+    """For ``Observer.tolerated``. None if the sloppy call is a tool's own repetition of the application's."""
     frames = list(itertools.dropwhile(lambda frame: frame.f_globals is not vars(observer), library_frames()))
     if any(frame.f_globals["__name__"].startswith(_PROBING_PACKAGES) for frame in frames):
         return None

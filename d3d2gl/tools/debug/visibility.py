@@ -83,7 +83,7 @@ def _alibi(draw: Draw, kind: str) -> str:
 
 
 def _is_idiom(draw: Draw, kind: str) -> bool:
-    """Correct programs draw what stands behind a wall, what has faded out, and through masks that are empty."""
+    """Correct applications draw what stands behind a wall, what has faded out, and through masks that are empty."""
     if kind == "depth-test":
         return _space(draw) == "3D" and draw.state(D3DRS_ZFUNC) in (D3DCMP_LESS, D3DCMP_LESSEQUAL)
     return kind == "stencil-test" or (kind == "alpha-test" and _may_be_faded_out(draw))
@@ -149,7 +149,7 @@ class Visibility:
         place, is_stencil_pass = stack[0], _writes_stencil(draw, _ON_FAILURE)
         line = _Line(stack, frozenset({_ANY_DRAW}) if place.is_2d_helper else _traits(draw))
         if draw.writes_colour and not is_stencil_pass:
-            # What cannot be probed, or is not the program's to get wrong, is taken to show.
+            # What cannot be probed, or is not the application's to get wrong, is taken to show.
             if not can_probe or place.is_2d_helper or self._shows(draw, line, frame):
                 self._last_seen.update(dict.fromkeys(line.traits, frame))
         suspect = self._suspects.get(line)

@@ -47,7 +47,7 @@ class DeviceWatch:
 
     @property
     def can_probe(self) -> bool:
-        """A probe would count in the program's query, or its states would go into the program's block."""
+        """A probe would count in the application's query, or its states would go into the application's block."""
         return not (self.open_queries or self.is_recording)
 
     def lights(self, device: Any) -> dict[int, D3DLIGHT9]:
@@ -117,7 +117,7 @@ class DeviceWatch:
             yield lighting.check_lighting(draw, list(self.lights(draw.device).values()))
 
     def before_draw(self, call: Call, stack: Stack) -> None:
-        """Reports the draw's mistakes, but for those that the rest of the program may explain."""
+        """Reports the draw's mistakes, but for those that the rest of the application may explain."""
         place, mistakes = stack[0], []
         with suppress(*BAD_CALL):
             self.back_buffer.drawing(call.target)
@@ -146,7 +146,7 @@ class DeviceWatch:
             self._reports.report(place, mistake)
 
     def _note_lights(self, device: Any) -> None:
-        """A program that draws with lights may draw without them too: an ambient pass, a dark room."""
+        """An application that draws with lights may draw without them too: an ambient pass, a dark room."""
         if self._may_have_light and not self._has_had_light and self.lights(device):
             self._has_had_light = True
             self._reports.drop_suspicions(lighting.NO_LIGHT)

@@ -1,7 +1,6 @@
 // A draw's vertices, as vertices.py stores them, and which of its primitives lies at a pixel.
 
-const bytesOf = number => Uint8Array.from(atob(pool[number]), letter => letter.charCodeAt(0));
-const arrayOf = (Type, number) => number === undefined ? null : new Type(bytesOf(number).buffer);
+const arrayOf = (Type, number) => number === undefined ? null : new Type(fromBase64(pool[number]).buffer);
 // The centre first, by the top-left rule, and then where other samples may lie
 const SAMPLE_OFFSETS = [[1e-3, 1e-4], [-0.15, -0.4], [0.4, -0.15], [-0.4, 0.15], [0.15, 0.4], [-0.45, -0.45], [0.45, -0.45], [-0.45, 0.45], [0.45, 0.45]];
 
@@ -26,7 +25,7 @@ class Geometry {
     this.places = arrayOf(Float32Array, stored.places);
     this.matrices = arrayOf(Uint8Array, stored.matrices);
     this.weights = arrayOf(Float32Array, stored.weights);
-    this.streams = new Map(Object.entries(stored.streams).map(([stream, data]) => [Number(stream), new DataView(bytesOf(data).buffer)]));
+    this.streams = new Map(Object.entries(stored.streams).map(([stream, data]) => [Number(stream), new DataView(fromBase64(pool[data]).buffer)]));
     this.instances = stored.storedInstances ?? 1;
     const { corners, joins } = this.format;
     this.count = joins === "list" ? Math.floor(this.rows.length / corners) : this.rows.length - corners + 1;
@@ -75,31 +74,25 @@ class Geometry {
     return !isCulled && mixed(3) > 0 && (this.format.pretransformed || (depth >= 0 && depth <= 1)) ? depth : null;
   }
 
-  // The last primitive with the lowest score, among those that have one
-  best(scoreOf) {
-    let found = null, lowest = Infinity;
+  *primitives() {
     for (let instance = 0; instance < this.instances; instance++) {
       for (let number = 0; number < this.count; number++) {
         const corners = this.slotsOf(number).map(slot => this.place(slot, instance));
-        const score = corners.includes(null) ? null : scoreOf(corners);
-        if (score !== null && score <= lowest) [found, lowest] = [{ instance, number }, score];
+        if (!corners.includes(null)) yield { instance, number, corners };
       }
     }
-    return found;
   }
 
   // It knows nothing of alpha, stencil or what a shader discards.
   primitiveAt(x, y) {
-    if (this.format.corners < 3) return this.best(corners => distanceTo(corners[0], corners.at(-1), x, y));
-    const sign = { nearest: 1, farthest: -1, last: 0 }[this.format.winner];
-    for (const [right, down] of SAMPLE_OFFSETS) {
-      const found = this.best(corners => {
-        const depth = this.depthAt(corners, x + right, y + down);
-        return depth === null ? null : sign * depth;
-      });
-      if (found) return found;
-    }
-    return null;
+    if (this.format.corners < 3) return lastLowest(this.primitives(), ({ corners }) => distanceTo(corners[0], corners.at(-1), x, y));
+    const sign = { nearest: 1, farthest: -1, last: 0 }[this.format.winner], near = [];
+    const straddles = (corners, axis, at) => corners.some(each => each[axis] <= (at + 1) * each[3]) && corners.some(each => each[axis] >= (at - 1) * each[3]);
+    for (const each of this.primitives()) if (straddles(each.corners, 0, x) && straddles(each.corners, 1, y)) near.push(each);
+    return SAMPLE_OFFSETS.map(([right, down]) => lastLowest(near, ({ corners }) => {
+      const depth = this.depthAt(corners, x + right, y + down);
+      return depth === null ? null : sign * depth;
+    })).find(Boolean);
   }
 
   // Its corners on the screen, cut at the near plane
@@ -112,6 +105,16 @@ class Geometry {
       return present([isInFront(from) && from, isInFront(from) !== isInFront(to) && cut]);
     }).map(([x, y, , w]) => [x / w, y / w]).filter(point => point.every(Number.isFinite));
   }
+}
+
+// Among the items that have a score
+function lastLowest(items, scoreOf) {
+  let found = null, lowest = Infinity;
+  for (const item of items) {
+    const score = scoreOf(item);
+    if (score !== null && score <= lowest) [found, lowest] = [item, score];
+  }
+  return found;
 }
 
 function distanceTo(from, to, x, y) {

@@ -1,4 +1,4 @@
-"""The frame's calls as a tree, grouped by the program's ``D3DPERF`` events."""
+"""The frame's calls as a tree, grouped by the application's ``D3DPERF`` events."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ def _label(colour: int, name: str) -> dict[str, Any]:
 class Outline:
     """A node is a call's number, a marker, or an event, which has ``children``."""
 
-    #: Deeper events are listed as markers. A program that forgets to end one goes a level down in every frame.
+    #: Deeper events are listed as markers. An application that forgets to end one goes a level down in every frame.
     DEEPEST = 64
 
     def __init__(self) -> None:

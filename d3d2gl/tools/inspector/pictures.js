@@ -11,11 +11,15 @@ events.forEach((event, index) => {
   for (const change of event.changes ?? []) changesOf[change.target].push(Object.assign(change, { index }));
 });
 
+function fromBase64(text) {
+  const letters = atob(text), bytes = new Uint8Array(letters.length);
+  for (let at = 0; at < letters.length; at++) bytes[at] = letters.charCodeAt(at);
+  return bytes;
+}
+
 // The reverse of Pool.add_patch
 async function decode([channels, isFloat, text]) {
-  const packed = atob(text), deflated = new Uint8Array(packed.length);
-  for (let at = 0; at < packed.length; at++) deflated[at] = packed.charCodeAt(at);
-  const inflating = new Response(deflated).body.pipeThrough(new DecompressionStream("deflate"));
+  const inflating = new Response(fromBase64(text)).body.pipeThrough(new DecompressionStream("deflate"));
   const planes = new Uint8Array(await new Response(inflating).arrayBuffer());
   for (let at = 1; at < planes.length; at++) planes[at] += planes[at - 1];
   const size = channels * (isFloat ? 4 : 1), count = planes.length / (size + 1), bytes = new Uint8Array(count * size);

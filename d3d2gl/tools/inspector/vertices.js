@@ -62,7 +62,7 @@ function vertexColumns(geometry, instance) {
   const columns = present([
     ["vertex", "", slot => [geometry.numbers[geometry.rows[slot]]]],
     geometry.places && !format.pretransformed && ["on screen", "x, y, depth", slot => placeContent(geometry.place(slot, instance))],
-    geometry.weights && ["matrices", "number × weight", slot => [geometry.blend(slot).map(([number, weight]) => `${number} × ${floatText(weight, 3)}`).join(", ")]],
+    geometry.weights && ["matrices", "number × weight", slot => [geometry.blend(slot).map(([number, weight]) => `${number}×${floatText(weight, 3)}`).join(", ")]],
     ...format.elements.map(each => [
       each.semantic, `${each.type} at ${namesStreams ? `stream ${each.stream}, ` : ""}byte ${each.offset}`,
       slot => elementContent(each, geometry.values(each, slot, instance)),
@@ -89,7 +89,8 @@ function primitiveSection(event, geometry, primitive) {
   return element("section", { id: "primitive" },
     element("h2", "", capitalised(primitiveText(event, primitive)), primitive === picked().atPixel && `, at pixel (${pixel.x}, ${pixel.y})`),
     element("table", "corners", ...columns.map(column => element("tr", "", column.head(), ...slots.map(column.cell)))),
-    isPlacedByMatrices && pairs(matrixRows(event, geometry, slots)));
+    isPlacedByMatrices && pairs(matrixRows(event, geometry, slots)),
+    geometry.format.shaded && element("p", "", link("The vertex shader's constants", () => showTab("Constants"))));
 }
 
 function numberField(id, label, value, count, choose) {

@@ -138,7 +138,7 @@ def describe_vertices(draw: Draw, blend: Blend | None, pool: Pool, is_examined: 
         rows = np.arange(instances) if stream in draw.instance_divisors else numbers
         streams[stream] = pool.add_array(draw.raw(stream, 0, draw.extent(stream), rows, instances=rows))
     rows = np.where(draw.has_vertices(draw.numbers), np.searchsorted(numbers, draw.numbers), -1)
-    arrays = {"numbers": numbers.astype(np.uint32), "order": rows.astype(np.int32)}
+    arrays: dict[str, NDArray[Any]] = {"numbers": numbers.astype(np.uint32), "order": rows.astype(np.int32)}
     arrays |= blend._asdict() if blend else {}
     if (places := _places(draw, numbers, instances)) is not None:
         arrays["places"] = places

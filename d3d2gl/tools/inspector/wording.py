@@ -1,4 +1,4 @@
-"""Names for the program's resources, and the text of its calls and their arguments."""
+"""Names for the application's resources, and the text of its calls and their arguments."""
 
 import ast
 import ctypes
