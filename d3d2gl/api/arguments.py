@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api.errors import invalid_call, wrong_type
-from d3d2gl.api.pointers import NULLABLE, array_at, memory_at
+from d3d2gl.api.pointers import NULLABLE, ByRef, array_at, memory_at
 from d3d2gl.api.pointers import dereference as dereference
 from d3d2gl.api.pointers import is_c_pointer as is_c_pointer
 from d3d2gl.api.pointers import optional as optional
@@ -120,6 +120,9 @@ def _refuse_misfits(array: NDArray[Any] | np.generic, name: str, any_type: bool)
 
 
 def _view(value: Any, name: str, expected: str, any_type: bool) -> memoryview:
+    kind = type(value)  # ``isinstance`` is slow with ctypes' classes, so the usual buffers go first.
+    if kind is memoryview or kind is bytes or kind is bytearray or (kind is np.ndarray and not _misfit(value.dtype)):
+        return memoryview(value)
     value = memory_at(value)
     if value is None:
         raise invalid_call(f"{name} is None; it must be {expected}")
@@ -324,6 +327,8 @@ def number_bytes(value: Any, dtype: str, name: str) -> bytes:
 
 def matrix_bytes(value: Any, name: str) -> bytes:
     """The 64 bytes of a ``D3DMATRIX``, or of any 4x4 or 16 numbers."""
+    if type(value) is ByRef and isinstance(one := dereference(value), ctypes.Structure) and ctypes.sizeof(one) == 64:
+        return bytes(one)
     data = number_bytes(value, "f4", name)
     if len(data) != 64:
         if len(data) > 64 and is_c_pointer(value):  # It points into an array of them.

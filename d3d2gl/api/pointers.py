@@ -1,6 +1,8 @@
 """Follows ctypes' pointers. Only memory that a pointer keeps alive is read, since a bare address may dangle."""
 
 import ctypes
+import functools
+import operator
 from typing import Any
 
 from d3d2gl.api.errors import invalid_call, wrong_type
@@ -10,6 +12,9 @@ C_POINTERS = (ByRef, ctypes._Pointer)
 NULLABLE = (int, ctypes._Pointer, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_wchar_p)
 _INDIRECT = (ByRef, *NULLABLE)
 _C_OBJECTS = (ctypes.Structure, ctypes.Union, ctypes.Array, ctypes._SimpleCData)
+_CONTAINERS = (ctypes.Array, ctypes.Structure, ctypes.Union)
+#: ctypes forgets an array's type with its last instance, and is slow to make one.
+_array_type: Any = functools.lru_cache(1024)(operator.mul)
 
 
 def is_c_pointer(value: object) -> bool:
@@ -36,6 +41,8 @@ def dereference(value: Any) -> Any:
 
 def array_at(value: Any) -> Any:
     """As ``dereference``, for an array. As in C, ``byref(v[3])`` and ``byref(v, offset)`` reach to the end of ``v``."""
+    if not isinstance(value, _INDIRECT):
+        return value
     if not (isinstance(value, C_POINTERS) and value):
         return optional(value)
     target, offset = _target(value)
@@ -47,11 +54,13 @@ def array_at(value: Any) -> Any:
         element = element._type_
     if not ctypes.sizeof(element) or offset % ctypes.sizeof(element):
         element = ctypes.c_ubyte
-    return (element * ((ctypes.sizeof(whole) - start) // ctypes.sizeof(element))).from_buffer(whole, start)
+    return _array_type(element, (ctypes.sizeof(whole) - start) // ctypes.sizeof(element)).from_buffer(whole, start)
 
 
 def memory_at(value: Any) -> Any:
     """As ``array_at``, for a caller that needs no types."""
+    if not isinstance(value, _INDIRECT):
+        return value
     if not (isinstance(value, C_POINTERS) and value or isinstance(value, ctypes.c_void_p) and value._objects):
         return optional(value)
     whole, start = _surroundings(*_target(value))
@@ -73,7 +82,7 @@ def _target(pointer: Any) -> tuple[Any, int]:
 def _surroundings(target: Any, offset: int) -> tuple[Any, int]:
     """The outermost array or structure that the target is a part of, and where in that the offset leads."""
     whole = target
-    while isinstance(outer := whole._b_base_, ctypes.Array | ctypes.Structure | ctypes.Union):
+    while (outer := whole._b_base_) is not None and isinstance(outer, _CONTAINERS):
         whole = outer
     start = ctypes.addressof(target) + offset - ctypes.addressof(whole)
     if not 0 <= start <= ctypes.sizeof(whole):

@@ -43,6 +43,7 @@ class ForeignWindow(HostWindow):
         super().__init__()
         self.handle, self._system = handle, _system(name)
         self._context: Drawable | None = None
+        self._wx_window: Any = None
         if not (size := self._measure()):
             raise failure(
                 D3DERR_INVALIDCALL,
@@ -54,7 +55,9 @@ class ForeignWindow(HostWindow):
     def _measure(self) -> tuple[int, int] | None:
         toolkits.send_requests()
         size: tuple[int, int] | None = self._system.window_size(self.handle)
-        return size and (toolkits.announced_size(self.handle) or size)
+        if size and self._wx_window is None:
+            self._wx_window = toolkits.wx_window(self.handle, lambda: self.origin)
+        return size and (toolkits.wx_size(self._wx_window) or size)
 
     @property
     def screen(self) -> Any:  # type: ignore[override]

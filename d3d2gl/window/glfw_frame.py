@@ -1,6 +1,7 @@
 """A visible GLFW window."""
 
 import functools
+import operator
 import time
 import weakref
 from collections import deque
@@ -15,7 +16,7 @@ from d3d2gl import process, wsi
 from d3d2gl.window import display
 from d3d2gl.window.codes import SIZE_MAXIMIZED, SIZE_MINIMIZED, WM_MOVE
 from d3d2gl.window.frames import Style
-from d3d2gl.window.glfw_geometry import Geometry, desktop_scale, nearest
+from d3d2gl.window.glfw_geometry import Geometry, desktop_scale, nearest, on_screen
 from d3d2gl.window.glfw_input import forward_input
 from d3d2gl.window.glfw_mouse import Mouse
 from d3d2gl.window.glfw_window import GlfwWindow, abandoned, destroy_abandoned, errors_expected, start
@@ -46,12 +47,6 @@ def _attributes(style: Style) -> dict[int, bool]:
     }
 
 
-def _scaled(size: tuple[int, int], scale: float) -> tuple[int, int]:
-    """Rounded down, as GLFW does for a new window."""
-    width, height = (max(1, int(side * scale + 0.001)) for side in size)
-    return width, height
-
-
 class GlfwFrame:
     """GLFW's callbacks hold nothing that holds this, so a window that the application drops is collected."""
 
@@ -68,8 +63,9 @@ class GlfwFrame:
             glfw.SCALE_TO_MONITOR: not is_aware,
             glfw.FOCUS_ON_SHOW: False,
         }
-        size = _scaled(size, desktop_scale()) if is_aware else size
-        self._window = GlfwWindow(size, title, hints, lambda: geometry.pixels)
+        self._window = GlfwWindow(
+            on_screen(size, desktop_scale()) if is_aware else size, title, hints, lambda: geometry.pixels
+        )
         self._abandon = weakref.finalize(self, abandoned.append, self._window)
         self.drawable = self._window.drawable
         handle = self._handle = self._window.handle
@@ -90,6 +86,9 @@ class GlfwFrame:
         forward_input(handle, queue)
         if position:
             self.move(*position)
+        if any(map(operator.eq, size, display.desktop_mode())):  # GLFW's own scaling may overshoot the screen.
+            geometry.measure(handle)
+            self.resize(*size)
         self.set_style(style)
         geometry.locate(handle)
         self._mouse = Mouse(handle, geometry, queue)
@@ -131,13 +130,15 @@ class GlfwFrame:
             self._catch_up()
             with wsi.windows_locked():
                 glfw.poll_events()
+            if self._style.click_through:
+                self._mouse.locate()  # No events tell of it.
             self._mouse.report_return()
             self._mouse.measure_motion()
 
     @_on_own_thread
     def resize(self, width: int, height: int) -> None:
         if not self._windowed_area:  # GLFW would change the monitor's mode.
-            glfw.set_window_size(self._handle, *_scaled((width, height), self._geometry.scale[0]))
+            glfw.set_window_size(self._handle, *on_screen((width, height), self._geometry.scale[0]))
             self._geometry.measure(self._handle)
 
     @_on_own_thread

@@ -21,6 +21,16 @@ def desktop_scale() -> float:
     return display.pixels_per_unit() / (display.monitor_scale() if counts_points else 1)
 
 
+def on_screen(size: tuple[int, int], scale: float) -> tuple[int, int]:
+    """In GLFW's screen coordinates. It is rounded down, as GLFW does, but a side as long as the screen's stays so."""
+    screen = (round(side * desktop_scale() / display.pixels_per_unit()) for side in display.desktop_pixels())
+    width, height = (
+        whole if 0 <= side * scale - whole < scale else max(1, int(side * scale + 0.001))
+        for side, whole in zip(size, screen, strict=True)
+    )
+    return width, height
+
+
 class Geometry:
     """Three measures meet here: the framebuffer's pixels, GLFW's screen coordinates and the application's units.
 
@@ -31,6 +41,8 @@ class Geometry:
         self._desktop = desktop
         self.pixels = self._screen = size
         self._content_scale = 1.0
+        #: Wayland gives a window its scale only after its first frame. Until then the primary monitor's is expected.
+        self._awaited_scale = display.monitor_scale() if glfw.get_platform() == glfw.PLATFORM_WAYLAND else 1.0
         self.fullscreen_size: tuple[int, int] | None = None
         self.state = SIZE_RESTORED
         self.origin, self.borders = (0, 0), (0, 0, 0, 0)
@@ -41,6 +53,8 @@ class Geometry:
         pixels, screen = glfw.get_framebuffer_size(handle), glfw.get_window_size(handle)
         if 0 not in pixels and 0 not in screen:  # Else it is minimised.
             self.pixels, self._screen, self._content_scale = pixels, screen, glfw.get_window_content_scale(handle)[0]
+        if self._content_scale != 1:
+            self._awaited_scale = 1.0
 
     def moved_to(self, x: int, y: int) -> None:
         scale = desktop_scale()
@@ -56,7 +70,7 @@ class Geometry:
 
     @property
     def _pixels_per_unit(self) -> float:
-        return 1.0 if self._desktop.is_dpi_aware else self._content_scale
+        return 1 / self._awaited_scale if self._desktop.is_dpi_aware else self._content_scale
 
     @property
     def client(self) -> tuple[int, int]:

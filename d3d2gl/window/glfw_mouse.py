@@ -30,7 +30,10 @@ class Mouse:
         #: Where the application last put the cursor, in its units.
         self._anchor: tuple[int, int] | None = None
         glfw.set_cursor_pos_callback(handle, self._on_move)
-        queue.move_mouse(*self._in_units(*glfw.get_cursor_pos(handle)))
+        self.locate()
+
+    def locate(self) -> None:
+        self._queue.move_mouse(*self._in_units(*glfw.get_cursor_pos(self._handle)))
 
     def _in_units(self, *position: float) -> tuple[int, int]:
         """Steps from where the cursor was put round alike in both directions, or mouse-look would drift."""

@@ -8,7 +8,7 @@ import ctypes
 import importlib
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -35,14 +35,25 @@ def _with_children(windows: Any) -> Iterator[Any]:
         yield from _with_children(window.GetChildren())
 
 
-def announced_size(handle: int) -> tuple[int, int] | None:
-    """wx on GTK reports a size before it even asks for it, so only wx knows."""
+def wx_window(handle: int, origin: Callable[[], tuple[int, int]]) -> Any:
+    """The wx window on GTK that has this handle. Only those in its place are asked, as that makes GTK create one."""
     if sys.platform != "win32" and (wx := _loaded("wx")) and wx.GetApp():
+        corner = origin()
         for window in _with_children(wx.GetTopLevelWindows()):
-            if window.GetHandle() == handle:
-                width, height = (round(side * window.GetContentScaleFactor()) for side in window.GetClientSize())
-                return width, height
+            if window.IsShownOnScreen() and _in_pixels(window, window.ClientToScreen((0, 0))) == corner:
+                if window.GetHandle() == handle:
+                    return window
     return None
+
+
+def wx_size(window: Any) -> tuple[int, int] | None:
+    """wx on GTK reports a size before it even asks the server for it. None once the window is destroyed."""
+    return _in_pixels(window, window.GetClientSize()) if _loaded("wx") and window else None
+
+
+def _in_pixels(window: Any, pair: Any) -> tuple[int, int]:
+    x, y = (round(number * window.GetContentScaleFactor()) for number in pair)
+    return x, y
 
 
 def pygame_handle(surface: object) -> int | None:

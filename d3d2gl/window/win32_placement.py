@@ -5,6 +5,7 @@ import ctypes
 from d3d2gl.api import arguments
 from d3d2gl.api.aliases import Integer
 from d3d2gl.api.arguments import integer
+from d3d2gl.api.struct_base import window_behind
 from d3d2gl.window import desktop
 from d3d2gl.window.codes import *
 from d3d2gl.window.win32 import own_window
@@ -115,11 +116,11 @@ def SetFocus(hWnd: Window) -> Window | None:
 
 def IsWindow(hWnd: object) -> bool:
     """Whether this is a ``Window`` that has not been destroyed."""
-    return isinstance(hWnd, Window) and hWnd.is_open
+    return isinstance(window := window_behind(hWnd), Window) and window.is_open
 
 
 def IsWindowVisible(hWnd: Window) -> bool:
-    return own_window(hWnd).is_open and hWnd.visible
+    return own_window(hWnd).visible and IsWindow(hWnd)
 
 
 def IsIconic(hWnd: Window) -> bool:

@@ -14,7 +14,7 @@ from d3d2gl.wsi.library import Library, function_at, int_list, no_driver
 _BUFFER_SIZE, _NATIVE_VISUAL_ID, _SURFACE_TYPE, _NONE, _RENDERABLE_TYPE = 0x3020, 0x302E, 0x3033, 0x3038, 0x3040
 _DRAW, _READ, _OPENGL_API, _OPENGL_BIT, _WINDOW_BIT, _BAD_ACCESS = 0x3059, 0x305A, 0x30A2, 8, 4, 0x3002
 _MAJOR_VERSION, _MINOR_VERSION, _PROFILE_MASK, _CORE_PROFILE = 0x3098, 0x30FB, 0x30FD, 1
-_TRACK_REFERENCES, _GL_VERSION = 0x3352, 0x1F02
+_TRACK_REFERENCES, _GL_VERSION, _ALPHA_SIZE = 0x3352, 0x1F02, 0x3021
 _MOST_CONFIGS = 1024
 
 _egl = Library("libEGL.so.1")
@@ -86,9 +86,10 @@ class Display:
     def best_config(self, depth: int = 24, visual: int = 0) -> int:
         """The nearest to a window's. EGL lists those without depth buffers and multisampling first."""
 
-        def distance(config: int) -> tuple[bool, bool]:
+        def distance(config: int) -> tuple[bool, ...]:
             other_visual = bool(visual) and self._attribute(config, _NATIVE_VISUAL_ID) != visual
-            return self._attribute(config, _BUFFER_SIZE) != depth, other_visual
+            coarse_alpha = self._attribute(config, _ALPHA_SIZE) not in (0, 8)  # 32 bits may be 10, 10, 10 and 2.
+            return self._attribute(config, _BUFFER_SIZE) != depth, other_visual, coarse_alpha
 
         return min(self._configs, key=distance)
 

@@ -109,10 +109,11 @@ def a_scaled_screen_has_the_windows_units():
     x.xdotool("mousemove", 122, 60)
     expect(GetCursorPos, POINT(81, 40))
     MoveWindow(window, 0, 0, mode.Width, mode.Height, True)
-    expect(lambda: x.geometry(window), (0, 0, 801, 600))
+    expect(lambda: x.geometry(window), (0, 0, 800, 600))
+    assert x.geometry(Window(mode.Width, mode.Height, "Whole")) == (0, 0, 800, 600)
 
     SetProcessDPIAware()
-    assert GetSystemMetrics(SM_CXSCREEN) == 800 and window.client_size == (801, 600)
+    assert GetSystemMetrics(SM_CXSCREEN) == 800 and window.client_size == (800, 600)
     sharp = Window(100, 60, "Sharp", position=(41, 20))
     assert x.geometry(sharp) == (41, 20, 100, 60) and sharp.client_size == (100, 60)
 
@@ -157,6 +158,8 @@ def clicks_pass_through_an_overlay():
     x.xdotool("mousemove", 20, 30, "click", 1)
     expect_messages(below, MSG(WM_LBUTTONUP, x=20, y=30))
     assert GetFocus() is below
+    x.xdotool("mousemove", 300, 200)
+    expect(lambda: overlay.pump() and GetCursorPos(), POINT(300, 200))
     overlay.click_through = False
     overlay.pump()
     x.xdotool("mousemove", 21, 30, "click", 1)
