@@ -65,8 +65,11 @@ def pixels_per_unit() -> float:
 
 
 def in_units(pixels: tuple[float, float], scale: float) -> tuple[int, int]:
-    """A window's scaled size is rounded down, so rounding up gives back the size that was asked for."""
-    width, height = (math.ceil(side / scale - 0.001) for side in pixels)
+    """A window's scaled size was rounded down, so this rounds up. The screen's goes to the nearest, as on Windows."""
+    width, height = (
+        int(side / scale + 0.5) if side == whole else math.ceil(side / scale - 0.001)
+        for side, whole in zip(pixels, desktop_pixels(), strict=True)
+    )
     return width, height
 
 

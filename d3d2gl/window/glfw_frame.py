@@ -86,7 +86,7 @@ class GlfwFrame:
         forward_input(handle, queue)
         if position:
             self.move(*position)
-        if any(map(operator.eq, size, display.desktop_mode())):  # GLFW's own scaling may overshoot the screen.
+        if any(map(operator.eq, size, display.desktop_mode())):  # GLFW's own scaling may miss the screen's edge.
             geometry.measure(handle)
             self.resize(*size)
         self.set_style(style)

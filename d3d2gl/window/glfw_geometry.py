@@ -25,7 +25,7 @@ def on_screen(size: tuple[int, int], scale: float) -> tuple[int, int]:
     """In GLFW's screen coordinates. It is rounded down, as GLFW does, but a side as long as the screen's stays so."""
     screen = (round(side * desktop_scale() / display.pixels_per_unit()) for side in display.desktop_pixels())
     width, height = (
-        whole if 0 <= side * scale - whole < scale else max(1, int(side * scale + 0.001))
+        whole if -scale / 2 < side * scale - whole <= scale / 2 else max(1, int(side * scale + 0.001))
         for side, whole in zip(size, screen, strict=True)
     )
     return width, height

@@ -103,14 +103,15 @@ def high_dpi_enlarges_the_window_and_keeps_its_units():
 def a_scaled_screen_has_the_windows_units():
     x.set_dpi(144)
     mode = Direct3DCreate9(D3D_SDK_VERSION).GetAdapterDisplayMode(0)
-    assert (mode.Width, mode.Height) == (GetSystemMetrics(SM_CXSCREEN), GetSystemMetrics(SM_CYSCREEN)) == (534, 400)
+    assert (mode.Width, mode.Height) == (GetSystemMetrics(SM_CXSCREEN), GetSystemMetrics(SM_CYSCREEN)) == (533, 400)
     window = Window(100, 60, "Placed", position=(41, 20))
     assert x.geometry(window) == (62, 30, 150, 90) and GetWindowRect(window) == RECT(41, 20, 141, 80)
     x.xdotool("mousemove", 122, 60)
     expect(GetCursorPos, POINT(81, 40))
     MoveWindow(window, 0, 0, mode.Width, mode.Height, True)
     expect(lambda: x.geometry(window), (0, 0, 800, 600))
-    assert x.geometry(Window(mode.Width, mode.Height, "Whole")) == (0, 0, 800, 600)
+    whole = Window(mode.Width, mode.Height, "Whole")
+    assert x.geometry(whole) == (0, 0, 800, 600) and whole.client_size == (533, 400)
 
     SetProcessDPIAware()
     assert GetSystemMetrics(SM_CXSCREEN) == 800 and window.client_size == (800, 600)
