@@ -1,9 +1,6 @@
-"""Everything that d3d2gl does to the process as a whole. Importing it does none of it but add the fork hook.
+"""What d3d2gl needs of the process as a whole: its environment, its exit and its forks.
 
-- Environment: a few variables are set while a library reads them, and removed again. The user's own are kept.
-- Exit: a context that is still current is released, a full-screen mode is undone, and the debug layer reports.
-- Fork: the child forgets its parent's devices and windows, and skips the OpenGL driver's exit handler.
-- X11: the error handler is swapped for the moment in which a neighbour's GLX context is put back (``wsi/glx.py``).
+``docs/embedding.md`` lists all that is done to the process. Importing d3d2gl does none of it but add the fork hook.
 """
 
 import atexit

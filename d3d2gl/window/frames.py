@@ -32,6 +32,10 @@ class Frame(Protocol):
     def is_lost(self) -> bool:
         """Whether something else has destroyed the window."""
 
+    @property
+    def is_shown(self) -> bool:
+        """Whether it can be presented to. Another thread's ``set_style`` may still be waiting."""
+
     def client_size(self) -> tuple[int, int]: ...
 
     def origin(self) -> tuple[int, int]:
@@ -84,6 +88,7 @@ class VirtualFrame:
 
     drawable = None
     is_lost = False
+    is_shown = True
 
     def __init__(self, size: tuple[int, int], position: tuple[int, int] | None, queue: MessageQueue) -> None:
         self._size, self._position, self._queue = size, position or (0, 0), queue
@@ -124,6 +129,10 @@ class VirtualFrame:
                 other.queue.change_focus(False)
             self._queue.change_focus(True)
 
+    def set_style(self, style: Style) -> None:
+        if self._queue.has_focus and not style.visible:
+            self._queue.change_focus(False)
+
     def clipboard(self) -> str:
         return self._queue.desktop.clipboard
 
@@ -139,5 +148,5 @@ class VirtualFrame:
     def _nothing_to_show(self, *arguments: object, **named: object) -> None:
         pass
 
-    poll = set_title = set_style = destroy = _nothing_to_show
+    poll = set_title = destroy = _nothing_to_show
     set_cursor_image = show_cursor = lock_cursor = move_cursor = _nothing_to_show

@@ -98,6 +98,10 @@ class GlfwFrame:
         return not self._window.exists
 
     @property
+    def is_shown(self) -> bool:
+        return self._style.visible and not self.is_lost
+
+    @property
     def _may_call_glfw(self) -> bool:
         return self._window.is_on_own_thread and self._window.exists
 
@@ -157,7 +161,7 @@ class GlfwFrame:
 
     @_on_own_thread
     def set_style(self, style: Style) -> None:
-        before, self._style = self._style, style
+        before = self._style
         with errors_expected():  # Wayland has neither topmost nor opacity.
             for attribute, value in _attributes(style).items() - _attributes(before).items():
                 glfw.set_window_attrib(self._handle, attribute, value)
@@ -167,6 +171,7 @@ class GlfwFrame:
                 (glfw.show_window if style.visible else glfw.hide_window)(self._handle)
                 if style.visible and style.topmost:  # X11's window managers forget it for a hidden window.
                     glfw.set_window_attrib(self._handle, glfw.FLOATING, True)
+        self._style = style
         self._geometry.measure(self._handle)
 
     @_on_own_thread

@@ -153,10 +153,13 @@ class Window(HostWindow):
         """A system's window is transparent from its start or never, so a new one takes the old one's place."""
         if self.transparent == self._frame_is_transparent or self.is_virtual or self.is_fullscreen:
             return
-        if self.is_open and self._thread is threading.current_thread():
+        state = self.size_state
+        if self.is_open and state != SIZE_MINIMIZED and self._thread is threading.current_thread():
             with self._lock:
                 old, self._frame = self._frame, self._new_frame(self.client_size, self.origin)
                 old.destroy()
+            if state == SIZE_MAXIMIZED:
+                self.size_state = state
             if self._cursor_image:
                 self.set_cursor_image(*self._cursor_image)
             self.show_cursor(self._is_cursor_shown)
@@ -332,7 +335,7 @@ class Window(HostWindow):
     # What devices use
 
     def _drawable(self) -> Drawable | None:
-        return self._frame.drawable if self.visible and not self._frame.is_lost else None
+        return self._frame.drawable if self.visible and self._frame.is_shown else None
 
     @property
     def windowed_size(self) -> tuple[int, int]:

@@ -39,7 +39,7 @@ def test_showing_a_hidden_window_activates_it(window):
     window.pump()
     assert MSG(WM_KILLFOCUS) in window.messages
     SetWindowPos(hidden, None, 0, 0, 0, 0, SWP_HIDEWINDOW | SWP_NOMOVE | SWP_NOSIZE)
-    assert IsWindow(hidden) and not IsWindowVisible(hidden)
+    assert IsWindow(hidden) and not IsWindowVisible(hidden) and GetFocus() is None
 
 
 def test_maximising_minimising_and_restoring(window):

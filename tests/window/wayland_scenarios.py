@@ -2,6 +2,7 @@
 
 import io
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 from PIL import Image
 from window.screen_kit import *
@@ -83,6 +84,15 @@ def an_overlay_shows_what_lies_beneath_and_can_be_hidden():
     ):
         overlay.visible, overlay.transparent = visible, transparent
         expect(read, [colour])
+
+
+@scenario
+def another_thread_shows_the_window_and_presents_before_the_next_pump():
+    window = Window(200, 100, visible=False)
+    device = create_device(window, D3DCREATE_MULTITHREADED)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(lambda: (ShowWindow(window, SW_SHOW), device.Present())).result()
+    expect_quarters(window, device, 0, 0, 800, 600)
 
 
 @scenario
