@@ -1,0 +1,1 @@
+"""DXUT's dialogs and controls."""
