@@ -5,12 +5,15 @@ Usage: python benchmarks/dxut.py
 
 import itertools
 
-from common import SPRITE, SPRITE_FVF, fastest, new_device, quads
+import numpy as np
+from common import SPRITE, SPRITE_FVF, fastest, new_device, new_texture, quads
 
 from d3d2gl import *
 from d3d2gl.dxut import *
 
 DRAWS, FRAMES = 200, 20
+#: The draws are blended, textured squares that cover about as many pixels as the dialog. No state changes between them.
+SIDE = 18
 
 
 def new_dialog(device):
@@ -35,14 +38,19 @@ def new_dialog(device):
 def main():
     device = new_device()
     dialog, steps = new_dialog(device), itertools.count()
-    vertices = quads(DRAWS)
+    vertices = quads(DRAWS, SIDE)
     buffer = device.CreateVertexBuffer(vertices.nbytes, 0, SPRITE_FVF, D3DPOOL_MANAGED)
     memcpy(buffer.Lock(0, 0, 0), vertices)
     buffer.Unlock()
+    texture = new_texture(device, np.full((32, 32, 4), 200, np.uint8))
+    device.SetRenderState(D3DRS_ZENABLE, False)
+    device.SetRenderState(D3DRS_ALPHABLENDENABLE, True)
+    device.SetRenderState(D3DRS_DESTBLEND, D3DBLEND_INVSRCALPHA)
     query = device.CreateQuery(D3DQUERYTYPE_EVENT)
 
     def plain_draws():
         device.SetFVF(SPRITE_FVF)
+        device.SetTexture(0, texture)
         device.SetStreamSource(0, buffer, 0, SPRITE.itemsize)
         for index in range(DRAWS):
             device.DrawPrimitive(D3DPT_TRIANGLESTRIP, 4 * index, 2)

@@ -12,41 +12,21 @@ OPAQUE = {D3DRS_ALPHABLENDENABLE: False}
 GRID_FVF = D3DFVF_XYZ | D3DFVF_NORMAL | D3DFVF_DIFFUSE | D3DFVF_TEX1
 
 
-class Demo:
-    """A window and its device, for a ``with`` block.
+class Workshop:
+    """Makes textures and meshes on a device, and releases them in the end. It is for a ``with`` block."""
 
-    A resize resets the device, which forgets its states, so demos set theirs in every frame. Those that work in
-    pixels or keep resources in ``D3DPOOL_DEFAULT`` ask to be stretched instead.
-    """
-
-    def __init__(self, title, *, stretch=False, depth=True):
-        self.window = Window(WIDTH, HEIGHT, title, dpi_aware=not stretch)
-        self._stretch = stretch
-        self._clear_flags = D3DCLEAR_TARGET | (D3DCLEAR_ZBUFFER | D3DCLEAR_STENCIL if depth else 0)
-        self._owned = []
-        d3d = self.own(Direct3DCreate9(D3D_SDK_VERSION))
-        smooth = depth and all(
-            SUCCEEDED(d3d.CheckDeviceMultiSampleType(0, D3DDEVTYPE_HAL, kind, True, D3DMULTISAMPLE_4_SAMPLES))
-            for kind in (D3DFMT_X8R8G8B8, D3DFMT_D24S8)
-        )
-        self.parameters = D3DPRESENT_PARAMETERS(
-            *self.window.client_size,
-            BackBufferFormat=D3DFMT_X8R8G8B8,
-            MultiSampleType=D3DMULTISAMPLE_4_SAMPLES if smooth else D3DMULTISAMPLE_NONE,
-            SwapEffect=D3DSWAPEFFECT_DISCARD,
-            Windowed=True,
-            EnableAutoDepthStencil=depth,
-            AutoDepthStencilFormat=D3DFMT_D24S8,
-        )
-        flags = D3DCREATE_HARDWARE_VERTEXPROCESSING
-        self.device = self.own(d3d.CreateDevice(0, D3DDEVTYPE_HAL, self.window, flags, self.parameters))
+    def __init__(self, device: IDirect3DDevice9):
+        self.device, self._owned = device, []
 
     def __enter__(self):
         return self
 
     def __exit__(self, *exception):
-        for interface in reversed(self._owned):
-            interface.Release()
+        self.release()
+
+    def release(self):
+        while self._owned:
+            self._owned.pop().Release()
 
     def own(self, interface):
         """Has it released at the end."""
@@ -59,42 +39,14 @@ class Demo:
         adjacency.Release()
         return self.own(mesh)
 
-    def frames(self, background):
-        """Yields the time in seconds, inside a cleared scene, until Escape is pressed or the window is closed."""
-        device, start = self.device, timeGetTime()
-        while self.window.pump() and not GetAsyncKeyState(VK_ESCAPE):
-            if self.window.resized and not self._stretch:
-                self._reset()
-            for sampler in range(3):
-                for state in (D3DSAMP_MAGFILTER, D3DSAMP_MINFILTER, D3DSAMP_MIPFILTER):
-                    device.SetSamplerState(sampler, state, D3DTEXF_LINEAR)
-            device.Clear(0, None, self._clear_flags, background, 1.0, 0)
-            device.BeginScene()
-            yield (timeGetTime() - start) / 1000
-            device.EndScene()
-            device.Present()
-
-    def _reset(self):
-        helpers = [interface for interface in self._owned if hasattr(interface, "OnLostDevice")]
-        for helper in helpers:
-            helper.OnLostDevice()
-        self.parameters.BackBufferWidth, self.parameters.BackBufferHeight = self.window.client_size
-        self.device.Reset(self.parameters)
-        for helper in helpers:
-            helper.OnResetDevice()
+    def filter_linearly(self):
+        for sampler in range(3):
+            for state in (D3DSAMP_MAGFILTER, D3DSAMP_MINFILTER, D3DSAMP_MIPFILTER):
+                self.device.SetSamplerState(sampler, state, D3DTEXF_LINEAR)
 
     def set_states(self, states):
         for state, value in states.items():
             self.device.SetRenderState(state, value)
-
-    def look(self, eye, at, near=0.5, far=100):
-        """Sets the view and projection, and returns their product."""
-        aspect = self.parameters.BackBufferWidth / self.parameters.BackBufferHeight
-        view = D3DXMatrixLookAtLH(eye, at, (0, 1, 0))
-        projection = D3DXMatrixPerspectiveFovLH(D3DX_PI / 4, aspect, near, far)
-        self.device.SetTransform(D3DTS_VIEW, view)
-        self.device.SetTransform(D3DTS_PROJECTION, projection)
-        return view * projection
 
     def draw(self, mesh, world, material):
         self.device.SetTransform(D3DTS_WORLD, world)
@@ -126,6 +78,59 @@ class Demo:
         memcpy(mesh.LockIndexBuffer(0), faces)
         mesh.UnlockIndexBuffer()
         return mesh
+
+
+class Demo(Workshop):
+    """A window, its device and a bare frame loop.
+
+    A resize resets the device, which forgets its states, so demos set theirs in every frame. Those that work in
+    pixels or keep resources in ``D3DPOOL_DEFAULT`` ask to be stretched instead.
+    """
+
+    def __init__(self, title, *, stretch=False, depth=True):
+        self.window = Window(WIDTH, HEIGHT, title, dpi_aware=not stretch)
+        self._stretch = stretch
+        self._clear_flags = D3DCLEAR_TARGET | (D3DCLEAR_ZBUFFER | D3DCLEAR_STENCIL if depth else 0)
+        d3d = Direct3DCreate9(D3D_SDK_VERSION)
+        smooth = depth and all(
+            SUCCEEDED(d3d.CheckDeviceMultiSampleType(0, D3DDEVTYPE_HAL, kind, True, D3DMULTISAMPLE_4_SAMPLES))
+            for kind in (D3DFMT_X8R8G8B8, D3DFMT_D24S8)
+        )
+        self.parameters = D3DPRESENT_PARAMETERS(
+            *self.window.client_size,
+            BackBufferFormat=D3DFMT_X8R8G8B8,
+            MultiSampleType=D3DMULTISAMPLE_4_SAMPLES if smooth else D3DMULTISAMPLE_NONE,
+            SwapEffect=D3DSWAPEFFECT_DISCARD,
+            Windowed=True,
+            EnableAutoDepthStencil=depth,
+            AutoDepthStencilFormat=D3DFMT_D24S8,
+        )
+        flags = D3DCREATE_HARDWARE_VERTEXPROCESSING
+        super().__init__(d3d.CreateDevice(0, D3DDEVTYPE_HAL, self.window, flags, self.parameters))
+        self._owned += d3d, self.device
+
+    def frames(self, background):
+        """Yields the time in seconds, inside a cleared scene, until Escape is pressed or the window is closed."""
+        device, start = self.device, timeGetTime()
+        while self.window.pump() and not GetAsyncKeyState(VK_ESCAPE):
+            if self.window.resized and not self._stretch:
+                self.parameters.BackBufferWidth, self.parameters.BackBufferHeight = self.window.client_size
+                device.Reset(self.parameters)
+            self.filter_linearly()
+            device.Clear(0, None, self._clear_flags, background, 1.0, 0)
+            device.BeginScene()
+            yield (timeGetTime() - start) / 1000
+            device.EndScene()
+            device.Present()
+
+    def look(self, eye, at, near=0.5, far=100):
+        """Sets the view and projection, and returns their product."""
+        aspect = self.parameters.BackBufferWidth / self.parameters.BackBufferHeight
+        view = D3DXMatrixLookAtLH(eye, at, (0, 1, 0))
+        projection = D3DXMatrixPerspectiveFovLH(D3DX_PI / 4, aspect, near, far)
+        self.device.SetTransform(D3DTS_VIEW, view)
+        self.device.SetTransform(D3DTS_PROJECTION, projection)
+        return view * projection
 
 
 def grid_faces(rows, columns):

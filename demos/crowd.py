@@ -1,4 +1,4 @@
-"""A crowd that walks, stops and waves. All share one skinned mesh and one skeleton; each has its own controller."""
+"""A crowd that walks, stops and waves at you. All share a skinned mesh and a skeleton; each has a controller."""
 
 import itertools
 import math
@@ -7,7 +7,8 @@ import random
 import numpy as np
 
 import _character as character
-from _common import OPAQUE, TRANSLUCENT, Demo, gradient, material, noise, square, sunlight
+from _common import OPAQUE, TRANSLUCENT, gradient, material, noise, square, sunlight
+from _sample import WALKING, Sample, walker
 from d3d2gl import *
 from d3d2gl.d3dx import *
 
@@ -15,7 +16,7 @@ WALK, WAVE = range(2)  # The tracks
 WALK_SECONDS, STOP_SECONDS, FADE_SECONDS = 6.0, 3.5, 0.6
 CYCLE_SECONDS = WALK_SECONDS + STOP_SECONDS
 RINGS = {2.3: 6, 3.9: 10, 5.5: 13}  # How many walk round at each distance from the middle
-EYE, TO_SUN, HAZE = (0, 3.3, -10.2), (-0.75, 1, -0.6), 0xFFCFE3F2
+TO_SUN, HAZE = (-0.75, 1, -0.6), 0xFFCFE3F2
 FLATTEN = D3DXMatrixShadow((*TO_SUN, 0), (0, 1, 0, -0.01))
 SKINS = (1, 0.8, 0.66), (0.9, 0.66, 0.48), (0.68, 0.46, 0.3), (0.45, 0.3, 0.2)
 HAIRS = (0.12, 0.09, 0.08), (0.38, 0.22, 0.1), (0.92, 0.74, 0.35), (0.72, 0.28, 0.1), (0.8, 0.8, 0.82)
@@ -69,7 +70,8 @@ class Person:
         walk = self.controller.GetTrackDesc(WALK)
         angle = self.direction * (self.first_angle + self.angle_after(walk.Position))
         x, z = self.radius * math.sin(angle), self.radius * math.cos(angle)
-        heading, to_eye = angle + self.direction * math.pi / 2, math.atan2(EYE[0] - x, EYE[2] - z)
+        eye = camera.GetEyePt()
+        heading, to_eye = angle + self.direction * math.pi / 2, math.atan2(eye.x - x, eye.z - z)
         # Which way to turn is settled as the turn begins, since the shorter way may change during it.
         if walk.Weight == 1 or self.turn is None:
             self.turn = math.remainder(to_eye - heading, math.tau)
@@ -128,7 +130,48 @@ def trees():
             )
 
 
-with Demo("Crowd") as demo:
+def draw_shadows(poses):
+    """Everything again, flattened onto the ground. The stencil buffer lets each pixel be darkened only once."""
+    device.SetTransform(D3DTS_VIEW, FLATTEN * device.GetTransform(D3DTS_VIEW))
+    demo.set_states(TRANSLUCENT | {D3DRS_STENCILENABLE: True, D3DRS_STENCILFUNC: D3DCMP_EQUAL})
+    device.SetRenderState(D3DRS_STENCILPASS, D3DSTENCILOP_INCR)
+    for shape, world, _ in scenery:
+        demo.draw(shape, world, shadow)
+    draw_people(poses, shadow)
+    demo.set_states(OPAQUE | {D3DRS_STENCILENABLE: False})
+
+
+def draw_frame(seconds):
+    poses = []
+    for person in people[: round(count.value)]:
+        person.advance(seconds * speed.value)
+        poses.append((person, person.bone_matrices()))
+
+    device.Clear(0, None, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER | D3DCLEAR_STENCIL, HAZE, 1.0, 0)
+    demo.set_states({D3DRS_AMBIENT: 0xFF8088A0, D3DRS_NORMALIZENORMALS: True, D3DRS_FOGENABLE: True})
+    demo.set_states({D3DRS_FOGTABLEMODE: D3DFOG_LINEAR, D3DRS_FOGSTART: 13.0, D3DRS_FOGEND: 48.0})
+    device.SetRenderState(D3DRS_FOGCOLOR, HAZE)
+    device.SetLight(0, sunlight(-D3DXVECTOR3(TO_SUN), (0.68, 0.6, 0.45)))
+    device.LightEnable(0, True)
+
+    device.SetTexture(0, paving)
+    device.SetTransform(D3DTS_TEXTURE0, onto_plaza)
+    device.SetTextureStageState(0, D3DTSS_TEXTURETRANSFORMFLAGS, D3DTTFF_COUNT2)
+    for state in (D3DSAMP_ADDRESSU, D3DSAMP_ADDRESSV):
+        device.SetSamplerState(0, state, D3DTADDRESS_CLAMP)
+    demo.draw(ground, D3DXMatrixIdentity(), material((1, 1, 1)))
+    device.SetTexture(0, None)
+    for thing in scenery:
+        demo.draw(*thing)
+    device.SetRenderState(D3DRS_FILLMODE, D3DFILL_WIREFRAME if wireframe.GetChecked() else D3DFILL_SOLID)
+    draw_people(poses)
+    device.SetRenderState(D3DRS_FILLMODE, D3DFILL_SOLID)
+    if shadows.GetChecked():
+        draw_shadows(poses)
+
+
+camera = walker((0, 3.3, -10.2), (0, 0.55, -1), reach=20, lowest=0.6)
+with Sample("Crowd", camera, WALKING, far=120) as demo:
     device, chance, frames = demo.device, random.Random(4), character.skeleton()
     body, skin = map(demo.own, character.body(device))
     *_, influences, _, combinations, mesh = skin.ConvertToIndexedBlendedMesh(body, D3DXMESH_MANAGED, len(frames), None)
@@ -140,7 +183,7 @@ with Demo("Crowd") as demo:
     for track, (motion, seconds) in enumerate(motions):
         model_controller.RegisterAnimationSet(animation := demo.own(character.animation_set(motion, seconds)))
         model_controller.SetTrackAnimationSet(track, animation)
-    people = [Person(r, n / count, (-1) ** ring) for ring, (r, count) in enumerate(RINGS.items()) for n in range(count)]
+    people = [Person(r, n / size, (-1) ** ring) for ring, (r, size) in enumerate(RINGS.items()) for n in range(size)]
 
     x, y = square(2)
     ground, paving = demo.grid(80 * x, 0, 80 * y, repeats=10), demo.texture(plaza())
@@ -149,37 +192,7 @@ with Demo("Crowd") as demo:
     onto_plaza = D3DXMatrixIdentity()
     onto_plaza._31 = onto_plaza._32 = -4.5  # The texture covers the middle tenth of the ground, and its edge the rest.
 
-    before = 0.0
-    for seconds in demo.frames(HAZE):
-        poses = []
-        for person in people:
-            person.advance(seconds - before)
-            poses.append((person, person.bone_matrices()))
-        before = seconds
-
-        demo.look(EYE, (0, 0.55, -1), far=120)
-        demo.set_states({D3DRS_AMBIENT: 0xFF8088A0, D3DRS_NORMALIZENORMALS: True, D3DRS_FOGENABLE: True})
-        demo.set_states({D3DRS_FOGTABLEMODE: D3DFOG_LINEAR, D3DRS_FOGSTART: 13.0, D3DRS_FOGEND: 48.0})
-        device.SetRenderState(D3DRS_FOGCOLOR, HAZE)
-        device.SetLight(0, sunlight(-D3DXVECTOR3(TO_SUN), (0.68, 0.6, 0.45)))
-        device.LightEnable(0, True)
-
-        device.SetTexture(0, paving)
-        device.SetTransform(D3DTS_TEXTURE0, onto_plaza)
-        device.SetTextureStageState(0, D3DTSS_TEXTURETRANSFORMFLAGS, D3DTTFF_COUNT2)
-        for state in (D3DSAMP_ADDRESSU, D3DSAMP_ADDRESSV):
-            device.SetSamplerState(0, state, D3DTADDRESS_CLAMP)
-        demo.draw(ground, D3DXMatrixIdentity(), material((1, 1, 1)))
-        device.SetTexture(0, None)
-        for thing in scenery:
-            demo.draw(*thing)
-        draw_people(poses)
-
-        # The same again, flattened onto the ground. The stencil buffer lets each pixel be darkened only once.
-        device.SetTransform(D3DTS_VIEW, FLATTEN * device.GetTransform(D3DTS_VIEW))
-        demo.set_states(TRANSLUCENT | {D3DRS_STENCILENABLE: True, D3DRS_STENCILFUNC: D3DCMP_EQUAL})
-        device.SetRenderState(D3DRS_STENCILPASS, D3DSTENCILOP_INCR)
-        for shape, world, _ in scenery:
-            demo.draw(shape, world, shadow)
-        draw_people(poses, shadow)
-        demo.set_states(OPAQUE | {D3DRS_STENCILENABLE: False})
+    count = demo.dial("People: {:.0f}", 1, len(people), len(people), step=1)
+    speed = demo.dial("Speed: {:.2f}", 0, 3, 1, step=0.05)
+    shadows, wireframe = demo.switch("Shadows", True), demo.switch("Wireframe (F)", False, "F")
+    demo.run(draw_frame)

@@ -17,6 +17,7 @@ Ball Balls[BALLS];
 int Which;
 
 float Key < string UIName = "Middle grey"; > = 0.23;
+float Glare < string UIName = "Bloom"; > = 0.3;
 float Adaptation;  // The share of the way to this frame's brightness that the eye goes
 float2 Texel;      // The size of a texel of Source
 texture Source, Bloom, Adapted;
@@ -171,7 +172,7 @@ float4 DevelopPixel(float2 uv : TEXCOORD0, uniform bool toneMapped) : COLOR
     float3 light = tex2D(SourceSampler, uv).rgb * Exposure();
     if (toneMapped)
     {
-        light = 0.7 * light + 0.3 * tex2D(BloomSampler, uv).rgb;
+        light = 0.7 * light + Glare * tex2D(BloomSampler, uv).rgb;
         // Krzysztof Narkowicz's fit of the ACES film curve
         light = light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
     }

@@ -1,10 +1,10 @@
-"""Effects: a sunset in high dynamic range, with adaptation, bloom and tone mapping. Hold Space to clip instead."""
+"""Effects: a sunset in high dynamic range, with adaptation, bloom and tone mapping. Look away from the sun."""
 
 import math
 import struct
 from pathlib import Path
 
-from _common import HEIGHT, WIDTH, Demo
+from _sample import WALKING, Sample, walker
 from d3d2gl import *
 from d3d2gl.d3dx import *
 
@@ -22,8 +22,8 @@ class Target:
     """A texture to draw to."""
 
     def __init__(self, width, height, kind=D3DFMT_A16B16G16R16F):
-        self.texture = demo.own(device.CreateTexture(width, height, 1, D3DUSAGE_RENDERTARGET, kind, D3DPOOL_DEFAULT))
-        self.surface = demo.own(self.texture.GetSurfaceLevel(0))
+        texture = device.CreateTexture(width, height, 1, D3DUSAGE_RENDERTARGET, kind, D3DPOOL_DEFAULT)
+        self.texture, self.surface = demo.until_reset(texture), demo.until_reset(texture.GetSurfaceLevel(0))
         self.texel = 1 / width, 1 / height
         device.ColorFill(self.surface, None, 0)
 
@@ -33,9 +33,8 @@ def draw_scene(seconds):
         angle = start + seconds / 4
         centre = reach * math.cos(angle) - 0.5, height + 0.1 * math.sin(seconds + index), reach * math.sin(angle)
         effect.SetValue(f"Balls[{index}]", struct.pack("8f", *centre, radius, *colour, glow), 32)
-    eye = 1.5 * math.sin(seconds / 5), 1.5, -8.0
-    effect.SetMatrix("ViewProjection", demo.look(eye, (0, 1.05, 0)))
-    effect.SetVector("Eye", eye)
+    effect.SetMatrix("ViewProjection", camera.GetViewMatrix() * camera.GetProjMatrix())
+    effect.SetVector("Eye", D3DXVECTOR4(camera.GetEyePt(), 1))
     effect.SetFloat("Time", seconds)
     effect.SetTechnique("Scene")
     effect.Begin(0)
@@ -66,30 +65,44 @@ def run_filter(technique, source, surface):
     effect.End()
 
 
-with Demo("High dynamic range", stretch=True, depth=False) as demo:
+def reset(width, height):
+    global scene, small, across, bloom, adapted, next_adapted, back_buffer, unadapted
+    scene, small, across, bloom = (Target(max(width // n, 1), max(height // n, 1)) for n in (1, 4, 4, 4))
+    adapted, next_adapted = (Target(1, 1, D3DFMT_R32F) for _ in range(2))
+    back_buffer, unadapted = demo.until_reset(device.GetRenderTarget(0)), True
+    depth = device.CreateDepthStencilSurface(width, height, D3DFMT_D24X8, 0, 0, True)
+    device.SetDepthStencilSurface(demo.until_reset(depth))
+    effect.SetTexture("Adapted", adapted.texture)
+    effect.SetTexture("Bloom", bloom.texture)
+
+
+def draw(seconds):
+    global adapted, next_adapted, unadapted, clock
+    clock += seconds * speed.value
+    device.SetRenderTarget(0, scene.surface)
+    device.Clear(0, None, D3DCLEAR_ZBUFFER, 0, 1.0, 0)
+    draw_scene(clock)
+    run_filter("Shrink", scene, small.surface)
+
+    effect.SetFloat("Adaptation", 1.0 if unadapted else (1 - math.exp(-2 * seconds)) * adapts.GetChecked())
+    run_filter("Adapt", small, next_adapted.surface)
+    adapted, next_adapted, unadapted = next_adapted, adapted, False
+    effect.SetTexture("Adapted", adapted.texture)
+
+    effect.SetFloat("Key", 0.23 * 2**exposure.value)
+    effect.SetFloat("Glare", glare.value)
+    run_filter("BlurAcross", small, across.surface)
+    run_filter("BlurDown", across, bloom.surface)
+    run_filter("ToneMapped" if tone_maps.GetChecked() else "Clipped", scene, back_buffer)
+
+
+camera, clock = walker((0, 1.5, -8), (0, 1.05, 0), reach=25, lowest=0.3), 0.0
+with Sample("High dynamic range", camera, WALKING, multisample=False) as demo:
     device = demo.device
     effect = demo.own(D3DXCreateEffectFromFile(device, Path(__file__).with_suffix(".fx"), None, None, 0, None)[0])
     sphere = demo.shape(D3DXCreateSphere, 1.0, 64, 48)
-    scene, small, across, bloom = (Target(WIDTH // n, HEIGHT // n) for n in (1, 4, 4, 4))
-    adapted, next_adapted = (Target(1, 1, D3DFMT_R32F) for _ in range(2))
-    back_buffer = demo.own(device.GetRenderTarget(0))
-    device.SetDepthStencilSurface(demo.own(device.CreateDepthStencilSurface(WIDTH, HEIGHT, D3DFMT_D24X8, 0, 0, True)))
-    device.SetRenderState(D3DRS_ZENABLE, D3DZB_TRUE)
-    effect.SetTexture("Adapted", adapted.texture)
-    effect.SetTexture("Bloom", bloom.texture)
-    before = -math.inf
-
-    for seconds in demo.frames(0):
-        device.SetRenderTarget(0, scene.surface)
-        device.Clear(0, None, D3DCLEAR_ZBUFFER, 0, 1.0, 0)
-        draw_scene(seconds)
-        run_filter("Shrink", scene, small.surface)
-
-        effect.SetFloat("Adaptation", 1 - math.exp(2 * (before - seconds)))
-        run_filter("Adapt", small, next_adapted.surface)
-        adapted, next_adapted, before = next_adapted, adapted, seconds
-        effect.SetTexture("Adapted", adapted.texture)
-
-        run_filter("BlurAcross", small, across.surface)
-        run_filter("BlurDown", across, bloom.surface)
-        run_filter("Clipped" if GetAsyncKeyState(VK_SPACE) else "ToneMapped", scene, back_buffer)
+    tone_maps, adapts = demo.switch("Tone mapping (T)", True, "T"), demo.switch("The eye adapts", True)
+    exposure = demo.dial("Exposure: {:+.1f} stops", -4, 4, 0, step=0.1)
+    glare = demo.dial("Bloom: {:.0%}", 0, 1, 0.3, step=0.01)
+    speed = demo.dial("Speed: {:.1f}", 0, 8, 1, step=0.1)
+    demo.run(draw, reset)

@@ -1,18 +1,17 @@
-"""Shows a .x file and plays its animations: mesh_viewer.py [FILE.x].
-
-Drag to turn it and scroll to zoom. W shows the wireframe, N plays the next animation, the space bar pauses, and + and -
-change the speed.
-"""
+"""Shows a .x file and plays its animations: mesh_viewer.py [FILE.x]."""
 
 import functools
 import sys
 from pathlib import Path, PureWindowsPath
+from types import SimpleNamespace
 
 import numpy as np
 
-from _common import Demo, grid_faces, grid_normals, knot, material, rainbow, sunlight
+from _common import grid_faces, grid_normals, knot, material, rainbow, sunlight
+from _sample import Sample
 from d3d2gl import *
 from d3d2gl.d3dx import *
+from d3d2gl.dxut import *
 
 FADE_SECONDS = 0.25
 
@@ -80,7 +79,7 @@ class Part(D3DXMESHCONTAINER):
         for subset, (paint, texture) in enumerate(self.subsets or [(material((0.5, 0.5, 0.5)), None)]):
             device.SetMaterial(paint)
             device.SetRenderState(D3DRS_SPECULARENABLE, paint.Power > 0)
-            device.SetTexture(0, texture)
+            device.SetTexture(0, texture if textured.GetChecked() else None)
             self.MeshData.pMesh.DrawSubset(subset)
 
 
@@ -98,13 +97,17 @@ class Player:
     """Plays one animation after another, fading between them on the controller's two tracks."""
 
     def __init__(self, controller):
-        self.controller, self.track, self.speed, self.paused = controller, 0, 1.0, False
+        self.controller, self.track = controller, 0
         self.sets = [demo.own(controller.GetAnimationSet(i)) for i in reversed(range(controller.GetNumAnimationSets()))]
+        names = demo.choice([each.GetName() or f"Animation {n}" for n, each in enumerate(self.sets, 1)], "N")
+        names.SetUserData(lambda: self.play(names.GetSelectedIndex()))
+        self.playing = demo.switch("Play (space)", True, VK_SPACE)
+        self.speed = demo.dial("Speed: {:.2f}", 0, 4, 1, step=0.05)
         self.play(0, fade=0.0)
 
     def play(self, index, fade=FADE_SECONDS):
-        controller, now, self.index = self.controller, self.controller.GetTime(), index % len(self.sets)
-        chosen, self.track = self.sets[self.index], 1 - self.track
+        controller, now = self.controller, self.controller.GetTime()
+        chosen, self.track = self.sets[index], 1 - self.track
         # Some exporters count frames and state no rate. At D3DX's 4,800 a second, that would be a blur.
         counts_frames = chosen.GetSourceTicksPerSecond() == 4800 and chosen.GetPeriod() < 0.1
         controller.SetTrackAnimationSet(self.track, chosen)
@@ -114,18 +117,8 @@ class Player:
             controller.KeyTrackWeight(track, float(track == self.track), now, fade, D3DXTRANSITION_LINEAR)
         controller.AdvanceTime(0.0, None)
 
-    def press(self, key):
-        if key in "nN":
-            self.play(self.index + 1)
-        self.paused ^= key == " "
-        self.speed *= {"+": 2, "=": 2, "-": 0.5}.get(key, 1)
-
     def advance(self, seconds):
-        self.controller.AdvanceTime(0.0 if self.paused else seconds * self.speed, None)
-
-    def caption(self):
-        name = self.sets[self.index].GetName() or "Animation"
-        return f"\n{name} ({self.index + 1} of {len(self.sets)}) at speed {self.speed:g}: N, space, +, -"
+        self.controller.AdvanceTime(seconds * self.speed.value * self.playing.GetChecked(), None)
 
 
 def with_normals(mesh, adjacency):
@@ -180,44 +173,48 @@ def fit_to_unit_sphere(parts):
     return D3DXMatrixTranslation(*-centre) * D3DXMatrixScaling(*[1 / (radius or 1)] * 3)
 
 
-with Demo("Mesh viewer") as demo:
-    device, path, named = demo.device, Path(sys.argv[1]) if sys.argv[1:] else None, {}
+def draw_frame(seconds):
+    if player:
+        player.advance(seconds)
+        parts[:] = posed_parts()
+    device.Clear(0, None, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER, 0xFF242A3C, 1.0, 0)
+    demo.set_states({D3DRS_AMBIENT: 0xFF484848, D3DRS_NORMALIZENORMALS: True})
+    device.SetRenderState(D3DRS_FILLMODE, D3DFILL_WIREFRAME if wireframe.GetChecked() else D3DFILL_SOLID)
+    device.SetLight(0, sunlight(-light.GetLightDirection(), (0.8, 0.8, 0.75)))
+    device.LightEnable(0, True)
+    for part, world in parts:
+        part.draw(world * fit * camera.GetWorldMatrix())
+    if light.IsBeingDragged():
+        light.OnRender9(0xFFFFE080, camera.GetViewMatrix(), camera.GetProjMatrix(), camera.GetEyePt())
+
+
+def go_home():
+    camera.Reset()
+    camera.SetRadius(2.8, 0.2, 20)
+    camera.SetWindow(DXUTGetWindowWidth(), DXUTGetWindowHeight())
+
+
+camera, light = CModelViewerCamera(), CDXUTDirectionWidget()
+camera.SetViewParams((0, 0, -2.8), (0, 0, 0))
+camera.SetButtonMasks(MOUSE_LEFT_BUTTON, MOUSE_WHEEL, 0)
+light.SetLightDirection(D3DXVec3Normalize((-0.5, 0.7, -1)))
+with Sample(
+    "Mesh viewer", camera, "Drag to turn it, and scroll to zoom. The right button moves the light.", 0.05, 25
+) as demo:
+    device, demo.light, path, named = demo.device, light, Path(sys.argv[1]) if sys.argv[1:] else None, {}
     try:
         root, controller = load(path)
     except D3DError as error:
         sys.exit(str(error))
+    demo.own(SimpleNamespace(Release=lambda: D3DXFrameDestroy(root, Allocator())))
     player = Player(demo.own(controller)) if controller else None
     if not (parts := posed_parts()):
         sys.exit(f"{path} holds no mesh")
-    font = demo.own(D3DXCreateFont(device, 16, 0, FW_NORMAL, 1, False, DEFAULT_CHARSET, 0, 0, 0, "Arial"))
     meshes = [part.MeshData.pMesh for part, _ in parts]
     vertices, faces = sum(mesh.GetNumVertices() for mesh in meshes), sum(mesh.GetNumFaces() for mesh in meshes)
-    caption = f"{path.name if path else 'knot'}: {vertices} vertices, {faces} faces\nDrag, scroll, W"
-    fit, turn, distance, wireframe, mouse = fit_to_unit_sphere(parts), D3DXMatrixRotationY(0.4), 2.8, False, (0, 0)
-
-    before = 0.0
-    for seconds in demo.frames(0xFF242A3C):
-        for message in demo.window.messages:
-            if message.message == WM_MOUSEMOVE and GetAsyncKeyState(VK_LBUTTON) & 0x8000:
-                turn *= D3DXMatrixRotationYawPitchRoll((mouse[0] - message.x) / 150, (mouse[1] - message.y) / 150, 0)
-            if message.message in (WM_MOUSEMOVE, WM_LBUTTONDOWN):
-                mouse = message.x, message.y
-            elif message.message == WM_MOUSEWHEEL:
-                distance = min(max(distance * 0.9 ** (message.wheel / WHEEL_DELTA), 0.2), 20)
-            elif message.message == WM_CHAR and message.char in "wW":
-                wireframe = not wireframe
-            elif message.message == WM_CHAR and player:
-                player.press(message.char)
-        if player:
-            player.advance(seconds - before)
-            parts, before = posed_parts(), seconds
-
-        demo.look((0, 0, -distance), (0, 0, 0), near=0.05, far=25)
-        demo.set_states({D3DRS_AMBIENT: 0xFF484848, D3DRS_NORMALIZENORMALS: True})
-        device.SetRenderState(D3DRS_FILLMODE, D3DFILL_WIREFRAME if wireframe else D3DFILL_SOLID)
-        device.SetLight(0, sunlight((0.5, -0.7, 1), (0.8, 0.8, 0.75)))
-        device.LightEnable(0, True)
-        for part, world in parts:
-            part.draw(world * fit * turn)
-        font.DrawText(None, caption + (player.caption() if player else ""), -1, (10, 8, 10, 8), DT_NOCLIP, 0xFFD0D8F0)
-    D3DXFrameDestroy(root, Allocator())
+    demo.caption = f"{path.name if path else 'knot'}: {vertices} vertices, {faces} faces\n{demo.caption}"
+    fit = fit_to_unit_sphere(parts) * D3DXMatrixRotationY(0.4)
+    wireframe, textured = demo.switch("Wireframe (W)", False, "W"), demo.switch("Textures (T)", True, "T")
+    demo.button("Reset view (Home)", go_home, VK_HOME)
+    go_home()
+    demo.run(draw_frame)

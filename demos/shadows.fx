@@ -8,6 +8,7 @@ float3 Eye, ToSun;
 float3 Albedo = 1;
 float2 Tiling = 1;
 float Gloss = 0, Metal = 0;
+float Relief = 1;
 
 static const float3 SunColour = {4.2, 2.8, 1.5};
 static const float3 Zenith = {0.07, 0.22, 0.66}, Horizon = {1.35, 0.85, 0.5}, Bounce = {0.22, 0.14, 0.09};
@@ -126,7 +127,7 @@ float4 Developed(float3 light)
 float4 LitPixel(Surface surface, uniform int softness) : COLOR
 {
     float3x3 frame = {surface.tangent, surface.binormal, surface.normal};
-    float3 normal = normalize(mul(tex2D(Normals, surface.uv).xyz * 2 - 1, frame));
+    float3 normal = normalize(mul((tex2D(Normals, surface.uv).xyz * 2 - 1) * float3(Relief, Relief, 1), frame));
     float3 view = normalize(surface.position - Eye), mirrored = reflect(view, normal);
     float3 albedo = Albedo * pow(tex2D(Heights, surface.uv).rgb, 2);
 
@@ -155,14 +156,12 @@ technique Depth
     }
 }
 
-technique Lit
-{
-    pass
-    {
-        VertexShader = compile vs_3_0 LitVertex();
-        PixelShader = compile ps_3_0 LitPixel(4);
-    }
-}
+#define LIT(name, softness) technique name { pass { \
+    VertexShader = compile vs_3_0 LitVertex(); PixelShader = compile ps_3_0 LitPixel(softness); } }
+
+LIT(Lit, 4)
+LIT(SoftlyLit, 6)
+LIT(HarshlyLit, 2)
 
 technique Backdrop
 {

@@ -5,12 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from _common import Demo, knot
+from _common import knot
+from _sample import WALKING, Sample, walker
 from d3d2gl import *
 from d3d2gl.d3dx import *
+from d3d2gl.dxut import *
 
 EFFECT_FILE = Path(__file__).with_suffix(".fx")
 COLUMNS = 8
+LIGHTING = {"Soft edges (F)": "Lit", "Softer (F)": "SoftlyLit", "Hard edges (F)": "HarshlyLit"}
 TANGENT_FRAME = [
     D3DVERTEXELEMENT9(0, 0, D3DDECLTYPE_FLOAT3, 0, D3DDECLUSAGE_POSITION, 0),
     D3DVERTEXELEMENT9(0, 12, D3DDECLTYPE_FLOAT3, 0, D3DDECLUSAGE_NORMAL, 0),
@@ -77,18 +80,49 @@ def draw(technique, objects):
     effect.End()
 
 
-with Demo("Shadows and normal maps", stretch=True) as demo:
-    device = demo.device
-    effect = demo.own(D3DXCreateEffectFromFile(device, EFFECT_FILE, None, None, 0, None)[0])
+def reset(width, height):
+    global shadow_targets, screen_targets
     size = effect.GetInt("ShadowMap@Size")
-    shadow_map = demo.own(device.CreateTexture(size, size, 1, D3DUSAGE_RENDERTARGET, D3DFMT_R32F, D3DPOOL_DEFAULT))
+    shadow_map = device.CreateTexture(size, size, 1, D3DUSAGE_RENDERTARGET, D3DFMT_R32F, D3DPOOL_DEFAULT)
     shadow_targets = (
-        demo.own(shadow_map.GetSurfaceLevel(0)),
-        demo.own(device.CreateDepthStencilSurface(size, size, D3DFMT_D24X8, 0, 0, True)),
+        shadow_map.GetSurfaceLevel(0),
+        device.CreateDepthStencilSurface(size, size, D3DFMT_D24X8, 0, 0, True),
     )
-    screen_targets = demo.own(device.GetRenderTarget(0)), demo.own(device.GetDepthStencilSurface())
+    screen_targets = device.GetRenderTarget(0), device.GetDepthStencilSurface()
+    for each in shadow_map, *shadow_targets, *screen_targets:
+        demo.until_reset(each)
     effect.SetTexture("ShadowMap", shadow_map)
 
+
+def draw_frame(seconds):
+    global angle
+    angle += seconds * spin.value
+    objects = [*temple, (sculpture, gold, D3DXMatrixRotationY(angle) * D3DXMatrixTranslation(0, 2.8, 0))]
+    x, y, z = sun.GetLightDirection()
+    to_sun = D3DXVec3Normalize((x, max(y, 0.1), z))  # It does not set.
+    sun_view = D3DXMatrixLookAtLH(to_sun * 12 + (0, 2.2, 0), (0, 2.2, 0), (0, 1, 0))
+    effect.SetMatrix("SunViewProjection", sun_view * D3DXMatrixOrthoLH(11, 11, 1, 40))
+    effect.SetVector("ToSun", D3DXVECTOR4(to_sun, 0))
+    effect.SetMatrix("ViewProjection", camera.GetViewMatrix() * camera.GetProjMatrix())
+    effect.SetVector("Eye", D3DXVECTOR4(camera.GetEyePt(), 1))
+    effect.SetFloat("Relief", relief.value)
+
+    for (target, depth), technique in (shadow_targets, "Depth"), (screen_targets, LIGHTING[edges.GetSelectedData()]):
+        device.SetRenderTarget(0, target)
+        device.SetDepthStencilSurface(depth)
+        device.Clear(0, None, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER, 0xFFFFFFFF, 1.0, 0)
+        draw(technique, objects)
+    draw("Backdrop", [(dome, plain, still)])
+    if sun.IsBeingDragged():
+        sun.OnRender9(0xFFFFE080, camera.GetViewMatrix(), camera.GetProjMatrix(), camera.GetEyePt())
+
+
+camera, sun, angle = walker((1.8, 4.3, -13), (1.3, 1.3, 0), reach=20, lowest=1), CDXUTDirectionWidget(), 0.0
+sun.SetLightDirection(D3DXVec3Normalize((-0.955, 0.48, 0.3)))
+sun.SetRadius(6)
+with Sample("Shadows and relief", camera, f"{WALKING}. The right button moves the sun.", far=150) as demo:
+    device, demo.light = demo.device, sun
+    effect = demo.own(D3DXCreateEffectFromFile(device, EFFECT_FILE, None, None, 0, None)[0])
     masonry, still = maps("Masonry"), D3DXMatrixIdentity()
     ground = surface(np.linspace(-70, 70, 9), 0.0, np.linspace(-70, 70, 9)[:, None])
     steps = turned((4.6, 0), (4.6, 0.25), (4.1, 0.25), (4.1, 0.5), (3.6, 0.5), (3.6, 0.75), (2.4, 0.75))
@@ -102,27 +136,13 @@ with Demo("Shadows and normal maps", stretch=True) as demo:
         (ring, plain, still),
         (floor, material(masonry, (0.7, 0.42, 0.32), (4, 1)), still),
     ]
-    for angle in np.linspace(0, 2 * math.pi, COLUMNS, endpoint=False):
-        temple.append((column, marble, D3DXMatrixTranslation(3, 0, 0) * D3DXMatrixRotationY(angle + 0.26)))
+    for bearing in np.linspace(0, 2 * math.pi, COLUMNS, endpoint=False):
+        temple.append((column, marble, D3DXMatrixTranslation(3, 0, 0) * D3DXMatrixRotationY(bearing + 0.26)))
     sculpture = surface(*np.moveaxis(0.36 * knot(2, 3, 0.5), -1, 0))
     gold = material(maps("Hammered"), (1.0, 0.5, 0.1), (1, 12), gloss=2.5, metal=1.0)
     dome = turned((60, -1), (60, 20), (0.01, 60), sides=24, rows=8)
 
-    for seconds in demo.frames(0):
-        spin = D3DXMatrixRotationY(seconds / 2) * D3DXMatrixTranslation(0, 2.8, 0)
-        objects = [*temple, (sculpture, gold, spin)]
-        bearing = -0.3 + 0.4 * math.sin(seconds / 6)
-        to_sun = D3DXVec3Normalize((-math.cos(bearing), 0.48, -math.sin(bearing)))
-        sun_view = D3DXMatrixLookAtLH(to_sun * 12, (0, 0, 0), (0, 1, 0))
-        effect.SetMatrix("SunViewProjection", sun_view * D3DXMatrixOrthoOffCenterLH(-5.5, 5.5, -3, 7, 1, 40))
-        effect.SetVector("ToSun", to_sun)
-        eye = (1.8 + 2 * math.sin(seconds / 9), 4.3, -13.0)
-        effect.SetMatrix("ViewProjection", demo.look(eye, (1.3, 1.3, 0), far=150))
-        effect.SetVector("Eye", eye)
-
-        for (target, depth), technique in (shadow_targets, "Depth"), (screen_targets, "Lit"):
-            device.SetRenderTarget(0, target)
-            device.SetDepthStencilSurface(depth)
-            device.Clear(0, None, D3DCLEAR_TARGET | D3DCLEAR_ZBUFFER, 0xFFFFFFFF, 1.0, 0)
-            draw(technique, objects)
-        draw("Backdrop", [(dome, plain, still)])
+    edges = demo.choice(LIGHTING, "F")
+    relief = demo.dial("Relief: {:.0%}", 0, 3, 1, step=0.05)
+    spin = demo.dial("Spin: {:.1f} rad/s", -3, 3, 0.5, step=0.1)
+    demo.run(draw_frame, reset)

@@ -217,6 +217,12 @@ class CFirstPersonCamera(CBaseCamera):
 
 
 class CModelViewerCamera(CBaseCamera):
+    _radius: float
+    _least_radius: float
+    _most_radius: float
+    #: Whether the matrices have to be worked out again.
+    _is_stale: bool
+
     def __init__(self) -> None:
         super().__init__()
         self._model, self._view_ball = Turntable(), CD3DArcBall()

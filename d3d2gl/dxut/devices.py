@@ -164,7 +164,7 @@ def DXUTIsWindowed() -> bool:
 
 
 def DXUTIsVsyncEnabled() -> bool:
-    """True while vsync is *off*, as in Microsoft's: the samples pass it on to show a frame rate that means something."""
+    """True while vsync is *off*, as in Microsoft's: the samples show their frame rate only then."""
     return state.settings.d3d9.pp.PresentationInterval == D3DPRESENT_INTERVAL_IMMEDIATE
 
 

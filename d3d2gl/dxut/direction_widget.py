@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def _arrow(sides: int = 20) -> np.ndarray[tuple[int, ...], np.dtype[np.float32]]:
     """The positions and normals of triangles: a dart that points from z = 0.5 to z = -0.5."""
     outline = np.array([(0, -0.5), (0.24, 0), (0.09, 0), (0.09, 0.5), (0, 0.5)])
-    ring, side = np.moveaxis([(0, 0), (1, 0), (0, 1), (0, 1), (1, 0), (1, 1)], -1, 0)
+    ring, side = np.array([(0, 1, 0, 0, 1, 1), (0, 0, 1, 1, 0, 1)])
     band, angle = np.arange(4)[:, None, None], (np.arange(sides)[:, None] + side) * math.tau / sides
     (radius, z), (wider, longer) = np.moveaxis(outline[band + ring], -1, 0), np.diff(outline, axis=0).T[:, band]
     x, y = np.cos(angle), np.sin(angle)

@@ -130,7 +130,8 @@ class CDXUTXFileMesh:
                 new.GenerateAdjacency(_COINCIDENT), *thresholds,
             )  # fmt: skip
             SAFE_RELEASE(mapping)
-            self._adopt(split, pd3dDevice)
+            if split:
+                self._adopt(split, pd3dDevice)
         return S_OK
 
     def _layers(self, bDrawOpaqueSubsets: bool = True, bDrawAlphaSubsets: bool = True) -> Iterator[list[int]]:

@@ -61,11 +61,11 @@ def test_space_starts_breakout_and_an_arrow_key_moves_the_paddle(play):
 def test_viewer_finds_a_files_texture_and_follows_a_resize_and_the_wheel(play, tmp_path):
     (tmp_path / "square.x").write_text(TEXTURED_SQUARE)
     Image.new("RGB", (4, 4), "lime").save(tmp_path / "green.bmp")
-    actions = ["window.resize(300, 200)", "window.post(MSG(WM_MOUSEWHEEL, wheel=-5 * WHEEL_DELTA))"]
+    actions = ["window.resize(500, 200)", "window.post(MSG(WM_MOUSEWHEEL, wheel=-5 * WHEEL_DELTA))"]
     picture = play("mesh_viewer", actions, tmp_path / "square.x", frames=2)
-    assert picture.shape[:2] == (200, 300)
-    green = (picture[:, 150, 1] > 128) & (picture[:, 150, 0] < 64)
-    distance = 2.8 / 0.9**5
+    assert picture.shape[:2] == (200, 500)
+    green = (picture[:, 250, 1] > 128) & (picture[:, 250, 0] < 64)
+    distance = 2.8 * (1 + 5 / 10)
     assert green.sum() == pytest.approx(200 * np.sqrt(0.5) / (distance * np.tan(np.pi / 8)), abs=2)
 
 

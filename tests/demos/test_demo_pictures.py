@@ -6,7 +6,7 @@ import pytest
 
 DEMOS = sorted((Path(__file__).parents[2] / "demos").glob("[!_]*.py"))
 #: Their text is in whichever face the system has for Arial.
-WITH_TEXT = {"breakout", "mesh_viewer"}
+WITH_TEXT = {"breakout", "crowd", "hdr", "mesh_viewer", "shadows"}
 
 
 @pytest.mark.parametrize("demo", DEMOS, ids=lambda path: path.stem)

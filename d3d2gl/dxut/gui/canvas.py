@@ -1,7 +1,7 @@
 """Draws a whole dialog with one call.
 
 Each shape and each text is painted once, in greys with premultiplied alpha, into an atlas. It then takes one tinted
-quad, wherever it goes and whatever its colour. A frame that lists the same quads as the last one uses the same vertices.
+quad, wherever it goes and whatever its colour. A frame with the same quads as the last one uses the same vertices.
 """
 
 import struct

@@ -360,7 +360,8 @@ class CDXUTSlider(Focusable):
     def HandleKeyboard(self, uMsg: int, wParam: int, lParam: int) -> bool:
         span = self._most - self._least
         page = max(span // 10, 10)
-        steps = {VK_LEFT: -1, VK_DOWN: -1, VK_RIGHT: 1, VK_UP: 1, VK_NEXT: -page, VK_PRIOR: page, VK_HOME: -span, VK_END: span}  # fmt: skip
+        steps = {VK_LEFT: -1, VK_DOWN: -1, VK_RIGHT: 1, VK_UP: 1}
+        steps |= {VK_NEXT: -page, VK_PRIOR: page, VK_HOME: -span, VK_END: span}
         if uMsg != WM_KEYDOWN or wParam not in steps:
             return False
         self._move_to(self._value + steps[wParam])

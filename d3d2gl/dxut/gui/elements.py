@@ -93,7 +93,7 @@ def default_caption() -> CDXUTElement:
 
 
 def default_elements() -> dict[int, list[CDXUTElement]]:
-    """For each type of control, numbered as Microsoft's are. Light text goes on dark faces, and dark on light fields."""
+    """For each type of control, numbered as Microsoft's are. Faces are dark, and fields are light."""
     left, listed = DT_LEFT | DT_VCENTER, DT_LEFT | DT_TOP | DT_SINGLELINE
     face = 0xEE505C74, 0xB0464C58, 0xEE505C74, 0xF86A7B9C, 0xFF3F8CF0
     ring = ACCENT & 0xFFFFFF, ACCENT & 0xFFFFFF, ACCENT, ACCENT & 0xFFFFFF, ACCENT & 0xFFFFFF

@@ -17,13 +17,13 @@ _CORNER = 4.0
 
 def _cover(distance: Field) -> Field:
     """How much of each pixel lies inside, given how far its centre lies outside."""
-    return np.clip(0.5 - distance, 0, 1)
+    return np.asarray(0.5 - distance).clip(0, 1)
 
 
 def _box(x: Field, y: Field, across: float, down: float, corner: float) -> Field:
     corner = min(corner, across, down)
     x, y = abs(x) - across + corner, abs(y) - down + corner
-    return np.hypot(np.maximum(x, 0), np.maximum(y, 0)) + np.minimum(np.maximum(x, y), 0) - corner
+    return np.asarray(np.hypot(x.clip(0), y.clip(0)) + np.maximum(x, y).clip(max=0) - corner)
 
 
 def _stroke(x: Field, y: Field, *points: tuple[float, float]) -> Field:
@@ -83,4 +83,4 @@ def texels(shape: str, width: int, height: int) -> bytes:
         return b"\xff" * 4
     x, y = np.meshgrid(*(np.arange(side, dtype=np.float32) + (1 - side) / 2 for side in (width, height)))
     grey, alpha = _PAINTERS[shape](x, y, width / 2, height / 2)
-    return (np.dstack(np.broadcast_arrays(grey, grey, grey, alpha)) * 255 + 0.5).astype(np.uint8).tobytes()
+    return bytes((np.dstack(np.broadcast_arrays(grey, grey, grey, alpha)) * 255 + 0.5).astype(np.uint8))
