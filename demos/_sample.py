@@ -50,6 +50,8 @@ class Sample(Workshop):
         self._captions.SetBackgroundColors(0, 0, SHADE, SHADE)
         self._captions.AddStatic(0, "", 8, 0, 0, 0).GetElement(0).dwTextFormat = DT_LEFT | DT_BOTTOM
         self._panel.Init(self._manager)
+        for dialog in self._panel, self._captions:
+            dialog.SetFont(0, "Arial", 16, FW_NORMAL)
         self._panel.SetCallback(self._on_control)
         self._panel.SetBackgroundColors(SHADE)
         self._panel.EnableCaption(True)

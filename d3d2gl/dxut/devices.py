@@ -19,7 +19,8 @@ def _tell(callback: Callback[Any], undo: Callback[Any], name: str, code: int) ->
     if isinstance(result, int) and FAILED(result):
         code = result if result == DXUTERR_MEDIANOTFOUND else code
         raise D3DError(code, str(D3DError(result, f"the {name} callback failed")))
-    state.undo.append(undo)
+    if state.device:  # The callback may have shut down.
+        state.undo.append(undo)
 
 
 def _adopt(device: IDirect3DDevice9, settings: DXUTDeviceSettings) -> None:
@@ -68,7 +69,7 @@ def _apply(settings: DXUTDeviceSettings) -> None:
         except BaseException:
             release_device()
             raise
-    if state.device:  # The callback may have shut down.
+    if state.device:
         _tell(on_reset, on_lost, "DeviceReset", DXUTERR_RESETTINGDEVICEOBJECTS)
 
 
@@ -88,12 +89,15 @@ def _changing() -> Iterator[None]:
 def change_device(wanted: DXUTDeviceSettings, preserves_input: bool = False) -> int:
     """If the new settings fail, the old ones are put back before the error is raised."""
     settings, former = copy(wanted), copy(state.settings) if state.device else None
+    state.was_device_asked_for = True
     if not preserves_input:
         DXUTGetD3D9Enumeration().make_valid(settings.d3d9)
     if not on_changing.agrees(settings):
         if not former:
             raise D3DError(E_ABORT, "the ModifyDeviceSettings callback has refused the first device")
         return E_ABORT
+    if not state.window:  # The callback has shut down.
+        return S_FALSE
     with _changing():
         try:
             _apply(settings)
@@ -115,6 +119,13 @@ def follow_window() -> None:
         settings.d3d9.pp.BackBufferWidth, settings.d3d9.pp.BackBufferHeight = state.window.client_size
         if change_device(settings, preserves_input=True) == E_ABORT:
             state.sizes[True] = state.window.client_size  # It is not asked again until the size changes again.
+
+
+def draw_frame() -> None:
+    if state.device:
+        on_render(state.device, state.time, state.elapsed)
+    if state.device:  # The callback may have shut down.
+        state.device.Present()
 
 
 def _current_settings(call: str) -> DXUTDeviceSettings:

@@ -7,7 +7,7 @@ from typing import Any
 
 from d3d2gl import *
 from d3d2gl.dxut.clock import CDXUTTimer
-from d3d2gl.dxut.devices import change_device, follow_window, release_device
+from d3d2gl.dxut.devices import change_device, draw_frame, follow_window, release_device
 from d3d2gl.dxut.enumeration import DXUTGetD3D9Enumeration
 from d3d2gl.dxut.helpers import SAFE_RELEASE, MaybeNone
 from d3d2gl.dxut.messages import DXUTStaticWndProc
@@ -95,9 +95,9 @@ def DXUTCreateDeviceFromSettings(
 def DXUTMainLoop(hAccel: object = None) -> int:
     """Shuts down at its end, also if a callback has raised."""
     try:
-        if not state.device:
+        if not state.was_device_asked_for:
             DXUTCreateDevice()
-        while state.window and state.window.pump():
+        while state.device and state.window and state.window.pump():
             DXUTRender3DEnvironment()
     finally:
         DXUTShutdown(state.exit_code)
@@ -129,10 +129,8 @@ def DXUTRender3DEnvironment() -> None:
         _advance_time()
     if state.device:
         on_move(state.time, state.elapsed)
-    if state.device and not state.rendering_pauses:
-        on_render(state.device, state.time, state.elapsed)
-        if state.device:
-            state.device.Present()
+    if not state.rendering_pauses:
+        draw_frame()
     state.keys_last_frame = set(state.keys)
     state.frame_number += 1
     if state.frame_number > state.options.get("quitafterframe", float("inf")):

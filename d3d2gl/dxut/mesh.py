@@ -8,7 +8,8 @@ from typing import Any
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
-from d3d2gl.dxut.helpers import SAFE_RELEASE, DXUTFindDXSDKMediaFileCch, MaybeNone, file_in
+from d3d2gl.dxut.helpers import SAFE_RELEASE, MaybeNone
+from d3d2gl.dxut.media import DXUTFindDXSDKMediaFileCch, file_in
 
 _OPTIMISATIONS = D3DXMESHOPT_COMPACT | D3DXMESHOPT_ATTRSORT | D3DXMESHOPT_VERTEXCACHE
 _COINCIDENT = 1e-6

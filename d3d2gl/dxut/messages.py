@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from d3d2gl import *
-from d3d2gl.dxut.devices import DXUTToggleFullScreen, follow_window, update_cursor
+from d3d2gl.dxut.devices import DXUTToggleFullScreen, draw_frame, follow_window, update_cursor
 from d3d2gl.dxut.state import DXUTPause, on_key, on_message, on_mouse, state
 
 KEY_MESSAGES = WM_KEYDOWN, WM_SYSKEYDOWN, WM_KEYUP, WM_SYSKEYUP
@@ -47,6 +47,8 @@ def DXUTStaticWndProc(hWnd: Window, uMsg: int, wParam: int, lParam: int) -> int:
             state.is_minimised = not state.is_minimised
             DXUTPause(state.is_minimised, state.is_minimised)
         follow_window()
+    elif uMsg == WM_PAINT and state.rendering_pauses and not (state.is_minimised or state.is_changing_device):
+        draw_frame()
     elif uMsg == WM_ACTIVATEAPP:
         state.is_active = bool(wParam)
     elif uMsg == WM_DESTROY:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from d3d2gl import *
@@ -89,6 +90,7 @@ class State:
         #: The numbers among the command line's ``-name:number``, with 1 for a bare ``-name``.
         self.options: dict[str, float] = {}
         self.exit_code = 0
+        self.media_folder: Path | None = None
 
         self.window: Window | None = None
         self.title = ""
@@ -106,7 +108,7 @@ class State:
         self.back_buffer = D3DSURFACE_DESC()
         #: The callbacks that undo what the application has made so far, last first.
         self.undo: list[Callback[Any]] = []
-        self.is_changing_device = False
+        self.is_changing_device = self.was_device_asked_for = False
         #: The back buffer's last size, windowed (True) and in full screen (False).
         self.sizes: dict[bool, tuple[int, int]] = {}
         #: Until this absolute time, the window may still be on its way to the size that it was asked for.

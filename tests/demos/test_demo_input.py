@@ -69,6 +69,17 @@ def test_viewer_finds_a_files_texture_and_follows_a_resize_and_the_wheel(play, t
     assert green.sum() == pytest.approx(200 * np.sqrt(0.5) / (distance * np.tan(np.pi / 8)), abs=2)
 
 
+def test_the_viewers_panel_works_and_a_drag_turns_the_model(play, tmp_path):
+    (tmp_path / "square.x").write_text(TEXTURED_SQUARE)
+    Image.new("RGB", (4, 4), "lime").save(tmp_path / "green.bmp")
+    mouse = [("LBUTTONDOWN", 495, 65), ("LBUTTONUP", 495, 65), ("LBUTTONDOWN", 320, 240), ("MOUSEMOVE", 320, 132)]
+    actions = [f"window.post(MSG(WM_{name}, x={x}, y={y}))" for name, x, y in mouse]
+    column = play("mesh_viewer", actions, tmp_path / "square.x", frames=2)[:400, 320].astype(int)
+    grey = (np.ptp(column[:, :3], axis=1) < 16) & (column[:, 0] > 64)  # The click has turned the texture off.
+    upright = 480 * np.sqrt(0.5) / (2.8 * np.tan(np.pi / 8))
+    assert grey.sum() == pytest.approx(upright * np.cos(np.pi / 3), rel=0.1)
+
+
 @needs_shared
 def test_viewer_shows_a_mesh_that_has_no_fvf(d3d_run):
     picture = d3d_run(DEMOS / "mesh_viewer.py", SHARED / "assets/meshes/kwxport_test_cubewithvcolors.x")

@@ -7,12 +7,12 @@ quad, wherever it goes and whatever its colour. A frame with the same quads as t
 import struct
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
 from d3d2gl.dxut.gui import shapes
+from d3d2gl.dxut.gui.fonts import DXUTFontNode
 from d3d2gl.dxut.helpers import SAFE_RELEASE
 from d3d2gl.dxut.plain_states import set_plain_states
 from d3d2gl.dxut.rectangles import Rect
@@ -20,31 +20,6 @@ from d3d2gl.dxut.rectangles import Rect
 _FVF = D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_TEX1
 _VERTEX = struct.Struct("4fI2f")
 _FIRST_ATLAS_SIDE = 512
-
-
-@dataclass(eq=False)
-class DXUTFontNode:
-    strFace: str
-    nHeight: int
-    nWeight: int
-    pFont9: ID3DXFont | None = None
-    _advances: dict[str, int] = field(default_factory=dict)
-
-    def created(self) -> ID3DXFont:
-        if not self.pFont9:
-            raise D3DError(E_FAIL, "the dialog's manager has no device; call its OnD3D9CreateDevice first")
-        return self.pFont9
-
-    def bounds(self, text: str, rect: Rect, flags: int) -> Rect:
-        sides = list(rect)
-        self.created().DrawText(None, text, -1, sides, flags | DT_CALCRECT, 0)
-        return Rect(*sides)
-
-    def advance(self, character: str) -> int:
-        """Without a device, every character is taken to be half as wide as the font is high."""
-        if self.pFont9 and character not in self._advances:
-            self._advances[character] = self.bounds(character, Rect(0, 0, 0, 0), DT_SINGLELINE).width
-        return self._advances.get(character, abs(self.nHeight) // 2)
 
 
 class Crop(NamedTuple):
@@ -133,9 +108,10 @@ class Brushes:
         picture, width, height = stamp
         if not isinstance(picture, str | Crop):
             text, font, flags, has_shadow = picture
-            for shift, colour in [(1, 0xFF000000)] * has_shadow + [(0, 0xFFFFFFFF)]:
-                rect = RECT(*Rect(0, 0, width, height).moved(x + shift, y + shift))
-                font.created().DrawText(self.sprite, text, -1, rect, flags, colour)
+            rect = Rect(x, y, x + width, y + height)
+            if has_shadow:
+                font.pFont9.DrawText(self.sprite, text, -1, RECT(*rect.moved(1, 1)), flags, 0xFF000000)
+            font.pFont9.DrawText(self.sprite, text, -1, RECT(*rect), flags, 0xFFFFFFFF)
             return
         with ExitStack() as undo:
             texture = self.device.CreateTexture(width, height, 1, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED)

@@ -94,7 +94,8 @@ def default_caption() -> CDXUTElement:
 
 def default_elements() -> dict[int, list[CDXUTElement]]:
     """For each type of control, numbered as Microsoft's are. Faces are dark, and fields are light."""
-    left, listed = DT_LEFT | DT_VCENTER, DT_LEFT | DT_TOP | DT_SINGLELINE
+    left = DT_LEFT | DT_VCENTER
+    line = left | DT_SINGLELINE
     face = 0xEE505C74, 0xB0464C58, 0xEE505C74, 0xF86A7B9C, 0xFF3F8CF0
     ring = ACCENT & 0xFFFFFF, ACCENT & 0xFFFFFF, ACCENT, ACCENT & 0xFFFFFF, ACCENT & 0xFFFFFF
     frame = 0xEEA4AFC2, 0xB0787E88, ACCENT, WHITE, ACCENT
@@ -106,10 +107,10 @@ def default_elements() -> dict[int, list[CDXUTElement]]:
         DXUT_CONTROL_CHECKBOX: [_element("box", frame, align=left), _element("tick", mark)],
         DXUT_CONTROL_RADIOBUTTON: [_element("circle", frame, align=left), _element("dot", mark)],
         DXUT_CONTROL_COMBOBOX: [
-            _element("face", face, align=left | DT_SINGLELINE),
+            _element("face", face, align=line),
             _element("down", _always(0xFFDCE3EE, 0xFF8A919C)),
-            _element("field", field, INK, listed),
-            _element("patch", _always(DEEP_ACCENT, 0), align=listed),
+            _element("field", field, INK, line),
+            _element("patch", _always(DEEP_ACCENT, 0), align=line),
             _element("ring", ring),
         ],
         DXUT_CONTROL_SLIDER: [
@@ -118,13 +119,13 @@ def default_elements() -> dict[int, list[CDXUTElement]]:
             _element(FLAT, _always(ACCENT, 0xFF7C838E)),
         ],
         DXUT_CONTROL_EDITBOX: [
-            _element("field", field, INK, left | DT_SINGLELINE),
+            _element("field", field, INK, line),
             _element("ring", ring),
             *(_element(FLAT, _always(0, 0)) for _ in range(7)),  # Microsoft's border has eight parts.
         ],
         DXUT_CONTROL_LISTBOX: [
-            _element("field", field, INK, listed),
-            _element("patch", _always(DEEP_ACCENT, 0xFF59606C), align=listed),
+            _element("field", field, INK, line),
+            _element("patch", _always(DEEP_ACCENT, 0xFF59606C), align=line),
             _element("ring", ring),
         ],
         DXUT_CONTROL_SCROLLBAR: [

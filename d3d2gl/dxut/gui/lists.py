@@ -89,7 +89,8 @@ class ItemList(Focusable):
         if height != self._laid_out_height:  # The font has changed.
             self.UpdateRects()
         self._show(self._ROW_ELEMENT, panel, look, seconds)
-        left, top, right, _ = self._rows
+        left, top = self._rows[:2]
+        right = self._bar.m_x - margin  # Text may run on beyond where a click counts.
         for place, index in enumerate(self._shown()):
             row, element = Rect(left, top + place * height, right, top + (place + 1) * height), self._ROW_ELEMENT
             if self._is_highlighted(index):

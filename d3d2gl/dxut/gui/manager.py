@@ -4,8 +4,8 @@ import weakref
 from typing import TYPE_CHECKING
 
 from d3d2gl import *
-from d3d2gl.d3dx import *
-from d3d2gl.dxut.gui.canvas import Brushes, Canvas, DXUTFontNode
+from d3d2gl.dxut.gui.canvas import Brushes, Canvas
+from d3d2gl.dxut.gui.fonts import DXUTFontNode
 from d3d2gl.dxut.helpers import SAFE_RELEASE, CGrowableArray, MaybeNone
 
 if TYPE_CHECKING:
@@ -20,10 +20,14 @@ class CDXUTDialogResourceManager:
         self._device: IDirect3DDevice9 | None = None
         self._brushes: Brushes | None = None
 
+    def _move_to(self, device: IDirect3DDevice9 | None) -> None:
+        self.OnD3D9LostDevice()
+        self._device = device
+        for font in self._fonts:
+            font.move_to(device)
+
     def OnD3D9CreateDevice(self, pd3dDevice: IDirect3DDevice9) -> int:
-        self.OnD3D9DestroyDevice()
-        self._device = pd3dDevice
-        self._create_fonts()
+        self._move_to(pd3dDevice)
         return S_OK
 
     def OnD3D9ResetDevice(self) -> int:
@@ -38,11 +42,7 @@ class CDXUTDialogResourceManager:
         self._brushes = None
 
     def OnD3D9DestroyDevice(self) -> None:
-        self.OnD3D9LostDevice()
-        for font in self._fonts:
-            SAFE_RELEASE(font.pFont9)
-            font.pFont9 = None
-        self._device = None
+        self._move_to(None)
 
     def GetD3D9Device(self) -> "IDirect3DDevice9 | MaybeNone":
         return self._device
@@ -57,19 +57,12 @@ class CDXUTDialogResourceManager:
         """No message concerns it."""
         return False
 
-    def _create_fonts(self) -> None:
-        for font in self._fonts:
-            if self._device and not font.pFont9:
-                font.pFont9 = D3DXCreateFont(
-                    self._device, font.nHeight, 0, font.nWeight, 1, False, DEFAULT_CHARSET, 0, 0, 0, font.strFace
-                )
-
     def AddFont(self, strFaceName: str, height: int, weight: int) -> int:
         for index, font in enumerate(self._fonts):
             if (font.strFace.casefold(), font.nHeight, font.nWeight) == (strFaceName.casefold(), height, weight):
                 return index
         self._fonts.append(DXUTFontNode(strFaceName, height, weight))
-        self._create_fonts()
+        self._fonts[-1].move_to(self._device)
         return len(self._fonts) - 1
 
     def GetFontNode(self, iIndex: int) -> DXUTFontNode:

@@ -6,12 +6,14 @@ from typing import TYPE_CHECKING
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
-from d3d2gl.dxut.gui.canvas import Canvas, Crop, DXUTFontNode, Quad
+from d3d2gl.dxut.gui.canvas import Canvas, Crop, Quad
 from d3d2gl.dxut.gui.controls import CDXUTControl, as_text
 from d3d2gl.dxut.gui.elements import *
+from d3d2gl.dxut.gui.fonts import DXUTFontNode
 from d3d2gl.dxut.gui.manager import CDXUTDialogResourceManager
 from d3d2gl.dxut.gui.shapes import FLAT
-from d3d2gl.dxut.helpers import DXUTFindDXSDKMediaFileCch, MaybeNone
+from d3d2gl.dxut.helpers import MaybeNone
+from d3d2gl.dxut.media import DXUTFindDXSDKMediaFileCch
 from d3d2gl.dxut.rectangles import Rect, as_rect
 
 if TYPE_CHECKING:

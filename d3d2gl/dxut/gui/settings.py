@@ -32,7 +32,8 @@ class CD3DSettingsDlg:
         dialog.EnableKeyboardInput(True)
         dialog.SetSize(_WIDTH, _HEIGHT)
         dialog.SetBackgroundColors(0xFF232B3A)
-        dialog.SetFont(1, "Arial", 20, FW_BOLD)
+        dialog.SetFont(0, "Arial", 16, FW_NORMAL)
+        dialog.SetFont(1, "Arial", 22, FW_BOLD)
         dialog.AddStatic(DXUTSETTINGSDLG_STATIC, "Display settings", 24, 18, 312, 26).GetElement(0).SetFont(
             1, dwTextFormat=DT_LEFT | DT_VCENTER
         )
@@ -42,7 +43,7 @@ class CD3DSettingsDlg:
         dialog.AddRadioButton(DXUTSETTINGSDLG_WINDOWED, 0, "Window", 126, 62, 100, 24)
         dialog.AddRadioButton(DXUTSETTINGSDLG_FULLSCREEN, 0, "Full screen", 230, 62, 106, 24)
         for row, ID in enumerate(_CHOICES, 1):
-            dialog.AddComboBox(ID, 130, 62 + 34 * row, 206, 24)
+            dialog.AddComboBox(ID, 130, 62 + 34 * row, 206, 24).SetDropHeight(136)
         dialog.AddButton(DXUTSETTINGSDLG_OK, "OK", 130, 216, 98, 26, VK_RETURN, bIsDefault=True)
         dialog.AddButton(DXUTSETTINGSDLG_CANCEL, "Cancel", 238, 216, 98, 26)
         dialog.SetCallback(self._on_event)
