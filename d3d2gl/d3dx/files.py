@@ -100,7 +100,8 @@ def _in_code_pages(name: str) -> Iterator[str]:
     """A name from a .x file may be bytes in its author's code page. In Shift-JIS, one may look like a backslash."""
     if tail := _FOREIGN_TAIL.search(name):
         data = tail[0].encode("utf-8", "surrogateescape")
-        yield from (name[: tail.start()] + data.decode(page, "replace") for page in _CODE_PAGES)
+        for spelling in dict.fromkeys((data, data.replace(b"\\\\", b"\\"))):  # Some exporters double that one too.
+            yield from (name[: tail.start()] + spelling.decode(page, "replace") for page in _CODE_PAGES)
 
 
 def find_file(path: FileName, hresult: int = D3DXERR_INVALIDDATA) -> Path:

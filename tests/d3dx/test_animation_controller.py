@@ -141,8 +141,8 @@ def test_events_do_not_depend_on_the_frame_rate(steps):
 
 def test_an_event_takes_over_from_a_running_one():
     controller, _out = playing(slide())
-    first = controller.KeyTrackWeight(0, 0.0, 0.0, 2.0, LINEAR)
     second = controller.KeyTrackWeight(0, 1.0, 1.0, 2.0, LINEAR)
+    first = controller.KeyTrackWeight(0, 0.0, 0.0, 2.0, LINEAR)
     controller.AdvanceTime(2.0, None)
     assert (controller.GetTrackDesc(0).Weight, controller.GetCurrentTrackEvent(0, D3DXEVENT_TRACKWEIGHT)) == (
         0.75,

@@ -187,3 +187,26 @@ def test_no_text_and_a_sprite_that_has_not_begun_draw_nothing(device):
     font, sprite = make(device), D3DXCreateSprite(device)
     assert font.DrawText(None, None, -1, WHOLE, 0, WHITE) == 0
     assert not drawn(device, lambda: font.DrawText(sprite, "Hi", -1, WHOLE, 0, WHITE)).any()
+
+
+@pytest.mark.parametrize("flags", [0, DT_RIGHT, DT_CENTER, DT_EXPANDTABS])
+def test_blanks_at_the_end_of_a_line_are_neither_measured_nor_aligned_by(device, flags):
+    """As Microsoft's library does."""
+    font = make(device)
+    assert measured(font, "ab  \t\nb ", flags, WHOLE) == measured(font, "ab\nb", flags, WHOLE)
+    assert (text(device, font, "ab  ", flags=flags) == text(device, font, "ab", flags=flags)).all()
+    assert measured(font, " ")[2:] == (0, measured(font, "a")[3])
+    assert measured(font, " ab")[2] == measured(font, "ab\xa0")[2] > measured(font, "ab")[2]
+
+
+def test_a_font_of_bitmaps_alone_is_passed_over(device, tmp_path, monkeypatch):
+    """macOS has such fonts, with bitmaps of 16 pixels."""
+    (tmp_path / "bitmaps.ttf").write_text(
+        "STARTFONT 2.1\nFONT bitmaps\nSIZE 16 72 72\nFONTBOUNDINGBOX 8 1 0 0\nSTARTPROPERTIES 3\nPIXEL_SIZE 16\n"
+        "FONT_ASCENT 14\nFONT_DESCENT 2\nENDPROPERTIES\nCHARS 1\nSTARTCHAR A\nENCODING 65\nSWIDTH 500 0\nDWIDTH 8 0\n"
+        "BBX 8 1 0 0\nBITMAP\nFF\nENDCHAR\nENDFONT\n"
+    )
+    assert ImageFont.truetype(tmp_path / "bitmaps.ttf", 16).getlength("A") == 8
+    monkeypatch.setattr(faces, "_installed", lambda: faces._faces_under(tmp_path))
+    assert faces._installed() == []
+    assert text(device, make(device, name="bitmaps"), "A\ue123").any()

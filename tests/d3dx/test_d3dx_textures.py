@@ -289,7 +289,6 @@ def test_memory_with_a_pitch_and_a_palette(device):
     [
         (None, (0, 0, 2, 3), 8, 1, "holds 16 bytes.*reach 24"),
         (None, None, 8, 1, "pSrcRect is None"),
-        (None, (1, 1, 1, 2), 8, 1, "pSrcRect is empty"),
         ((0, 0, 3, 2), (0, 0, 2, 2), 8, 1, "pDestRect.*2x2"),
         (None, (0, 0, 2, 2), 8, 7, "Filter is 0x7"),
     ],

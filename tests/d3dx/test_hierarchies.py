@@ -186,7 +186,7 @@ def test_each_set_has_the_rate_that_stands_before_it(device):
 def test_a_file_of_only_animations_moves_another_files_frames(device):
     _empty, source = load(device, f"AnimationSet Slide {{ {animation('A', SLIDE)} }}")
     root, controller = load(device, frame("A") + "AnimationSet Idle { }")
-    with refused("CloneAnimationController can make room"):
+    with refused("CloneAnimationController can make one with more"):
         controller.RegisterAnimationSet(slide := source.GetAnimationSetByName("Slide"))
     controller = controller.CloneAnimationController(1, 2, 2, 30)
     controller.RegisterAnimationSet(slide), slide.Release(), source.Release()
@@ -243,3 +243,20 @@ def test_real_files_take_assimps_poses(capsys):
 
 def test_microsofts_answers(capsys):
     assert load_script("scenarios/run.py").main("animation") == 0, capsys.readouterr().out
+
+
+def test_appending_children_reads_few_links_and_notices_relinking():
+    reads = []
+
+    class Frame(D3DXFRAME):
+        def __getattribute__(self, name):
+            reads.append(name)
+            return super().__getattribute__(name)
+
+    parent, children = Frame(), [Frame(str(number)) for number in range(200)]
+    for child in children:
+        D3DXFrameAppendChild(parent, child)
+    assert reads.count("pFrameSibling") < 3 * len(children)
+    children[1].pFrameSibling = None
+    D3DXFrameAppendChild(parent, D3DXFRAME("new"))
+    assert [each.Name for each, _world in placed(parent)] == [None, "0", "1", "new"]

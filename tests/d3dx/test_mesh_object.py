@@ -146,8 +146,8 @@ def test_update_semantics(device):
 def test_adjacency_joins_vertices_within_epsilon(device):
     a, b, c, d = np.array(SQUARE)
     mesh = make_mesh(device, [a, b, c, a - 0.001, c + 0.001, d], [(0, 1, 2), (3, 4, 5)])
-    assert mesh.GenerateAdjacency(0).tolist() == mesh.GenerateAdjacency(0.0009).tolist() == [NONE] * 6
-    adjacency = mesh.GenerateAdjacency(0.0011)
+    assert mesh.GenerateAdjacency(0).tolist() == mesh.GenerateAdjacency(0.0017).tolist() == [NONE] * 6
+    adjacency = mesh.GenerateAdjacency(0.0018)
     assert adjacency.tolist() == [NONE, NONE, 1, 0, NONE, NONE]
     reps = mesh.ConvertAdjacencyToPointReps(adjacency)
     assert reps.tolist() == [0, 1, 2, 0, 2, 5]
@@ -174,7 +174,7 @@ def test_optimize_reports_what_it_moved(device, flags, old_faces, vertices):
     mesh = pinwheel(device)
     adjacency, face_remap, vertex_remap, result = mesh.Optimize(flags, mesh.GenerateAdjacency(0))
     assert (face_remap.tolist(), result.GetNumVertices(), mesh.GetNumVertices()) == (old_faces, vertices, 6)
-    assert vertices_of(result).tolist() == vertices_of(mesh)[np.frombuffer(vertex_remap, "u4")].tolist()
+    assert vertices_of(result).tolist() == vertices_of(mesh)[np.frombuffer(vertex_remap, "u4")[:vertices]].tolist()
     assert triangles_of(result).tolist() == triangles_of(mesh)[old_faces].tolist()
     assert subsets_of(result).tolist() == subsets_of(mesh)[old_faces].tolist()
     assert adjacency.tolist() == result.GenerateAdjacency(0).tolist()
@@ -240,10 +240,25 @@ def test_welding_a_box(device, flags, normal_epsilon, vertices, distinct):
 
 
 def test_partial_welding_evens_out_close_elements(device):
-    vertices = [(0, 0, 0, 0, 0), (0, 0, 0.001, 1, 1), (1, 0, 0, 0, 0)]
-    mesh = make_mesh(device, vertices, [(0, 1, 2)], fvf=D3DFVF_XYZ | D3DFVF_TEX1)
-    D3DXWeldVertices(mesh, D3DXWELDEPSILONS_WELDPARTIALMATCHES, D3DXWELDEPSILONS(Position=0.01))
-    assert vertices_of(mesh)[1].tolist() == [0, 0, 0, 1, 1]
+    vertices = [(0, 0, 0, 0, 0), (1, 0, 0, 0, 0), (0, 1, 0, 0, 0), (0, 0, 0.001, 1, 1), (0, -1, 0, 0, 0)]
+    mesh = make_mesh(device, vertices, [(0, 1, 2), (1, 3, 4)], fvf=D3DFVF_XYZ | D3DFVF_TEX1)
+    epsilons = D3DXWELDEPSILONS(Position=0.01)
+    D3DXWeldVertices(mesh, D3DXWELDEPSILONS_WELDPARTIALMATCHES, epsilons, mesh.GenerateAdjacency(0.01))
+    assert vertices_of(mesh)[3].tolist() == [0, 0, 0, 1, 1]
+
+
+@pytest.mark.parametrize("epsilon", [0, 0.02, 0.3, np.inf])
+def test_welding_a_fan_whose_hub_has_hundreds_of_different_vertices(device, epsilon):
+    angles, places = np.linspace(0, 6, 301), np.random.default_rng(1).random((300, 2), "f4").round(2)
+    rim = np.c_[np.cos(angles), np.sin(angles), np.zeros((301, 3))]
+    faces = [(hub, 300 + hub, 301 + hub) for hub in range(300)]
+    mesh = make_mesh(device, np.r_[np.c_[np.zeros((300, 3)), places], rim], faces, fvf=D3DFVF_XYZ | D3DFVF_TEX1)
+    kept = []
+    for hub, place in enumerate(places):
+        if not (abs(places[kept] - place.astype(float)) <= np.float32(epsilon)).all(1).any():
+            kept.append(hub)
+    remap = D3DXWeldVertices(mesh, 0, D3DXWELDEPSILONS(Texcoord=(epsilon,) * 8))[2]
+    assert [old for old in np.frombuffer(remap, "u4") if old < 300] == kept
 
 
 def test_an_index_past_the_vertices_is_an_invalid_mesh(device):

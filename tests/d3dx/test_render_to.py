@@ -111,7 +111,7 @@ def test_bad_calls_and_an_early_release_leave_the_device_as_it_was(busy):
 def test_each_face_of_a_cube_gets_its_scene(busy, usage, pool, size):
     cube = busy.CreateCubeTexture(8, 0, usage, D3DFMT_X8R8G8B8, pool)
     helper = D3DXCreateRenderToEnvMap(busy, size, 0, D3DFMT_X8R8G8B8, True, D3DFMT_D24S8)
-    assert helper.GetDesc() == D3DXRTE_DESC(size, 0, D3DFMT_X8R8G8B8, True, D3DFMT_D24S8)
+    assert helper.GetDesc() == D3DXRTE_DESC(size, size.bit_length(), D3DFMT_X8R8G8B8, True, D3DFMT_D24S8)
     helper.BeginCube(cube)
     for face in range(6):
         helper.Face(face, D3DX_DEFAULT)

@@ -204,7 +204,7 @@ def test_remapping_follows_an_optimised_mesh(device):
     with refused("Remap tells the skin"):
         skin.ConvertToBlendedMesh(mesh, 0, None)
     skin.Remap(count := mesh.GetNumVertices(), old_vertices)
-    np.testing.assert_allclose(weights_of(skin, count), weights[np.frombuffer(old_vertices, "u4")], atol=1e-7)
+    np.testing.assert_allclose(weights_of(skin, count), weights[np.frombuffer(old_vertices, "u4")[:count]], atol=1e-7)
 
 
 def test_edits_take_effect_and_leave_a_clone_alone():
@@ -228,10 +228,43 @@ def test_edits_take_effect_and_leave_a_clone_alone():
     skin.SetBoneVertexInfluence(0, 0, 0.5), skin.SetBoneOffsetMatrix(1, moved(3)), skin.SetBoneName(1, "heel")
     assert places(skin) == [4, 4]
     skin.SetMinBoneInfluence(0.3)
-    assert (places(skin), skin.GetMaxVertexInfluences(), skin.GetBoneOffsetMatrix(1)._41) == ([4, 2], 1, 3)
+    assert (places(skin), skin.GetMaxVertexInfluences(), skin.GetBoneOffsetMatrix(1)._41) == ([4, 2], 2, 3)
     assert (places(clone), clone.GetBoneName(1), clone.GetBoneOffsetMatrix(1)._41) == ([4, 5], "toe", 0)
     assert (skin.GetBoneName(2), skin.GetBoneOffsetMatrix(2), skin.GetNumBoneInfluences(2)) == (None, None, 0)
     with refused("the skin has 2 vertices"):
         skin.SetBoneInfluence(0, 1, [2], [1.0])
     with refused(code=D3DERR_NOTFOUND):
         skin.FindBoneVertexInfluenceIndex(1, 0)
+
+
+def test_a_port_that_keeps_pointers_to_its_bones_matrices(device):
+    """The SDK's SkinnedMesh takes the pointers once, after loading, and from then on only writes through them."""
+
+    class Allocator(ID3DXAllocateHierarchy):
+        def CreateFrame(self, name):
+            made = D3DXFRAME(name)
+            made.combined = D3DXMATRIXA16()
+            D3DXMatrixIdentity(made.TransformationMatrix)
+            D3DXMatrixIdentity(made.combined)
+            return made
+
+    def update(first, parent):
+        while first:
+            D3DXMatrixMultiply(first.combined, first.TransformationMatrix, parent)
+            update(first.pFrameFirstChild, first.combined)
+            first = first.pFrameSibling
+
+    root, controller = load(device, tail(), Allocator())
+    container = D3DXFrameFind(root, "Body").pMeshContainer
+    skin, mesh, count = container.pSkinInfo, container.MeshData.pMesh, container.pSkinInfo.GetNumBones()
+    pointers = [D3DXFrameFind(root, skin.GetBoneName(bone)).combined for bone in range(count)]
+    offsets, matrices, world = (D3DXMATRIX * count)(), (D3DXMATRIXA16 * count)(), D3DXMATRIXA16()
+    for bone in range(count):
+        offsets[bone] = skin.GetBoneOffsetMatrix(bone)
+    for _ in range(2):
+        controller.AdvanceTime(0.4, None)
+        update(root, D3DXMatrixIdentity(world))
+        for bone in range(count):
+            D3DXMatrixMultiply(matrices[bone], offsets[bone], pointers[bone])
+        skin.UpdateSkinnedMesh(matrices, None, vertices_of(mesh), posed := np.empty_like(vertices_of(mesh)))
+        np.testing.assert_allclose(posed[:, :3][faces_of(mesh)], posed_triangles(root, container), atol=1e-5)

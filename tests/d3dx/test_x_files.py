@@ -1,5 +1,6 @@
 """``.x`` files in every form, as exporters write them and as they get damaged."""
 
+import contextlib
 import random
 import re
 import struct
@@ -140,9 +141,67 @@ def test_names_keep_their_bytes_in_any_encoding(device):
     assert name.encode("utf-8", "surrogateescape") == b"maps\\T\xfcr.bmp"
 
 
-def test_names_in_shift_jis_may_hold_the_bytes_of_braces(device):
-    data = (HEADER + SCENE.replace("Red", "マテリアル").replace("Inner", "ボーン")).encode("cp932")
-    assert contents(device, data) == contents(device, SCENE)
+@pytest.mark.parametrize("gap", ["", " "])
+@pytest.mark.parametrize(
+    ("encoding", "name", "folder"),
+    [
+        ("cp932", "クマ", "機能"), ("cp932", "本01", "表"), ("cp932", "ボーンマ", "あ"),
+        ("cp932", "左本体マ本", "ソフト"),
+        ("cp932", "あ", "ｸﾏソ"), ("cp950", "州人", "maps"), ("cp1252", "Café", "Média"), ("cp1251", "Кость", "Фон"),
+        ("cp1250", "Miloš", "maps"), ("utf-8", "あ本", "機能"),
+    ],
+)  # fmt: skip
+def test_a_letters_bytes_may_be_those_of_braces_and_backslashes(device, tmp_path, encoding, name, folder, gap):
+    material = f'Material {name}{gap}{{ {COLOURS} TextureFilename {{ "{folder}\\b.png"; }} }}'
+    mesh = f"Mesh {{ {TRIANGLE} MeshMaterialList {{ 1;1;0; {{{gap}{name}{gap}}} }} }}"
+    data = f"{HEADER}{material} Frame {name} {{ {mesh} }}".encode(encoding)
+    for _saved_again in range(2):
+        root, _ = D3DXLoadMeshHierarchyFromXInMemory(data, len(data), 0, device)
+        texts = root.Name, root.pMeshContainer.pMaterials[0].pTextureFilename
+        assert [text.encode("utf-8", "surrogateescape").decode(encoding) for text in texts] == [
+            name,
+            folder + "\\b.png",
+        ]
+        D3DXSaveMeshHierarchyToFile(tmp_path / "a.x", D3DXF_FILEFORMAT_TEXT, root)
+        data = (tmp_path / "a.x").read_bytes()
+
+
+def test_a_texture_is_found_though_an_exporter_doubled_half_a_letter(device, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    D3DXSaveSurfaceToFile("表示.bmp", D3DXIFF_BMP, device.GetRenderTarget(0))
+    data = (HEADER + SCENE).encode().replace(b"maps\\wood.bmp", "表\\示.bmp".encode("cp932"))
+    assert D3DXGetImageInfoFromFile(load(device, data)[1][0].pTextureFilename).Width == 64
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig"])
+def test_notepads_encodings(device, encoding):
+    assert contents(device, (HEADER + SCENE).encode(encoding)) == contents(device, SCENE)
+
+
+@pytest.mark.parametrize("filler", [b"#\n", b"#\n;", b'""', b"\xc2\xa0 ", b"1.#QNAN "])
+def test_filler_takes_little_more_memory_than_its_bytes(filler):
+    data = HEADER.encode() + b"Mesh { %s Frame {} }" % (filler * 20_000)
+    tracemalloc.start()
+    with contextlib.suppress(BadFile):
+        parse(data).children[0].numbers()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 12 * len(data) + (1 << 20)
+
+
+@pytest.mark.parametrize(
+    "data", [b"txt 0032" + b"#\n;" * 200, b"txt 0032" + b'""' * 200, b"bin 0032" + b"\x14\0" * 200]
+)
+def test_tokens_have_a_limit(monkeypatch, data):
+    monkeypatch.setattr("d3d2gl.d3dx.xfile.tree.MAX_TOKENS", 100)
+    with pytest.raises(BadFile, match="the limit of 100 comments"):
+        parse(b"xof 0303" + data)
+
+
+@pytest.mark.parametrize("form", ["Frame %s {}", "Frame { { %s } }"])
+def test_names_have_a_limit(form):
+    with pytest.raises(BadFile, match="longer than the limit"):
+        parse((HEADER + form % ("a " * 600_000)).encode())
 
 
 @pytest.mark.parametrize("heading", ["Frame Left,Arm {", "Frame Box #1 {", "/* arm */ Frame Arm {"])
@@ -262,7 +321,6 @@ WIDE = f"Mesh M {{ 9000; {'0;0;0;,' * 9000} 1; 3;0,1,2;; }} Frame {{ {'{M}' * 90
 REFUSALS = {
     "it is empty": (b"", D3DXFERR_BADFILETYPE),
     "not a .x file": (b"\x89PNG\r\n" * 9, D3DXFERR_BADFILETYPE),
-    "UTF-16": ((HEADER + SCENE).encode("utf-16"), D3DXFERR_BADFILETYPE),
     "its version": (b"xof 0400txt 0032", D3DXFERR_BADFILEVERSION),
     "its floats": (b"xof 0303txt 0016", D3DXFERR_BADFILEFLOATSIZE),
     "no mesh with triangles": ("Frame { }", D3DXERR_LOADEDMESHASNODATA),

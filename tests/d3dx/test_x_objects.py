@@ -125,7 +125,7 @@ def test_meshes_from_data_objects(device):
         enum.GetDataObjectByName("M"), 0, device
     )
     assert (count, skin.GetBoneName(0), mesh.GetNumFaces()) == (0, "A", 1)
-    assert D3DXLoadSkinMeshFromXof(enum.GetChild(1), 0, device)[4] is None
+    assert D3DXLoadSkinMeshFromXof(enum.GetChild(1), 0, device)[4].GetNumBones() == 0
     assert D3DXLoadMeshFromXof(enum.GetChild(1), 0, device)[4].GetNumVertices() == 3
     with refused("it must be a Mesh", code=D3DXFERR_BADOBJECT):
         D3DXLoadMeshFromXof(enum.GetChild(0), 0, device)

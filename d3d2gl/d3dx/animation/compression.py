@@ -2,6 +2,7 @@
 
 Microsoft's format is undocumented, so this is a format of its own. After the signature comes a zlib stream. For each
 animation it holds the length of the name and the three counts of keys as DWORDs, the name in UTF-8, and the keys.
+Rotations go from key to key by the shorter way round, whatever their signs.
 """
 
 import struct
@@ -12,11 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.d3dx.animation.frames import name_of, walk
+from d3d2gl.d3dx.animation.influences import places_in_groups
 from d3d2gl.d3dx.animation.keys import KEY_WIDTHS, Animation, Keys
-from d3d2gl.d3dx.animation.poses import ROTATION, TRANSLATION
-from d3d2gl.d3dx.meshes.geometry import unit
+from d3d2gl.d3dx.animation.poses import ROTATION, TRANSLATION, by_shorter_ways
+from d3d2gl.d3dx.meshes.geometry import Indices, unit
 from d3d2gl.d3dx.xfile.container import MAX_EXPANDED_BYTES
-from d3d2gl.d3dx.xfile.tree import MAX_OBJECTS, decode, encode
+from d3d2gl.d3dx.xfile.tree import MAX_OBJECTS, encode
+from d3d2gl.source.files import decoded
 
 _SIGNATURE = b"d3d2gl keys 1\0\0\0"
 _COUNTS = struct.Struct("<4I")
@@ -26,35 +29,55 @@ _GREATEST_ERROR = 0.01
 _STRETCH = 128
 
 
-def _needed(ticks: NDArray[np.float64], values: NDArray[np.float64], tolerance: float, turns: bool) -> list[int]:
-    """Douglas and Peucker's method: a stretch is split at the key that the line between its ends misses most."""
-    kept = [*range(0, len(ticks) - 1, _STRETCH), len(ticks) - 1]
-    pending = list(zip(kept, kept[1:], strict=False))
-    while pending:
-        first, last = pending.pop()
-        if last - first < 2:
-            continue
-        inner, start, end = values[first + 1 : last], values[first], values[last]
-        shares = ((ticks[first + 1 : last] - ticks[first]) / (ticks[last] - ticks[first]))[:, None]
-        line = start + shares * ((-end if turns and start @ end < 0 else end) - start)
-        if turns:
-            line = unit(line) * np.copysign(1.0, (line * inner).sum(1, keepdims=True))
-        errors = np.nan_to_num(abs(line - inner).max(1), nan=np.inf)
-        if errors[worst := int(errors.argmax())] > tolerance:
-            kept.append(middle := first + 1 + worst)
-            pending += (first, middle), (middle, last)
-    return sorted(kept)
+Floats = NDArray[np.float64]
 
 
-def _thinned(keys: Keys, channel: int, error: float) -> Keys:
-    if len(keys) < 3:
-        return keys
-    keys = keys[np.argsort(keys[:, 0], kind="stable")]
-    ticks, values = keys[:, 0].astype(np.float64), keys[:, 1:].astype(np.float64)
+def _misses(ticks: Floats, values: Floats, keys: Indices, before: Indices, after: Indices, turns: bool) -> Floats:
+    """How far each of these keys lies from the line between two others. ``values`` has a column for each key."""
+    inner, start, end = (values.take(each, 1) for each in (keys, before, after))
+    if turns:
+        end *= np.where((start * end).sum(0) < 0, -1.0, 1.0)
+    line = start + (ticks[keys] - ticks[before]) / (ticks[after] - ticks[before]) * (end - start)
+    if turns:
+        line *= np.copysign(1 / np.sqrt((line * line).sum(0)), (line * inner).sum(0))
+    misses: Floats = abs(line - inner).max(0)
+    misses[np.isnan(misses)] = np.inf
+    return misses
+
+
+def _needed(ticks: Floats, values: Floats, tolerances: Floats, kept: NDArray[np.bool_], turns: bool) -> None:
+    """Douglas and Peucker's method: a stretch between ``kept`` keys is split at the one that its line misses most.
+
+    All stretches of all curves take each step together, since numpy's cost lies in its calls.
+    """
+    keys = np.flatnonzero(~kept)
+    while len(keys):
+        ends = np.flatnonzero(kept)
+        stretches = ends.searchsorted(keys)
+        misses = _misses(ticks, values, keys, ends[stretches - 1], ends[stretches], turns)
+        starts = np.flatnonzero(np.diff(stretches, prepend=-1))
+        worst = np.repeat(np.maximum.reduceat(misses, starts), np.diff(starts, append=len(keys)))
+        is_split = worst > tolerances[keys]
+        candidates = np.flatnonzero(is_split & (misses == worst))
+        kept[keys[candidates[np.diff(stretches[candidates], prepend=-1) > 0]]] = True
+        keys = keys[is_split & ~kept[keys]]
+
+
+def _thinned(curves: list[Keys], channel: int, errors: Floats) -> list[Keys]:
+    """One channel of every animation, each with its own allowed error."""
+    counts = np.array([len(keys) for keys in curves])
+    owners, keys = np.repeat(np.arange(len(curves)), counts), np.concatenate(curves)
+    keys = keys[np.lexsort((keys[:, 0], owners))]
+    ticks, values, places = keys[:, 0].astype(np.float64), keys[:, 1:].astype(np.float64), places_in_groups(counts)
+    sizes, starts = np.ones(len(curves)), np.flatnonzero(places == 0)
     if channel == ROTATION:
-        return keys[_needed(ticks, unit(values), error, turns=True)]
-    size = np.ptp(values, axis=0).max() if channel == TRANSLATION else abs(values).max()
-    return keys[_needed(ticks, values, np.nan_to_num(error * size, posinf=0), turns=False)]
+        values = unit(values)
+    elif len(keys):
+        least, greatest = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
+        sizes[counts > 0] = (greatest - least if channel == TRANSLATION else np.maximum(greatest, -least)).max(1)
+    kept = (places % _STRETCH == 0) | (places == counts[owners] - 1)
+    _needed(ticks, values.T.copy(), np.nan_to_num(errors * sizes, posinf=0)[owners], kept, channel == ROTATION)
+    return np.split(keys[kept], owners[kept].searchsorted(np.arange(1, len(curves))))
 
 
 def _chain_lengths(root: Any) -> dict[str | None, int]:
@@ -70,11 +93,16 @@ def _chain_lengths(root: Any) -> dict[str | None, int]:
 def compress(animations: list[Animation], lossiness: float, root: Any) -> bytes:
     """A frame's error is magnified by all that hangs from it, so the hierarchy, if given, makes those more exact."""
     lengths, pieces = {} if root is None else _chain_lengths(root), []
-    for name, channels in animations:
-        error = _GREATEST_ERROR * lossiness / lengths.get(name, 1)
-        with np.errstate(all="ignore"):
-            thinned = [_thinned(keys, channel, error) for channel, keys in enumerate(channels)]
-        pieces += [_COUNTS.pack(len(encode(name)), *map(len, thinned)), encode(name), *map(bytes, thinned)]
+    errors = _GREATEST_ERROR * lossiness / np.array([lengths.get(name, 1) for name, _channels in animations])
+    by_channel = zip(*(channels for _name, channels in animations), strict=True)
+    with np.errstate(all="ignore"):
+        channels = [_thinned(list(curves), channel, errors) for channel, curves in enumerate(by_channel)]
+    for (name, _channels), *thinned in zip(animations, *channels, strict=True):
+        pieces += [
+            _COUNTS.pack(len(encode(name)), *map(len, thinned)),
+            encode(name),
+            *(keys.tobytes() for keys in thinned),
+        ]
     return _SIGNATURE + zlib.compress(b"".join(pieces))
 
 
@@ -89,10 +117,14 @@ def expand(data: bytes) -> list[Animation]:
         while inflater.eof and offset < len(body) and len(animations) < MAX_OBJECTS:
             size, *counts = _COUNTS.unpack_from(body, offset)
             offset += _COUNTS.size + size
-            animations.append(Animation(decode(body[offset - size : offset]), []))
+            animations.append(Animation(decoded(body[offset - size : offset]), []))
             for count, width in zip(counts, KEY_WIDTHS, strict=True):
-                animations[-1].channels.append(np.frombuffer(body, "<f4", count * width, offset).reshape(count, width))
+                keys = np.frombuffer(body, "<f4", count * width, offset).reshape(count, width)
+                animations[-1].channels.append(keys.copy())
                 offset += 4 * count * width
+            with np.errstate(all="ignore"):
+                rotations = animations[-1].channels[ROTATION][:, 1:]
+                rotations[:] = by_shorter_ways(rotations)
         if inflater.eof and offset == len(body):
             return animations
     except (zlib.error, struct.error, ValueError):

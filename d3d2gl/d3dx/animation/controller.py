@@ -40,7 +40,9 @@ def _let_go(animation_set: Any) -> None:
 def _output_view(value: Any, name: str) -> memoryview | None:
     if value is None:
         return None
-    if len(view := arguments.writable(value, name)) != _OUTPUT_SIZES[name]:
+    view = arguments.writable(value, name)
+    view = view[: _OUTPUT_SIZES[name]] if arguments.is_c_pointer(value) else view  # It may point into an array.
+    if len(view) != _OUTPUT_SIZES[name]:
         raise invalid_call(f"{name} has {len(view)} bytes; it must have {_OUTPUT_SIZES[name] // 4} floats of 4 bytes")
     return view
 
@@ -96,13 +98,13 @@ class ID3DXAnimationController(EventCalls):
         """The clone shares the sets and writes the same outputs. It has tracks, events and a time of its own."""
         clone = ID3DXAnimationController(MaxNumAnimationOutputs, MaxNumAnimationSets, MaxNumTracks, MaxNumEvents)
         clone._timeline = self._timeline.cloned(clone.GetMaxNumTracks())
-        for name, room, used in (
+        for name, most, used in (
             ("MaxNumAnimationOutputs", clone._max_outputs, self._mixer.outputs),
             ("MaxNumAnimationSets", clone._max_sets, self._sets),
             ("MaxNumEvents", clone._max_events, clone._timeline.events()),
         ):
-            if room < len(used):
-                raise invalid_call(f"{name} is {room}, but the controller already has {len(used)}")
+            if most < len(used):
+                raise invalid_call(f"{name} is {most}, but the controller already has {len(used)}")
         clone._mixer.outputs.update(self._mixer.outputs)
         clone._sets, clone._program_players = list(map(_held, self._sets)), dict(self._program_players)
         return clone
@@ -118,7 +120,9 @@ class ID3DXAnimationController(EventCalls):
 
         name, outputs = arguments.string(pName, "pName"), self._mixer.outputs
         if name not in outputs and len(outputs) >= self._max_outputs:
-            raise invalid_call(f"all {len(outputs)} outputs are in use; CloneAnimationController can make room")
+            raise invalid_call(
+                f"all {len(outputs)} outputs are in use; CloneAnimationController can make one with more"
+            )
         self._mixer.register(
             name, Output(*map(_output_view, (pMatrix, pScale, pRotation, pTranslation), _OUTPUT_SIZES))
         )
@@ -134,7 +138,7 @@ class ID3DXAnimationController(EventCalls):
             raise wrong_type("pAnimSet", "an ID3DXAnimationSet", pAnimSet)
         if len(self._sets) >= self._max_sets:
             raise invalid_call(
-                f"all {len(self._sets)} animation sets are in use; CloneAnimationController can make room"
+                f"all {len(self._sets)} animation sets are in use; CloneAnimationController can make one with more"
             )
         if not isinstance(pAnimSet, KeyedSet):
             self._program_players[id(pAnimSet)] = ProgramPlayer(pAnimSet)

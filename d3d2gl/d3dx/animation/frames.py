@@ -23,18 +23,35 @@ __all__ = [
 IDENTITY = np.identity(4, np.float32).tobytes()
 
 
+class _Link:
+    """A frame's pointer to another. It has no ``__get__``, so reading it is as quick as reading any attribute."""
+
+    #: Is replaced whenever any frame is unlinked, which outdates all that is remembered about the ends of lists.
+    era = object()
+
+    def __set_name__(self, _owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, frame: "D3DXFRAME", value: object) -> None:
+        if arguments.optional(vars(frame).get(self._name)) is not None:
+            _Link.era = object()
+        vars(frame)[self._name] = value
+
+
 class D3DXFRAME:
     """May be subclassed, with or without a call of this ``__init__``."""
 
     Name: Any = None
     pMeshContainer: Any = None
-    pFrameSibling: Any = None
-    pFrameFirstChild: Any = None
+    pFrameSibling: Any = _Link()
+    pFrameFirstChild: Any = _Link()
+    _last_child: tuple[object, Any] = None, None  # With the era in which it was
     __matrix: D3DXMATRIX
 
     def __new__(cls, *_values: Any, **_fields: Any) -> Self:
         frame = super().__new__(cls)
         frame.__matrix = D3DXMATRIX.from_buffer_copy(IDENTITY)
+        frame.pFrameSibling = frame.pFrameFirstChild = None
         return frame
 
     def __init__(
@@ -166,7 +183,7 @@ def containers(frame: Any) -> list[Any]:
     return _chain(frame.pMeshContainer, "pNextMeshContainer", _checked_container)
 
 
-def walk(root: Any, name: str = "pFrameRoot") -> Iterator[tuple[Any, int]]:
+def walk(root: Any, name: str = "pFrameRoot", siblings_first: bool = False) -> Iterator[tuple[Any, int]]:
     """Each frame from the root and its siblings down, with its parent's place in this order, or -1."""
     pending, seen = [(_checked_frame(root, name), -1)], set[int]()
     while pending:
@@ -175,9 +192,16 @@ def walk(root: Any, name: str = "pFrameRoot") -> Iterator[tuple[Any, int]]:
             raise invalid_call(f"the frame {frame.Name!r} is in the hierarchy twice")
         _checked_frame(frame, "a frame's sibling or child")
         links = (frame.pFrameSibling, parent), (frame.pFrameFirstChild, len(seen))
-        pending += [link for link in links if arguments.optional(link[0]) is not None]
+        pending += [
+            link for link in (links[::-1] if siblings_first else links) if arguments.optional(link[0]) is not None
+        ]
         seen.add(id(frame))
         yield frame, parent
+
+
+def _search_order(root: Any) -> Iterator[Any]:
+    """As D3DX searches: a frame, its later siblings with all that hangs from them, and only then its children."""
+    return (frame for frame, _parent in walk(root, siblings_first=True))
 
 
 def name_of(frame: Any) -> str | None:
@@ -191,15 +215,20 @@ def matrix_of(frame: Any) -> NDArray[np.float32]:
 @explained
 def D3DXFrameFind(pFrameRoot: Any, Name: Any) -> Any:
     """With ``None`` for the name, the first frame that has none."""
-    name, frames = arguments.optional_string(Name, "Name"), () if pFrameRoot is None else walk(pFrameRoot)
-    return next((frame for frame, _parent in frames if name_of(frame) == name), None)
+    name, frames = arguments.optional_string(Name, "Name"), () if pFrameRoot is None else _search_order(pFrameRoot)
+    return next((frame for frame in frames if name_of(frame) == name), None)
 
 
 @explained
 def D3DXFrameAppendChild(pFrameParent: Any, pFrameChild: Any) -> int:
     parent, child = _checked_frame(pFrameParent, "pFrameParent"), _checked_frame(pFrameChild, "pFrameChild")
-    if children := _chain(parent.pFrameFirstChild, "pFrameSibling", _checked_frame):
+    # Walking the whole list for each child would make a wide frame take quadratic time to build.
+    era, last = getattr(parent, "_last_child", (None, None))
+    if children := _chain(last if era is _Link.era else parent.pFrameFirstChild, "pFrameSibling", _checked_frame):
         children[-1].pFrameSibling = child
+        links = [(parent, "pFrameFirstChild"), *((each, "pFrameSibling") for each in children)]
+        if all(isinstance(getattr(type(frame), link, None), _Link) for frame, link in links):
+            parent._last_child = _Link.era, children[-1]
     else:
         parent.pFrameFirstChild = child
     return D3D_OK
@@ -223,14 +252,11 @@ def D3DXFrameNumNamedMatrices(pFrameRoot: Any) -> int:
 
 @explained
 def D3DXFrameRegisterNamedMatrices(pFrameRoot: Any, pAnimController: Any) -> int:
-    """Of frames with one name, the one that ``D3DXFrameFind`` finds is animated."""
+    """Of frames with one name, the last that ``D3DXFrameFind`` would come to is animated, as in D3DX."""
     arguments.record(pAnimController, "an ID3DXAnimationController", "RegisterAnimationOutput", "pAnimController")
-    named: dict[str, Any] = {}
-    for frame, _parent in walk(pFrameRoot):
+    for frame in list(_search_order(pFrameRoot)):
         if (name := name_of(frame)) is not None:
-            named.setdefault(name, frame)
-    for name, frame in named.items():
-        pAnimController.RegisterAnimationOutput(name, frame.TransformationMatrix, None, None, None)
+            pAnimController.RegisterAnimationOutput(name, frame.TransformationMatrix, None, None, None)
     return D3D_OK
 
 

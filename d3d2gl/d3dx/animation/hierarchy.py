@@ -49,9 +49,9 @@ class Skinned(NamedTuple):
         model, part = single(mesh)
         return Skinned(model, read_bones(mesh, part))
 
-    def skin(self) -> ID3DXSkinInfo | None:
+    def skin(self) -> ID3DXSkinInfo:
         geometry, bones = self.model.geometry, [bone.copy() for bone in self.bones]
-        return ID3DXSkinInfo(len(geometry.vertices), geometry.elements, bones) if bones else None
+        return ID3DXSkinInfo(len(geometry.vertices), geometry.elements, bones)
 
     def size(self) -> int:
         """Roughly the bytes that each use of it takes."""
@@ -62,7 +62,7 @@ class Skinned(NamedTuple):
 def _read_meshes(placed: list[Placed]) -> dict[Node, Skinned]:
     """Those without triangles, which exporters write for helpers and lights, are left out."""
     meshes = {}
-    for node in dict.fromkeys(node for node, _parent, _local in placed if node.kind == "mesh"):
+    for node in dict.fromkeys(each.node for each in placed if each.node.kind == "mesh"):
         try:
             meshes[node] = Skinned.read(node)
         except BadFile as error:
@@ -105,7 +105,7 @@ class _Builder:
         return frame
 
     def container(self, node: Node, skinned: Skinned, frame: Any) -> None:
-        model, skin = skinned.model, skinned.skin()
+        model, skin = skinned.model, skinned.skin() if skinned.bones else None
         mesh = build_derived_mesh(self._device, self._options, model.geometry)
         materials = BufferList(copy.deepcopy(model.materials)), BufferList(model.effects), len(model.materials)
         given = node.name, D3DXMESHDATA(D3DXMESHTYPE_MESH, mesh), *materials, dwords(model.adjacency), skin
@@ -130,7 +130,7 @@ class _Builder:
         """A file with anything but one frame at its top gets a root without a name."""
         has_root = [each.node.kind for each in placed if each.parent < 0] == ["frame"]
         frames = {-1: None if has_root else self.frame(None, np.identity(4), None)}
-        for place, (node, parent, local) in enumerate(placed):
+        for place, (node, parent, local, _inherited) in enumerate(placed):
             if node.kind == "frame":
                 frames[place] = self.frame(node.name or None, local, frames[parent])
                 self.offer(node, "LoadFrameChildData", frames[place])

@@ -9,7 +9,7 @@ from d3d2gl.d3dx.maths.values import D3DXMATRIX
 from d3d2gl.d3dx.meshes.geometry import Indices
 from d3d2gl.observer import tolerate
 
-#: D3DX ignores a weight of 2. This leaves room for exporters' rounding.
+#: D3DX ignores a weight of 2. This allows for exporters' rounding.
 MAX_WEIGHT = 1.01
 
 

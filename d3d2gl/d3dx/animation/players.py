@@ -19,6 +19,10 @@ from d3d2gl.d3dx.meshes.geometry import unit
 
 Selection = NDArray[np.int64]
 
+#: D3DX goes from key to key as their signs say, even the long way round. Keys whose dot product is below this are
+#: within 74 degrees, though: their exporter has flipped a sign, and D3DX shows a twitch that nobody wants.
+_FLIPPED = -0.8
+
 
 class Player(Protocol):
     names: list[str | None]
@@ -43,7 +47,7 @@ class Curves:
         self._count, self._stride = len(animations) + 1, len(distinct) + 1
 
         following = np.roll(values, -1, 0)
-        following[(channels % 3 == ROTATION) & ((values * following).sum(1) < 0)] *= -1  # The shorter way round
+        following[(channels % 3 == ROTATION) & ((values * following).sum(1) < _FLIPPED)] *= -1
         spans = np.roll(ticks, -1) - ticks
         slopes = (following - values) / np.where((np.roll(channels, -1) == channels) & (spans > 0), spans, np.inf)[
             :, None
@@ -95,12 +99,14 @@ class KeyPlayer:
         self.names: list[str | None] = [animation.name for animation in animations]
         self.curves = Curves(animations)
         self.select, self._rate = self.curves.select, ticks_per_second
-        self._duration = self.curves.last_tick / ticks_per_second
+        callbacks = [(tick, data) for tick, data in callbacks if math.isfinite(tick)]
+        last_tick = max([self.curves.last_tick, *(tick for tick, _data in callbacks)])
+        self._duration = last_tick / ticks_per_second or 1.0  # D3DX gives a pose a second.
         self.period = self._duration * (2 if playback == D3DXPLAY_PINGPONG else 1)
-        self._repeats = playback != D3DXPLAY_ONCE and self.period > 0
+        self._repeats = playback != D3DXPLAY_ONCE
         self._turns_back = playback == D3DXPLAY_PINGPONG
 
-        timed = [(tick / ticks_per_second, data) for tick, data in callbacks if math.isfinite(tick)]
+        timed = [(tick / ticks_per_second, data) for tick, data in callbacks]
         if self._turns_back:
             timed += [(self.period - time, data) for time, data in timed if 0 < time < self._duration]
         if self._repeats:

@@ -62,6 +62,14 @@ def mixed(poses: list[Pose], weights: list[NDArray[np.float64]]) -> tuple[Pose, 
     return result, total
 
 
+def by_shorter_ways(rotations: NDArray[Any]) -> NDArray[Any]:
+    """The same rotations, with the signs that lead from each quaternion to the next by the shorter way round."""
+    steps = np.where((rotations[1:] * rotations[:-1]).sum(1) < 0, -1, 1)
+    result = rotations.copy()
+    result[1:] *= np.cumprod(steps)[:, None]
+    return result
+
+
 def decomposed(transforms: NDArray[Any]) -> Pose:
     """The pose nearest to each 4x4 matrix. A mirror always shows in the x scale, so that neighbours can be mixed."""
     rows = transforms[:, :3, :3]

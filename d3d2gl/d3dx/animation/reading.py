@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from d3d2gl.api.errors import D3DError
 from d3d2gl.d3dx.animation.influences import Bone, remap
 from d3d2gl.d3dx.animation.keys import KEY_WIDTHS, Animation, Keys, no_keys
-from d3d2gl.d3dx.animation.poses import CONJUGATE, ROTATION, SCALE, TRANSLATION, decomposed
+from d3d2gl.d3dx.animation.poses import CONJUGATE, ROTATION, SCALE, TRANSLATION, by_shorter_ways, decomposed
 from d3d2gl.d3dx.animation.sets import D3DXCreateCompressedAnimationSet, KeyedSet, keyframed_set
 from d3d2gl.d3dx.meshes.xfile.parts import Part
 from d3d2gl.d3dx.results import D3DXFERR_BADARRAYSIZE, D3DXFERR_BADVALUE
@@ -52,10 +52,11 @@ def _channels(node: Node) -> dict[int, Keys]:
     key_type = fields.count()
     if key_type in _MATRIX_TYPES:
         ticks, values = _timed_values(node, fields, 16)
-        pose = decomposed(np.nan_to_num(values).reshape(-1, 4, 4))
+        order = np.argsort(ticks, kind="stable")
+        ticks, pose = ticks[order], decomposed(np.nan_to_num(values[order]).reshape(-1, 4, 4))
         planes = {
             SCALE: pose[SCALE, :, :3],
-            ROTATION: pose[ROTATION] * CONJUGATE,
+            ROTATION: by_shorter_ways(pose[ROTATION]) * CONJUGATE,
             TRANSLATION: pose[TRANSLATION, :, :3],
         }
     elif (channel := _CHANNELS.get(key_type)) is not None:

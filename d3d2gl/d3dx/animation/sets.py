@@ -181,7 +181,7 @@ def _key_methods(channel: int, word: str) -> list[Any]:
 
 
 class ID3DXKeyframedAnimationSet(KeyedSet):
-    _room = 0
+    _capacity = 0
 
     GetNumScaleKeys, GetScaleKeys, GetScaleKey, SetScaleKey, UnregisterScaleKey = _key_methods(_SCALE, "Scale")
     GetNumRotationKeys, GetRotationKeys, GetRotationKey, SetRotationKey, UnregisterRotationKey = _key_methods(
@@ -212,8 +212,8 @@ class ID3DXKeyframedAnimationSet(KeyedSet):
             _read_keys(pRotationKeys, NumRotationKeys, _ROTATION, "pRotationKeys"),
             _read_keys(pTranslationKeys, NumTranslationKeys, _TRANSLATION, "pTranslationKeys"),
         ]
-        if len(self._animations) >= self._room:
-            raise invalid_call(f"the set is full: it was created with a NumAnimations of {self._room}")
+        if len(self._animations) >= self._capacity:
+            raise invalid_call(f"the set is full: it was created with a NumAnimations of {self._capacity}")
         self._animations.append(Animation(arguments.string(pName, "pName"), channels))
         self._edited()
         return len(self._animations) - 1
@@ -243,7 +243,7 @@ class ID3DXKeyframedAnimationSet(KeyedSet):
 
 def keyframed_set(name: str, rate: float, animations: list[Animation]) -> ID3DXKeyframedAnimationSet:
     made = ID3DXKeyframedAnimationSet(name, rate, D3DXPLAY_LOOP, animations, [])
-    made._room = len(animations)
+    made._capacity = len(animations)
     return made
 
 
@@ -252,7 +252,7 @@ def D3DXCreateKeyframedAnimationSet(
     pName: Any, TicksPerSecond: Double, Playback: int, NumAnimations: int, NumCallbackKeys: int, pCallKeys: Any = None
 ) -> ID3DXKeyframedAnimationSet:
     made = ID3DXKeyframedAnimationSet(pName, TicksPerSecond, Playback, [], _read_callbacks(pCallKeys, NumCallbackKeys))
-    made._room = arguments.unsigned(NumAnimations, "NumAnimations")
+    made._capacity = arguments.unsigned(NumAnimations, "NumAnimations")
     return made
 
 

@@ -166,7 +166,9 @@ class ID3DXSkinInfo(Unknown):
 
     @explained
     def GetMaxVertexInfluences(self) -> int:
-        return int(self._influences.counts.max(initial=0))
+        """As in D3DX, weights that are too small to count are counted."""
+        listed = np.concatenate([np.empty(0, np.int64), *(bone.vertices for bone in self._bones)])
+        return int(np.bincount(listed).max(initial=0))
 
     @explained
     def GetMaxFaceInfluences(self, pIB: Any, NumFaces: int) -> int:

@@ -94,6 +94,11 @@ class Timeline:
         return [*self.running.values(), *self.upcoming]
 
     def add(self, event: Event) -> int:
+        """As in D3DX, an event of its kind that would be running at its start is unkeyed now, not then."""
+        key = event.track, event.kind
+        earlier = [each for each in self.upcoming if (each.track, each.kind) == key and each.start <= event.start]
+        earlier += [self.running[key]] if key in self.running else []
+        self.remove([each for each in earlier if event.start < each.start + each.duration])
         event.handle = self._last_handle = self._last_handle % 0xFFFFFFFF + 1
         bisect.insort_right(self.upcoming, event, key=lambda other: other.start)
         return event.handle

@@ -28,6 +28,8 @@ _MONO_NAMES = re.compile(r"courier|consol|mono(?!type)|fixedsys|terminal")
 _SERIF_NAMES = re.compile(r"times|georgia|garamond|palatino|cambria|bookman|antiqua|(?<!sans)serif")
 _LOOKALIKES = {"verdana": "DejaVu Sans", "calibri": "Carlito", "cambria": "Caladea"}
 _MOST_FALLBACKS = 32
+#: Faces are measured at this size. No bitmap font has it, so only those that open at every size are found.
+DESIGN_SIZE = 2048
 
 
 class Face(NamedTuple):
@@ -62,7 +64,7 @@ def _key(name: str) -> str:
 def faces_in(path: Path) -> Iterator[Face]:
     for number in itertools.count():
         try:
-            family, style = ImageFont.FreeTypeFont(path, 16, number).getname()
+            family, style = ImageFont.FreeTypeFont(path, DESIGN_SIZE, number).getname()
         except OSError:  # Past the last face, or not a scalable font
             return
         yield Face(path, number, family or path.stem, style or "")

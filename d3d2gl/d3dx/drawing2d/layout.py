@@ -95,6 +95,7 @@ class Typesetter:
             paragraphs.pop()
         for paragraph in paragraphs:
             visible = _INVISIBLE.sub("", paragraph if flags & DT_EXPANDTABS else paragraph.replace("\t", ""))
+            visible = visible.rstrip(" \t")  # Unlike GDI, D3DX neither measures nor aligns by these.
             clusters = _CLUSTER.findall(unicodedata.normalize("NFC", visible))
             wraps = flags & DT_WORDBREAK and not flags & DT_SINGLELINE and width > 0
             for line in self._wrapped(clusters, width) if wraps else [clusters]:

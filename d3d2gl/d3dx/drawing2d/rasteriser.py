@@ -8,11 +8,10 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageFont, features
 
 from d3d2gl.d3dx.drawing2d.atlas import Bitmap
-from d3d2gl.d3dx.drawing2d.faces import Face, fallback_faces, find_face
+from d3d2gl.d3dx.drawing2d.faces import DESIGN_SIZE, Face, fallback_faces, find_face
 from d3d2gl.d3dx.drawing2d.names import *
 
 _DEFAULT_HEIGHT = 16
-_DESIGN_SIZE = 2048
 _SLANT = 0.21  # The tangent of the usual 12 degrees
 _NO_SUCH_CHARACTER = "\uffff"
 # How often each letter comes in 1,000 of English: OpenType's measure of a face's average width.
@@ -34,8 +33,11 @@ def _font(face: Face, size: int, shapes: bool = False) -> ImageFont.FreeTypeFont
 
 def _has(face: Face, character: str) -> bool:
     """Pillow does not tell, so the character is compared with the face's box for a missing one."""
-    font = _font(face, 24)
-    shape, missing = ((font.getbbox(text), bytes(font.getmask(text))) for text in (character, _NO_SUCH_CHARACTER))
+    try:
+        font = _font(face, 24)
+        shape, missing = ((font.getbbox(text), bytes(font.getmask(text))) for text in (character, _NO_SUCH_CHARACTER))
+    except OSError:  # The file has gone, or FreeType cannot draw this kind of glyph.
+        return False
     return shape != missing or character.isspace()
 
 
@@ -43,18 +45,18 @@ class Rasteriser:
     def __init__(self, desc: D3DXFONT_DESC) -> None:
         self._desc, self._weight = desc, desc.Weight or FW_NORMAL
         self._face = find_face(desc.FaceName, self._weight, bool(desc.Italic), desc.PitchAndFamily)
-        design = _font(self._face, _DESIGN_SIZE)
-        above, below = (extent / _DESIGN_SIZE for extent in design.getmetrics())
+        design = _font(self._face, DESIGN_SIZE)
+        above, below = (extent / DESIGN_SIZE for extent in design.getmetrics())
         if desc.Height < 0:  # The height of the em square, and not of the whole cell
             self._size, self.ascent = -desc.Height, round(-desc.Height * above)
             self.height = max(self.ascent + round(self._size * below), 1)
         else:
             self.height = desc.Height or _DEFAULT_HEIGHT
-            self._size = max(round(self.height / (above + below)), 1)
+            self._size = max(int(self.height / (above + below)), 1)  # The largest that fits
             self.ascent = round(self.height * above / (above + below))
         self._is_fixed_pitch = design.getlength("i") == design.getlength("W")
         average = sum(design.getlength(letter) * share for letter, share in _LETTER_SHARES.items()) / 1000
-        natural_width = max(average * self._size / _DESIGN_SIZE, 0.1)
+        natural_width = max(average * self._size / DESIGN_SIZE, 0.1)
         self._stretch = desc.Width / natural_width if desc.Width else 1.0
         self.average_width = max(round(natural_width * self._stretch), 1)
 

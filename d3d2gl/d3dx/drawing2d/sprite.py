@@ -220,9 +220,14 @@ class ID3DXSprite(DeviceUser):
             if not flags & D3DXSPRITE_DONOTSAVESTATE:
                 self._loans[flags & _STATE_FLAGS].give_back()
 
-    def _drop_device_objects(self) -> None:
+    def OnResetDevice(self) -> int:
+        """Cancels a ``Begin`` that is still open."""
         self._discard_batch()
         self._flags = None
+        return D3D_OK
+
+    def _drop_device_objects(self) -> None:
+        self.OnResetDevice()
         while self._loans:
             self._loans.popitem()[1].release()
 

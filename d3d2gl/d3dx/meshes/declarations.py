@@ -53,8 +53,12 @@ def laid_out(types: dict[Semantic, int]) -> Elements:
 
 
 def matching_fvf(elements: Elements) -> int:
-    """0 if no flexible vertex format has this layout."""
-    return declaration_to_fvf(terminated(elements))
+    """0 if no flexible vertex format has this layout. Only the indices of colours and texture coordinates count."""
+    declaration = terminated(elements)
+    for element in declaration:
+        if element.Usage not in (D3DDECLUSAGE_COLOR, D3DDECLUSAGE_TEXCOORD):
+            element.UsageIndex = 0
+    return declaration_to_fvf(declaration)
 
 
 @explained

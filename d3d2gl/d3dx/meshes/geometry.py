@@ -104,7 +104,8 @@ class Geometry:
         self.vertices[:, _columns(element)] = encode(widen(values), element.Type)
 
     def _position_element(self) -> D3DVERTEXELEMENT9:
-        element = self.element(POSITION) or self.element((D3DDECLUSAGE_POSITIONT, 0))
+        positions = (each for each in self.elements if each.Usage in (D3DDECLUSAGE_POSITION, D3DDECLUSAGE_POSITIONT))
+        element = min(positions, key=lambda each: (each.UsageIndex, each.Usage), default=None)
         if element is None:
             raise invalid_call("the mesh's vertices have no position")
         return element

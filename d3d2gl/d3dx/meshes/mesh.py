@@ -106,6 +106,8 @@ class ID3DXMesh(ID3DXBaseMesh):
         result, old_faces, old_vertices = optimized(geometry, flags, adjacency)
         if len(result.vertices) > storage.MAX_16_BIT_VERTICES and not self._options & D3DXMESH_32BIT:
             result, old_faces, old_vertices = optimized(geometry, flags | D3DXMESHOPT_DONOTSPLIT, adjacency)
+        # As in D3DX, the remap has a place for each vertex that there was, and for each copy that was made.
+        unused = len(geometry.vertices) - len(np.unique(old_vertices))
         if not np.array_equal(old_vertices, np.arange(self._vertex_count)):
             # A new buffer even for the same size, because a clone may share the old one.
             self._renew_vertex_buffer(len(old_vertices))
@@ -117,7 +119,7 @@ class ID3DXMesh(ID3DXBaseMesh):
         return (
             dwords(topology.reordered_adjacency(adjacency, old_faces)),
             dwords(old_faces),
-            dword_buffer(old_vertices),
+            dword_buffer(np.pad(old_vertices, (0, unused), constant_values=UNUSED32)),
         )
 
 

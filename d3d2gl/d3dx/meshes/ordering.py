@@ -45,7 +45,7 @@ def _strip_order(faces: list[int], neighbours: list[list[int]]) -> list[int]:
     """Walks from face to neighbour, into the one with the fewest ways on, so that few are left stranded."""
     order, left = [], set(faces)
     for start in faces:
-        choices = left & {start}
+        choices = left.intersection([start])  # With a set, Python may walk through all of what was once left.
         while choices:
             face = min(choices, key=lambda choice: (len(left.intersection(neighbours[choice])), choice))
             order.append(face)

@@ -26,6 +26,7 @@ Hits = tuple[bool, int, float, float, float, BufferList[D3DXINTERSECTINFO], int]
 """``hit, face, u, v, distance`` for the nearest hit, then all the hits and their number."""
 
 _DEFAULT_EPSILON = 1e-6
+_MOST_ROUNDS = 32
 
 
 @explained
@@ -34,7 +35,7 @@ def D3DXComputeNormals(pMesh: ID3DXBaseMesh, pAdjacency: Any = None) -> int:
     geometry = contents(pMesh)
     element, positions = geometry.element(NORMAL), geometry.positions()
     if element is None:
-        raise invalid_call("the mesh's vertices have no room for a normal; clone it with D3DFVF_NORMAL first")
+        raise invalid_call("the mesh's vertices have no normal; clone it with D3DFVF_NORMAL first")
     reps = np.arange(len(positions)) if pAdjacency is None else point_reps_of(geometry, pAdjacency)
     with np.errstate(all="ignore"):
         geometry.write(element, smooth_normals(positions, geometry.faces, reps))
@@ -69,18 +70,31 @@ def D3DXIntersectSubset(pMesh: ID3DXBaseMesh, AttribId: int, pRayPos: Numbers, p
     return _intersect(geometry, faces, pRayPos, pRayDir)
 
 
-def _epsilon(epsilons: D3DXWELDEPSILONS | None, usage: int, index: int = 0) -> float:
+def _epsilon(epsilons: D3DXWELDEPSILONS | None, usage: int, index: int) -> float:
     return _DEFAULT_EPSILON if epsilons is None else field_for(epsilons, (usage, index))
 
 
 def _first_match(reps: Indices, values: NDArray[Any], tolerances: Any) -> Indices:
     """For each vertex, the first at the same point whose values are within the tolerances of its own."""
     result, left = np.arange(len(reps)), np.argsort(reps, kind="stable")
-    while len(left):
+    for _ in range(_MOST_ROUNDS):
         leaders = left[np.searchsorted(reps[left], reps[left])]
         matched = (np.abs(values[left] - values[leaders]) <= tolerances).all(1) | (left == leaders)
         result[left[matched]] = leaders[matched]
-        left = left[~matched]
+        if not len(left := left[~matched]):
+            return result
+    # Each round settles one kind of vertex at each point, which is too slow where thousands of kinds meet.
+    finite = left[np.isfinite(values[left]).all(1)]
+    reaches = np.broadcast_to(tolerances, values.shape[1]).astype(np.float64)
+    limits = reaches.tolist()
+
+    def is_near(a: list[float], b: list[float]) -> bool:
+        return all(abs(x - y) <= limit for x, y, limit in zip(a, b, limits, strict=True))
+
+    if (reaches >= 0).all():
+        result[finite] = finite[
+            topology.first_nearby(reps[finite], values[finite].astype(np.float64), reaches, is_near)
+        ]
     return result
 
 
@@ -102,12 +116,8 @@ def D3DXWeldVertices(pMesh: ID3DXMesh, Flags: int, pEpsilons: Any = None, pAdjac
     if not isinstance(pMesh, ID3DXMesh):
         raise wrong_type("pMesh", "an ID3DXMesh", pMesh)
     epsilons = None if pEpsilons is None else arguments.structure(D3DXWELDEPSILONS, pEpsilons, "pEpsilons")
-    if pAdjacencyIn is None:
-        reps = topology.coincident(geometry.positions(), _epsilon(epsilons, D3DDECLUSAGE_POSITION))
-        adjacency = topology.adjacency_from_point_reps(geometry.faces, reps)
-    else:
-        adjacency = adjacency_of(geometry, pAdjacencyIn, "pAdjacencyIn")
-        reps = topology.point_reps_from_adjacency(geometry.faces, adjacency, geometry.positions())
+    adjacency = adjacency_of(geometry, pAdjacencyIn, "pAdjacencyIn")
+    reps = topology.point_reps_from_adjacency(geometry.faces, adjacency, geometry.positions())
     with np.errstate(all="ignore"):
         replacements = _weld(geometry, reps, flags, epsilons)
     if flags & D3DXWELDEPSILONS_DONOTREMOVEVERTICES:

@@ -5,6 +5,8 @@ neighbour across each of its edges, or ``UNUSED32``.
 """
 
 import itertools
+import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -34,24 +36,41 @@ def _crowded(points: NDArray[Any], epsilon: float) -> Indices:
     return np.union1d(order[1:][close], order[:-1][close])
 
 
+def first_nearby(
+    groups: Indices, points: NDArray[Any], reaches: NDArray[Any], is_near: Callable[[Any, Any], bool]
+) -> Indices:
+    """For each point, the first of its group that ``is_near`` it and stands for itself, or else the point itself.
+
+    Points that are near differ by at most ``reaches`` along each axis.
+    """
+    with np.errstate(all="ignore"):
+        # With cells twice as wide as the reach, a point's matches lie in its own cell and the nearer ones beside it.
+        scaled = np.nan_to_num(points / np.maximum(2 * reaches, 1e-100))
+    telling = np.argsort([-len(np.unique(np.floor(axis))) for axis in scaled.T])[:3]
+    homes, lows = (np.floor(scaled[:, telling] - shift).tolist() for shift in (0, 0.5))
+    cells: dict[tuple[float, ...], list[int]] = {}
+    rows, firsts = points.tolist(), []
+    for index, (group, home, low) in enumerate(zip(groups.tolist(), homes, lows, strict=True)):
+        around = itertools.product([group], *((x, x + 1) for x in low))
+        nearby = (other for cell in around for other in cells.get(cell, ()) if is_near(rows[other], rows[index]))
+        firsts.append(min(nearby, default=index))
+        if firsts[-1] == index:
+            cells.setdefault((group, *home), []).append(index)
+    return np.array(firsts, np.int64)
+
+
 def coincident(positions: NDArray[Any], epsilon: float) -> Indices:
-    """Point representatives for vertices that differ by at most ``epsilon`` along each axis."""
+    """Point representatives for vertices that are equal or nearer than ``epsilon``. A negative one joins none."""
+    if epsilon < 0:
+        return np.arange(len(positions))
     reps = first_equal_rows(positions)
     if not epsilon > 0:
         return reps
     distinct = np.flatnonzero((reps == np.arange(len(reps))) & np.isfinite(positions).all(1))
     crowded = distinct[_crowded(positions[distinct], epsilon)]
     points, merged = positions[crowded].astype(np.float64), np.arange(len(reps))
-    # With cells twice as wide as epsilon, a point's matches lie in its own cell and the nearer ones beside it.
-    homes, lows = (np.floor(points / (2 * epsilon) - shift).tolist() for shift in (0, 0.5))
-    cells: dict[tuple[float, ...], list[tuple[int, list[float]]]] = {}
-    for vertex, point, home, low in zip(crowded.tolist(), points.tolist(), homes, lows, strict=True):
-        nearby = (entry for cell in itertools.product(*((x, x + 1) for x in low)) for entry in cells.get(cell, ()))
-        matches = [rep for rep, at in nearby if all(abs(a - b) <= epsilon for a, b in zip(at, point, strict=True))]
-        if matches:
-            merged[vertex] = min(matches)
-        else:
-            cells.setdefault(tuple(home), []).append((vertex, point))
+    firsts = first_nearby(0 * crowded, points, np.full(3, epsilon), lambda a, b: math.dist(a, b) < epsilon)
+    merged[crowded] = crowded[firsts]
     return merged[reps]
 
 

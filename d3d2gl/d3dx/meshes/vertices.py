@@ -72,8 +72,10 @@ def decode(raw: NDArray[np.uint8], kind: int) -> NDArray[np.float32]:
 
 
 def _quantise(values: NDArray[Any], scale: float, least: int, greatest: int) -> NDArray[np.int64]:
-    scaled = np.nan_to_num(values).astype(np.float64) * scale
-    whole: NDArray[np.int64] = np.floor(scaled.clip(least, greatest) + 0.5).astype(np.int64)
+    """In single precision, as D3DX works, in which 0.7 * 255 is not below 178.5."""
+    with np.errstate(over="ignore"):
+        scaled = np.nan_to_num(values).astype(np.float32) * np.float32(scale)
+    whole: NDArray[np.int64] = np.floor(scaled.clip(least, greatest) + np.float32(0.5)).astype(np.int64)
     return whole
 
 

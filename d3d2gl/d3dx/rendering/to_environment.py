@@ -7,7 +7,8 @@ from d3d2gl.api.struct_base import Dword, Long, Struct, c_layout
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.interfaces import Interface, expect, released
 from d3d2gl.d3dx.rendering.flat_maps import FlatMap, draw_flat_map, hemisphere, mirror_ball, paraboloid
-from d3d2gl.d3dx.rendering.offscreen import Offscreen, read_mip_filter, read_side
+from d3d2gl.d3dx.rendering.offscreen import Offscreen, read_mip_filter
+from d3d2gl.d3dx.textures.requirements import D3DXCheckTextureRequirements
 
 __all__ = ["D3DXCreateRenderToEnvMap", "D3DXRTE_DESC", "ID3DXRenderToEnvMap"]
 
@@ -110,5 +111,5 @@ def D3DXCreateRenderToEnvMap(
     pDevice: Interface, Size: int, MipLevels: int, Format: int, DepthStencil: int = False, DepthStencilFormat: int = 0
 ) -> ID3DXRenderToEnvMap:
     depth = arguments.dword(DepthStencil, "DepthStencil"), arguments.dword(DepthStencilFormat, "DepthStencilFormat")
-    size = read_side(Size, "Size"), arguments.dword(MipLevels, "MipLevels")
-    return ID3DXRenderToEnvMap(pDevice, D3DXRTE_DESC(*size, arguments.dword(Format, "Format"), *depth))
+    size, _, levels, code = D3DXCheckTextureRequirements(pDevice, Size, Size, MipLevels, 0, Format, D3DPOOL_DEFAULT)
+    return ID3DXRenderToEnvMap(pDevice, D3DXRTE_DESC(size, levels, code, *depth))

@@ -14,7 +14,7 @@ from d3d2gl.d3dx.textures.filters import read_filter
 from d3d2gl.d3dx.textures.names import *
 from d3d2gl.d3dx.textures.picture import Picture
 from d3d2gl.d3dx.textures.reading import Source, fill_info
-from d3d2gl.d3dx.textures.requirements import Plan, plan_texture, power_of_two, read_usage
+from d3d2gl.d3dx.textures.requirements import Plan, plan_texture, power_of_two, read_usage, usual_format
 from d3d2gl.d3dx.textures.transfer import Levels, create_texture
 from d3d2gl.formats import Kind
 from d3d2gl.formats.arrays import Bytes
@@ -55,7 +55,8 @@ def _plan(device: Interface, kind: int, name: str, levels: list[Picture], reques
     sides = list(map(arguments.dword, request.sides, ("Width", "Height", "Depth")))
     count, code = arguments.dword(request.levels, "MipLevels"), arguments.dword(request.format, "Format")
     is_free = code in (D3DFMT_UNKNOWN, D3DX_DEFAULT)
-    wanted = top.format.code if code == D3DFMT_FROM_FILE else code
+    pool = arguments.dword(request.pool, "Pool")
+    wanted = top.format.code if code == D3DFMT_FROM_FILE else usual_format(code, pool)
     if is_free:
         wanted = _format_for(top.format.code, keeps_palette=request.palette is not None and not colour_key)
     plan = plan_texture(
@@ -65,7 +66,7 @@ def _plan(device: Interface, kind: int, name: str, levels: list[Picture], reques
         len(levels) if count == D3DX_FROM_FILE else count,
         read_usage(request.usage),
         wanted,
-        arguments.dword(request.pool, "Pool"),
+        pool,
         needs_alpha=is_free and bool(colour_key),
     )
     promises = zip(
@@ -94,7 +95,7 @@ def _palette(top: Picture, plan: Plan, colour_key: int) -> Bytes | None:
 def _palette_memory(pPalette: Any) -> memoryview | None:
     memory = None if pPalette is None else arguments.writable(pPalette, "pPalette")
     if memory is not None and len(memory) < 1024:
-        raise invalid_call(f"pPalette has room for {len(memory) // 4} entries; a palette has 256")
+        raise invalid_call(f"pPalette holds {len(memory) // 4} entries; a palette has 256")
     return memory
 
 

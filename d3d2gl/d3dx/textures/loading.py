@@ -2,18 +2,21 @@
 
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from d3d2gl.api import arguments
 from d3d2gl.api.bounds import Box, Size
-from d3d2gl.api.errors import invalid_call
-from d3d2gl.api.names import D3D_OK, D3DBOX, RECT
+from d3d2gl.api.errors import failure, invalid_call
+from d3d2gl.api.names import D3D_OK, D3DBOX, E_FAIL, RECT
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.textures.filters import read_filter
 from d3d2gl.d3dx.textures.image_file import MAX_SIDE
+from d3d2gl.d3dx.textures.names import D3DX_FILTER_NONE, D3DX_FILTER_POINT
 from d3d2gl.d3dx.textures.picture import Picture, copy_picture, strided_rows
 from d3d2gl.d3dx.textures.reading import Source, fill_info
-from d3d2gl.d3dx.textures.transfer import Level, pixel_format, read_box, read_palette, read_source_box
+from d3d2gl.d3dx.textures.transfer import Level, pixel_format, read_box, read_palette
 from d3d2gl.observer import tolerate
 
 
@@ -29,21 +32,29 @@ class _Destination:
         self._flags, self._colour_key = read_filter(filter, "Filter"), arguments.dword(key, "ColorKey")
 
     def _source_box(self, box: Any, size: Size) -> Box:
-        return read_source_box(self._kind, box, size, f"pSrc{self._region}")
+        return read_box(self._kind, box, size, f"pSrc{self._region}")
 
-    def _load(self, picture: Picture) -> int:
-        if min(self._box.size):
+    def _load(self, picture: Picture | None) -> int:
+        """None is what an empty part of the source gives."""
+        if picture is None:
+            if self._flags & 0xFF not in (D3DX_FILTER_NONE, D3DX_FILTER_POINT):
+                raise failure(E_FAIL, f"pSrc{self._region} is empty, so there is nothing to filter")
+            tolerate("empty-source", f"pSrc{self._region} is empty, so the destination becomes transparent black")
+            picture = Picture.from_floats(np.zeros((1, 1, 1, 4), np.float32))
+        if not self._box.is_empty:
             self._level.load(picture, self._box, self._flags, self._colour_key, self._palette)
         return D3D_OK
 
     def from_file(self, source: Source, box: Any, pSrcInfo: Any) -> int:
         size = source.file.size._replace(depth=1) if self._kind is RECT else source.file.size
         fill_info(pSrcInfo, source.file.info())
-        return self._load(source.faces()[0][0].crop(self._source_box(box, size)))
+        part = self._source_box(box, size)
+        return self._load(None if part.is_empty else source.faces()[0][0].crop(part))
 
     def from_level(self, source: Interface, palette: Any, box: Any) -> int:
         level = Level(expect(f"IDirect3D{self._noun}9", source, f"pSrc{self._noun}"))
-        return self._load(level.read(self._source_box(box, level.size), read_palette(palette, "pSrcPalette")))
+        part = self._source_box(box, level.size)
+        return self._load(None if part.is_empty else level.read(part, read_palette(palette, "pSrcPalette")))
 
     def from_memory(self, memory: Any, code: int, row_pitch: int, slice_pitch: int, palette: Any, region: Any) -> int:
         data, format = (
@@ -53,6 +64,8 @@ class _Destination:
         if arguments.dereference(region) is None:
             raise invalid_call(f"pSrc{self._region} is None; it gives the size of the source, so it cannot be left out")
         box = self._source_box(region, Size(MAX_SIDE, MAX_SIDE, MAX_SIDE))
+        if box.is_empty:
+            return self._load(None)
         size = Size(
             box.right + -box.right % format.block_width, box.bottom + -box.bottom % format.block_height, box.back
         )

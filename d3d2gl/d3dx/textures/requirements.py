@@ -117,6 +117,11 @@ def _fit(size: Size, format: PixelFormat, abilities: _Abilities, kind: int) -> S
     return Size(*map(min, (width + -width % format.block_width, height + -height % format.block_height, depth), limits))
 
 
+def usual_format(code: int, pool: int) -> int:
+    """No Windows driver has 24-bit textures, so applications that ask D3DX for one count on 32 bits in a lock."""
+    return D3DFMT_X8R8G8B8 if code == D3DFMT_R8G8B8 and pool != D3DPOOL_SCRATCH else code
+
+
 def plan_texture(
     device: Interface, kind: int, size: Size, levels: int, usage: int, code: int, pool: int, needs_alpha: bool = False
 ) -> Plan:
@@ -150,7 +155,8 @@ def plan_empty(pDevice: Interface, kind: int, sides: list[Any], levels: Any, usa
         for choices in ((width, height), (height, width))
     )
     size = Size(width or 1, height or 1, depth if 0 < depth < D3DX_FROM_FILE else 1)
-    options = _given(levels, "MipLevels"), read_usage(usage), _given(code, "Format"), arguments.dword(pool, "Pool")
+    pool = arguments.dword(pool, "Pool")
+    options = _given(levels, "MipLevels"), read_usage(usage), usual_format(_given(code, "Format"), pool), pool
     return plan_texture(expect("IDirect3DDevice9", pDevice, "pDevice"), kind, size, *options)
 
 

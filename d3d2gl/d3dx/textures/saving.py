@@ -1,9 +1,12 @@
 """``D3DXSave*ToFile`` and ``D3DXSave*ToFileInMemory``."""
 
+import struct
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from d3d2gl.api import arguments
-from d3d2gl.api.bounds import Box
+from d3d2gl.api.bounds import Box, Size
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK, D3DBOX, D3DRTYPE_TEXTURE, D3DRTYPE_VOLUMETEXTURE, RECT
 from d3d2gl.d3dx.buffer import ID3DXBuffer
@@ -12,9 +15,19 @@ from d3d2gl.d3dx.files import FileName, write_file
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.textures.conversion import convert
 from d3d2gl.d3dx.textures.image_file import Faces
-from d3d2gl.d3dx.textures.names import D3DXIFF_DDS, D3DXIFF_HDR, D3DXIFF_PFM, D3DXIFF_PNG, D3DXIFF_PPM
-from d3d2gl.d3dx.textures.transfer import Level, Levels, read_palette, read_source_box
+from d3d2gl.d3dx.textures.names import (
+    D3DXIFF_BMP,
+    D3DXIFF_DDS,
+    D3DXIFF_DIB,
+    D3DXIFF_HDR,
+    D3DXIFF_PFM,
+    D3DXIFF_PNG,
+    D3DXIFF_PPM,
+)
+from d3d2gl.d3dx.textures.picture import Picture
+from d3d2gl.d3dx.textures.transfer import Level, Levels, read_box, read_palette
 from d3d2gl.formats import Kind
+from d3d2gl.observer import tolerate
 
 
 def _file_format(DestFormat: Any) -> int:
@@ -48,7 +61,19 @@ def _file(faces: Faces, resource_type: int, file_format: int) -> ID3DXBuffer:
     return ID3DXBuffer(write_with_pillow(picture, file_format))
 
 
+def _file_of_nothing(level: Level, size: Size, resource_type: int, file_format: int) -> ID3DXBuffer:
+    """A bitmap or a DDS file is a header alone, as in D3DX. Other kinds have no bytes."""
+    tolerate("empty-source", f"the part to save is {size}, so the file holds no texels")
+    if file_format in (D3DXIFF_BMP, D3DXIFF_DIB):
+        return ID3DXBuffer(struct.pack("<2sI4xIIiiHH26x", b"BM", 56, 54, 40, size.width, size.height, 1, 32))
+    if file_format == D3DXIFF_DDS:
+        return _file([[Picture(level.format, size, np.empty((0, 0, 0), np.uint8))]], resource_type, file_format)
+    return ID3DXBuffer()
+
+
 def _level_file(level: Level, box: Box, palette: Any, resource_type: int, file_format: int) -> ID3DXBuffer:
+    if box.is_empty:
+        return _file_of_nothing(level, box.size, resource_type, file_format)
     picture = level.read(box, read_palette(palette, "pSrcPalette"))
     # A box that cuts blocks, or a read-back, comes in another format.
     return _file([[convert(picture, level.format)]], resource_type, file_format)
@@ -59,7 +84,7 @@ def D3DXSaveSurfaceToFileInMemory(
     DestFormat: int, pSrcSurface: Interface, pSrcPalette: Any = None, pSrcRect: Any = None
 ) -> ID3DXBuffer:
     level = Level(expect("IDirect3DSurface9", pSrcSurface, "pSrcSurface"))
-    box = read_source_box(RECT, pSrcRect, level.size, "pSrcRect")
+    box = read_box(RECT, pSrcRect, level.size, "pSrcRect")
     return _level_file(level, box, pSrcPalette, D3DRTYPE_TEXTURE, _file_format(DestFormat))
 
 
@@ -68,7 +93,7 @@ def D3DXSaveVolumeToFileInMemory(
     DestFormat: int, pSrcVolume: Interface, pSrcPalette: Any = None, pSrcBox: Any = None
 ) -> ID3DXBuffer:
     level = Level(expect("IDirect3DVolume9", pSrcVolume, "pSrcVolume"))
-    box = read_source_box(D3DBOX, pSrcBox, level.size, "pSrcBox")
+    box = read_box(D3DBOX, pSrcBox, level.size, "pSrcBox")
     return _level_file(level, box, pSrcPalette, D3DRTYPE_VOLUMETEXTURE, _file_format(DestFormat))
 
 

@@ -45,14 +45,6 @@ def read_box(kind: type[RECT | D3DBOX], value: Any, size: Size, name: str) -> Bo
     return box
 
 
-def read_source_box(kind: type[RECT | D3DBOX], value: Any, size: Size, name: str) -> Box:
-    """As ``read_box``, for a box that is read from and so cannot be empty."""
-    box = read_box(kind, value, size, name)
-    if not min(box.size):
-        raise invalid_call(f"{name} is empty")
-    return box
-
-
 class Level:
     """One surface or volume."""
 

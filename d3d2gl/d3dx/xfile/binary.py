@@ -1,12 +1,14 @@
 """The binary form: 16-bit tokens, of which some carry a record."""
 
 import struct
+from collections.abc import Iterator
 
 import numpy as np
 
 from d3d2gl.d3dx.xfile import tokens
 from d3d2gl.d3dx.xfile.errors import BadFile
-from d3d2gl.d3dx.xfile.tree import Node, TreeBuilder, decode
+from d3d2gl.d3dx.xfile.tree import Node, TreeBuilder, counted_tokens
+from d3d2gl.source.files import decoded
 
 _PADDING = (0, 53)
 _FILLER = b"\0\x1a\r\n "  # What archives and transfers add at a file's end. A closing brace's token starts with none.
@@ -25,19 +27,22 @@ class _Reader:
             raise BadFile(f"it is cut off: a record claims {size} bytes where {len(self._body) - start} remain")
         return self._body[start : self.offset]
 
+    def tokens(self) -> Iterator[int]:
+        end = len(self._body.rstrip(_FILLER))
+        while self.offset < end:
+            yield int.from_bytes(self.take(2), "little")
+
     def counted(self, item_size: int) -> bytes:
         return self.take(_DWORD.unpack(self.take(4))[0] * item_size)
 
     def text(self) -> str:
-        return decode(self.counted(1).partition(b"\0")[0])
+        return decoded(self.counted(1).partition(b"\0")[0])
 
 
 def parse_binary(body: bytes, float_bytes: int) -> Node:
     tree, reader = TreeBuilder(), _Reader(body)
     heading: list[str] = []
-    end = len(body.rstrip(_FILLER))
-    while reader.offset < end:
-        token = int.from_bytes(reader.take(2), "little")
+    for token in counted_tokens(reader.tokens()):
         declaring = tree.current.template == "template"  # Its tokens are kept as the text form has them.
         if token == tokens.FLOAT_LIST:
             tree.current.data.append(np.frombuffer(reader.counted(float_bytes), f"<f{float_bytes}"))

@@ -13,7 +13,8 @@ from d3d2gl.d3dx.results import (
 from d3d2gl.d3dx.xfile.binary import parse_binary
 from d3d2gl.d3dx.xfile.errors import BadFile
 from d3d2gl.d3dx.xfile.text import parse_text
-from d3d2gl.d3dx.xfile.tree import Node
+from d3d2gl.d3dx.xfile.tree import Node, encode
+from d3d2gl.source.files import decoded
 
 MAX_EXPANDED_BYTES = 256 << 20
 
@@ -58,9 +59,9 @@ def _expand(body: bytes) -> bytes:
 
 def parse(data: bytes) -> Node:
     """The root whose children are the file's top-level objects."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # Notepad's "Unicode"
+        data = encode(decoded(data))
     data = data.removeprefix(codecs.BOM_UTF8).lstrip()
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise BadFile("it is UTF-16 text, which .x files cannot be; save it as UTF-8", D3DXFERR_BADFILETYPE)
     if not data.startswith(b"xof ") or len(data) < _HEADER.size:
         cause = f"it is not a .x file: it starts with {data[:16]!r}, not with a header like 'xof 0303txt 0032'"
         raise BadFile(cause if data else "it is empty", D3DXFERR_BADFILETYPE)

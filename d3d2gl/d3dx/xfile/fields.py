@@ -1,5 +1,7 @@
 """Reads an object's numbers in the order of its template, and checks each count before it is used."""
 
+import array
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -51,16 +53,16 @@ class Fields:
         if count > len(self._rest):
             raise self._cut_short(count, "faces")
         values = self.indices(self._rest, 1 << 32, "face indices")
-        starts: list[int] = []
+        starts = array.array("q")
         listed, start = values.data, 0
         while len(starts) < count and start < len(listed):
             starts.append(start)
             start += listed[start] + 1
         if len(starts) < count or start > len(listed):
             raise self._cut_short(count, "faces")
-        corners = np.delete(self.rows(start, 1, "faces")[:, 0], starts)
+        corners = np.delete(self.rows(start, 1, "faces")[:, 0], np.asarray(starts))
         self.finish()
-        return values[starts], self.indices(corners, limit, what)
+        return values[np.asarray(starts)], self.indices(corners, limit, what)
 
     def finish(self) -> None:
         if len(self._rest):

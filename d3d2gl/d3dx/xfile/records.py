@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from d3d2gl.d3dx.results import D3DXFERR_BADARRAYSIZE
 from d3d2gl.d3dx.xfile.errors import BadFile
 from d3d2gl.d3dx.xfile.templates import Member, Template
-from d3d2gl.d3dx.xfile.tree import decode, encode
+from d3d2gl.d3dx.xfile.tree import encode
+from d3d2gl.source.files import decoded
 
 Rows = NDArray[np.float64]
 
@@ -97,7 +98,7 @@ class Packed:
         if (end := self._data.find(0, self.position)) < 0:
             return None
         start, self.position = self.position, end + 1
-        return decode(self._data[start:end])
+        return decoded(self._data[start:end])
 
     def surplus(self) -> str:
         left = self._data[self.position :]

@@ -8,7 +8,8 @@ from d3d2gl.d3dx.results import D3DXFERR_BADTYPE
 from d3d2gl.d3dx.xfile import standard
 from d3d2gl.d3dx.xfile.container import parse
 from d3d2gl.d3dx.xfile.errors import BadFile
-from d3d2gl.d3dx.xfile.tree import Node, decode
+from d3d2gl.d3dx.xfile.tree import Node, check_heading
+from d3d2gl.source.files import decoded
 
 MAX_NESTING = 32
 
@@ -18,6 +19,7 @@ PRIMITIVES = {
     "STRING": "s", "BYTE": "B", "LPSTR": "s", "CSTRING": "s",
 }  # fmt: skip
 
+_NEW_NAMES = {"indexcolor": "IndexedColor"}  # Templates that old exporters declare use it.
 _MEMBER = re.compile(r"(?:array\s+)?([^\s\[\]]+)(?:\s+([^\s\[\]]+))?\s*((?:\[\s*[^\s\[\]]+\s*\]\s*)*)", re.IGNORECASE)
 _GUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -81,7 +83,8 @@ class Templates:
         members: list[Member] = []
         scalars: set[str] = set()
         children: tuple[str, ...] | None = ()
-        text = decode(b" ".join(run for run in node.data if isinstance(run, bytes)))
+        check_heading(node.size)
+        text = decoded(b" ".join(run for run in node.data if isinstance(run, bytes)))
         for statement in filter(None, map(str.strip, text.split(";"))):
             if statement.startswith("["):
                 children = tuple(re.findall(r"[^\s\[\],.]+", statement)) or None
@@ -98,7 +101,8 @@ class Templates:
         if not (match := _MEMBER.fullmatch(statement)):
             raise BadFile(f"{node} has {statement[:60]!r}, which is not a member; a semicolon may be missing")
         type_name, name, brackets = match.groups("")
-        if not (kind := PRIMITIVES.get(type_name.upper()) or self.find(type_name)):
+        new_name = _NEW_NAMES.get(type_name.lower(), type_name)
+        if not (kind := PRIMITIVES.get(type_name.upper()) or self.find(type_name) or self.find(new_name)):
             raise BadFile(f"{node} has a member of the unknown type {type_name[:60]!r}", D3DXFERR_BADTYPE)
         dimensions: list[int | str] = []
         for size in re.findall(r"[^\s\[\]]+", brackets):

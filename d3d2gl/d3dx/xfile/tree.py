@@ -7,7 +7,7 @@ import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,10 @@ from d3d2gl.d3dx.xfile.errors import BadFile
 MAX_DEPTH = 512
 MAX_OBJECTS = 1_000_000
 MAX_SHARED_BYTES = 64 << 20
+MAX_TOKENS = 5_000_000
+MAX_HEADING_BYTES = 1 << 20
+
+_T = TypeVar("_T")
 
 # What a reference can stand for in each kind of object that is read. Template names ignore letter case.
 REFERABLE = {
@@ -42,13 +46,25 @@ def check_object_count(count: int) -> None:
         raise BadFile(f"it holds more than the limit of {MAX_OBJECTS:,} objects")
 
 
-def decode(raw: bytes) -> str:
-    """Bytes that are not UTF-8 are kept, in the way that Python keeps them in file names."""
-    return raw.decode("utf-8", "surrogateescape")
+def check_heading(size: int) -> None:
+    if size > MAX_HEADING_BYTES:
+        raise BadFile(f"a name or a template in it is longer than the limit of {MAX_HEADING_BYTES:,} bytes")
+
+
+def counted_tokens(tokens: Iterator[_T]) -> Iterator[_T]:
+    """Each token costs far more time and memory than its few bytes, which compression makes fewer still."""
+    yield from itertools.islice(tokens, MAX_TOKENS)
+    for _ in tokens:
+        raise BadFile(f"it holds more than the limit of {MAX_TOKENS:,} comments, strings, braces or lists of numbers")
 
 
 def encode(text: str) -> bytes:
+    """The reverse of ``decoded``, which keeps bytes that are not UTF-8."""
     return text.encode("utf-8", "surrogateescape")
+
+
+def _finite(text: bytes) -> bytes:
+    return _NOT_FINITE.sub(b"0", text) if b"#" in text or b"(" in text else text
 
 
 @dataclass(eq=False, slots=True)
@@ -96,10 +112,7 @@ class Node:
         return np.asarray(runs[0], np.float64) if len(runs) == 1 else np.concatenate([np.empty(0), *runs])
 
     def _parse(self, text: bytes) -> NDArray[np.float64]:
-        if b"#" in text or b"(" in text:
-            text = _NOT_FINITE.sub(b"0", text)
-        text = text.translate(_SEPARATORS)
-        pieces = (piece[0].split() for piece in _PIECE.finditer(text))
+        pieces = (_finite(piece[0]).split() for piece in _PIECE.finditer(text.translate(_SEPARATORS)))
         try:
             return np.fromiter(map(float, itertools.chain.from_iterable(pieces)), np.float64)
         except ValueError as error:

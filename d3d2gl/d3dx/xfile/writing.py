@@ -99,7 +99,9 @@ def _text_name(name: str) -> str:
 def _text_string(string: str) -> str:
     if '"' in string:
         raise BadFile(f"the text form cannot hold the quote in {string[:60]!r}; the binary form can", D3DXFERR_BADVALUE)
-    return '"' + string.replace("\\", "\\\\") + '"'
+    # In a string that is not UTF-8, a backslash after another byte outside ASCII may be half a letter.
+    backslash = r"(?<![^\0-\x7f])\\" if re.search("[\udc80-\udcff]", string) else r"\\"
+    return '"' + re.sub(backslash, r"\\\\", string) + '"'
 
 
 def _text_column(column: NDArray[Any]) -> list[Any]:

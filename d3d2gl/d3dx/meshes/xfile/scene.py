@@ -43,44 +43,51 @@ def check_limit(amount: int, limit: int, what: str) -> None:
         raise BadFile(f"with its references followed, it is past the limit of {limit:,} {what}", D3DXFERR_BADFILE)
 
 
-def frame_contents(frame: Node) -> tuple[Matrix, list[Node]]:
+def frame_contents(frame: Node) -> tuple[Matrix, list[tuple[Node, Matrix]]]:
+    """Its last matrix, and each of its frames and meshes with the product of the matrices that stand before that."""
     if frame.kind == "frame" and any(map(len, frame.data)):  # Going on would lose or misplace a mesh.
         raise BadFile(f"{frame} holds data outside any object; a name in it may have a comma, a # or a brace")
     for node in frame.find("patchmesh") + frame.find("patchmesh9"):
         raise BadFile(f"it holds {node}, and there are no patch meshes here; export it as triangles", E_NOTIMPL)
-    matrix = _IDENTITY
-    for node in frame.find("frametransformmatrix")[-1:]:
-        fields = Fields(node)
-        matrix = fields.rows(4, 4, "matrix rows")
-        fields.finish()
-    return matrix, [child for child in frame.children if child.kind in ("frame", "mesh")]
+    matrix, product, children = _IDENTITY, _IDENTITY, []
+    for child in frame.children:
+        if child.kind in ("frame", "mesh"):
+            children.append((child, product))
+        elif child.kind == "frametransformmatrix" and frame.kind == "frame":
+            fields = Fields(child)
+            matrix = fields.rows(4, 4, "matrix rows")
+            fields.finish()
+            with np.errstate(all="ignore"):
+                product = matrix if product is _IDENTITY else matrix @ product
+    return matrix, children
 
 
 class Placed(NamedTuple):
     node: Node
     parent: int  # Its frame's place in the list, or -1
-    local: Matrix
+    local: Matrix  # A frame's own, in a hierarchy
+    inherited: Matrix  # What its frame does to it when meshes are collapsed
 
 
 def placed_objects(root: Node) -> list[Placed]:
     """Each use of a frame or mesh, in the file's order. A top-level one that frames refer to appears only in them."""
     contents = functools.cache(frame_contents)
-    pending = [(node, -1, 1) for node in reversed(contents(root)[1]) if not node.referenced]
+    pending = [(node, -1, 1, _IDENTITY) for node, _ in reversed(contents(root)[1]) if not node.referenced]
     placed: list[Placed] = []
     while pending:
-        node, parent, depth = pending.pop()
+        node, parent, depth, inherited = pending.pop()
         local, children = contents(node) if node.kind == "frame" else (_IDENTITY, [])
         check_limit(depth - (node.kind == "mesh"), MAX_DEPTH, "nested frames")
-        pending += [(child, len(placed), depth + 1) for child in reversed(children)]
-        placed.append(Placed(node, parent, local))
+        pending += [(child, len(placed), depth + 1, matrix) for child, matrix in reversed(children)]
+        placed.append(Placed(node, parent, local, inherited))
         check_limit(len(placed) + len(pending), MAX_PLACED_OBJECTS, "frames and meshes")
     return placed
 
 
 def _placed_meshes(root: Node) -> Iterator[tuple[Node, Matrix]]:
     worlds: list[Matrix] = []
-    for node, parent, local in placed_objects(root):
-        worlds.append(local @ worlds[parent] if parent >= 0 else local)
+    for node, parent, _local, inherited in placed_objects(root):
+        worlds.append(inherited @ worlds[parent] if parent >= 0 else inherited)
         if node.kind == "mesh":
             yield node, worlds[-1]
 

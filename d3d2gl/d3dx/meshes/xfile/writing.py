@@ -17,7 +17,7 @@ from d3d2gl.d3dx.meshes.vertices import DIFFUSE, NORMAL, POSITION
 from d3d2gl.d3dx.meshes.xfile.materials import read_material
 from d3d2gl.d3dx.meshes.xfile.scene import MAX_PLACED_OBJECTS
 from d3d2gl.d3dx.xfile.saving import ID3DXFileSaveData, Parent
-from d3d2gl.d3dx.xfile.tree import decode
+from d3d2gl.source.files import decoded
 
 _TEXCOORD = (D3DDECLUSAGE_TEXCOORD, 0)
 #: The elements that have a template of their own, if they are of these types.
@@ -63,7 +63,7 @@ def _add_effect(node: ID3DXFileSaveData, effect: D3DXEFFECTINSTANCE) -> None:
     for default in effect.pDefaults:
         name, value = default.pParamName, default.pValue
         if default.Type == D3DXEDT_STRING:
-            instance.add("EffectParamString", strings=[name, decode(value.partition(b"\0")[0])])
+            instance.add("EffectParamString", strings=[name, decoded(value.partition(b"\0")[0])])
         elif default.Type == D3DXEDT_DWORD:
             instance.add("EffectParamDWord", int.from_bytes(value[:4], "little"), strings=[name])
         else:
