@@ -93,7 +93,7 @@ def test_outputs_for_the_parts():
     with refused("all 2 outputs are in use"):
         controller.RegisterAnimationOutput("c", out.b)
     with refused("pMatrix has 128 bytes"):
-        controller.RegisterAnimationOutput("b", np.identity(4))
+        controller.RegisterAnimationOutput("b", np.zeros(32, "f4"))
 
 
 @pytest.mark.parametrize(

@@ -94,8 +94,9 @@ def test_pointers_fields_and_elements_are_written_through():
     D3DXVec3Normalize(light.Direction, (0, 2, 0))
     D3DXMatrixIdentity(bones[1])
     D3DXMatrixScaling(ctypes.pointer(bones), 2, 2, 2)
+    D3DXMatrixMultiply(ctypes.byref(bones, 128), ctypes.byref(bones[0]), bones[0])
     D3DXVec3Normalize(ctypes.byref(v4), ctypes.byref(v4))  # C's (D3DXVECTOR3*)&v4
-    assert (light.Direction.y, [bone._11 for bone in bones], v4) == (1, [2, 1, 0], (0, 0, 1, 7))
+    assert (light.Direction.y, [bone._11 for bone in bones], v4) == (1, [2, 1, 4], (0, 0, 1, 7))
 
 
 def test_inverse_in_cs_order():
@@ -133,7 +134,7 @@ def test_an_output_that_cannot_take_the_result_is_refused(out, error, cause):
 
 
 def test_an_array_form_refuses_doubles_for_its_output():
-    with pytest.raises(TypeError, match="pOut must be memory for floats of 4 bytes, not float64"):
+    with pytest.raises(TypeError, match="pOut must be an array of float32"):
         D3DXVec3TransformCoordArray(np.zeros((2, 3)), 12, np.ones((2, 3)), 12, GENERAL, 2)
 
 

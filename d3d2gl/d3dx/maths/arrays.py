@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
 from d3d2gl.api.aliases import Data, Null, Numbers, Struct
-from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.api.errors import invalid_call
 from d3d2gl.d3dx.maths.algebra import Floats
-from d3d2gl.d3dx.maths.forms import both_forms, holds_doubles, wrong_count
+from d3d2gl.d3dx.maths.forms import both_forms, wrong_count
 from d3d2gl.d3dx.maths.projections import from_screen, to_screen
 from d3d2gl.d3dx.maths.values import D3DXPLANE, D3DXVECTOR2, D3DXVECTOR3, D3DXVECTOR4, read_matrix
 from d3d2gl.observer import tolerate
@@ -83,8 +83,6 @@ def _array_of(kind: type[_V]) -> Callable[[Callable[_P, NDArray[Any]]], ArrayFor
             results, stride = short_form(*values[-inputs:]), arguments.unsigned(stride, "OutStride")
             if arguments.optional(target) is None:
                 target = results if stride == size else bytearray(len(results) * max(stride, size))
-            if holds_doubles(arguments.dereference(target)):
-                raise wrong_type("pOut", "memory for floats of 4 bytes", np.float64())
             rows = np.ndarray((len(results), size // 4), np.float32, results)
             _rows(arguments.writable(target, "pOut"), stride, *rows.shape, "pOut")[:] = rows
             return target

@@ -78,7 +78,7 @@ def _slots(target: Any, dtype: np.dtype[Any], name: str) -> Any:
     if dtype == np.float32:
         if isinstance(target, list) and all(isinstance(item, numbers.Real) for item in target):
             return target
-        if not isinstance(target, (np.ndarray, ctypes.Structure)) and holds_doubles(target):
+        if not isinstance(target, (np.ndarray, ctypes.Structure)) and _holds_doubles(target):
             target = np.asarray(target)
         if isinstance(target, np.ndarray) and target.dtype.names is None and target.itemsize > 1:
             if target.dtype.kind != "f" or not target.flags.writeable:
@@ -88,7 +88,7 @@ def _slots(target: Any, dtype: np.dtype[Any], name: str) -> Any:
     return np.frombuffer(memory, dtype, len(memory) // dtype.itemsize)
 
 
-def holds_doubles(target: Any) -> bool:
+def _holds_doubles(target: Any) -> bool:
     try:
         return memoryview(target).format.endswith("d")
     except TypeError:
