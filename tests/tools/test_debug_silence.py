@@ -8,6 +8,7 @@ import pytest
 from small_programs import execute, messages, program
 
 from d3d2gl import *
+from d3d2gl.dxut import DXUTResetFrameworkState
 from d3d2gl.observer import Observer, add_observer, remove_observer
 from d3d2gl.tools import enable_debug_layer
 from d3d2gl.tools.debug import state_values
@@ -275,6 +276,7 @@ def test_silent_on_demos(demo, caught, monkeypatch):
             layer.close(report_leaks=True)
     finally:
         remove_observer(stop)
+        DXUTResetFrameworkState()  # As in C, callbacks outlive a shutdown.
     assert variables and stop.left == 0
     assert messages(caught) == []
 

@@ -94,6 +94,7 @@ def test_a_neighbours_samples_do_not_count():
         ("", [(0, 0, False), (2, 1, "20"), (4, "fails the depth test", False)]),
         (DEPTH_TEXTURE, [(0, 0, False), (2, 1, "20"), (4, "fails the depth test", False)]),
         ("state(D3DRS_ZWRITEENABLE, False)", [(0, 0, False), (2, 0, False), (4, 1, "30")]),
+        ("state(D3DRS_ZENABLE, False)", [(0, 0, False), (2, 0, False), (4, 1, "30")]),
         ("state(D3DRS_ALPHABLENDENABLE, True)", [(0, 0, "10"), (2, 1, "20"), (4, "fails the depth test", False)]),
         (ONCE_A_PIXEL, [(0, 1, "10"), (2, "fails the stencil test", False), (4, "fails the stencil test", False)]),
     ],

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from d3d2gl.api.names import *
 from d3d2gl.tools.debug.draws import WRITE_MASKS, Draw
-from d3d2gl.tools.debug.objects import render_targets
+from d3d2gl.tools.debug.objects import depth_surface, render_targets
 
 _WRITING_NOTHING = dict.fromkeys((*WRITE_MASKS, D3DRS_ZWRITEENABLE, D3DRS_STENCILWRITEMASK), 0)
 #: Whatever the draw's colour is, the result is black.
@@ -108,7 +108,7 @@ class Trial(ExitStack):
         self.set_states({D3DRS_COLORWRITEENABLE: 0xF})
 
     def set_depth_surface(self, surface: Any) -> None:
-        before = self._draw.depth_surface and self.own(self.device.GetDepthStencilSurface())
+        before = depth_surface(self.device) and self.own(self.device.GetDepthStencilSurface())
         self.callback(self.device.SetDepthStencilSurface, before)
         self.device.SetDepthStencilSurface(surface)
 
