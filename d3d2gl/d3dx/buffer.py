@@ -19,6 +19,7 @@ class ID3DXBuffer(Unknown, bytearray):
     """Bytes with the buffer protocol. ``ID3DXBuffer(data)`` copies any buffer."""
 
     def GetBufferPointer(self) -> memoryview:
+        """Returns a view of the bytes. C's cast to ``DWORD*`` is ``.cast("I")``."""
         return memoryview(self)
 
     def GetBufferSize(self) -> int:
@@ -36,11 +37,13 @@ class BufferList(Unknown, list[_T]):
         return self._referenced()
 
     def GetBufferPointer(self) -> Self:
+        """Returns the list itself."""
         return self
 
 
 @explained
 def D3DXCreateBuffer(NumBytes: int) -> ID3DXBuffer:
+    """Returns the buffer."""
     size = arguments.unsigned(NumBytes, "NumBytes")
     if size > MAX_BUFFER_BYTES:
         raise failure(E_OUTOFMEMORY, f"NumBytes is {size}; the limit is {MAX_BUFFER_BYTES} bytes")

@@ -29,7 +29,7 @@ def explained(function: Callable[_P, _R]) -> Callable[_P, _R]:
                 values = _read(readers, values, keywords)
             return function(*values, **keywords)
         except ARGUMENT_ERRORS as error:
-            if _came_through_the_program(error):
+            if _came_through_the_application(error):
                 raise
             raise _explanation(function, values, error) from None
 
@@ -96,8 +96,8 @@ def _finite(value: Any, name: str) -> float:
     return math.nan if math.isinf(number) else number
 
 
-def _came_through_the_program(error: Exception) -> bool:
-    """An error from the program's own callback is the program's to see as it is."""
+def _came_through_the_application(error: Exception) -> bool:
+    """An error from the application's own callback is the application's to see as it is."""
     import traceback
 
     modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))

@@ -1,4 +1,4 @@
-"""Opens files by the names that Windows programs give them: with backslashes, and in any letter case."""
+"""Opens files by the names that Windows applications give them: with backslashes, and in any letter case."""
 
 import os
 import re
@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import FileName as FileName
 from d3d2gl.api.errors import D3DError, failure, invalid_call
 from d3d2gl.api.names import D3DERR_INVALIDCALL
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
-
-FileName = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 1 << 31
 
@@ -25,7 +24,7 @@ _MOST_LISTINGS = 256
 
 
 def file_name(path: object) -> str:
-    """The path as the program wrote it."""
+    """The path as the application wrote it."""
     return arguments.string(os.fsdecode(path) if isinstance(path, os.PathLike) else path, "the file name")
 
 

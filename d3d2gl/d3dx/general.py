@@ -2,10 +2,11 @@
 
 from typing import Final
 
+from d3d2gl import IDirect3DDevice9
 from d3d2gl.api import arguments
 from d3d2gl.api.names import D3D_SDK_VERSION
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.interfaces import Interface, expect
+from d3d2gl.d3dx.interfaces import expect
 
 __all__ = ["D3DXCheckVersion", "D3DXDebugMute", "D3DXGetDriverLevel", "D3DX_SDK_VERSION", "D3DX_VERSION"]
 
@@ -31,7 +32,7 @@ def D3DXDebugMute(Mute: int) -> bool:
 
 
 @explained
-def D3DXGetDriverLevel(pDevice: Interface) -> int:
+def D3DXGetDriverLevel(pDevice: IDirect3DDevice9) -> int:
     """Every device here has all that a Direct3D 9 driver has."""
     expect("IDirect3DDevice9", pDevice, "pDevice")
     return 900

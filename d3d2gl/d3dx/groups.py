@@ -1,4 +1,4 @@
-"""D3DX's enumeration types, which also give the dotted constants of ctypes programs: ``D3DXMESH.MANAGED``."""
+"""D3DX's enumeration types, which also give the dotted constants of ctypes applications: ``D3DXMESH.MANAGED``."""
 
 import sys
 from typing import TYPE_CHECKING

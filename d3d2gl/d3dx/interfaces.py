@@ -2,13 +2,23 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from d3d2gl.api.aliases import Data
 from d3d2gl.api.arguments import optional
 from d3d2gl.api.errors import invalid_call, wrong_type
 
+if TYPE_CHECKING:
+    from uuid import UUID
+
+    Guid: TypeAlias = Data | UUID
+else:  # uuid is slow to import.
+    Guid = Data
+
 Interface = Any
-"""D3DX knows Direct3D's objects only by their public methods, so a program's wrapper around one does as well."""
+"""Inside, D3DX knows Direct3D's objects only by their public methods, so an application's wrapper does as well."""
+Implementation: TypeAlias = object
+"""An interface that the application implements: any object with its methods, or None where C allows ``NULL``."""
 
 _TELLING_METHODS = {
     "IDirect3DDevice9": ("CreateTexture",),

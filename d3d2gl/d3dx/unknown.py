@@ -1,17 +1,14 @@
 """Reference counts for D3DX's objects."""
 
 import functools
-from typing import TYPE_CHECKING, Any, NoReturn, Self
+from typing import Any, NoReturn, Self
 
 from d3d2gl.api import iids as direct3d_iids
-from d3d2gl.api.aliases import Data
 from d3d2gl.api.counting import Counted
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.d3dx import iids
 from d3d2gl.d3dx.calls import explained
-
-if TYPE_CHECKING:
-    from uuid import UUID
+from d3d2gl.d3dx.interfaces import Guid
 
 
 class Unknown(Counted):
@@ -20,7 +17,7 @@ class Unknown(Counted):
     _iids = vars(direct3d_iids) | vars(iids)
 
     @explained
-    def QueryInterface(self, riid: "Data | UUID | type") -> Self:
+    def QueryInterface(self, riid: Guid | type) -> Self:
         """Returns the object, with one more reference. ``riid`` is an ``IID_*`` or an interface's class."""
         return self._as_interface(riid)
 

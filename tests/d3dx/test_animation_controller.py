@@ -218,7 +218,7 @@ def test_searching_for_callbacks():
 
 
 class Spin:
-    """A program's own set, without even reference counts."""
+    """An application's own set, without even reference counts."""
 
     def GetName(self):
         return "spin"
@@ -239,7 +239,7 @@ class Spin:
         return np.floor(position) + 1, "tick"
 
 
-def test_a_programs_own_set_is_mixed_with_the_others():
+def test_an_applications_own_set_is_mixed_with_the_others():
     controller, out = playing(Spin(), still("still", 4))
     assert heard(controller, 4.6, *[0.0] * 6) == ["tick"] * 4
     assert array_of(out.a) == pytest.approx(turned(0.3) @ moved(3), abs=1e-6)

@@ -50,6 +50,6 @@ def test_saving(run):
     assert [Path(name).read_bytes()[8:12] for name in ("teapot.x", "small.x")] == [b"txt ", b"bzip"]
 
 
-def test_a_programs_own_data(run, capsys):
+def test_an_applications_own_data(run, capsys):
     run("d3dx-x-files.md", 1)
     assert capsys.readouterr().out == "Bridge troll (1.0, 0.0, 5.0)\n"

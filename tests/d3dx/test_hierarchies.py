@@ -1,4 +1,4 @@
-"""Loading frames, containers and animations, with the default allocator and with a program's own."""
+"""Loading frames, containers and animations, with the default allocator and with an application's own."""
 
 import copy
 import random
@@ -90,7 +90,7 @@ class Recording(ID3DXAllocateHierarchy):
     def CreateFrame(self, name):
         self.calls.append(f"+{name}")
         if name in self.failing:
-            raise ValueError("the program's own")
+            raise ValueError("the application's own")
         return self.Frame(name)
 
     def DestroyFrame(self, each):
@@ -108,7 +108,7 @@ def test_an_allocator_makes_and_destroys_everything_and_nothing_leaks(device):
 
 
 def test_a_failing_allocator_is_called_once_and_what_it_made_is_destroyed(device):
-    with pytest.raises(ValueError, match="^the program's own$"):
+    with pytest.raises(ValueError, match="^the application's own$"):
         load(device, FAMILY, allocator := Recording(failing=["C"]))
     assert allocator.calls == "+A +B +None +C -None -B -A".split()
     with refused("CreateFrame failed", code=E_FAIL):

@@ -1,4 +1,4 @@
-"""``ID3DXFile``: a program's own templates and data."""
+"""``ID3DXFile``: an application's own templates and data."""
 
 import random
 import struct

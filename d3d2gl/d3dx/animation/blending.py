@@ -160,7 +160,7 @@ def _blend_data(geometry: Geometry) -> tuple[Weights, Indices]:
         weights = geometry.read(element)[:, : min(element.Type + 1, MAX_BLENDED - 1)]
     weights = np.column_stack([weights, 1 - weights.sum(1)])
     places = np.broadcast_to(np.arange(MAX_BLENDED), (len(weights), MAX_BLENDED))
-    if element := geometry.element(_INDICES):  # Programs retype these bytes as a colour, for shaders.
+    if element := geometry.element(_INDICES):  # Applications retype these bytes as a colour, for shaders.
         places = geometry.vertices[:, element.Offset : element.Offset + 4].astype(np.int64)
     return weights, places[:, : weights.shape[1]]
 

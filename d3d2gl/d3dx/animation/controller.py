@@ -1,17 +1,19 @@
 """``ID3DXAnimationController``. This checks the arguments; ``timeline`` keeps the time and ``mixer`` makes the pose."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Null, Struct, Text
 from d3d2gl.api.bounds import index_below
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK, E_OUTOFMEMORY
+from d3d2gl.d3dx.animation.application import Double, call_back, double
 from d3d2gl.d3dx.animation.definitions import *
 from d3d2gl.d3dx.animation.events import EventCalls
-from d3d2gl.d3dx.animation.program import Double, call_back, double
-from d3d2gl.d3dx.animation.sets import KeyedSet
+from d3d2gl.d3dx.animation.sets import ID3DXKeyframedAnimationSet, KeyedSet
 from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.interfaces import Implementation
 from d3d2gl.observer import tolerate
 
 if TYPE_CHECKING:
@@ -22,11 +24,14 @@ __all__ = ["D3DXCreateAnimationController", "ID3DXAnimationController"]
 
 MAX_TRACKS = 4096
 
+AnySet: TypeAlias = ID3DXKeyframedAnimationSet | Any
+"""Usually a keyframed set, but it may be a compressed one, the application's own, or None."""
+
 _OUTPUT_SIZES = {"pMatrix": 64, "pScale": 12, "pRotation": 16, "pTranslation": 12}
 
 
 def _held(animation_set: Any) -> Any:
-    """With a reference added, if it counts them: the program's own need not."""
+    """With a reference added, if it counts them: the application's own need not."""
     if hasattr(animation_set, "AddRef"):
         animation_set.AddRef()
     return animation_set
@@ -72,12 +77,12 @@ class ID3DXAnimationController(EventCalls):
             raise failure(E_OUTOFMEMORY, f"MaxNumTracks is {tracks}; the limit is {MAX_TRACKS}")
         self._timeline, self._mixer = Timeline(tracks), Mixer({})
         self._sets: list[Any] = []
-        self._program_players: dict[int, Player] = {}
+        self._application_players: dict[int, Player] = {}
 
     def _free(self) -> None:
         for animation_set in self._sets:
             _let_go(animation_set)
-        del self._sets, self._timeline, self._mixer, self._program_players
+        del self._sets, self._timeline, self._mixer, self._application_players
 
     def GetMaxNumAnimationOutputs(self) -> int:
         return self._max_outputs
@@ -95,7 +100,10 @@ class ID3DXAnimationController(EventCalls):
     def CloneAnimationController(
         self, MaxNumAnimationOutputs: int, MaxNumAnimationSets: int, MaxNumTracks: int, MaxNumEvents: int
     ) -> "ID3DXAnimationController":
-        """The clone shares the sets and writes the same outputs. It has tracks, events and a time of its own."""
+        """Returns the clone.
+
+        The clone shares the sets and writes the same outputs. It has tracks, events and a time of its own.
+        """
         clone = ID3DXAnimationController(MaxNumAnimationOutputs, MaxNumAnimationSets, MaxNumTracks, MaxNumEvents)
         clone._timeline = self._timeline.cloned(clone.GetMaxNumTracks())
         for name, most, used in (
@@ -106,14 +114,19 @@ class ID3DXAnimationController(EventCalls):
             if most < len(used):
                 raise invalid_call(f"{name} is {most}, but the controller already has {len(used)}")
         clone._mixer.outputs.update(self._mixer.outputs)
-        clone._sets, clone._program_players = list(map(_held, self._sets)), dict(self._program_players)
+        clone._sets, clone._application_players = list(map(_held, self._sets)), dict(self._application_players)
         return clone
 
     # Outputs and sets
 
     @explained
     def RegisterAnimationOutput(
-        self, pName: Any, pMatrix: Any, pScale: Any = None, pRotation: Any = None, pTranslation: Any = None
+        self,
+        pName: Text,
+        pMatrix: Data | Null,
+        pScale: Data | Null = None,
+        pRotation: Data | Null = None,
+        pTranslation: Data | Null = None,
     ) -> int:
         """``AdvanceTime`` writes into these very objects. They replace any that the name had."""
         from d3d2gl.d3dx.animation.mixer import Output
@@ -129,8 +142,8 @@ class ID3DXAnimationController(EventCalls):
         return D3D_OK
 
     @explained
-    def RegisterAnimationSet(self, pAnimSet: Any) -> int:
-        from d3d2gl.d3dx.animation.players import ProgramPlayer
+    def RegisterAnimationSet(self, pAnimSet: Implementation) -> int:
+        from d3d2gl.d3dx.animation.players import ApplicationPlayer
 
         if pAnimSet is None:
             raise invalid_call("pAnimSet is None")
@@ -141,7 +154,7 @@ class ID3DXAnimationController(EventCalls):
                 f"all {len(self._sets)} animation sets are in use; CloneAnimationController can make one with more"
             )
         if not isinstance(pAnimSet, KeyedSet):
-            self._program_players[id(pAnimSet)] = ProgramPlayer(pAnimSet)
+            self._application_players[id(pAnimSet)] = ApplicationPlayer(pAnimSet)
         self._sets.append(_held(pAnimSet))
         return D3D_OK
 
@@ -152,11 +165,11 @@ class ID3DXAnimationController(EventCalls):
         raise invalid_call("pAnimSet is not one of this controller's; RegisterAnimationSet makes it one")
 
     @explained
-    def UnregisterAnimationSet(self, pAnimSet: Any) -> int:
+    def UnregisterAnimationSet(self, pAnimSet: Implementation) -> int:
         """Tracks that play it are left without a set."""
         del self._sets[self._index_of(pAnimSet)]
         if all(registered is not pAnimSet for registered in self._sets):
-            self._program_players.pop(id(pAnimSet), None)
+            self._application_players.pop(id(pAnimSet), None)
             for index, track in enumerate(self._timeline.tracks):
                 if track.animation_set is pAnimSet:
                     self.SetTrackAnimationSet(index, None)
@@ -167,11 +180,12 @@ class ID3DXAnimationController(EventCalls):
         return len(self._sets)
 
     @explained
-    def GetAnimationSet(self, Index: int) -> Any:
+    def GetAnimationSet(self, Index: int) -> AnySet:
+        """Returns the set, with one more reference."""
         return _held(self._sets[index_below(Index, len(self._sets), "Index")])
 
     @explained
-    def GetAnimationSetByName(self, pName: Any) -> Any:
+    def GetAnimationSetByName(self, pName: Text) -> AnySet:
         """Letter case counts only among names that differ in nothing else. ``None`` if no set has the name."""
         name, names = arguments.string(pName, "pName"), [each.GetName() or "" for each in self._sets]
         for wanted, known in ((name, names), (name.lower(), [each.lower() for each in names])):
@@ -184,7 +198,7 @@ class ID3DXAnimationController(EventCalls):
 
     # Time
 
-    def AdvanceTime(self, TimeDelta: Double, pCallbackHandler: Any = None) -> int:
+    def AdvanceTime(self, TimeDelta: Double, pCallbackHandler: Implementation = None) -> int:
         """As in D3DX, a callback comes in the call after the one that passed it, and a track has one in each call."""
         delta, timeline = double(TimeDelta, "TimeDelta"), self._timeline
         if not 0 <= delta < math.inf:
@@ -213,17 +227,18 @@ class ID3DXAnimationController(EventCalls):
         return self._timeline.tracks[index_below(index, len(self._timeline.tracks), "Track")]
 
     @explained
-    def SetTrackAnimationSet(self, Track: int, pAnimSet: Any) -> int:
+    def SetTrackAnimationSet(self, Track: int, pAnimSet: Implementation) -> int:
         track = self._track(Track)
         if pAnimSet is not track.animation_set:
             if pAnimSet is not None:
                 self._index_of(pAnimSet)
-            track.animation_set, track.program_player = pAnimSet, self._program_players.get(id(pAnimSet))
+            track.animation_set, track.application_player = pAnimSet, self._application_players.get(id(pAnimSet))
             track.place(track.position)
         return D3D_OK
 
     @explained
-    def GetTrackAnimationSet(self, Track: int) -> Any:
+    def GetTrackAnimationSet(self, Track: int) -> AnySet:
+        """Returns the set, with one more reference, or None."""
         return _held(self._track(Track).animation_set)
 
     def SetTrackPriority(self, Track: int, Priority: int) -> int:
@@ -247,16 +262,17 @@ class ID3DXAnimationController(EventCalls):
         return D3D_OK
 
     @explained
-    def SetTrackDesc(self, Track: int, pDesc: Any) -> int:
+    def SetTrackDesc(self, Track: int, pDesc: Struct) -> int:
         track, desc = self._track(Track), arguments.structure(D3DXTRACK_DESC, pDesc, "pDesc")
         track.priority = _priority(desc.Priority)
         track.weight, track.speed, track.enabled = desc.Weight, desc.Speed, bool(desc.Enable)
-        if desc.Position != track.position:  # A program that only changes another field loses no callback.
+        if desc.Position != track.position:  # An application that only changes another field loses no callback.
             _place(track, desc.Position)
         return D3D_OK
 
     @explained
     def GetTrackDesc(self, Track: int) -> D3DXTRACK_DESC:
+        """Returns the description."""
         track = self._track(Track)
         return D3DXTRACK_DESC(track.priority, track.weight, track.speed, track.position, track.enabled)
 
@@ -272,5 +288,5 @@ class ID3DXAnimationController(EventCalls):
 def D3DXCreateAnimationController(
     MaxNumAnimationOutputs: int, MaxNumAnimationSets: int, MaxNumTracks: int, MaxNumEvents: int
 ) -> ID3DXAnimationController:
-    """Its tracks start disabled, with a weight and a speed of 0."""
+    """Returns the controller. Its tracks start disabled, with a weight and a speed of 0."""
     return ID3DXAnimationController(MaxNumAnimationOutputs, MaxNumAnimationSets, MaxNumTracks, MaxNumEvents)

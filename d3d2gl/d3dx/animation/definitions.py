@@ -1,11 +1,18 @@
-"""The constants and structures of animation, and the interfaces that a program implements for it."""
+"""The constants and structures of animation, and the interfaces that an application implements for it."""
 
 import ctypes
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any, Final
 
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.api.struct_base import Dword, Float, Long, Struct, c_layout
 from d3d2gl.d3dx.maths.values import D3DXQUATERNION, D3DXVECTOR3
+
+if TYPE_CHECKING:
+    from d3d2gl.d3dx.animation.frames import D3DXFRAME, D3DXMESHCONTAINER
+    from d3d2gl.d3dx.meshes.mesh import ID3DXMesh
+    from d3d2gl.d3dx.xfile.file import ID3DXFile, ID3DXFileData
+    from d3d2gl.d3dx.xfile.saving import ID3DXFileSaveData, ID3DXFileSaveObject
 
 D3DXMESHTYPE_MESH: Final = 1
 D3DXMESHTYPE_PMESH: Final = 2
@@ -96,7 +103,8 @@ class D3DXKEY_CALLBACK(Record):
 
 class D3DXMESHDATA(Record):
     def __init__(self, Type: int = D3DXMESHTYPE_MESH, pMesh: Any = None) -> None:
-        self.Type, self.pMesh = Type, pMesh
+        self.Type = Type
+        self.pMesh: ID3DXMesh | Any = pMesh  # Or a progressive mesh, or None
 
 
 class D3DXBONECOMBINATION(Record):
@@ -109,7 +117,7 @@ class D3DXBONECOMBINATION(Record):
         FaceCount: int = 0,
         VertexStart: int = 0,
         VertexCount: int = 0,
-        BoneId: Any = (),
+        BoneId: Sequence[int] = (),
     ) -> None:
         self.AttribId, self.FaceStart, self.FaceCount = AttribId, FaceStart, FaceCount
         self.VertexStart, self.VertexCount, self.BoneId = VertexStart, VertexCount, BoneId
@@ -124,33 +132,37 @@ class ID3DXAnimationCallbackHandler:
 
 
 class ID3DXLoadUserData:
-    def LoadTopLevelData(self, pXofChildData: Any) -> int | None:
+    def LoadTopLevelData(self, pXofChildData: "ID3DXFileData") -> int | None:
         return D3D_OK
 
-    def LoadFrameChildData(self, pFrame: Any, pXofChildData: Any) -> int | None:
+    def LoadFrameChildData(self, pFrame: "D3DXFRAME", pXofChildData: "ID3DXFileData") -> int | None:
         return D3D_OK
 
-    def LoadMeshChildData(self, pMeshContainer: Any, pXofChildData: Any) -> int | None:
+    def LoadMeshChildData(self, pMeshContainer: "D3DXMESHCONTAINER", pXofChildData: "ID3DXFileData") -> int | None:
         return D3D_OK
 
 
 class ID3DXSaveUserData:
-    def RegisterTemplates(self, pXFileApi: Any) -> int | None:
+    def RegisterTemplates(self, pXFileApi: "ID3DXFile") -> int | None:
         return D3D_OK
 
-    def SaveTemplates(self, pXofSave: Any) -> int | None:
+    def SaveTemplates(self, pXofSave: "ID3DXFileSaveObject") -> int | None:
         return D3D_OK
 
-    def AddTopLevelDataObjectsPre(self, pXofSave: Any) -> int | None:
+    def AddTopLevelDataObjectsPre(self, pXofSave: "ID3DXFileSaveObject") -> int | None:
         return D3D_OK
 
-    def AddFrameChildData(self, pFrame: Any, pXofSave: Any, pXofFrameData: Any) -> int | None:
+    def AddFrameChildData(
+        self, pFrame: "D3DXFRAME", pXofSave: "ID3DXFileSaveObject", pXofFrameData: "ID3DXFileSaveData"
+    ) -> int | None:
         return D3D_OK
 
-    def AddMeshChildData(self, pMeshContainer: Any, pXofSave: Any, pXofMeshData: Any) -> int | None:
+    def AddMeshChildData(
+        self, pMeshContainer: "D3DXMESHCONTAINER", pXofSave: "ID3DXFileSaveObject", pXofMeshData: "ID3DXFileSaveData"
+    ) -> int | None:
         return D3D_OK
 
-    def AddTopLevelDataObjectsPost(self, pXofSave: Any) -> int | None:
+    def AddTopLevelDataObjectsPost(self, pXofSave: "ID3DXFileSaveObject") -> int | None:
         return D3D_OK
 
 

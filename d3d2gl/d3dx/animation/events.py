@@ -7,8 +7,8 @@ from d3d2gl.api import arguments
 from d3d2gl.api.bounds import index_below
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import D3D_OK, D3DERR_INVALIDCALL, E_FAIL
+from d3d2gl.d3dx.animation.application import Double, double
 from d3d2gl.d3dx.animation.definitions import *
-from d3d2gl.d3dx.animation.program import Double, double
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.unknown import Unknown
 from d3d2gl.observer import tolerate
@@ -81,6 +81,7 @@ class EventCalls(Unknown):
 
     @explained
     def GetEventDesc(self, hEvent: int) -> D3DXEVENT_DESC:
+        """Returns the description."""
         event = self._event(hEvent)
         desc = D3DXEVENT_DESC(event.kind, max(event.track, 0), event.start, event.duration, event.transition)
         setattr(desc, _EVENT_FIELDS[event.kind], event.target)

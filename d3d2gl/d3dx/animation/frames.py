@@ -1,19 +1,28 @@
 """Frames, mesh containers, their allocator and the functions that work on a hierarchy."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers, Text
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK
+from d3d2gl.d3dx.animation.application import call_back
 from d3d2gl.d3dx.animation.definitions import D3DXMESHDATA
-from d3d2gl.d3dx.animation.program import call_back
+from d3d2gl.d3dx.buffer import BufferList
 from d3d2gl.d3dx.calls import explained
+from d3d2gl.d3dx.interfaces import Implementation
 from d3d2gl.d3dx.maths.values import D3DXMATRIX, D3DXVECTOR3, vector3
 from d3d2gl.d3dx.meshes.base_mesh import contents
+from d3d2gl.d3dx.meshes.definitions import D3DXEFFECTINSTANCE, D3DXMATERIAL
+from d3d2gl.d3dx.meshes.indices import Dwords
+
+if TYPE_CHECKING:
+    from d3d2gl.d3dx.animation.controller import ID3DXAnimationController
+    from d3d2gl.d3dx.animation.skin import ID3DXSkinInfo
 
 __all__ = [
     "D3DXFRAME", "D3DXMESHCONTAINER", "D3DXFrameAppendChild", "D3DXFrameCalculateBoundingSphere", "D3DXFrameDestroy",
@@ -21,6 +30,10 @@ __all__ = [
 ]  # fmt: skip
 
 IDENTITY = np.identity(4, np.float32).tobytes()
+
+
+FrameOrNone: TypeAlias = "D3DXFRAME | Any"
+"""A frame or None. ``Any`` stands for None, so that checkers do not demand a test wherever C has none."""
 
 
 class _Link:
@@ -38,13 +51,27 @@ class _Link:
         vars(frame)[self._name] = value
 
 
-class D3DXFRAME:
+class _Extensible:
+    """Applications add fields of their own, with or without a subclass."""
+
+    Name: Any
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.Name!r}>"
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
+
+class D3DXFRAME(_Extensible):
     """May be subclassed, with or without a call of this ``__init__``."""
 
-    Name: Any = None
-    pMeshContainer: Any = None
-    pFrameSibling: Any = _Link()
-    pFrameFirstChild: Any = _Link()
+    Name: "str | Any" = None
+    pMeshContainer: "D3DXMESHCONTAINER | Any" = None
+    pFrameSibling: FrameOrNone = _Link()
+    pFrameFirstChild: FrameOrNone = _Link()
     _last_child: tuple[object, Any] = None, None  # With the era in which it was
     __matrix: D3DXMATRIX
 
@@ -57,10 +84,10 @@ class D3DXFRAME:
     def __init__(
         self,
         Name: str | None = None,
-        TransformationMatrix: Any = IDENTITY,
+        TransformationMatrix: Numbers = IDENTITY,
         pMeshContainer: Any = None,
-        pFrameSibling: Any = None,
-        pFrameFirstChild: Any = None,
+        pFrameSibling: FrameOrNone = None,
+        pFrameFirstChild: FrameOrNone = None,
     ) -> None:
         self.Name, self.TransformationMatrix, self.pMeshContainer = Name, TransformationMatrix, pMeshContainer
         self.pFrameSibling, self.pFrameFirstChild = pFrameSibling, pFrameFirstChild
@@ -71,7 +98,7 @@ class D3DXFRAME:
         return self.__matrix
 
     @TransformationMatrix.setter
-    def TransformationMatrix(self, value: Any) -> None:
+    def TransformationMatrix(self, value: Numbers) -> None:
         memoryview(self.__matrix).cast("B")[:] = arguments.matrix_bytes(value, "TransformationMatrix")
 
     def __copy__(self) -> Self:
@@ -80,21 +107,18 @@ class D3DXFRAME:
         twin.__matrix = D3DXMATRIX.from_buffer_copy(self.__matrix)
         return twin
 
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.Name!r}>"
 
-
-class D3DXMESHCONTAINER:
+class D3DXMESHCONTAINER(_Extensible):
     """May be subclassed, with or without a call of this ``__init__``."""
 
-    Name: Any = None
-    MeshData: Any
-    pMaterials: Any = None
-    pEffects: Any = None
+    Name: "str | Any" = None
+    MeshData: D3DXMESHDATA
+    pMaterials: "list[D3DXMATERIAL] | Any" = None
+    pEffects: "list[D3DXEFFECTINSTANCE] | Any" = None
     NumMaterials = 0
-    pAdjacency: Any = None
-    pSkinInfo: Any = None
-    pNextMeshContainer: Any = None
+    pAdjacency: "Dwords | Any" = None
+    pSkinInfo: "ID3DXSkinInfo | Any" = None
+    pNextMeshContainer: "D3DXMESHCONTAINER | Any" = None
 
     def __new__(cls, *_values: Any, **_fields: Any) -> Self:
         container = super().__new__(cls)
@@ -116,36 +140,35 @@ class D3DXMESHCONTAINER:
         self.pMaterials, self.pEffects, self.NumMaterials = pMaterials, pEffects, NumMaterials
         self.pAdjacency, self.pSkinInfo, self.pNextMeshContainer = pAdjacency, pSkinInfo, pNextMeshContainer
 
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.Name!r}>"
-
 
 class ID3DXAllocateHierarchy:
-    """The default allocator. A program's own may be a subclass, or any object with these four methods."""
+    """The default allocator. An application's own may be a subclass, or any object with these four methods."""
 
-    def CreateFrame(self, Name: str | None) -> Any:
+    def CreateFrame(self, Name: str | None) -> D3DXFRAME:
+        """Returns the new frame."""
         return D3DXFRAME(Name)
 
     def CreateMeshContainer(
         self,
         Name: str,
-        pMeshData: Any,
-        pMaterials: Any,
-        pEffectInstances: Any,
+        pMeshData: D3DXMESHDATA,
+        pMaterials: BufferList[D3DXMATERIAL],
+        pEffectInstances: BufferList[D3DXEFFECTINSTANCE],
         NumMaterials: int,
-        pAdjacency: Any,
-        pSkinInfo: Any,
-    ) -> Any:
+        pAdjacency: Dwords,
+        pSkinInfo: "ID3DXSkinInfo | None",
+    ) -> D3DXMESHCONTAINER | None:
+        """Returns the new container, or None to leave the mesh out."""
         data = arguments.record(pMeshData, "a D3DXMESHDATA", "pMesh", "pMeshData")
         container = D3DXMESHCONTAINER(Name, data, pMaterials, pEffectInstances, NumMaterials, pAdjacency, pSkinInfo)
         for held in _held_by(container):
             held.AddRef()
         return container
 
-    def DestroyFrame(self, pFrameToFree: Any) -> int | None:
+    def DestroyFrame(self, pFrameToFree: D3DXFRAME) -> int | None:
         return D3D_OK
 
-    def DestroyMeshContainer(self, pMeshContainerToFree: Any) -> int | None:
+    def DestroyMeshContainer(self, pMeshContainerToFree: D3DXMESHCONTAINER) -> int | None:
         container = _checked_container(pMeshContainerToFree, "pMeshContainerToFree")
         for held in _held_by(container):
             held.Release()
@@ -213,14 +236,14 @@ def matrix_of(frame: Any) -> NDArray[np.float32]:
 
 
 @explained
-def D3DXFrameFind(pFrameRoot: Any, Name: Any) -> Any:
+def D3DXFrameFind(pFrameRoot: D3DXFRAME | None, Name: Text | Null) -> FrameOrNone:
     """With ``None`` for the name, the first frame that has none."""
     name, frames = arguments.optional_string(Name, "Name"), () if pFrameRoot is None else _search_order(pFrameRoot)
     return next((frame for frame in frames if name_of(frame) == name), None)
 
 
 @explained
-def D3DXFrameAppendChild(pFrameParent: Any, pFrameChild: Any) -> int:
+def D3DXFrameAppendChild(pFrameParent: D3DXFRAME, pFrameChild: D3DXFRAME) -> int:
     parent, child = _checked_frame(pFrameParent, "pFrameParent"), _checked_frame(pFrameChild, "pFrameChild")
     # Walking the whole list for each child would make a wide frame take quadratic time to build.
     era, last = getattr(parent, "_last_child", (None, None))
@@ -235,7 +258,7 @@ def D3DXFrameAppendChild(pFrameParent: Any, pFrameChild: Any) -> int:
 
 
 @explained
-def D3DXFrameDestroy(pFrameRoot: Any, pAlloc: Any = None) -> int:
+def D3DXFrameDestroy(pFrameRoot: D3DXFRAME, pAlloc: Implementation = None) -> int:
     """A frame goes after its children and its containers."""
     allocator = ID3DXAllocateHierarchy() if pAlloc is None else pAlloc
     for frame, _parent in reversed(list(walk(pFrameRoot))):
@@ -246,12 +269,12 @@ def D3DXFrameDestroy(pFrameRoot: Any, pAlloc: Any = None) -> int:
 
 
 @explained
-def D3DXFrameNumNamedMatrices(pFrameRoot: Any) -> int:
+def D3DXFrameNumNamedMatrices(pFrameRoot: D3DXFRAME | None) -> int:
     return 0 if pFrameRoot is None else sum(name_of(frame) is not None for frame, _parent in walk(pFrameRoot))
 
 
 @explained
-def D3DXFrameRegisterNamedMatrices(pFrameRoot: Any, pAnimController: Any) -> int:
+def D3DXFrameRegisterNamedMatrices(pFrameRoot: D3DXFRAME, pAnimController: "ID3DXAnimationController") -> int:
     """Of frames with one name, the last that ``D3DXFrameFind`` would come to is animated, as in D3DX."""
     arguments.record(pAnimController, "an ID3DXAnimationController", "RegisterAnimationOutput", "pAnimController")
     for frame in list(_search_order(pFrameRoot)):
@@ -261,8 +284,8 @@ def D3DXFrameRegisterNamedMatrices(pFrameRoot: Any, pAnimController: Any) -> int
 
 
 @explained
-def D3DXFrameCalculateBoundingSphere(pFrameRoot: Any) -> tuple[D3DXVECTOR3, float]:
-    """Around the mean of all vertices, as their frames place them. Bones do not count."""
+def D3DXFrameCalculateBoundingSphere(pFrameRoot: D3DXFRAME) -> tuple[D3DXVECTOR3, float]:
+    """Returns ``centre, radius``. Around the mean of all vertices, as their frames place them. Bones do not count."""
     worlds: list[NDArray[Any]] = []
     clouds = []
     with np.errstate(all="ignore"):

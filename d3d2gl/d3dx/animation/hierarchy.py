@@ -1,4 +1,4 @@
-"""Builds a file's frames through the program's allocator, and the controller for its animations."""
+"""Builds a file's frames through the application's allocator, and the controller for its animations."""
 
 import contextlib
 import copy
@@ -9,11 +9,11 @@ import numpy as np
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import E_OUTOFMEMORY
+from d3d2gl.d3dx.animation.application import call_back
 from d3d2gl.d3dx.animation.controller import ID3DXAnimationController
 from d3d2gl.d3dx.animation.definitions import D3DXMESHDATA, D3DXMESHTYPE_MESH, D3DXPRIORITY_LOW
 from d3d2gl.d3dx.animation.frames import *
 from d3d2gl.d3dx.animation.influences import Bone
-from d3d2gl.d3dx.animation.program import call_back
 from d3d2gl.d3dx.animation.reading import read_bones, read_sets
 from d3d2gl.d3dx.animation.sets import KeyedSet
 from d3d2gl.d3dx.animation.skin import ID3DXSkinInfo
@@ -31,7 +31,7 @@ from d3d2gl.d3dx.xfile.tree import REFERABLE, Node
 #: What D3DX gives the controller of a loaded file.
 _TRACKS, _EVENTS = 2, 30
 
-#: What the loader reads itself, inside each kind of object. The program's ``ID3DXLoadUserData`` is given the rest.
+#: What the loader reads itself, inside each kind of object. The application's ``ID3DXLoadUserData`` is given the rest.
 _ANIMATION = ("animationset", "compressedanimationset", "animation", "animtickspersecond")
 _READ = {
     "file": (*REFERABLE["frame"], *_ANIMATION, "template"),
@@ -83,7 +83,7 @@ class _Builder:
         self.root: Any = None
 
     def offer(self, node: Node, method: str, *owner: Any) -> None:
-        """Gives the program the children that are its own data."""
+        """Gives the application the children that are its own data."""
         for index, child in enumerate(node.children if self._enum else ()):
             if self._enum and child.kind not in _READ[node.kind]:
                 call_back(self._user_data, method, *owner, self._enum._child(node, index))
@@ -91,7 +91,7 @@ class _Builder:
     def frame(self, name: str | None, matrix: Any, parent: Any) -> Any:
         frame = arguments.optional(call_back(self._allocator, "CreateFrame", name))
         if frame is None:
-            raise failure(E_OUTOFMEMORY, "the program's CreateFrame returned no frame")
+            raise failure(E_OUTOFMEMORY, "the application's CreateFrame returned no frame")
         with np.errstate(all="ignore"):
             frame.TransformationMatrix = D3DXMATRIX.from_buffer_copy(matrix.astype(np.float32))
         frame.pMeshContainer = frame.pFrameSibling = frame.pFrameFirstChild = None
@@ -116,7 +116,7 @@ class _Builder:
             for held in (mesh, skin):
                 if held is not None and held._count > 1:
                     held.Release()
-        if container is None:  # The program does not want this mesh.
+        if container is None:  # The application does not want this mesh.
             return
         container.pNextMeshContainer = None
         if id(frame) in self._last_container:
@@ -153,7 +153,7 @@ def _controller(root: Any, sets: list[KeyedSet]) -> ID3DXAnimationController:
 def load(
     document: Document, options: int, device: Any, allocator: Any, user_data: Any
 ) -> tuple[Any, ID3DXAnimationController | None]:
-    """The whole file is read before the program is called, and what was made is destroyed if anything fails."""
+    """The whole file is read before the application is called, and what was made is destroyed if anything fails."""
     with reported(document.name):
         placed = placed_objects(document.root)
         meshes, sets = _read_meshes(placed), read_sets(document.root)

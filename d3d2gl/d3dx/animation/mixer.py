@@ -1,4 +1,4 @@
-"""Mixes the poses of a controller's tracks, and writes the result into the program's matrices."""
+"""Mixes the poses of a controller's tracks, and writes the result into the application's matrices."""
 
 import math
 import struct
@@ -15,7 +15,7 @@ _MAX_PLANS = 64
 
 
 class Output(NamedTuple):
-    """The bytes that the program gave to be written."""
+    """The bytes that the application gave to be written."""
 
     matrix: memoryview | None
     scale: memoryview | None

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import D3DError
+from d3d2gl.d3dx.animation.application import call_back
 from d3d2gl.d3dx.animation.definitions import *
 from d3d2gl.d3dx.animation.keys import Animation
 from d3d2gl.d3dx.animation.poses import AT_REST, CONJUGATE, ROTATION, Pose
-from d3d2gl.d3dx.animation.program import call_back
 from d3d2gl.d3dx.maths.values import read_quaternion, read_vector3
 from d3d2gl.d3dx.meshes.geometry import unit
 
@@ -146,8 +146,8 @@ class KeyPlayer:
         return (self._data[number % len(self._data)] for number in numbers)
 
 
-class ProgramPlayer:
-    """Plays the program's own ``ID3DXAnimationSet`` through its methods."""
+class ApplicationPlayer:
+    """Plays the application's own ``ID3DXAnimationSet`` through its methods."""
 
     def __init__(self, animation_set: Any) -> None:
         self._set = animation_set

@@ -2,17 +2,20 @@
 
 import functools
 import math
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Null, Struct, Text
 from d3d2gl.api.bounds import index_below
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK, D3DERR_NOTFOUND
+from d3d2gl.d3dx.animation.application import Double, double
 from d3d2gl.d3dx.animation.definitions import *
+from d3d2gl.d3dx.animation.frames import D3DXFRAME
 from d3d2gl.d3dx.animation.keys import KEY_WIDTHS, Animation, Keys
-from d3d2gl.d3dx.animation.program import Double, double
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths.values import D3DXQUATERNION, D3DXVECTOR3, quaternion, vector3
@@ -27,12 +30,13 @@ __all__ = [
     "ID3DXCompressedAnimationSet", "ID3DXKeyframedAnimationSet",
 ]  # fmt: skip
 
+_Key = TypeVar("_Key", D3DXKEY_VECTOR3, D3DXKEY_QUATERNION)
 _SCALE, _ROTATION, _TRANSLATION = range(3)
 _KEY_TYPES: tuple[Any, ...] = D3DXKEY_VECTOR3, D3DXKEY_QUATERNION, D3DXKEY_VECTOR3
 
 
 class ID3DXAnimationSet(Unknown):
-    """A program's own set may subclass this for its counts. Any object with the interface's methods will do."""
+    """An application's own set may subclass this for its counts. Any object with the interface's methods will do."""
 
 
 def _read_callback(key: Any, name: str) -> tuple[float, Any]:
@@ -103,10 +107,12 @@ class KeyedSet(ID3DXAnimationSet):
 
     @explained
     def GetAnimationNameByIndex(self, Index: int) -> str:
+        """Returns the name."""
         return self._animation(Index, "Index").name
 
     @explained
-    def GetAnimationIndexByName(self, pName: Any) -> int:
+    def GetAnimationIndexByName(self, pName: Text) -> int:
+        """Returns the index."""
         name, names = arguments.string(pName, "pName"), [animation.name for animation in self._animations]
         if name not in names:
             raise failure(D3DERR_NOTFOUND, f"the set {self._name!r} has no animation {name!r}")
@@ -114,6 +120,7 @@ class KeyedSet(ID3DXAnimationSet):
 
     @explained
     def GetSRT(self, PeriodicPosition: Double, Animation: int) -> tuple[D3DXVECTOR3, D3DXQUATERNION, D3DXVECTOR3]:
+        """Returns ``scale, rotation, translation``."""
         player, index = self._player, index_below(Animation, len(self._animations), "Animation")
         tick = player.tick(min(max(double(PeriodicPosition, "PeriodicPosition"), 0.0), player.period))
         scale, rotation, translation = player.curves.at(tick, player.select([index]))[:, 0].tolist()
@@ -135,6 +142,7 @@ class KeyedSet(ID3DXAnimationSet):
 
     @explained
     def GetCallbackKeys(self) -> list[D3DXKEY_CALLBACK]:
+        """Returns a list of the keys."""
         return [D3DXKEY_CALLBACK(*key) for key in self._callbacks]
 
 
@@ -143,25 +151,35 @@ class ID3DXCompressedAnimationSet(KeyedSet):
 
     @explained
     def GetCompressedData(self) -> ID3DXBuffer:
+        """Returns a buffer."""
         return ID3DXBuffer(self._data)
 
 
-def _key_methods(channel: int, word: str) -> list[Any]:
+def _key_methods(
+    channel: int, word: str, kind: type[_Key]
+) -> tuple[
+    Callable[[Any, int], int],
+    Callable[[Any, int], list[_Key]],
+    Callable[[Any, int, int], _Key],
+    Callable[[Any, int, int, Struct], int],
+    Callable[[Any, int, int], int],
+]:
     """Scale, rotation and translation each have the same five."""
-    kind = _KEY_TYPES[channel]
 
     def count(self: "ID3DXKeyframedAnimationSet", Animation: int) -> int:
         index = arguments.unsigned(Animation, "Animation")
         return len(self._animations[index].channels[channel]) if index < len(self._animations) else 0
 
-    def get_all(self: "ID3DXKeyframedAnimationSet", Animation: int) -> list[Any]:
+    def get_all(self: "ID3DXKeyframedAnimationSet", Animation: int) -> list[_Key]:
+        """Returns a list of the keys."""
         return [kind.from_buffer_copy(key) for key in self._animation(Animation).channels[channel]]
 
-    def get(self: "ID3DXKeyframedAnimationSet", Animation: int, Key: int) -> Any:
+    def get(self: "ID3DXKeyframedAnimationSet", Animation: int, Key: int) -> _Key:
+        """Returns the key."""
         keys = self._animation(Animation).channels[channel]
         return kind.from_buffer_copy(keys[index_below(Key, len(keys), "Key")])
 
-    def put(self: "ID3DXKeyframedAnimationSet", Animation: int, Key: int, pKey: Any) -> int:
+    def put(self: "ID3DXKeyframedAnimationSet", Animation: int, Key: int, pKey: Struct) -> int:
         keys = self._animation(Animation).channels[channel]
         keys[index_below(Key, len(keys), "Key")] = _read_keys(pKey, 1, channel, "pKey")[0]
         return self._edited()
@@ -177,18 +195,20 @@ def _key_methods(channel: int, word: str) -> list[Any]:
     for pattern, method in methods.items():
         method.__name__ = method.__qualname__ = pattern.format(word)
         method.__code__ = method.__code__.replace(co_name=method.__name__)  # Errors name the call by its code.
-    return [explained(method) for method in methods.values()]
+    return explained(count), explained(get_all), explained(get), explained(put), explained(remove)
 
 
 class ID3DXKeyframedAnimationSet(KeyedSet):
     _capacity = 0
 
-    GetNumScaleKeys, GetScaleKeys, GetScaleKey, SetScaleKey, UnregisterScaleKey = _key_methods(_SCALE, "Scale")
+    GetNumScaleKeys, GetScaleKeys, GetScaleKey, SetScaleKey, UnregisterScaleKey = _key_methods(
+        _SCALE, "Scale", D3DXKEY_VECTOR3
+    )
     GetNumRotationKeys, GetRotationKeys, GetRotationKey, SetRotationKey, UnregisterRotationKey = _key_methods(
-        _ROTATION, "Rotation"
+        _ROTATION, "Rotation", D3DXKEY_QUATERNION
     )
     GetNumTranslationKeys, GetTranslationKeys, GetTranslationKey, SetTranslationKey, UnregisterTranslationKey = (
-        _key_methods(_TRANSLATION, "Translation")
+        _key_methods(_TRANSLATION, "Translation", D3DXKEY_VECTOR3)
     )
 
     def _edited(self) -> int:
@@ -198,13 +218,13 @@ class ID3DXKeyframedAnimationSet(KeyedSet):
     @explained
     def RegisterAnimationSRTKeys(
         self,
-        pName: Any,
+        pName: Text,
         NumScaleKeys: int,
         NumRotationKeys: int,
         NumTranslationKeys: int,
-        pScaleKeys: Any,
-        pRotationKeys: Any,
-        pTranslationKeys: Any,
+        pScaleKeys: Struct | Null,
+        pRotationKeys: Struct | Null,
+        pTranslationKeys: Struct | Null,
     ) -> int:
         """Returns the animation's index."""
         channels = [
@@ -225,15 +245,17 @@ class ID3DXKeyframedAnimationSet(KeyedSet):
 
     @explained
     def GetCallbackKey(self, Key: int) -> D3DXKEY_CALLBACK:
+        """Returns the key."""
         return D3DXKEY_CALLBACK(*self._callbacks[index_below(Key, len(self._callbacks), "Key")])
 
     @explained
-    def SetCallbackKey(self, Key: int, pCallbackKey: Any) -> int:
+    def SetCallbackKey(self, Key: int, pCallbackKey: D3DXKEY_CALLBACK | tuple[float, object]) -> int:
         self._callbacks[index_below(Key, len(self._callbacks), "Key")] = _read_callback(pCallbackKey, "pCallbackKey")
         return self._edited()
 
     @explained
-    def Compress(self, Flags: int, Lossiness: float, pHierarchy: Any = None) -> ID3DXBuffer:
+    def Compress(self, Flags: int, Lossiness: float, pHierarchy: D3DXFRAME | Null = None) -> ID3DXBuffer:
+        """Returns the compressed data."""
         from d3d2gl.d3dx.animation.compression import compress
 
         if arguments.dword(Flags, "Flags") > D3DXCOMPRESS_STRONG or not 0 <= Lossiness <= 1:
@@ -249,8 +271,14 @@ def keyframed_set(name: str, rate: float, animations: list[Animation]) -> ID3DXK
 
 @explained
 def D3DXCreateKeyframedAnimationSet(
-    pName: Any, TicksPerSecond: Double, Playback: int, NumAnimations: int, NumCallbackKeys: int, pCallKeys: Any = None
+    pName: Text | Null,
+    TicksPerSecond: Double,
+    Playback: int,
+    NumAnimations: int,
+    NumCallbackKeys: int,
+    pCallKeys: Struct | Null = None,
 ) -> ID3DXKeyframedAnimationSet:
+    """Returns the set."""
     made = ID3DXKeyframedAnimationSet(pName, TicksPerSecond, Playback, [], _read_callbacks(pCallKeys, NumCallbackKeys))
     made._capacity = arguments.unsigned(NumAnimations, "NumAnimations")
     return made
@@ -258,8 +286,14 @@ def D3DXCreateKeyframedAnimationSet(
 
 @explained
 def D3DXCreateCompressedAnimationSet(
-    pName: Any, TicksPerSecond: Double, Playback: int, pCompressedData: Any, NumCallbackKeys: int, pCallKeys: Any = None
+    pName: Text | Null,
+    TicksPerSecond: Double,
+    Playback: int,
+    pCompressedData: Data,
+    NumCallbackKeys: int,
+    pCallKeys: Struct | Null = None,
 ) -> ID3DXCompressedAnimationSet:
+    """Returns the set."""
     from d3d2gl.d3dx.animation.compression import expand
 
     data, callbacks = (

@@ -2,12 +2,15 @@
 
 import ctypes
 import functools
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl import IDirect3DIndexBuffer9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Null, Numbers, Struct, Text
 from d3d2gl.api.bounds import index_below
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK, D3DERR_NOTFOUND, D3DFMT_INDEX32, E_OUTOFMEMORY
@@ -18,7 +21,7 @@ from d3d2gl.d3dx.buffer import BufferList, ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.maths.values import D3DXMATRIX
 from d3d2gl.d3dx.meshes import storage
-from d3d2gl.d3dx.meshes.base_mesh import contents
+from d3d2gl.d3dx.meshes.base_mesh import ID3DXBaseMesh, contents
 from d3d2gl.d3dx.meshes.declarations import (
     D3DXDeclaratorFromFVF,
     Elements,
@@ -90,6 +93,7 @@ class ID3DXSkinInfo(Unknown):
 
     @explained
     def Clone(self) -> "ID3DXSkinInfo":
+        """Returns the new skin."""
         clone = ID3DXSkinInfo(self._vertex_count, self._elements, [bone.copy() for bone in self._bones])
         clone._least = self._least
         return clone
@@ -102,7 +106,7 @@ class ID3DXSkinInfo(Unknown):
     def GetBoneName(self, Bone: int) -> str | None:
         return bone.name if (bone := self._bone_if_any(Bone)) else None
 
-    def SetBoneName(self, Bone: int, pName: Any) -> int:
+    def SetBoneName(self, Bone: int, pName: Text | Null) -> int:
         self._bone(Bone).name = arguments.optional_string(pName, "pName")
         return D3D_OK
 
@@ -110,7 +114,7 @@ class ID3DXSkinInfo(Unknown):
         """The bone's own matrix, as in C, and not a copy."""
         return bone.offset if (bone := self._bone_if_any(Bone)) else None
 
-    def SetBoneOffsetMatrix(self, Bone: int, pBoneTransform: Any) -> int:
+    def SetBoneOffsetMatrix(self, Bone: int, pBoneTransform: Numbers) -> int:
         memoryview(self._bone(Bone).offset).cast("B")[:] = arguments.matrix_bytes(pBoneTransform, "pBoneTransform")
         return D3D_OK
 
@@ -121,11 +125,12 @@ class ID3DXSkinInfo(Unknown):
 
     @explained
     def GetBoneInfluence(self, Bone: int) -> tuple[Dwords, NDArray[np.float32]]:
+        """Returns ``vertices, weights``, as numpy arrays."""
         bone = self._bone(Bone)
         return dwords(bone.vertices), bone.weights.copy()
 
     @explained
-    def SetBoneInfluence(self, Bone: int, numInfluences: int, vertices: Any, weights: Any) -> int:
+    def SetBoneInfluence(self, Bone: int, numInfluences: int, vertices: Numbers | Null, weights: Numbers | Null) -> int:
         bone, count = self._bone(Bone), arguments.unsigned(numInfluences, "numInfluences")
         indices = read_dwords(vertices if count else b"", count, "vertices")
         floats = arguments.number_array(weights if count else b"", "f4", "weights")[:count].copy()
@@ -152,6 +157,7 @@ class ID3DXSkinInfo(Unknown):
 
     @explained
     def FindBoneVertexInfluenceIndex(self, boneNum: int, vertexNum: int) -> int:
+        """Returns the index."""
         found = np.flatnonzero(self._bone(boneNum).vertices == index_below(vertexNum, self._vertex_count, "vertexNum"))
         if not len(found):
             raise failure(D3DERR_NOTFOUND, f"bone {boneNum} does not move vertex {vertexNum}")
@@ -166,12 +172,13 @@ class ID3DXSkinInfo(Unknown):
 
     @explained
     def GetMaxVertexInfluences(self) -> int:
-        """As in D3DX, weights that are too small to count are counted."""
+        """Returns the most bones that list one vertex. As in D3DX, weights that are too small to count are counted."""
         listed = np.concatenate([np.empty(0, np.int64), *(bone.vertices for bone in self._bones)])
         return int(np.bincount(listed).max(initial=0))
 
     @explained
-    def GetMaxFaceInfluences(self, pIB: Any, NumFaces: int) -> int:
+    def GetMaxFaceInfluences(self, pIB: IDirect3DIndexBuffer9, NumFaces: int) -> int:
+        """Returns the most bones that move one face."""
         if pIB is None:
             raise invalid_call("pIB is None")
         if not hasattr(pIB, "Lock") or not hasattr(pIB, "GetDesc"):
@@ -185,7 +192,7 @@ class ID3DXSkinInfo(Unknown):
     # Vertices
 
     @explained
-    def Remap(self, NumVertices: int, pVertexRemap: Any) -> int:
+    def Remap(self, NumVertices: int, pVertexRemap: Numbers) -> int:
         """``pVertexRemap`` tells which vertex each new one was, as ``Optimize`` and ``D3DXWeldVertices`` return it."""
         count = arguments.unsigned(NumVertices, "NumVertices")
         remap(self._bones, read_indices(pVertexRemap, count, self._vertex_count, "pVertexRemap"))
@@ -200,10 +207,11 @@ class ID3DXSkinInfo(Unknown):
 
     @explained
     def GetDeclaration(self) -> Elements:
+        """Returns a list of elements that ends in ``D3DDECL_END()``."""
         return terminated(self._elements)
 
     @explained
-    def SetDeclaration(self, pDeclaration: Any) -> int:
+    def SetDeclaration(self, pDeclaration: Struct) -> int:
         self._elements = _layout(pDeclaration)
         return self._edited()
 
@@ -219,7 +227,11 @@ class ID3DXSkinInfo(Unknown):
 
     @explained
     def UpdateSkinnedMesh(
-        self, pBoneTransforms: Any, pBoneInvTransposeTransforms: Any, pVerticesSrc: Any, pVerticesDst: Any
+        self,
+        pBoneTransforms: Numbers,
+        pBoneInvTransposeTransforms: Numbers | Null,
+        pVerticesSrc: Struct,
+        pVerticesDst: Data,
     ) -> int:
         """Moves positions, normals, tangents and binormals, and copies the rest. The two buffers may be one."""
         matrices, for_normals = self._matrices(pBoneTransforms, "pBoneTransforms"), None
@@ -260,32 +272,44 @@ class ID3DXSkinInfo(Unknown):
         return *remaps, influences, len(table), BufferList(table), made
 
     @explained
-    def ConvertToBlendedMesh(self, pMesh: Any, Options: int, pAdjacencyIn: Any = None) -> Converted:
-        """A face keeps its four strongest bones."""
+    def ConvertToBlendedMesh(
+        self, pMesh: ID3DXBaseMesh, Options: int, pAdjacencyIn: Numbers | Null = None
+    ) -> Converted:
+        """Returns ``adjacency, face_remap, vertex_remap, influences, count, combinations, mesh``.
+
+        A face keeps its four strongest bones.
+        """
         return self._convert(pMesh, Options, None, pAdjacencyIn)
 
     @explained
     def ConvertToIndexedBlendedMesh(
-        self, pMesh: Any, Options: int, paletteSize: int, pAdjacencyIn: Any = None
+        self, pMesh: ID3DXBaseMesh, Options: int, paletteSize: int, pAdjacencyIn: Numbers | Null = None
     ) -> Converted:
-        """A vertex keeps its four strongest bones."""
+        """Returns ``adjacency, face_remap, vertex_remap, influences, count, combinations, mesh``.
+
+        A vertex keeps its four strongest bones.
+        """
         return self._convert(pMesh, Options, _within(paletteSize, MAX_BONES, "paletteSize"), pAdjacencyIn)
 
 
 @explained
-def D3DXCreateSkinInfo(NumVertices: int, pDeclaration: Any, NumBones: int) -> ID3DXSkinInfo:
+def D3DXCreateSkinInfo(NumVertices: int, pDeclaration: Struct, NumBones: int) -> ID3DXSkinInfo:
+    """Returns the new skin."""
     bones = _empty_bones(_within(NumBones, MAX_BONES, "NumBones"))
     return ID3DXSkinInfo(_within(NumVertices, MAX_VERTICES, "NumVertices"), _layout(pDeclaration), bones)
 
 
 @explained
 def D3DXCreateSkinInfoFVF(NumVertices: int, FVF: int, NumBones: int) -> ID3DXSkinInfo:
+    """Returns the new skin."""
     return D3DXCreateSkinInfo(NumVertices, D3DXDeclaratorFromFVF(FVF), NumBones)
 
 
 @explained
-def D3DXCreateSkinInfoFromBlendedMesh(pMesh: Any, NumBones: int, pBoneCombinationTable: Any) -> ID3DXSkinInfo:
-    """The skin has ``NumBones`` bones, or as many as the table uses if that is more."""
+def D3DXCreateSkinInfoFromBlendedMesh(
+    pMesh: ID3DXBaseMesh, NumBones: int, pBoneCombinationTable: Sequence[D3DXBONECOMBINATION] | D3DXBONECOMBINATION
+) -> ID3DXSkinInfo:
+    """Returns the new skin. The skin has ``NumBones`` bones, or as many as the table uses if that is more."""
     from d3d2gl.d3dx.animation.blending import unblended
 
     geometry, count = contents(pMesh), _within(NumBones, MAX_BONES, "NumBones")

@@ -19,7 +19,7 @@ MAX_BACKLOG = 1024
 @dataclass(eq=False, slots=True)
 class Track:
     animation_set: Any = None
-    program_player: Player | None = None  # If the set is the program's own
+    application_player: Player | None = None  # If the set is the application's own
     priority: int = D3DXPRIORITY_LOW
     weight: float = 0.0
     speed: float = 0.0
@@ -30,7 +30,7 @@ class Track:
 
     @property
     def player(self) -> Player:
-        return self.program_player or self.animation_set._player
+        return self.application_player or self.animation_set._player
 
     def place(self, position: float) -> None:
         self.position, self.just_placed = position, True

@@ -5,17 +5,17 @@ from typing import Any
 import numpy as np
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import FileName
 from d3d2gl.api.errors import invalid_call, wrong_type
+from d3d2gl.d3dx.animation.application import call_back
 from d3d2gl.d3dx.animation.controller import ID3DXAnimationController
 from d3d2gl.d3dx.animation.definitions import ID3DXSaveUserData
 from d3d2gl.d3dx.animation.frames import containers, matrix_of, name_of, walk
 from d3d2gl.d3dx.animation.keys import Keys
 from d3d2gl.d3dx.animation.poses import ROTATION
-from d3d2gl.d3dx.animation.program import call_back
 from d3d2gl.d3dx.animation.reading import KEY_TYPES
 from d3d2gl.d3dx.animation.sets import KeyedSet
 from d3d2gl.d3dx.animation.skin import ID3DXSkinInfo
-from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.meshes.base_mesh import contents
 from d3d2gl.d3dx.meshes.geometry import Geometry
 from d3d2gl.d3dx.meshes.xfile.writing import add_mesh
@@ -57,7 +57,9 @@ def _keyed_sets(controller: Any) -> list[KeyedSet]:
         if isinstance(animation_set := controller._sets[index], KeyedSet):
             sets.append(animation_set)
         else:
-            tolerate("animation", f"D3DXSaveMeshHierarchyToFile: set {index} is the program's own, so it is not saved")
+            tolerate(
+                "animation", f"D3DXSaveMeshHierarchyToFile: set {index} is the application's own, so it is not saved"
+            )
     return sets
 
 

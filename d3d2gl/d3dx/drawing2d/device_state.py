@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from d3d2gl import IDirect3DDevice9
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.interfaces import Interface, expect
@@ -54,7 +55,7 @@ def set_inputs(device: Interface, fvf: int) -> None:
 
 
 def set_pipeline(device: Interface, blends: bool, address: int, texture_filter: int) -> None:
-    """Unlit vertex colour times texture. Depth and scissor tests stay the program's."""
+    """Unlit vertex colour times texture. Depth and scissor tests stay the application's."""
     device.SetVertexShader(None)
     device.SetPixelShader(None)
     for state, value in (_RENDER_STATES | {D3DRS_ALPHABLENDENABLE: blends, D3DRS_ALPHATESTENABLE: blends}).items():
@@ -77,10 +78,10 @@ def set_pipeline(device: Interface, blends: bool, address: int, texture_filter: 
 
 
 class StateLoan:
-    """Two state blocks over the states that ``set_states`` sets: its values, and the program's."""
+    """Two state blocks over the states that ``set_states`` sets: its values, and the application's."""
 
     def __init__(self, device: Interface, set_states: Callable[[], None]) -> None:
-        self._ours, self._programs = self._record(device, set_states), self._record(device, set_states)
+        self._ours, self._theirs = self._record(device, set_states), self._record(device, set_states)
 
     @staticmethod
     def _record(device: Interface, set_states: Callable[[], None]) -> Interface:
@@ -93,26 +94,27 @@ class StateLoan:
 
     def take(self, remember: bool = True) -> None:
         if remember:
-            self._programs.Capture()
+            self._theirs.Capture()
         self._ours.Apply()
 
     def give_back(self) -> None:
-        self._programs.Apply()
+        self._theirs.Apply()
 
     def release(self) -> None:
         self._ours.Release()
-        self._programs.Release()
+        self._theirs.Release()
 
 
 class DeviceUser(Unknown):
     """What sprites, fonts and lines share: they hold their device, and keep nothing that a ``Reset`` destroys."""
 
     def __init__(self, pDevice: Interface) -> None:
-        self._device = expect("IDirect3DDevice9", pDevice, "pDevice")
+        self._device: IDirect3DDevice9 = expect("IDirect3DDevice9", pDevice, "pDevice")
         self._device.AddRef()
 
     @explained
-    def GetDevice(self) -> Interface:
+    def GetDevice(self) -> IDirect3DDevice9:
+        """Returns the device, with one more reference."""
         self._device.AddRef()
         return self._device
 

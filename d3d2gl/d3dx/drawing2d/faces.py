@@ -93,7 +93,7 @@ def _embedded() -> list[Face]:
 
 
 added: list[Face] = []
-"""The faces that the program has brought with ``AddFontResource``."""
+"""The faces that the application has brought with ``AddFontResource``."""
 
 
 def _stand_ins(name: str, pitch_and_family: int) -> tuple[str, ...]:

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from d3d2gl import IDirect3DDevice9, IDirect3DTexture9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import FileName, Null, Struct, Text
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
@@ -15,7 +17,7 @@ from d3d2gl.d3dx.drawing2d.atlas import Atlas, Glyph
 from d3d2gl.d3dx.drawing2d.device_state import DeviceUser
 from d3d2gl.d3dx.drawing2d.names import *
 from d3d2gl.d3dx.drawing2d.sprite import ID3DXSprite
-from d3d2gl.d3dx.files import FileName, file_name, find_file
+from d3d2gl.d3dx.files import file_name, find_file
 from d3d2gl.d3dx.interfaces import Interface
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.observer import tolerate
@@ -97,10 +99,12 @@ class ID3DXFont(DeviceUser):
 
     @explained
     def GetDesc(self) -> D3DXFONT_DESC:
+        """Returns the description."""
         return D3DXFONT_DESC.from_buffer_copy(self._desc)
 
     @explained
     def GetTextMetrics(self) -> TEXTMETRIC:
+        """Returns the metrics."""
         return self._rasteriser.metrics()
 
     def GetDC(self) -> None:
@@ -112,7 +116,7 @@ class ID3DXFont(DeviceUser):
         return self._glyphs[cluster]
 
     @explained
-    def GetGlyphData(self, Glyph: int) -> tuple[Interface, RECT, POINT]:
+    def GetGlyphData(self, Glyph: int) -> tuple[IDirect3DTexture9 | None, RECT, POINT]:
         """The texture (None for a blank), the glyph's place in it, and its offset from the pen.
 
         A glyph's number is its Unicode code point.
@@ -130,7 +134,7 @@ class ID3DXFont(DeviceUser):
                 self._glyph(chr(code))
         return D3D_OK
 
-    def PreloadText(self, pString: Any, Count: int = -1) -> int:
+    def PreloadText(self, pString: Text, Count: int = -1) -> int:
         if count := arguments.integer(Count, "Count"):
             self._typeset(_string(pString, count, self._desc.CharSet, "pString"), 0, 0, DT_NOCLIP)
         return D3D_OK
@@ -158,7 +162,13 @@ class ID3DXFont(DeviceUser):
         return self._remembered[key]
 
     def DrawText(
-        self, pSprite: ID3DXSprite | None, pString: Any, Count: int, pRect: Any, Format: int, Color: int
+        self,
+        pSprite: ID3DXSprite | None,
+        pString: Text | Null,
+        Count: int,
+        pRect: Struct | Null,
+        Format: int,
+        Color: int,
     ) -> int:
         """Returns the distance from the top of the rectangle to the bottom of the text."""
         sprite = arguments.optional(pSprite)
@@ -212,7 +222,8 @@ class ID3DXFont(DeviceUser):
 
 
 @explained
-def D3DXCreateFontIndirect(pDevice: Interface, pDesc: Any) -> ID3DXFont:
+def D3DXCreateFontIndirect(pDevice: IDirect3DDevice9, pDesc: Struct) -> ID3DXFont:
+    """Returns the font."""
     desc = D3DXFONT_DESC.from_buffer_copy(arguments.structure(D3DXFONT_DESC, pDesc, "pDesc"))
     try:
         len(desc.FaceName)
@@ -223,9 +234,10 @@ def D3DXCreateFontIndirect(pDevice: Interface, pDesc: Any) -> ID3DXFont:
 
 @explained
 def D3DXCreateFont(
-    pDevice: Interface, Height: int, Width: int, Weight: int, MipLevels: int, Italic: bool, CharSet: int,
+    pDevice: IDirect3DDevice9, Height: int, Width: int, Weight: int, MipLevels: int, Italic: bool, CharSet: int,
     OutputPrecision: int, Quality: int, PitchAndFamily: int, pFacename: str | None,
 ) -> ID3DXFont:  # fmt: skip
+    """Returns the font."""
     numbers = Height, Width, Weight, MipLevels, Italic, CharSet, OutputPrecision, Quality, PitchAndFamily
     desc = D3DXFONT_DESC(*map(arguments.integer, numbers, (field[0] for field in D3DXFONT_DESC._fields_)))
     desc.FaceName = _string("" if pFacename is None else pFacename, -1, desc.CharSet, "pFacename")[: LF_FACESIZE - 1]

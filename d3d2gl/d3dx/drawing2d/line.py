@@ -6,6 +6,7 @@ import struct
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from d3d2gl import IDirect3DDevice9
 from d3d2gl.api import arguments
 from d3d2gl.api.aliases import Numbers
 from d3d2gl.api.errors import invalid_call
@@ -72,7 +73,7 @@ def _positive(value: Any, name: str) -> float:
 
 
 class ID3DXLine(DeviceUser):
-    """Each ``Draw`` is one device draw, made at once so that it keeps its place among the program's own."""
+    """Each ``Draw`` is one device draw, made at once so that it keeps its place among the application's own."""
 
     def __init__(self, pDevice: Interface) -> None:
         super().__init__(pDevice)
@@ -144,14 +145,14 @@ class ID3DXLine(DeviceUser):
         self._has_begun = False
         return D3D_OK
 
-    def Draw(self, pVertexList: Any, dwVertexListCount: int, Color: int) -> int:
+    def Draw(self, pVertexList: Numbers, dwVertexListCount: int, Color: int) -> int:
         """Points are pixels from the viewport's corner."""
         viewport = self._device.GetViewport()
         left, top, near = viewport.X, viewport.Y, viewport.MinZ
         points = [(x + left, y + top, near) for x, y in _points(pVertexList, dwVertexListCount, 2)]
         return self._draw(itertools.pairwise(points), Color)
 
-    def DrawTransform(self, pVertexList: Any, dwVertexListCount: int, pTransform: Numbers, Color: int) -> int:
+    def DrawTransform(self, pVertexList: Numbers, dwVertexListCount: int, pTransform: Numbers, Color: int) -> int:
         """``pTransform`` takes the points to clip space."""
         matrix, viewport = read_matrix(pTransform, "pTransform"), self._device.GetViewport()
         points = [algebra.transform(x, y, z, 1.0, matrix) for x, y, z in _points(pVertexList, dwVertexListCount, 3)]
@@ -219,5 +220,6 @@ class ID3DXLine(DeviceUser):
 
 
 @explained
-def D3DXCreateLine(pDevice: Interface) -> ID3DXLine:
+def D3DXCreateLine(pDevice: IDirect3DDevice9) -> ID3DXLine:
+    """Returns the line object."""
     return ID3DXLine(pDevice)

@@ -57,7 +57,7 @@ def is_squeezed(transforms: Floats) -> bool:
 def _order(sprites: Records, depths: Floats, flags: int) -> NDArray[np.intp] | slice:
     keys = [sprites["texture"]] if flags & D3DXSPRITE_SORT_TEXTURE else []
     if flags & (D3DXSPRITE_SORT_DEPTH_BACKTOFRONT | D3DXSPRITE_SORT_DEPTH_FRONTTOBACK):
-        # D3DX sorts the other way round in screen space and for billboards, and programs have come to count on it.
+        # D3DX sorts the other way round in screen space and for billboards, and applications have come to count on it.
         is_reversed = not flags & D3DXSPRITE_OBJECTSPACE or bool(flags & D3DXSPRITE_BILLBOARD)
         keys.append(-depths if bool(flags & D3DXSPRITE_SORT_DEPTH_BACKTOFRONT) != is_reversed else depths)
     return np.lexsort(keys) if keys else slice(None)

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl import IDirect3DDevice9, IDirect3DTexture9
 from d3d2gl.api import arguments
-from d3d2gl.api.aliases import Null, Numbers
+from d3d2gl.api.aliases import Null, Numbers, Struct
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
@@ -36,7 +37,7 @@ def _rect_bytes(value: Any, whole: bytes) -> bytes:
     return whole if arguments.optional(value) is None else bytes(arguments.structure(RECT, value, "pSrcRect"))
 
 
-def _vector_bytes(value: Numbers, name: str) -> bytes:
+def _vector_bytes(value: object, name: str) -> bytes:
     if type(value) is not tuple and arguments.optional(value) is None:
         return _ORIGIN
     try:
@@ -45,7 +46,7 @@ def _vector_bytes(value: Numbers, name: str) -> bytes:
         raise wrong_type(name, "three numbers", value) from None
 
 
-def _matrix_bytes(value: Numbers, name: str) -> bytes:
+def _matrix_bytes(value: object, name: str) -> bytes:
     return bytes(value) if isinstance(value, D3DMATRIX) else arguments.matrix_bytes(value, name)
 
 
@@ -70,6 +71,7 @@ class ID3DXSprite(DeviceUser):
 
     @explained
     def GetTransform(self) -> D3DXMATRIX:
+        """Returns the matrix."""
         return D3DXMATRIX.from_buffer_copy(self._transforms[-1])
 
     def SetTransform(self, pTransform: Numbers) -> int:
@@ -140,7 +142,7 @@ class ID3DXSprite(DeviceUser):
         return entry
 
     def Draw(
-        self, pTexture: Interface, pSrcRect: Any = None, pCenter: Numbers | Null = None,
+        self, pTexture: IDirect3DTexture9, pSrcRect: Struct | Null = None, pCenter: Numbers | Null = None,
         pPosition: Numbers | Null = None,
         Color: int = 0xFFFFFFFF,
     ) -> int:  # fmt: skip
@@ -233,5 +235,6 @@ class ID3DXSprite(DeviceUser):
 
 
 @explained
-def D3DXCreateSprite(pDevice: Interface) -> ID3DXSprite:
+def D3DXCreateSprite(pDevice: IDirect3DDevice9) -> ID3DXSprite:
+    """Returns the sprite object."""
     return ID3DXSprite(pDevice)

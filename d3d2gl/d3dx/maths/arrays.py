@@ -3,7 +3,7 @@
 import ctypes
 import functools
 from collections.abc import Callable
-from typing import Any, ParamSpec, Protocol, TypeVar, overload
+from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,10 +84,10 @@ def _array_of(kind: type[_V]) -> Callable[[Callable[_P, NDArray[Any]]], ArrayFor
             if arguments.optional(target) is None:
                 target = results if stride == size else bytearray(len(results) * max(stride, size))
             rows = np.ndarray((len(results), size // 4), np.float32, results)
-            _rows(arguments.writable(target, "pOut"), stride, *rows.shape, "pOut")[:] = rows
+            _rows(arguments.writable(target, "pOut"), stride, len(rows), size // 4, "pOut")[:] = rows
             return target
 
-        return both_forms(as_array, in_c_form)
+        return cast("ArrayForm[_P, _V]", both_forms(as_array, in_c_form, ArrayForm.__doc__ or ""))
 
     return decorate
 

@@ -9,7 +9,7 @@ import inspect
 import numbers
 import struct
 from collections.abc import Callable
-from typing import Any, ParamSpec, Protocol, TypeVar, overload
+from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ from d3d2gl.d3dx import calls
 _P = ParamSpec("_P")
 _R = TypeVar("_R", covariant=True)
 _S = TypeVar("_S", covariant=True)
+_T = TypeVar("_T")
 _Out = TypeVar("_Out", bound=Data | list[float])
 
 _CForm = Callable[[Callable[..., Any], tuple[Any, ...]], Any]
@@ -35,20 +36,26 @@ class WithOut(Protocol[_P, _R]):
     """A function that also takes C's ``pOut`` first, writes to it and returns it."""
 
     @overload
-    def __call__(self, *values: _P.args, **keywords: _P.kwargs) -> _R: ...
+    def __call__(self, *values: _P.args, **keywords: _P.kwargs) -> _R:
+        """The short form: returns what C writes to ``pOut``."""
+
     @overload
     def __call__(self, pOut: Null, /, *values: _P.args, **keywords: _P.kwargs) -> _R: ...
     @overload
-    def __call__(self, pOut: _Out, /, *values: _P.args, **keywords: _P.kwargs) -> _Out: ...
+    def __call__(self, pOut: _Out, /, *values: _P.args, **keywords: _P.kwargs) -> _Out:
+        """C's form: writes to ``pOut``, and returns it."""
 
 
 class WithOuts(Protocol[_P, _R, _S]):
     """A function of several results that also takes C's out parameters, and then returns what C returns."""
 
     @overload
-    def __call__(self, *values: _P.args, **keywords: _P.kwargs) -> _R: ...
+    def __call__(self, *values: _P.args, **keywords: _P.kwargs) -> _R:
+        """The short form: returns what C writes to its out parameters, in their order."""
+
     @overload
-    def __call__(self, *values: object) -> _S: ...
+    def __call__(self, *values: object) -> _S:
+        """C's form: writes to the out parameters."""
 
 
 def _floats_of(value: Any) -> NDArray[Any]:
@@ -122,7 +129,7 @@ def _wrapper_maker(count: int) -> Any:
     return made["wrap"]
 
 
-def both_forms(function: Callable[..., Any], in_c_form: _CForm) -> Any:
+def both_forms(function: Callable[..., Any], in_c_form: _CForm, usage: str = "") -> Any:
     """``in_c_form(short_form, values)`` gets the calls that have more arguments than the function takes.
 
     The arguments are looked at only after a failure, since these calls are made for every object in every frame.
@@ -135,7 +142,9 @@ def both_forms(function: Callable[..., Any], in_c_form: _CForm) -> Any:
         co_name=plain.__name__, co_varnames=names
     )  # Errors name the call by its code.
     call.__defaults__ = plain.__defaults__
-    return functools.wraps(function)(call)
+    functools.update_wrapper(call, function)
+    call.__doc__ = "\n\n".join(filter(None, (usage, function.__doc__))) or None
+    return call
 
 
 def input_count(function: Callable[..., Any]) -> int:
@@ -153,7 +162,7 @@ def without_out(function: Callable[_P, _R]) -> Callable[_P, _R]:
     def in_c_form(_short_form: Callable[..., Any], values: tuple[Any, ...]) -> Any:
         raise wrong_count(function, 0, values)
 
-    return both_forms(function, in_c_form)
+    return cast("Callable[_P, _R]", both_forms(function, in_c_form))
 
 
 def with_out(function: Callable[_P, _R]) -> WithOut[_P, _R]:
@@ -169,16 +178,17 @@ def with_out(function: Callable[_P, _R]) -> WithOut[_P, _R]:
         store(target, result, "pOut")
         return target
 
-    return both_forms(function, in_c_form)
+    usage = "Returns the result. Given C's ``pOut`` first, writes to it and returns it."
+    return cast("WithOut[_P, _R]", both_forms(function, in_c_form, usage))
 
 
-def with_outs(*names: str, first: bool = False, returns: _S) -> Callable[[Callable[_P, _R]], WithOuts[_P, _R, _S]]:
+def with_outs(*names: str, first: bool = False, returns: _T) -> Callable[[Callable[_P, _R]], WithOuts[_P, _R, _T]]:
     """Decorator for a function whose last results go to these parameters, which C has last or ``first``.
 
     C's form then returns the result before those, if there is one, or else ``returns``.
     """
 
-    def decorate(function: Callable[_P, _R]) -> WithOuts[_P, _R, _S]:
+    def decorate(function: Callable[_P, _R]) -> WithOuts[_P, _R, _T]:
         inputs, count = input_count(function), len(names)
 
         def in_c_form(short_form: Callable[..., Any], values: tuple[Any, ...]) -> Any:
@@ -190,6 +200,7 @@ def with_outs(*names: str, first: bool = False, returns: _S) -> Callable[[Callab
                 store(target, result, name)
             return results[0] if len(results) > count else returns
 
-        return both_forms(function, in_c_form)
+        usage = f"Returns a tuple, or writes to C's {', '.join(names)}."
+        return cast("WithOuts[_P, _R, _T]", both_forms(function, in_c_form, usage))
 
     return decorate

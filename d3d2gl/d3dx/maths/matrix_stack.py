@@ -72,5 +72,5 @@ class ID3DXMatrixStack(Unknown):
 
 @explained
 def D3DXCreateMatrixStack(Flags: int = 0) -> ID3DXMatrixStack:
-    """``Flags`` is reserved."""
+    """Returns the stack. ``Flags`` is reserved."""
     return ID3DXMatrixStack()

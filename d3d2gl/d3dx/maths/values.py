@@ -27,7 +27,7 @@ __all__ = [
     "D3DXVECTOR4",
 ]  # fmt: skip
 
-Colour: TypeAlias = "Numbers | Integer"
+Colour: TypeAlias = Numbers | Integer
 """Four floats, or a ``D3DCOLOR``."""
 
 _SCALARS: Any = (float, int, numbers.Real, ctypes.c_float, ctypes.c_double)
@@ -201,7 +201,7 @@ class D3DXMATRIX(_Value, D3DMATRIX):
         try:
             operands[:] = _join((self, other))
         except ValueError:  # A subclass with more fields
-            return D3DXMATRIX(self) * other
+            return D3DXMATRIX(self).__mul__(other)
         quietly(left_times, right, product)
         result = _matrix_from_bytes(product_bytes)
         _idle_workspaces.append(workspace)

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from d3d2gl import IDirect3DDevice9, IDirect3DIndexBuffer9, IDirect3DVertexBuffer9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers, Struct
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
@@ -44,13 +46,15 @@ class ID3DXBaseMesh(Unknown):
         with contextlib.ExitStack() as undo:
             self._declaration = device.CreateVertexDeclaration(terminated(elements))
             undo.callback(self._declaration.Release)
-            self._index_buffer = storage.create_index_buffer(device, options, 3 * faces)
+            self._index_buffer: IDirect3DIndexBuffer9 = storage.create_index_buffer(device, options, 3 * faces)
             undo.callback(self._index_buffer.Release)
-            self._vertex_buffer = shared or storage.create_vertex_buffer(device, options, vertices, elements)
+            vertex_buffer = shared or storage.create_vertex_buffer(device, options, vertices, elements)
             undo.pop_all()
         if shared:
             shared.AddRef()
-        self._device, self._options, self._elements = device, options, elements
+        self._device: IDirect3DDevice9 = device
+        self._vertex_buffer: IDirect3DVertexBuffer9 = vertex_buffer
+        self._options, self._elements = options, elements
         self._stride, self._vertex_count = vertex_size(elements), vertices
         self._subsets = np.zeros(faces, np.uint32)
         self._table: list[D3DXATTRIBUTERANGE] = []
@@ -108,10 +112,11 @@ class ID3DXBaseMesh(Unknown):
 
     @explained
     def GetDeclaration(self) -> Elements:
+        """Returns a list of elements that ends in ``D3DDECL_END()``."""
         return terminated(self._elements)
 
     @explained
-    def UpdateSemantics(self, Declaration: Any) -> int:
+    def UpdateSemantics(self, Declaration: Struct) -> int:
         elements = read_elements(Declaration)
         storage.check_layout(elements)
         if vertex_size(elements) != self._stride:
@@ -122,17 +127,20 @@ class ID3DXBaseMesh(Unknown):
         return D3D_OK
 
     @explained
-    def GetDevice(self) -> Any:
+    def GetDevice(self) -> IDirect3DDevice9:
+        """Returns the device, with one more reference."""
         self._device.AddRef()
         return self._device
 
     @explained
-    def GetVertexBuffer(self) -> Any:
+    def GetVertexBuffer(self) -> IDirect3DVertexBuffer9:
+        """Returns the buffer, with one more reference."""
         self._vertex_buffer.AddRef()
         return self._vertex_buffer
 
     @explained
-    def GetIndexBuffer(self) -> Any:
+    def GetIndexBuffer(self) -> IDirect3DIndexBuffer9:
+        """Returns the buffer, with one more reference."""
         self._index_buffer.AddRef()
         return self._index_buffer
 
@@ -140,6 +148,7 @@ class ID3DXBaseMesh(Unknown):
 
     @explained
     def LockVertexBuffer(self, Flags: int = 0) -> memoryview:
+        """Returns a writable view of the bytes."""
         view: memoryview = self._vertex_buffer.Lock(0, 0, Flags)
         return view
 
@@ -148,6 +157,7 @@ class ID3DXBaseMesh(Unknown):
 
     @explained
     def LockIndexBuffer(self, Flags: int = 0) -> memoryview:
+        """Returns a writable view of the bytes."""
         view: memoryview = self._index_buffer.Lock(0, 0, Flags)
         return view
 
@@ -158,6 +168,7 @@ class ID3DXBaseMesh(Unknown):
 
     @explained
     def GetAttributeTable(self) -> tuple[list[D3DXATTRIBUTERANGE], int]:
+        """Returns ``ranges, count``."""
         return [D3DXATTRIBUTERANGE.from_buffer_copy(entry) for entry in self._table], len(self._table)
 
     def _set_table(self, table: list[D3DXATTRIBUTERANGE]) -> None:
@@ -166,24 +177,27 @@ class ID3DXBaseMesh(Unknown):
 
     # Cloning
 
-    def CloneMesh(self, Options: int, pDeclaration: Any, pDevice: Any) -> "ID3DXMesh":
+    def CloneMesh(self, Options: int, pDeclaration: Struct | Null, pDevice: IDirect3DDevice9) -> "ID3DXMesh":
+        """Returns the new mesh."""
         raise NotImplementedError
 
     @explained
-    def CloneMeshFVF(self, Options: int, FVF: int, pDevice: Any) -> "ID3DXMesh":
+    def CloneMeshFVF(self, Options: int, FVF: int, pDevice: IDirect3DDevice9) -> "ID3DXMesh":
+        """Returns the new mesh."""
         return self.CloneMesh(Options, D3DXDeclaratorFromFVF(FVF), pDevice)
 
     # Adjacency
 
     @explained
     def GenerateAdjacency(self, Epsilon: float) -> Dwords:
+        """Returns the adjacency, as a numpy array."""
         geometry = self._read()
         reps = topology.coincident(geometry.positions(), arguments.real(Epsilon, "Epsilon"))
         return dwords(topology.adjacency_from_point_reps(geometry.faces, reps))
 
     @explained
-    def ConvertPointRepsToAdjacency(self, pPRep: Any = None) -> Dwords:
-        """With ``None``, each vertex stands for itself."""
+    def ConvertPointRepsToAdjacency(self, pPRep: Numbers | Null = None) -> Dwords:
+        """Returns the adjacency, as a numpy array. With ``None``, each vertex stands for itself."""
         reps = np.arange(self._vertex_count)
         if pPRep is not None:
             given = read_indices(pPRep, len(reps), len(reps), "pPRep")
@@ -191,7 +205,8 @@ class ID3DXBaseMesh(Unknown):
         return dwords(topology.adjacency_from_point_reps(self._read().faces, reps))
 
     @explained
-    def ConvertAdjacencyToPointReps(self, pAdjacency: Any) -> Dwords:
+    def ConvertAdjacencyToPointReps(self, pAdjacency: Numbers | Null) -> Dwords:
+        """Returns the point representatives, as a numpy array."""
         return dwords(point_reps_of(self._read(), pAdjacency))
 
     # Its contents as arrays

@@ -1,12 +1,12 @@
 """Finds and mends what keeps a mesh from being a surface: bowties, and faces that lie back to back."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers
 from d3d2gl.api.errors import failure
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
@@ -72,7 +72,7 @@ def _faults(geometry: Geometry, adjacency: Indices | None) -> Iterator[str]:
 
 
 @explained
-def D3DXValidMesh(pMeshIn: ID3DXMesh, pAdjacency: Any = None) -> None:
+def D3DXValidMesh(pMeshIn: ID3DXMesh, pAdjacency: Numbers | Null = None) -> None:
     """Every fault is an error, whose message lists them, so there are never warnings to return."""
     geometry = contents(pMeshIn, "pMeshIn")
     adjacency = (
@@ -84,7 +84,7 @@ def D3DXValidMesh(pMeshIn: ID3DXMesh, pAdjacency: Any = None) -> None:
 
 @explained
 def D3DXCleanMesh(
-    CleanType: int, pMeshIn: ID3DXMesh, pAdjacencyIn: Any = None
+    CleanType: int, pMeshIn: ID3DXMesh, pAdjacencyIn: Numbers | Null = None
 ) -> tuple[ID3DXMesh, Dwords, ID3DXBuffer | None]:
     """The mesh, its adjacency, and a text about the faults that remain. A sound mesh is returned itself."""
     geometry, flags = contents(pMeshIn, "pMeshIn"), arguments.dword(CleanType, "CleanType")

@@ -1,13 +1,15 @@
 """Joins meshes into one, and cuts one into several."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl import IDirect3DDevice9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers, Struct
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.buffer import BufferList
@@ -66,9 +68,18 @@ def _transform(part: Geometry, world: NDArray[Any] | None, texture: NDArray[Any]
 
 @explained
 def D3DXConcatenateMeshes(
-    ppMeshes: Any, NumMeshes: int, Options: int, pGeomXForms: Any, pTextureXForms: Any, pDecl: Any, pD3DDevice: Any
+    ppMeshes: Sequence[ID3DXMesh] | ID3DXMesh,
+    NumMeshes: int,
+    Options: int,
+    pGeomXForms: Numbers | Null,
+    pTextureXForms: Numbers | Null,
+    pDecl: Struct | Null,
+    pD3DDevice: IDirect3DDevice9,
 ) -> ID3DXMesh:
-    """Each mesh's subsets are numbered on from those of the meshes before it, as their materials would be."""
+    """Returns the new mesh.
+
+    Each mesh's subsets are numbered on from those of the meshes before it, as their materials would be.
+    """
     count = arguments.unsigned(NumMeshes, "NumMeshes")
     meshes = arguments.items([ppMeshes] if isinstance(ppMeshes, ID3DXMesh) else ppMeshes, "ppMeshes")
     if not 0 < count <= len(meshes):
@@ -109,7 +120,7 @@ def _batches(faces: Indices, most_vertices: int) -> Iterator[Indices]:
 
 @explained
 def D3DXSplitMesh(
-    pMeshIn: ID3DXMesh, pAdjacencyIn: Any, MaxSize: int, Options: int
+    pMeshIn: ID3DXMesh, pAdjacencyIn: Numbers | Null, MaxSize: int, Options: int
 ) -> tuple[int, BufferList[ID3DXMesh], BufferList[Dwords], BufferList[Dwords], BufferList[Dwords]]:
     """The number of meshes, the meshes, and for each its adjacency and which faces and vertices it has."""
     geometry, size = contents(pMeshIn, "pMeshIn"), arguments.unsigned(MaxSize, "MaxSize")

@@ -5,6 +5,7 @@ from typing import Any
 
 from d3d2gl import fvf_stride, fvf_to_declaration
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Struct
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
@@ -71,23 +72,25 @@ def D3DXGetFVFVertexSize(FVF: int) -> int:
 
 
 @explained
-def D3DXGetDeclLength(pDecl: Any) -> int:
+def D3DXGetDeclLength(pDecl: Struct) -> int:
     return len(_before_end(pDecl))
 
 
 @explained
-def D3DXGetDeclVertexSize(pDecl: Any, Stream: int) -> int:
+def D3DXGetDeclVertexSize(pDecl: Struct, Stream: int) -> int:
     stream = arguments.unsigned(Stream, "Stream")
     return vertex_size([each for each in _before_end(pDecl) if each.Stream == stream and each.Type in TYPE_SIZES])
 
 
 @explained
 def D3DXDeclaratorFromFVF(FVF: int) -> Elements:
+    """Returns a list of elements that ends in ``D3DDECL_END()``."""
     return terminated(fvf_to_declaration(arguments.dword(FVF, "FVF"))[:-1])
 
 
 @explained
-def D3DXFVFFromDeclarator(pDeclaration: Any) -> int:
+def D3DXFVFFromDeclarator(pDeclaration: Struct) -> int:
+    """Returns the flexible vertex format."""
     elements = read_elements(pDeclaration)
     fvf = matching_fvf(elements)
     if elements and not fvf:

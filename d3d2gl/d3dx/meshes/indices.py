@@ -1,4 +1,4 @@
-"""The arrays of DWORDs that programs give and get: adjacency, point representatives and remaps."""
+"""The arrays of DWORDs that applications give and get: adjacency, point representatives and remaps."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ def read_indices(value: Any, count: int, limit: int, name: str) -> Indices:
 
 
 def adjacency_of(geometry: Geometry, given: Any = None, name: str = "pAdjacency") -> Indices:
-    """The adjacency that the program gave or, for ``NULL``, that of equal positions."""
+    """The adjacency that the application gave or, for ``NULL``, that of equal positions."""
     if arguments.optional(given) is None:
         return topology.adjacency_from_point_reps(geometry.faces, topology.coincident(geometry.positions(), 0))
     return read_indices(given, geometry.faces.size, len(geometry.faces), name).reshape(-1, 3)

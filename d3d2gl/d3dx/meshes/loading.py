@@ -1,17 +1,19 @@
 """Loads a mesh from a ``.x`` file, and saves one. What does the work is imported on first use."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from d3d2gl import IDirect3DDevice9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, FileName, Null, Numbers
 from d3d2gl.d3dx.buffer import BufferList, ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.files import FileName
-from d3d2gl.d3dx.meshes.base_mesh import contents
+from d3d2gl.d3dx.meshes.base_mesh import ID3DXBaseMesh, contents
 from d3d2gl.d3dx.meshes.definitions import D3DXEFFECTINSTANCE, D3DXMATERIAL
 from d3d2gl.d3dx.meshes.indices import dword_buffer
 from d3d2gl.d3dx.meshes.mesh import ID3DXMesh, build_derived_mesh
 from d3d2gl.d3dx.xfile.errors import reported
-from d3d2gl.d3dx.xfile.file import ID3DXFile, mesh_object
+from d3d2gl.d3dx.xfile.file import ID3DXFile, ID3DXFileData, mesh_object
 from d3d2gl.d3dx.xfile.saving import ID3DXFileSaveObject
 from d3d2gl.d3dx.xfile.source import Document, open_file, open_memory
 
@@ -41,17 +43,20 @@ def _load(document: Document, options: int, device: Any) -> Loaded:
 
 
 @explained
-def D3DXLoadMeshFromX(pFilename: FileName, Options: int, pD3DDevice: Any) -> Loaded:
+def D3DXLoadMeshFromX(pFilename: FileName, Options: int, pD3DDevice: IDirect3DDevice9) -> Loaded:
+    """Returns ``adjacency, materials, effects, count, mesh``. The materials and the effects are lists."""
     return _load(open_file(pFilename), Options, pD3DDevice)
 
 
 @explained
-def D3DXLoadMeshFromXInMemory(Memory: Any, SizeOfMemory: int, Options: int, pD3DDevice: Any) -> Loaded:
+def D3DXLoadMeshFromXInMemory(Memory: Data, SizeOfMemory: int, Options: int, pD3DDevice: IDirect3DDevice9) -> Loaded:
+    """Returns ``adjacency, materials, effects, count, mesh``. The materials and the effects are lists."""
     return _load(open_memory(Memory, SizeOfMemory), Options, pD3DDevice)
 
 
 @explained
-def D3DXLoadMeshFromXof(pxofMesh: Any, Options: int, pDevice: Any) -> Loaded:
+def D3DXLoadMeshFromXof(pxofMesh: ID3DXFileData, Options: int, pDevice: IDirect3DDevice9) -> Loaded:
+    """Returns ``adjacency, materials, effects, count, mesh``. The materials and the effects are lists."""
     from d3d2gl.d3dx.meshes.xfile.scene import single
 
     name, node = mesh_object(pxofMesh, "pxofMesh")
@@ -62,10 +67,10 @@ def D3DXLoadMeshFromXof(pxofMesh: Any, Options: int, pDevice: Any) -> Loaded:
 @explained
 def D3DXSaveMeshToX(
     pFilename: FileName,
-    pMesh: Any,
-    pAdjacency: Any,
-    pMaterials: Any,
-    pEffectInstances: Any,
+    pMesh: ID3DXBaseMesh,
+    pAdjacency: Numbers | Null,
+    pMaterials: Sequence[D3DXMATERIAL] | D3DXMATERIAL | Null,
+    pEffectInstances: Sequence[D3DXEFFECTINSTANCE] | D3DXEFFECTINSTANCE | Null,
     NumMaterials: int,
     Format: int,
 ) -> int:

@@ -1,4 +1,4 @@
-"""Reads the materials and effect instances that a program gives to be saved with a mesh."""
+"""Reads the materials and effect instances that an application gives to be saved with a mesh."""
 
 from typing import Any
 

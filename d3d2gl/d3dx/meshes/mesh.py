@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from d3d2gl import IDirect3DDevice9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers, Struct
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.buffer import ID3DXBuffer
@@ -27,7 +29,7 @@ CREATION_OPTIONS = 0x1FFFF
 
 
 class ID3DXMesh(ID3DXBaseMesh):
-    """A mesh whose faces the program may put into subsets and reorder."""
+    """A mesh whose faces the application may put into subsets and reorder."""
 
     _attribute_locks = 0
 
@@ -35,7 +37,10 @@ class ID3DXMesh(ID3DXBaseMesh):
 
     @explained
     def LockAttributeBuffer(self, Flags: int = 0) -> memoryview:
-        """A DWORD for each face. A lock for writing drops the attribute table, which it may make untrue."""
+        """Returns a writable view of the bytes.
+
+        A DWORD for each face. A lock for writing drops the attribute table, which it may make untrue.
+        """
         if not arguments.dword(Flags, "Flags") & D3DLOCK_READONLY:
             self._set_table([])
         self._attribute_locks += 1
@@ -49,7 +54,7 @@ class ID3DXMesh(ID3DXBaseMesh):
         return D3D_OK
 
     @explained
-    def SetAttributeTable(self, pAttribTable: Any, cAttribTableSize: int) -> int:
+    def SetAttributeTable(self, pAttribTable: Struct | Null, cAttribTableSize: int) -> int:
         size = arguments.unsigned(cAttribTableSize, "cAttribTableSize")
         table = arguments.structures(D3DXATTRIBUTERANGE, pAttribTable, "pAttribTable")[:size] if size else []
         if len(table) < size:
@@ -64,7 +69,8 @@ class ID3DXMesh(ID3DXBaseMesh):
     # Cloning
 
     @explained
-    def CloneMesh(self, Options: int, pDeclaration: Any, pDevice: Any) -> "ID3DXMesh":
+    def CloneMesh(self, Options: int, pDeclaration: Struct | Null, pDevice: IDirect3DDevice9) -> "ID3DXMesh":
+        """Returns the new mesh."""
         options, geometry = arguments.dword(Options, "Options"), self._read_unchecked()
         elements = self._elements if pDeclaration is None else read_elements(pDeclaration)
         shared = None
@@ -81,8 +87,13 @@ class ID3DXMesh(ID3DXBaseMesh):
     # Optimising
 
     @explained
-    def Optimize(self, Flags: int, pAdjacencyIn: Any = None) -> tuple[Dwords, Dwords, ID3DXBuffer, "ID3DXMesh"]:
-        """``Flags`` may hold options for the new mesh, which otherwise has this one's."""
+    def Optimize(
+        self, Flags: int, pAdjacencyIn: Numbers | Null = None
+    ) -> tuple[Dwords, Dwords, ID3DXBuffer, "ID3DXMesh"]:
+        """Returns ``adjacency, face_remap, vertex_remap, mesh``.
+
+        ``Flags`` may hold options for the new mesh, which otherwise has this one's.
+        """
         flags = arguments.dword(Flags, "Flags")
         options = flags & CREATION_OPTIONS or self._options & ~D3DXMESH_VB_SHARE
         mesh = self.CloneMesh(options | self._options & D3DXMESH_32BIT, None, self._device)
@@ -93,7 +104,8 @@ class ID3DXMesh(ID3DXBaseMesh):
         return *remaps, mesh
 
     @explained
-    def OptimizeInplace(self, Flags: int, pAdjacencyIn: Any = None) -> Remaps:
+    def OptimizeInplace(self, Flags: int, pAdjacencyIn: Numbers | Null = None) -> Remaps:
+        """Returns ``adjacency, face_remap, vertex_remap``."""
         flags, geometry = arguments.dword(Flags, "Flags"), self._read()
         if flags & D3DXMESHOPT_VERTEXCACHE and flags & D3DXMESHOPT_STRIPREORDER:
             raise invalid_call("D3DXMESHOPT_VERTEXCACHE and D3DXMESHOPT_STRIPREORDER exclude each other")
@@ -130,7 +142,7 @@ def build_mesh(device: Any, options: int, geometry: Geometry, shared: Any = None
 
 
 def build_derived_mesh(device: Any, options: int, geometry: Geometry, has_table: bool = True) -> ID3DXMesh:
-    """A mesh whose size the program did not choose, so its indices are as wide as they have to be."""
+    """A mesh whose size the application did not choose, so its indices are as wide as they have to be."""
     mesh = build_mesh(device, storage.wide_enough(options & ~D3DXMESH_VB_SHARE, len(geometry.vertices)), geometry)
     if has_table:
         mesh._set_table(geometry.attribute_table())
@@ -142,7 +154,10 @@ def build_mesh_like(model: ID3DXBaseMesh, geometry: Geometry) -> ID3DXMesh:
 
 
 @explained
-def D3DXCreateMesh(NumFaces: int, NumVertices: int, Options: int, pDeclaration: Any, pD3DDevice: Any) -> ID3DXMesh:
+def D3DXCreateMesh(
+    NumFaces: int, NumVertices: int, Options: int, pDeclaration: Struct, pD3DDevice: IDirect3DDevice9
+) -> ID3DXMesh:
+    """Returns the new mesh."""
     counts = arguments.unsigned(NumFaces, "NumFaces"), arguments.unsigned(NumVertices, "NumVertices")
     options = arguments.dword(Options, "Options")
     if options & (D3DXMESH_VB_SHARE | ~CREATION_OPTIONS):
@@ -151,5 +166,8 @@ def D3DXCreateMesh(NumFaces: int, NumVertices: int, Options: int, pDeclaration: 
 
 
 @explained
-def D3DXCreateMeshFVF(NumFaces: int, NumVertices: int, Options: int, FVF: int, pD3DDevice: Any) -> ID3DXMesh:
+def D3DXCreateMeshFVF(
+    NumFaces: int, NumVertices: int, Options: int, FVF: int, pD3DDevice: IDirect3DDevice9
+) -> ID3DXMesh:
+    """Returns the new mesh."""
     return D3DXCreateMesh(NumFaces, NumVertices, Options, D3DXDeclaratorFromFVF(FVF), pD3DDevice)

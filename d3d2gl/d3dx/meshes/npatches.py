@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
@@ -77,8 +78,9 @@ def _quadratic_normals(points: NDArray[Any], normals: NDArray[Any], weights: NDA
 
 @explained
 def D3DXTessellateNPatches(
-    pMeshIn: ID3DXMesh, pAdjacencyIn: Any, NumSegs: float, QuadraticInterpNormals: int = False
+    pMeshIn: ID3DXMesh, pAdjacencyIn: Numbers | Null, NumSegs: float, QuadraticInterpNormals: int = False
 ) -> MeshAndAdjacency:
+    """Returns ``mesh, adjacency``."""
     source = contents(pMeshIn, "pMeshIn")
     if not (normal := source.element(NORMAL)):
         raise invalid_call("the mesh has no normals; clone it with D3DFVF_NORMAL and call D3DXComputeNormals first")

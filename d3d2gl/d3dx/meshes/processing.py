@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
-from d3d2gl.api.aliases import Numbers
+from d3d2gl.api.aliases import Null, Numbers, Struct
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.buffer import BufferList
@@ -30,7 +30,7 @@ _MOST_ROUNDS = 32
 
 
 @explained
-def D3DXComputeNormals(pMesh: ID3DXBaseMesh, pAdjacency: Any = None) -> int:
+def D3DXComputeNormals(pMesh: ID3DXBaseMesh, pAdjacency: Numbers | Null = None) -> int:
     """With adjacency, vertices that are one point get one normal."""
     geometry = contents(pMesh)
     element, positions = geometry.element(NORMAL), geometry.positions()
@@ -59,12 +59,14 @@ def _intersect(geometry: Geometry, faces: Indices, position: Numbers, direction:
 
 @explained
 def D3DXIntersect(pMesh: ID3DXBaseMesh, pRayPos: Numbers, pRayDir: Numbers) -> Hits:
+    """Returns ``hit, face, u, v, distance, all_hits, count``."""
     geometry = contents(pMesh)
     return _intersect(geometry, np.arange(len(geometry.faces)), pRayPos, pRayDir)
 
 
 @explained
 def D3DXIntersectSubset(pMesh: ID3DXBaseMesh, AttribId: int, pRayPos: Numbers, pRayDir: Numbers) -> Hits:
+    """Returns ``hit, face, u, v, distance, all_hits, count``."""
     geometry = contents(pMesh)
     faces = np.flatnonzero(geometry.subsets == arguments.dword(AttribId, "AttribId"))
     return _intersect(geometry, faces, pRayPos, pRayDir)
@@ -111,7 +113,10 @@ def _weld(geometry: Geometry, reps: Indices, flags: int, epsilons: D3DXWELDEPSIL
 
 
 @explained
-def D3DXWeldVertices(pMesh: ID3DXMesh, Flags: int, pEpsilons: Any = None, pAdjacencyIn: Any = None) -> Remaps:
+def D3DXWeldVertices(
+    pMesh: ID3DXMesh, Flags: int, pEpsilons: Struct | Null = None, pAdjacencyIn: Numbers | Null = None
+) -> Remaps:
+    """Returns ``adjacency, face_remap, vertex_remap``."""
     geometry, flags = contents(pMesh), arguments.dword(Flags, "Flags")
     if not isinstance(pMesh, ID3DXMesh):
         raise wrong_type("pMesh", "an ID3DXMesh", pMesh)

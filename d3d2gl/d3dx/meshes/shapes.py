@@ -1,6 +1,6 @@
 """D3DX's shapes: managed meshes of positions and normals, clockwise from outside. Round ones lie along the z axis.
 
-Programs edit these meshes and pick on them, so vertices, faces and corners come in D3DX's order.
+Applications edit these meshes and pick on them, so vertices, faces and corners come in D3DX's order.
 """
 
 import math
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl import IDirect3DDevice9
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.d3dx.calls import explained
@@ -80,7 +81,8 @@ def build_shape(
 
 
 @explained
-def D3DXCreateBox(pDevice: Any, Width: float, Height: float, Depth: float) -> MeshAndAdjacency:
+def D3DXCreateBox(pDevice: IDirect3DDevice9, Width: float, Height: float, Depth: float) -> MeshAndAdjacency:
+    """Returns ``mesh, adjacency``."""
     signs = np.array([[1 if sign == "+" else -1 for sign in corner] for corner in _BOX.split()])
     normals = np.repeat(signs.reshape(6, 4, 3).mean(1), 4, 0)
     faces: NDArray[Any] = (4 * np.arange(6)[:, None] + [0, 1, 2, 2, 3, 0]).reshape(-1, 3)
@@ -90,15 +92,16 @@ def D3DXCreateBox(pDevice: Any, Width: float, Height: float, Depth: float) -> Me
 
 
 @explained
-def D3DXCreatePolygon(pDevice: Any, Length: float, Sides: int) -> MeshAndAdjacency:
-    """``Length`` is that of a side. The polygon lies in the xy plane and faces +z."""
+def D3DXCreatePolygon(pDevice: IDirect3DDevice9, Length: float, Sides: int) -> MeshAndAdjacency:
+    """Returns ``mesh, adjacency``. ``Length`` is that of a side. The polygon lies in the xy plane and faces +z."""
     (length,), (sides,) = read_lengths(Length=Length), _divisions(Sides=(Sides, 3))
     points = np.vstack([0 * _UP, _rings(length / 2 / math.sin(math.pi / sides), 0, _turn(sides))])
     return build_shape(pDevice, points, np.tile(_UP, (sides + 1, 1)), _fan(0, _closed_grid(1, 1, sides)[0]))
 
 
 @explained
-def D3DXCreateSphere(pDevice: Any, Radius: float, Slices: int, Stacks: int) -> MeshAndAdjacency:
+def D3DXCreateSphere(pDevice: IDirect3DDevice9, Radius: float, Slices: int, Stacks: int) -> MeshAndAdjacency:
+    """Returns ``mesh, adjacency``."""
     (radius,), (slices, stacks) = read_lengths(Radius=Radius), _divisions(Slices=(Slices, 2), Stacks=(Stacks, 2))
     latitudes = _turn(2 * stacks)[1:stacks]
     normals = np.vstack([_UP, _rings(np.sin(latitudes), np.cos(latitudes), math.pi / 2 - _turn(slices)), -_UP])
@@ -109,9 +112,9 @@ def D3DXCreateSphere(pDevice: Any, Radius: float, Slices: int, Stacks: int) -> M
 
 @explained
 def D3DXCreateCylinder(
-    pDevice: Any, Radius1: float, Radius2: float, Length: float, Slices: int, Stacks: int
+    pDevice: IDirect3DDevice9, Radius1: float, Radius2: float, Length: float, Slices: int, Stacks: int
 ) -> MeshAndAdjacency:
-    """``Radius1`` is at the negative end."""
+    """Returns ``mesh, adjacency``. ``Radius1`` is at the negative end."""
     low, high, length = read_lengths(Radius1=Radius1, Radius2=Radius2, Length=Length)
     slices, stacks = _divisions(Slices=(Slices, 2), Stacks=(Stacks, 1))
     angles = math.pi / 2 - _turn(slices)
@@ -126,8 +129,13 @@ def D3DXCreateCylinder(
 
 
 @explained
-def D3DXCreateTorus(pDevice: Any, InnerRadius: float, OuterRadius: float, Sides: int, Rings: int) -> MeshAndAdjacency:
-    """``InnerRadius`` is the tube's, and ``OuterRadius`` that of the circle through the tube's middle."""
+def D3DXCreateTorus(
+    pDevice: IDirect3DDevice9, InnerRadius: float, OuterRadius: float, Sides: int, Rings: int
+) -> MeshAndAdjacency:
+    """Returns ``mesh, adjacency``.
+
+    ``InnerRadius`` is the tube's, and ``OuterRadius`` that of the circle through the tube's middle.
+    """
     tube, circle = read_lengths(InnerRadius=InnerRadius, OuterRadius=OuterRadius)
     sides, rings = _divisions(Sides=(Sides, 3), Rings=(Rings, 3))
     outward, upward, angles = np.cos(_turn(sides)), np.sin(_turn(sides)), -_turn(rings)
@@ -139,7 +147,7 @@ def D3DXCreateTorus(pDevice: Any, InnerRadius: float, OuterRadius: float, Sides:
 
 
 @explained
-def D3DXCreateTeapot(pDevice: Any) -> MeshAndAdjacency:
-    """Its lid points to +y and its spout to +x."""
+def D3DXCreateTeapot(pDevice: IDirect3DDevice9) -> MeshAndAdjacency:
+    """Returns ``mesh, adjacency``. Its lid points to +y and its spout to +x."""
     points, normals, faces = teapot()
     return build_shape(pDevice, points, normals, faces, joints=points.astype(np.float32))

@@ -1,11 +1,13 @@
-"""Triangle strips, and better orders for a program's own index lists."""
+"""Triangle strips, and better orders for an application's own index lists."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from d3d2gl import IDirect3DIndexBuffer9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Numbers
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
@@ -62,7 +64,7 @@ def _index_buffer(mesh: ID3DXBaseMesh, options: int, indices: list[int]) -> Any:
 @explained
 def D3DXConvertMeshSubsetToStrips(
     MeshIn: ID3DXBaseMesh, AttribId: int, IBOptions: int = 0
-) -> tuple[Any, int, ID3DXBuffer, int]:
+) -> tuple[IDirect3DIndexBuffer9, int, ID3DXBuffer, int]:
     """The index buffer, its number of indices, the number of triangles in each strip, and the number of strips."""
     strips = _subset_strips(MeshIn, AttribId)
     indices, lengths = [index for strip in strips for index in strip], np.array([len(strip) - 2 for strip in strips])
@@ -70,7 +72,9 @@ def D3DXConvertMeshSubsetToStrips(
 
 
 @explained
-def D3DXConvertMeshSubsetToSingleStrip(MeshIn: ID3DXBaseMesh, AttribId: int, IBOptions: int = 0) -> tuple[Any, int]:
+def D3DXConvertMeshSubsetToSingleStrip(
+    MeshIn: ID3DXBaseMesh, AttribId: int, IBOptions: int = 0
+) -> tuple[IDirect3DIndexBuffer9, int]:
     """The index buffer and its number of indices. Faces without area lead from one strip to the next."""
     indices, *others = _subset_strips(MeshIn, AttribId)
     for strip in others:
@@ -92,14 +96,14 @@ def _read_faces(indices: Any, face_count: int, vertex_count: int, is_wide: int) 
 
 
 @explained
-def D3DXOptimizeFaces(pIndices: Any, NumFaces: int, NumVertices: int, Indices32Bit: int = False) -> Dwords:
+def D3DXOptimizeFaces(pIndices: Numbers, NumFaces: int, NumVertices: int, Indices32Bit: int = False) -> Dwords:
     """Which face each face of the better order is."""
     faces, _count = _read_faces(pIndices, NumFaces, NumVertices, Indices32Bit)
     return np.array(cache_order(faces, OLDEST_CACHE_SIZE), np.uint32)
 
 
 @explained
-def D3DXOptimizeVertices(pIndices: Any, NumFaces: int, NumVertices: int, Indices32Bit: int = False) -> Dwords:
+def D3DXOptimizeVertices(pIndices: Numbers, NumFaces: int, NumVertices: int, Indices32Bit: int = False) -> Dwords:
     """Which vertex each vertex of the better order is. They come as the faces use them, and unused ones last."""
     faces, count = _read_faces(pIndices, NumFaces, NumVertices, Indices32Bit)
     if count > storage.MAX_VERTICES:

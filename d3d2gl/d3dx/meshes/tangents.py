@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.buffer import ID3DXBuffer
@@ -181,7 +182,7 @@ def D3DXComputeTangentFrameEx(
     dwNormalOutSemantic: int,
     dwNormalOutIndex: int,
     dwOptions: int,
-    pdwAdjacency: Any,
+    pdwAdjacency: Numbers | Null,
     fPartialEdgeThreshold: float,
     fSingularPointThreshold: float,
     fNormalEdgeThreshold: float,
@@ -238,7 +239,12 @@ def D3DXComputeTangentFrame(pMesh: ID3DXMesh, dwOptions: int = 0) -> int:
 
 @explained
 def D3DXComputeTangent(
-    Mesh: ID3DXMesh, TexStageIndex: int, TangentIndex: int, BinormIndex: int, Wrap: int = 0, pAdjacency: Any = None
+    Mesh: ID3DXMesh,
+    TexStageIndex: int,
+    TangentIndex: int,
+    BinormIndex: int,
+    Wrap: int = 0,
+    pAdjacency: Numbers | Null = None,
 ) -> int:
     """As in D3DX, the partial along u goes into the binormal, and a mesh may lack one of the two elements."""
     geometry = contents(Mesh, "Mesh")

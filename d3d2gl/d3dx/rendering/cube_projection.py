@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from d3d2gl.d3dx.interfaces import Interface, expect
+from d3d2gl import IDirect3DCubeTexture9
+from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.maths.harmonics import Spectrum, basis, read_order, with_spectrum
 from d3d2gl.d3dx.textures.computing import CUBE_AXES
 from d3d2gl.d3dx.textures.transfer import Levels
@@ -15,8 +16,11 @@ _TEXELS_AT_ONCE = 1 << 15
 
 
 @with_spectrum
-def D3DXSHProjectCubeMap(Order: int, pCubeMap: Interface) -> Spectrum:
-    """Each texel of the top level counts by its solid angle."""
+def D3DXSHProjectCubeMap(Order: int, pCubeMap: IDirect3DCubeTexture9) -> Spectrum:
+    """Returns ``red, green, blue``, or writes to C's three outputs.
+
+    Each texel of the top level counts by its solid angle.
+    """
     order, levels = read_order(Order), Levels(expect("IDirect3DCubeTexture9", pCubeMap, "pCubeMap"))
     size = levels.size.width
     centres = (np.arange(size) + 0.5) * 2 / size - 1

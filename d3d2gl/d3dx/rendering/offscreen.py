@@ -28,7 +28,7 @@ class _Scene(NamedTuple):
     area: RECT | None
     """The part to copy, if it is not the whole."""
     is_own: bool
-    """False if the program had begun the device's scene already."""
+    """False if the application had begun the device's scene already."""
 
 
 def read_side(value: int, name: str) -> int:
@@ -79,6 +79,7 @@ class Offscreen(DeviceUser, Generic[_Desc]):
 
     @explained
     def GetDesc(self) -> _Desc:
+        """Returns the description."""
         return type(self._desc).from_buffer_copy(self._desc)
 
     def _drop_device_objects(self) -> None:
@@ -113,7 +114,7 @@ class Offscreen(DeviceUser, Generic[_Desc]):
         return self._kept(("depth", samples), make)
 
     def _borrow(self) -> None:
-        """Remembers the program's targets. The stack puts them back in reverse, and so the viewport last."""
+        """Remembers the application's targets. The stack puts them back in reverse, and so the viewport last."""
         device = self._device
         self._loan = loan = contextlib.ExitStack()
         loan.callback(device.SetViewport, device.GetViewport())
@@ -160,7 +161,7 @@ class Offscreen(DeviceUser, Generic[_Desc]):
     def _close(self, scene: _Scene) -> Interface:
         self._scene = None
         if scene.is_own:
-            with contextlib.suppress(D3DError):  # The program may have ended it on the device.
+            with contextlib.suppress(D3DError):  # The application may have ended it on the device.
                 self._device.EndScene()
         return scene.destination
 

@@ -1,5 +1,6 @@
 """``ID3DXRenderToEnvMap``."""
 
+from d3d2gl import IDirect3DCubeTexture9, IDirect3DDevice9, IDirect3DTexture9
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
@@ -23,7 +24,7 @@ class D3DXRTE_DESC(Struct):
 
 
 class ID3DXRenderToEnvMap(Offscreen[D3DXRTE_DESC]):
-    """The program always draws the six faces of a cube. ``End`` makes the other kinds of map from them."""
+    """The application always draws the six faces of a cube. ``End`` makes the other kinds of map from them."""
 
     def __init__(self, pDevice: Interface, desc: D3DXRTE_DESC) -> None:
         super().__init__(pDevice, desc, (desc.Size, desc.Size))
@@ -31,19 +32,19 @@ class ID3DXRenderToEnvMap(Offscreen[D3DXRTE_DESC]):
         self._flat_maps: dict[FlatMap, Interface] = {}
 
     @explained
-    def BeginCube(self, pCubeTex: Interface) -> int:
+    def BeginCube(self, pCubeTex: IDirect3DCubeTexture9) -> int:
         return self._begin_map(expect("IDirect3DCubeTexture9", pCubeTex, "pCubeTex"), {})
 
     @explained
-    def BeginSphere(self, pTex: Interface) -> int:
+    def BeginSphere(self, pTex: IDirect3DTexture9) -> int:
         return self._begin_map(None, {FlatMap(mirror_ball, -1): expect("IDirect3DTexture9", pTex, "pTex")})
 
     @explained
-    def BeginHemisphere(self, pTexZPos: Interface, pTexZNeg: Interface) -> int:
+    def BeginHemisphere(self, pTexZPos: IDirect3DTexture9 | None, pTexZNeg: IDirect3DTexture9 | None) -> int:
         return self._begin_map(None, _halves(FlatMap(hemisphere, 1), pTexZPos, pTexZNeg))
 
     @explained
-    def BeginParabolic(self, pTexZPos: Interface, pTexZNeg: Interface) -> int:
+    def BeginParabolic(self, pTexZPos: IDirect3DTexture9 | None, pTexZNeg: IDirect3DTexture9 | None) -> int:
         return self._begin_map(None, _halves(FlatMap(paraboloid, 1), pTexZPos, pTexZNeg))
 
     def _begin_map(self, cube: Interface, flat_maps: dict[FlatMap, Interface]) -> int:
@@ -108,8 +109,14 @@ def _halves(front: FlatMap, positive: Interface, negative: Interface) -> dict[Fl
 
 @explained
 def D3DXCreateRenderToEnvMap(
-    pDevice: Interface, Size: int, MipLevels: int, Format: int, DepthStencil: int = False, DepthStencilFormat: int = 0
+    pDevice: IDirect3DDevice9,
+    Size: int,
+    MipLevels: int,
+    Format: int,
+    DepthStencil: int = False,
+    DepthStencilFormat: int = 0,
 ) -> ID3DXRenderToEnvMap:
+    """Returns the new object."""
     depth = arguments.dword(DepthStencil, "DepthStencil"), arguments.dword(DepthStencilFormat, "DepthStencilFormat")
     size, _, levels, code = D3DXCheckTextureRequirements(pDevice, Size, Size, MipLevels, 0, Format, D3DPOOL_DEFAULT)
     return ID3DXRenderToEnvMap(pDevice, D3DXRTE_DESC(size, levels, code, *depth))

@@ -1,9 +1,10 @@
 """``ID3DXRenderToSurface``."""
 
 import contextlib
-from typing import Any
 
+from d3d2gl import IDirect3DDevice9, IDirect3DSurface9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.api.struct_base import Dword, Long, Struct, c_layout
@@ -24,13 +25,13 @@ class D3DXRTS_DESC(Struct):
 
 
 class ID3DXRenderToSurface(Offscreen[D3DXRTS_DESC]):
-    """Draws a scene into any surface, with a depth surface of its own, and then puts the program's targets back."""
+    """Draws a scene into any surface, with a depth surface of its own, and then puts the application's targets back."""
 
     def __init__(self, pDevice: Interface, desc: D3DXRTS_DESC) -> None:
         super().__init__(pDevice, desc, (desc.Width, desc.Height))
 
     @explained
-    def BeginScene(self, pSurface: Interface, pViewport: Any = None) -> int:
+    def BeginScene(self, pSurface: IDirect3DSurface9, pViewport: Struct | Null = None) -> int:
         if self._loan:
             raise invalid_call("a scene is open already; call EndScene first")
         desc, (width, height) = expect("IDirect3DSurface9", pSurface, "pSurface").GetDesc(), self._size
@@ -60,8 +61,14 @@ class ID3DXRenderToSurface(Offscreen[D3DXRTS_DESC]):
 
 @explained
 def D3DXCreateRenderToSurface(
-    pDevice: Interface, Width: int, Height: int, Format: int, DepthStencil: int = False, DepthStencilFormat: int = 0
+    pDevice: IDirect3DDevice9,
+    Width: int,
+    Height: int,
+    Format: int,
+    DepthStencil: int = False,
+    DepthStencilFormat: int = 0,
 ) -> ID3DXRenderToSurface:
+    """Returns the new object."""
     depth = arguments.dword(DepthStencil, "DepthStencil"), arguments.dword(DepthStencilFormat, "DepthStencilFormat")
     size = read_side(Width, "Width"), read_side(Height, "Height")
     return ID3DXRenderToSurface(pDevice, D3DXRTS_DESC(*size, arguments.dword(Format, "Format"), *depth))

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from d3d2gl import IDirect3DBaseTexture9, IDirect3DCubeTexture9, IDirect3DTexture9, IDirect3DVolumeTexture9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Struct
 from d3d2gl.api.bounds import Size
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK
@@ -46,7 +48,9 @@ _HEIGHT_WEIGHTS: dict[int, Sequence[float]] = {
 
 
 @explained
-def D3DXFilterTexture(pBaseTexture: Interface, pPalette: Any, SrcLevel: int, MipFilter: int) -> int:
+def D3DXFilterTexture(
+    pBaseTexture: IDirect3DBaseTexture9, pPalette: Struct | Null, SrcLevel: int, MipFilter: int
+) -> int:
     """Makes every level below ``SrcLevel`` from it."""
     levels = Levels(expect("IDirect3DBaseTexture9", pBaseTexture, "pBaseTexture"))
     palette, first = read_palette(pPalette, "pPalette"), arguments.dword(SrcLevel, "SrcLevel")
@@ -105,15 +109,15 @@ def _texel(result: Any) -> Sequence[float]:
     return read_vector4(result, "the result of pFunction")
 
 
-def D3DXFillTexture(pTexture: Interface, pFunction: Fill, pData: Any = None) -> int:
+def D3DXFillTexture(pTexture: IDirect3DTexture9, pFunction: Fill, pData: object = None) -> int:
     return _fill(expect("IDirect3DTexture9", pTexture, "pTexture"), pFunction, pData, dimensions=2)
 
 
-def D3DXFillCubeTexture(pTexture: Interface, pFunction: Fill, pData: Any = None) -> int:
+def D3DXFillCubeTexture(pTexture: IDirect3DCubeTexture9, pFunction: Fill, pData: object = None) -> int:
     return _fill(expect("IDirect3DCubeTexture9", pTexture, "pTexture"), pFunction, pData, dimensions=3)
 
 
-def D3DXFillVolumeTexture(pTexture: Interface, pFunction: Fill, pData: Any = None) -> int:
+def D3DXFillVolumeTexture(pTexture: IDirect3DVolumeTexture9, pFunction: Fill, pData: object = None) -> int:
     return _fill(expect("IDirect3DVolumeTexture9", pTexture, "pTexture"), pFunction, pData, dimensions=3)
 
 
@@ -137,7 +141,12 @@ def _normals(heights: Floats, flags: int) -> Floats:
 
 @explained
 def D3DXComputeNormalMap(
-    pTexture: Interface, pSrcTexture: Interface, pSrcPalette: Any, Flags: int, Channel: int, Amplitude: float
+    pTexture: IDirect3DTexture9,
+    pSrcTexture: IDirect3DTexture9,
+    pSrcPalette: Struct | Null,
+    Flags: int,
+    Channel: int,
+    Amplitude: float,
 ) -> int:
     target = Levels(expect("IDirect3DTexture9", pTexture, "pTexture"))
     source = Levels(expect("IDirect3DTexture9", pSrcTexture, "pSrcTexture"))

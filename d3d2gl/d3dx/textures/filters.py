@@ -17,7 +17,7 @@ _KIND_BITS = 0xFFFF
 
 
 def read_filter(value: Any, name: str, default: int = DEFAULT_FILTER) -> int:
-    """The flags of a filter argument. Programs pass 0 where they mean the default."""
+    """The flags of a filter argument. Applications pass 0 where they mean the default."""
     flags = arguments.dword(value, name)
     if flags in (0, D3DX_DEFAULT):
         return default

@@ -1,8 +1,9 @@
 """Makes a texture of any type from an image file: the work behind every ``D3DXCreate*TextureFromFile*``."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from d3d2gl import IDirect3DBaseTexture9, IDirect3DCubeTexture9, IDirect3DTexture9, IDirect3DVolumeTexture9
 from d3d2gl.api import arguments
 from d3d2gl.api.bounds import Box, Size
 from d3d2gl.api.errors import failure, invalid_call
@@ -19,11 +20,18 @@ from d3d2gl.d3dx.textures.transfer import Levels, create_texture
 from d3d2gl.formats import Kind
 from d3d2gl.formats.arrays import Bytes
 
+Texture = TypeVar("Texture", bound=IDirect3DBaseTexture9)
+RESOURCE_TYPES: dict[type, int] = {
+    IDirect3DTexture9: D3DRTYPE_TEXTURE,
+    IDirect3DCubeTexture9: D3DRTYPE_CUBETEXTURE,
+    IDirect3DVolumeTexture9: D3DRTYPE_VOLUMETEXTURE,
+}
+
 _SKIP_BITS = D3DX_SKIP_DDS_MIP_LEVELS_MASK << D3DX_SKIP_DDS_MIP_LEVELS_SHIFT
 
 
 class Request(NamedTuple):
-    """The arguments of an ``Ex`` function, as the program gave them. The defaults are the short form's."""
+    """The arguments of an ``Ex`` function, as the application gave them. The defaults are the short form's."""
 
     sides: tuple[Any, Any, Any] = (D3DX_DEFAULT,) * 3
     levels: Any = D3DX_DEFAULT
@@ -44,7 +52,7 @@ def _side(asked: int, in_file: int) -> int:
 
 
 def _format_for(in_file: int, keeps_palette: bool) -> int:
-    """Drivers had neither 24-bit nor paletted textures, so programs count on 32 bits when they lock one."""
+    """Drivers had neither 24-bit nor paletted textures, so applications count on 32 bits when they lock one."""
     if in_file in (D3DFMT_P8, D3DFMT_A8P8) and not keeps_palette:
         return D3DFMT_A8R8G8B8
     return D3DFMT_X8R8G8B8 if in_file == D3DFMT_R8G8B8 else in_file
@@ -99,7 +107,10 @@ def _palette_memory(pPalette: Any) -> memoryview | None:
     return memory
 
 
-def texture_from_file(pDevice: Interface, kind: int, source: Source, request: Request | None = None) -> Interface:
+def texture_from_file(
+    pDevice: Interface, interface: type[Texture], source: Source, request: Request | None = None
+) -> Texture:
+    kind = RESOURCE_TYPES[interface]
     device, request = expect("IDirect3DDevice9", pDevice, "pDevice"), request or Request()
     if kind == D3DRTYPE_CUBETEXTURE and source.file.resource_type != kind:
         raise failure(D3DXERR_INVALIDDATA, f"{source.name}: this is not a cube map; that takes a DDS file of six faces")
@@ -128,7 +139,7 @@ def texture_from_file(pDevice: Interface, kind: int, source: Source, request: Re
         yield from smaller_levels(last, count - len(in_file), mip_flags)
 
     usage, pool = read_usage(request.usage), arguments.dword(request.pool, "Pool")
-    texture = create_texture(device, kind, plan.size, plan.levels, usage, plan.format.code, pool)
+    texture: Texture = create_texture(device, kind, plan.size, plan.levels, usage, plan.format.code, pool)
     try:
         target = Levels(texture)
         for face in target.faces:

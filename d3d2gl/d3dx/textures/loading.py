@@ -4,12 +4,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from d3d2gl import IDirect3DSurface9, IDirect3DVolume9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, FileName, Null, Struct
 from d3d2gl.api.bounds import Box, Size
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import D3D_OK, D3DBOX, E_FAIL, RECT
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.files import FileName
 from d3d2gl.d3dx.interfaces import Interface, expect
 from d3d2gl.d3dx.textures.filters import read_filter
 from d3d2gl.d3dx.textures.image_file import MAX_SIDE
@@ -86,8 +87,8 @@ class _Destination:
 
 @explained
 def D3DXLoadSurfaceFromFile(
-    pDestSurface: Interface, pDestPalette: Any, pDestRect: Any, pSrcFile: FileName, pSrcRect: Any, Filter: int,
-    ColorKey: int = 0, pSrcInfo: Any = None,
+    pDestSurface: IDirect3DSurface9, pDestPalette: Struct | Null, pDestRect: Struct | Null, pSrcFile: FileName,
+    pSrcRect: Struct | Null, Filter: int, ColorKey: int = 0, pSrcInfo: Data | Null = None,
 ) -> int:  # fmt: skip
     destination = _Destination(RECT, pDestSurface, pDestPalette, pDestRect, Filter, ColorKey)
     return destination.from_file(Source.from_path(pSrcFile), pSrcRect, pSrcInfo)
@@ -95,8 +96,8 @@ def D3DXLoadSurfaceFromFile(
 
 @explained
 def D3DXLoadSurfaceFromFileInMemory(
-    pDestSurface: Interface, pDestPalette: Any, pDestRect: Any, pSrcData: Any, SrcDataSize: int, pSrcRect: Any,
-    Filter: int, ColorKey: int = 0, pSrcInfo: Any = None,
+    pDestSurface: IDirect3DSurface9, pDestPalette: Struct | Null, pDestRect: Struct | Null, pSrcData: Data,
+    SrcDataSize: int, pSrcRect: Struct | Null, Filter: int, ColorKey: int = 0, pSrcInfo: Data | Null = None,
 ) -> int:  # fmt: skip
     destination = _Destination(RECT, pDestSurface, pDestPalette, pDestRect, Filter, ColorKey)
     return destination.from_file(Source.from_memory(pSrcData, SrcDataSize), pSrcRect, pSrcInfo)
@@ -104,8 +105,8 @@ def D3DXLoadSurfaceFromFileInMemory(
 
 @explained
 def D3DXLoadSurfaceFromMemory(
-    pDestSurface: Interface, pDestPalette: Any, pDestRect: Any, pSrcMemory: Any, SrcFormat: int, SrcPitch: int,
-    pSrcPalette: Any, pSrcRect: Any, Filter: int, ColorKey: int = 0,
+    pDestSurface: IDirect3DSurface9, pDestPalette: Struct | Null, pDestRect: Struct | Null, pSrcMemory: Data,
+    SrcFormat: int, SrcPitch: int, pSrcPalette: Struct | Null, pSrcRect: Struct | Null, Filter: int, ColorKey: int = 0,
 ) -> int:  # fmt: skip
     destination = _Destination(RECT, pDestSurface, pDestPalette, pDestRect, Filter, ColorKey)
     pitch = arguments.dword(SrcPitch, "SrcPitch")
@@ -114,8 +115,8 @@ def D3DXLoadSurfaceFromMemory(
 
 @explained
 def D3DXLoadSurfaceFromSurface(
-    pDestSurface: Interface, pDestPalette: Any, pDestRect: Any, pSrcSurface: Interface, pSrcPalette: Any, pSrcRect: Any,
-    Filter: int, ColorKey: int = 0,
+    pDestSurface: IDirect3DSurface9, pDestPalette: Struct | Null, pDestRect: Struct | Null,
+    pSrcSurface: IDirect3DSurface9, pSrcPalette: Struct | Null, pSrcRect: Struct | Null, Filter: int, ColorKey: int = 0,
 ) -> int:  # fmt: skip
     destination = _Destination(RECT, pDestSurface, pDestPalette, pDestRect, Filter, ColorKey)
     return destination.from_level(pSrcSurface, pSrcPalette, pSrcRect)
@@ -123,8 +124,8 @@ def D3DXLoadSurfaceFromSurface(
 
 @explained
 def D3DXLoadVolumeFromFile(
-    pDestVolume: Interface, pDestPalette: Any, pDestBox: Any, pSrcFile: FileName, pSrcBox: Any, Filter: int,
-    ColorKey: int = 0, pSrcInfo: Any = None,
+    pDestVolume: IDirect3DVolume9, pDestPalette: Struct | Null, pDestBox: Struct | Null, pSrcFile: FileName,
+    pSrcBox: Struct | Null, Filter: int, ColorKey: int = 0, pSrcInfo: Data | Null = None,
 ) -> int:  # fmt: skip
     destination = _Destination(D3DBOX, pDestVolume, pDestPalette, pDestBox, Filter, ColorKey)
     return destination.from_file(Source.from_path(pSrcFile), pSrcBox, pSrcInfo)
@@ -132,8 +133,8 @@ def D3DXLoadVolumeFromFile(
 
 @explained
 def D3DXLoadVolumeFromFileInMemory(
-    pDestVolume: Interface, pDestPalette: Any, pDestBox: Any, pSrcData: Any, SrcDataSize: int, pSrcBox: Any,
-    Filter: int, ColorKey: int = 0, pSrcInfo: Any = None,
+    pDestVolume: IDirect3DVolume9, pDestPalette: Struct | Null, pDestBox: Struct | Null, pSrcData: Data,
+    SrcDataSize: int, pSrcBox: Struct | Null, Filter: int, ColorKey: int = 0, pSrcInfo: Data | Null = None,
 ) -> int:  # fmt: skip
     destination = _Destination(D3DBOX, pDestVolume, pDestPalette, pDestBox, Filter, ColorKey)
     return destination.from_file(Source.from_memory(pSrcData, SrcDataSize), pSrcBox, pSrcInfo)
@@ -141,8 +142,9 @@ def D3DXLoadVolumeFromFileInMemory(
 
 @explained
 def D3DXLoadVolumeFromMemory(
-    pDestVolume: Interface, pDestPalette: Any, pDestBox: Any, pSrcMemory: Any, SrcFormat: int, SrcRowPitch: int,
-    SrcSlicePitch: int, pSrcPalette: Any, pSrcBox: Any, Filter: int, ColorKey: int = 0,
+    pDestVolume: IDirect3DVolume9, pDestPalette: Struct | Null, pDestBox: Struct | Null, pSrcMemory: Data,
+    SrcFormat: int, SrcRowPitch: int, SrcSlicePitch: int, pSrcPalette: Struct | Null, pSrcBox: Struct | Null,
+    Filter: int, ColorKey: int = 0,
 ) -> int:  # fmt: skip
     destination = _Destination(D3DBOX, pDestVolume, pDestPalette, pDestBox, Filter, ColorKey)
     row_pitch, slice_pitch = (
@@ -154,8 +156,8 @@ def D3DXLoadVolumeFromMemory(
 
 @explained
 def D3DXLoadVolumeFromVolume(
-    pDestVolume: Interface, pDestPalette: Any, pDestBox: Any, pSrcVolume: Interface, pSrcPalette: Any, pSrcBox: Any,
-    Filter: int, ColorKey: int = 0,
+    pDestVolume: IDirect3DVolume9, pDestPalette: Struct | Null, pDestBox: Struct | Null, pSrcVolume: IDirect3DVolume9,
+    pSrcPalette: Struct | Null, pSrcBox: Struct | Null, Filter: int, ColorKey: int = 0,
 ) -> int:  # fmt: skip
     destination = _Destination(D3DBOX, pDestVolume, pDestPalette, pDestBox, Filter, ColorKey)
     return destination.from_level(pSrcVolume, pSrcPalette, pSrcBox)

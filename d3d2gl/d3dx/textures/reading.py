@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, FileName
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.files import FileName, file_name, read_file
+from d3d2gl.d3dx.files import file_name, read_file
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.textures.image_file import BadImage, Faces, ImageFile
 from d3d2gl.d3dx.textures.names import *
@@ -67,11 +68,13 @@ def fill_info(pSrcInfo: Any, info: D3DXIMAGE_INFO) -> None:
 
 @explained
 def D3DXGetImageInfoFromFile(pSrcFile: FileName) -> D3DXIMAGE_INFO:
+    """Returns the description."""
     return Source.from_path(pSrcFile).file.info()
 
 
 @explained
-def D3DXGetImageInfoFromFileInMemory(pSrcData: Any, SrcDataSize: int | None = None) -> D3DXIMAGE_INFO:
+def D3DXGetImageInfoFromFileInMemory(pSrcData: Data, SrcDataSize: int | None = None) -> D3DXIMAGE_INFO:
+    """Returns the description."""
     return Source.from_memory(pSrcData, SrcDataSize).file.info()
 
 

@@ -4,6 +4,7 @@ import functools
 import weakref
 from typing import Any, NamedTuple
 
+from d3d2gl import IDirect3DDevice9
 from d3d2gl.api import arguments
 from d3d2gl.api.bounds import Size
 from d3d2gl.api.errors import failure, invalid_call
@@ -79,7 +80,7 @@ _known_devices: weakref.WeakKeyDictionary[Interface, _Abilities] = weakref.WeakK
 def _abilities(device: Interface) -> _Abilities:
     try:
         return _known_devices.get(device) or _known_devices.setdefault(device, _Abilities(device))
-    except TypeError:  # A program's wrapper may allow no weak reference.
+    except TypeError:  # An application's wrapper may allow no weak reference.
         return _Abilities(device)
 
 
@@ -172,8 +173,8 @@ def read_usage(Usage: Any) -> int:
 
 
 def D3DXCheckTextureRequirements(
-    pDevice: Interface, Width: int | None, Height: int | None, MipLevels: int | None, Usage: int, Format: int | None,
-    Pool: int,
+    pDevice: IDirect3DDevice9, Width: int | None, Height: int | None, MipLevels: int | None, Usage: int,
+    Format: int | None, Pool: int,
 ) -> tuple[int, int, int, int]:  # fmt: skip
     """Returns the corrected width, height, number of levels and format."""
     size, levels, format = plan_empty(pDevice, D3DRTYPE_TEXTURE, [Width, Height, 1], MipLevels, Usage, Format, Pool)
@@ -181,7 +182,7 @@ def D3DXCheckTextureRequirements(
 
 
 def D3DXCheckCubeTextureRequirements(
-    pDevice: Interface, Size: int | None, MipLevels: int | None, Usage: int, Format: int | None, Pool: int
+    pDevice: IDirect3DDevice9, Size: int | None, MipLevels: int | None, Usage: int, Format: int | None, Pool: int
 ) -> tuple[int, int, int]:
     """Returns the corrected size, number of levels and format."""
     sides = cube_sides(Size)
@@ -190,8 +191,8 @@ def D3DXCheckCubeTextureRequirements(
 
 
 def D3DXCheckVolumeTextureRequirements(
-    pDevice: Interface, Width: int | None, Height: int | None, Depth: int | None, MipLevels: int | None, Usage: int,
-    Format: int | None, Pool: int,
+    pDevice: IDirect3DDevice9, Width: int | None, Height: int | None, Depth: int | None, MipLevels: int | None,
+    Usage: int, Format: int | None, Pool: int,
 ) -> tuple[int, int, int, int, int]:  # fmt: skip
     """Returns the corrected width, height, depth, number of levels and format."""
     plan = plan_empty(pDevice, D3DRTYPE_VOLUMETEXTURE, [Width, Height, Depth], MipLevels, Usage, Format, Pool)

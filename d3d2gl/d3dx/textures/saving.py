@@ -5,14 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from d3d2gl import IDirect3DBaseTexture9, IDirect3DSurface9, IDirect3DVolume9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import FileName, Null, Struct
 from d3d2gl.api.bounds import Box, Size
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK, D3DBOX, D3DRTYPE_TEXTURE, D3DRTYPE_VOLUMETEXTURE, RECT
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.files import FileName, write_file
-from d3d2gl.d3dx.interfaces import Interface, expect
+from d3d2gl.d3dx.files import write_file
+from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.textures.conversion import convert
 from d3d2gl.d3dx.textures.image_file import Faces
 from d3d2gl.d3dx.textures.names import (
@@ -81,8 +83,9 @@ def _level_file(level: Level, box: Box, palette: Any, resource_type: int, file_f
 
 @explained
 def D3DXSaveSurfaceToFileInMemory(
-    DestFormat: int, pSrcSurface: Interface, pSrcPalette: Any = None, pSrcRect: Any = None
+    DestFormat: int, pSrcSurface: IDirect3DSurface9, pSrcPalette: Struct | Null = None, pSrcRect: Struct | Null = None
 ) -> ID3DXBuffer:
+    """Returns the file's bytes, in a buffer."""
     level = Level(expect("IDirect3DSurface9", pSrcSurface, "pSrcSurface"))
     box = read_box(RECT, pSrcRect, level.size, "pSrcRect")
     return _level_file(level, box, pSrcPalette, D3DRTYPE_TEXTURE, _file_format(DestFormat))
@@ -90,15 +93,19 @@ def D3DXSaveSurfaceToFileInMemory(
 
 @explained
 def D3DXSaveVolumeToFileInMemory(
-    DestFormat: int, pSrcVolume: Interface, pSrcPalette: Any = None, pSrcBox: Any = None
+    DestFormat: int, pSrcVolume: IDirect3DVolume9, pSrcPalette: Struct | Null = None, pSrcBox: Struct | Null = None
 ) -> ID3DXBuffer:
+    """Returns the file's bytes, in a buffer."""
     level = Level(expect("IDirect3DVolume9", pSrcVolume, "pSrcVolume"))
     box = read_box(D3DBOX, pSrcBox, level.size, "pSrcBox")
     return _level_file(level, box, pSrcPalette, D3DRTYPE_VOLUMETEXTURE, _file_format(DestFormat))
 
 
 @explained
-def D3DXSaveTextureToFileInMemory(DestFormat: int, pSrcTexture: Interface, pSrcPalette: Any = None) -> ID3DXBuffer:
+def D3DXSaveTextureToFileInMemory(
+    DestFormat: int, pSrcTexture: IDirect3DBaseTexture9, pSrcPalette: Struct | Null = None
+) -> ID3DXBuffer:
+    """Returns the file's bytes, in a buffer."""
     levels = Levels(expect("IDirect3DBaseTexture9", pSrcTexture, "pSrcTexture"))
     file_format, palette = _file_format(DestFormat), read_palette(pSrcPalette, "pSrcPalette")
     faces, count = (levels.faces, levels.count) if file_format == D3DXIFF_DDS else (range(1), 1)
@@ -108,7 +115,11 @@ def D3DXSaveTextureToFileInMemory(DestFormat: int, pSrcTexture: Interface, pSrcP
 
 @explained
 def D3DXSaveSurfaceToFile(
-    pDestFile: FileName, DestFormat: int, pSrcSurface: Interface, pSrcPalette: Any = None, pSrcRect: Any = None
+    pDestFile: FileName,
+    DestFormat: int,
+    pSrcSurface: IDirect3DSurface9,
+    pSrcPalette: Struct | Null = None,
+    pSrcRect: Struct | Null = None,
 ) -> int:
     write_file(pDestFile, D3DXSaveSurfaceToFileInMemory(DestFormat, pSrcSurface, pSrcPalette, pSrcRect))
     return D3D_OK
@@ -116,14 +127,20 @@ def D3DXSaveSurfaceToFile(
 
 @explained
 def D3DXSaveVolumeToFile(
-    pDestFile: FileName, DestFormat: int, pSrcVolume: Interface, pSrcPalette: Any = None, pSrcBox: Any = None
+    pDestFile: FileName,
+    DestFormat: int,
+    pSrcVolume: IDirect3DVolume9,
+    pSrcPalette: Struct | Null = None,
+    pSrcBox: Struct | Null = None,
 ) -> int:
     write_file(pDestFile, D3DXSaveVolumeToFileInMemory(DestFormat, pSrcVolume, pSrcPalette, pSrcBox))
     return D3D_OK
 
 
 @explained
-def D3DXSaveTextureToFile(pDestFile: FileName, DestFormat: int, pSrcTexture: Interface, pSrcPalette: Any = None) -> int:
+def D3DXSaveTextureToFile(
+    pDestFile: FileName, DestFormat: int, pSrcTexture: IDirect3DBaseTexture9, pSrcPalette: Struct | Null = None
+) -> int:
     write_file(pDestFile, D3DXSaveTextureToFileInMemory(DestFormat, pSrcTexture, pSrcPalette))
     return D3D_OK
 

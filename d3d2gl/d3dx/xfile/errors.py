@@ -1,4 +1,4 @@
-"""What can be wrong with a ``.x`` file, and how it reaches the program."""
+"""What can be wrong with a ``.x`` file, and how it reaches the application."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

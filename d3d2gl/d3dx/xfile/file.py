@@ -1,13 +1,14 @@
-"""``ID3DXFile``, and the objects through which a program reads a ``.x`` file for itself."""
+"""``ID3DXFile``, and the objects through which an application reads a ``.x`` file for itself."""
 
 import functools
 from typing import TYPE_CHECKING, Any, Final
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, FileName, Struct, Text
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import GUID, S_OK
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.files import FileName
+from d3d2gl.d3dx.interfaces import Guid
 from d3d2gl.d3dx.results import *
 from d3d2gl.d3dx.unknown import Unknown
 from d3d2gl.d3dx.xfile.errors import BadFile, reported
@@ -31,7 +32,7 @@ D3DXF_FILELOAD_FROMRESOURCE: Final = 2
 D3DXF_FILELOAD_FROMMEMORY: Final = 3
 D3DXF_FILESAVE_TOFILE: Final = 0
 D3DXF_FILESAVE_TOWFILE: Final = 1
-DXFILELOAD_FROMFILE: Final = 0  # Its name before Direct3D 9.0c, which programs went on passing
+DXFILELOAD_FROMFILE: Final = 0  # Its name before Direct3D 9.0c, which applications went on passing
 
 
 class D3DXF_FILELOADMEMORY:
@@ -54,14 +55,17 @@ class ID3DXFileData(Unknown):
 
     @explained
     def GetName(self) -> str:
+        """Returns the name."""
         return self._node.name
 
     @explained
     def GetId(self) -> GUID:
+        """Returns the GUID."""
         return guid_of(self._node.guid)
 
     @explained
     def GetType(self) -> GUID:
+        """Returns the template's GUID."""
         with reported(self._enum._name):
             return guid_of(self._enum._templates.of(self._object()).guid)
 
@@ -70,14 +74,17 @@ class ID3DXFileData(Unknown):
 
     @explained
     def GetChildren(self) -> int:
+        """Returns the number of children."""
         return len(self._node.children)
 
     @explained
     def GetChild(self, uiChild: int) -> "ID3DXFileData":
+        """Returns the child."""
         return self._enum._child(self._node, _checked_index(uiChild, len(self._node.children)))
 
     @explained
     def GetEnum(self) -> "ID3DXFileEnumObject":
+        """Returns the enumeration object, with one more reference."""
         self._enum.AddRef()
         return self._enum
 
@@ -134,7 +141,7 @@ class ID3DXFileEnumObject(Unknown):
         return lay_out(self._templates.of(node), Values(node.numbers(), node.strings), str(node))
 
     def _check_objects(self) -> None:
-        """Exporters are loose with the standard templates, so only a program's own must fit from the start."""
+        """Exporters are loose with the standard templates, so only an application's own must fit from the start."""
         from d3d2gl.d3dx.xfile.templates import standard_templates
 
         for node in self._root.descendants():
@@ -167,22 +174,27 @@ class ID3DXFileEnumObject(Unknown):
 
     @explained
     def GetChildren(self) -> int:
+        """Returns the number of children."""
         return len(self._top)
 
     @explained
     def GetChild(self, id: int) -> ID3DXFileData:
+        """Returns the child."""
         return self._child(self._root, self._top[_checked_index(id, len(self._top))])
 
     @explained
-    def GetDataObjectByName(self, szName: Any) -> ID3DXFileData:
+    def GetDataObjectByName(self, szName: Text) -> ID3DXFileData:
+        """Returns the object."""
         return self._find(arguments.string(szName, "szName"))
 
     @explained
-    def GetDataObjectById(self, rguid: Any) -> ID3DXFileData:
+    def GetDataObjectById(self, rguid: Guid) -> ID3DXFileData:
+        """Returns the object."""
         return self._find(read_guid(rguid, "rguid"))
 
     @explained
     def GetFile(self) -> "ID3DXFile":
+        """Returns the file object, with one more reference."""
         self._file.AddRef()
         return self._file
 
@@ -196,7 +208,7 @@ class ID3DXFile(Unknown):
         self._templates = Templates(standard_templates())
 
     @explained
-    def RegisterTemplates(self, pvData: Any, cbSize: int) -> int:
+    def RegisterTemplates(self, pvData: Data | str, cbSize: int) -> int:
         """``pvData`` is a ``.x`` file, which may be a ``str``."""
         if isinstance(pvData, str):
             text = pvData[: arguments.unsigned(cbSize, "cbSize")]
@@ -207,14 +219,17 @@ class ID3DXFile(Unknown):
         return S_OK
 
     @explained
-    def RegisterEnumTemplates(self, pEnum: Any) -> int:
+    def RegisterEnumTemplates(self, pEnum: ID3DXFileEnumObject) -> int:
         if not isinstance(pEnum, ID3DXFileEnumObject):
             raise failure(D3DXFERR_BADVALUE, "pEnum must be an ID3DXFileEnumObject")
         self._templates.update(pEnum._templates)
         return S_OK
 
     @explained
-    def CreateEnumObject(self, pvSource: Any, loadflags: int = D3DXF_FILELOAD_FROMFILE) -> ID3DXFileEnumObject:
+    def CreateEnumObject(
+        self, pvSource: FileName | D3DXF_FILELOADMEMORY | Struct, loadflags: int = D3DXF_FILELOAD_FROMFILE
+    ) -> ID3DXFileEnumObject:
+        """Returns the enumeration object."""
         flags, source = arguments.dword(loadflags, "loadflags"), arguments.dereference(pvSource)
         if flags in (D3DXF_FILELOAD_FROMFILE, D3DXF_FILELOAD_FROMWFILE):
             document = open_file(source)
@@ -235,6 +250,7 @@ class ID3DXFile(Unknown):
 
     @explained
     def CreateSaveObject(self, pData: FileName, flags: int, dwFileFormat: int) -> ID3DXFileSaveObject:
+        """Returns the save object."""
         if arguments.dword(flags, "flags") not in (D3DXF_FILESAVE_TOFILE, D3DXF_FILESAVE_TOWFILE):
             raise failure(D3DXFERR_BADVALUE, f"flags is {flags}; it must be D3DXF_FILESAVE_TOFILE or TOWFILE")
         return ID3DXFileSaveObject(self, pData, dwFileFormat)
@@ -251,4 +267,5 @@ def _memory_and_size(source: Any) -> tuple[Any, int]:
 
 @explained
 def D3DXFileCreate() -> ID3DXFile:
+    """Returns the file object."""
     return ID3DXFile()

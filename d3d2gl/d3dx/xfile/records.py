@@ -1,7 +1,7 @@
 """Lays an object's data out by its template.
 
-The data comes from a file, as numbers and strings, or from a program, as packed bytes. It becomes a list of ``Run``,
-from which the bytes, the text form and the binary form are each made without looking at the template again.
+The data comes from a file, as numbers and strings, or from an application, as packed bytes. It becomes a list of
+``Run``, from which the bytes, the text form and the binary form are each made without the template.
 """
 
 import functools
@@ -82,7 +82,7 @@ class Values:
 
 
 class Packed:
-    """An object's data as a program has it: without padding, and with each string in place and ended by a zero."""
+    """An object's data as an application has it: without padding, and with each string in place and ended by a zero."""
 
     def __init__(self, data: bytes) -> None:
         self._data, self.size, self.position = data, len(data), 0

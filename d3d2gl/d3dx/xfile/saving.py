@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any, Final
 import numpy as np
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, FileName, Null, Text
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import GUID, S_OK
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.files import FileName, file_name, write_file
+from d3d2gl.d3dx.files import file_name, write_file
+from d3d2gl.d3dx.interfaces import Guid
 from d3d2gl.d3dx.results import D3DXFERR_BADDATAREFERENCE, D3DXFERR_BADOBJECT, D3DXFERR_BADVALUE
 from d3d2gl.d3dx.unknown import Unknown
 from d3d2gl.d3dx.xfile.errors import reported
@@ -57,9 +59,12 @@ class Parent(Unknown):
 
     @explained
     def AddDataObject(
-        self, rguidTemplate: Any, szName: Any, pId: Any, cbSize: int, pvData: Any = None
+        self, rguidTemplate: Guid, szName: Text | Null, pId: Guid | Null, cbSize: int, pvData: Data | Null = None
     ) -> "ID3DXFileSaveData":
-        """``pvData`` has the members without padding, and each string in place with a zero after it."""
+        """Returns the new object.
+
+        ``pvData`` has the members without padding, and each string in place with a zero after it.
+        """
         from d3d2gl.d3dx.xfile.records import Packed
 
         guid = read_guid(rguidTemplate, "rguidTemplate")
@@ -102,7 +107,7 @@ class ID3DXFileSaveData(Parent):
         self._draft, self._children, self._template = draft, draft.children, template
 
     @explained
-    def AddDataReference(self, szName: Any, pId: Any = None) -> int:
+    def AddDataReference(self, szName: Text | Null, pId: Guid | Null = None) -> int:
         name, guid = _label(szName, pId)
         if not name and not guid:
             raise failure(D3DXFERR_BADVALUE, "a reference needs a name or a GUID")
@@ -119,18 +124,22 @@ class ID3DXFileSaveData(Parent):
 
     @explained
     def GetName(self) -> str:
+        """Returns the name."""
         return self._draft.name
 
     @explained
     def GetId(self) -> GUID:
+        """Returns the GUID."""
         return guid_of(self._draft.guid)
 
     @explained
     def GetType(self) -> GUID:
+        """Returns the template's GUID."""
         return guid_of(self._template.guid)
 
     @explained
     def GetSave(self) -> "ID3DXFileSaveObject":
+        """Returns the save object, with one more reference."""
         self._save.AddRef()
         return self._save
 
@@ -159,6 +168,7 @@ class ID3DXFileSaveObject(Parent):
 
     @explained
     def GetFile(self) -> "ID3DXFile":
+        """Returns the file object, with one more reference."""
         self._file.AddRef()
         return self._file
 

@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import FileName
 from d3d2gl.api.errors import invalid_call
-from d3d2gl.d3dx.files import FileName, file_name, read_file
+from d3d2gl.d3dx.files import file_name, read_file
 from d3d2gl.d3dx.results import D3DXFERR_FILENOTFOUND
 from d3d2gl.d3dx.xfile.errors import reported
 

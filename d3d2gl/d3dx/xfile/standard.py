@@ -1,4 +1,4 @@
-"""The templates that Microsoft documents, as the three texts that programs register, and their identifiers."""
+"""The templates that Microsoft documents, as the three texts that applications register, and their identifiers."""
 
 import re
 from typing import Final

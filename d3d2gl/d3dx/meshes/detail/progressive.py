@@ -1,11 +1,14 @@
 """``ID3DXPMesh``: a mesh whose level of detail can be changed at any time."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
+from d3d2gl import IDirect3DDevice9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Struct
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.buffer import BufferList, ID3DXBuffer
@@ -30,7 +33,7 @@ def in_layout(geometry: Geometry, declaration: Any) -> Geometry:
 
 
 class ID3DXPMesh(ID3DXBaseMesh):
-    """The buffers have room for the finest level, and the current one fills their start."""
+    """The buffers are as large as the finest level, and the current one fills their start."""
 
     def __init__(self, device: Any, options: int, history: History, level: int) -> None:
         finest = history.finest
@@ -51,7 +54,7 @@ class ID3DXPMesh(ID3DXBaseMesh):
         return replace(self._history.finest, elements=self._elements, vertices=vertices)
 
     def _moved_to(self, level: int) -> Geometry | None:
-        """``_all_vertices`` in their places at that level, or None if none moves. The program's changes stay."""
+        """``_all_vertices`` in their places at that level, or None if none moves. The application's changes stay."""
         before, after = self._history.positions_at(self._level), self._history.positions_at(level)
         moves = (before != after).any(1, keepdims=True)
         if not moves.any():
@@ -114,6 +117,7 @@ class ID3DXPMesh(ID3DXBaseMesh):
 
     @explained
     def TrimByVertices(self, NewVerticesMin: int, NewVerticesMax: int) -> tuple[Dwords, Dwords]:
+        """Returns ``face_remap, vertex_remap``."""
         finest = self._level_for(NewVerticesMax, "NewVerticesMax", counts_faces=False)
         return self._trim(finest, self._level_for(NewVerticesMin, "NewVerticesMin", counts_faces=False))
 
@@ -132,6 +136,7 @@ class ID3DXPMesh(ID3DXBaseMesh):
 
     @explained
     def GetAdjacency(self) -> Dwords:
+        """Returns the adjacency, as a numpy array."""
         return dwords(self._history.adjacency_at(self._level))
 
     @explained
@@ -140,11 +145,13 @@ class ID3DXPMesh(ID3DXBaseMesh):
         return dwords(self._history.ancestors_at(self._level))
 
     @explained
-    def CloneMesh(self, Options: int, pDeclaration: Any, pDevice: Any) -> ID3DXMesh:
+    def CloneMesh(self, Options: int, pDeclaration: Struct | Null, pDevice: IDirect3DDevice9) -> ID3DXMesh:
+        """Returns the new mesh."""
         return build_derived_mesh(pDevice, arguments.dword(Options, "Options"), in_layout(self._read(), pDeclaration))
 
     @explained
     def Optimize(self, Flags: int) -> tuple[Dwords, Dwords, ID3DXBuffer, ID3DXMesh]:
+        """Returns ``adjacency, face_remap, vertex_remap, mesh``."""
         with released(self.CloneMesh(self._options, None, self._device)) as plain:
             return ID3DXMesh.Optimize(plain, Flags, self.GetAdjacency())
 
@@ -162,17 +169,25 @@ class ID3DXPMesh(ID3DXBaseMesh):
         return dwords(old_faces)
 
     @explained
-    def ClonePMesh(self, Options: int, pDeclaration: Any, pDevice: Any) -> "ID3DXPMesh":
+    def ClonePMesh(self, Options: int, pDeclaration: Struct | Null, pDevice: IDirect3DDevice9) -> "ID3DXPMesh":
+        """Returns the new mesh."""
         history = self._current_history()
         history = replace(history, finest=in_layout(history.finest, pDeclaration))
         return ID3DXPMesh(pDevice, arguments.dword(Options, "Options"), history, self._level)
 
     @explained
-    def ClonePMeshFVF(self, Options: int, FVF: int, pDevice: Any) -> "ID3DXPMesh":
+    def ClonePMeshFVF(self, Options: int, FVF: int, pDevice: IDirect3DDevice9) -> "ID3DXPMesh":
+        """Returns the new mesh."""
         return self.ClonePMesh(Options, D3DXDeclaratorFromFVF(FVF), pDevice)
 
     @explained
-    def Save(self, pStream: Any, pMaterials: Any = None, pEffectInstances: Any = None, NumMaterials: int = 0) -> int:
+    def Save(
+        self,
+        pStream: BinaryIO,
+        pMaterials: Sequence[D3DXMATERIAL] | D3DXMATERIAL | Null = None,
+        pEffectInstances: Sequence[D3DXEFFECTINSTANCE] | D3DXEFFECTINSTANCE | Null = None,
+        NumMaterials: int = 0,
+    ) -> int:
         """``pStream`` is a file that is open for writing bytes."""
         from d3d2gl.d3dx.meshes.detail.streams import Saved, to_bytes
 
@@ -192,7 +207,7 @@ def _stream(given: Any, method: str) -> Any:
 
 @explained
 def D3DXCreatePMeshFromStream(
-    pStream: Any, Options: int, pD3DDevice: Any
+    pStream: BinaryIO, Options: int, pD3DDevice: IDirect3DDevice9
 ) -> tuple[BufferList[D3DXMATERIAL], BufferList[D3DXEFFECTINSTANCE], int, ID3DXPMesh]:
     """The materials, the effects, the number of materials, and the mesh at its coarsest level."""
     from d3d2gl.d3dx.meshes.detail.streams import from_stream

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl import IDirect3DDevice9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers, Struct
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.calls import explained
@@ -62,8 +64,14 @@ def _history(mesh: ID3DXMesh, adjacency: Any, weights: _Weights, least: int, opt
 
 @explained
 def D3DXSimplifyMesh(
-    pMesh: ID3DXMesh, pAdjacency: Any, pVertexAttributeWeights: Any, pVertexWeights: Any, MinValue: int, Options: int
+    pMesh: ID3DXMesh,
+    pAdjacency: Numbers | Null,
+    pVertexAttributeWeights: Struct | Null,
+    pVertexWeights: Numbers | Null,
+    MinValue: int,
+    Options: int,
 ) -> ID3DXMesh:
+    """Returns the new mesh."""
     weights = _read_weights(pMesh, pVertexAttributeWeights, pVertexWeights)
     history, _old_vertices = _history(pMesh, pAdjacency, weights, MinValue, Options)
     return build_derived_mesh(pMesh._device, pMesh._options, history.geometry_at(history.coarsest))
@@ -71,9 +79,14 @@ def D3DXSimplifyMesh(
 
 @explained
 def D3DXGeneratePMesh(
-    pMesh: ID3DXMesh, pAdjacency: Any, pVertexAttributeWeights: Any, pVertexWeights: Any, MinValue: int, Options: int
+    pMesh: ID3DXMesh,
+    pAdjacency: Numbers | Null,
+    pVertexAttributeWeights: Struct | Null,
+    pVertexWeights: Numbers | Null,
+    MinValue: int,
+    Options: int,
 ) -> ID3DXPMesh:
-    """The progressive mesh starts at its coarsest level."""
+    """Returns the new mesh. The progressive mesh starts at its coarsest level."""
     weights = _read_weights(pMesh, pVertexAttributeWeights, pVertexWeights)
     history, _old_vertices = _history(pMesh, pAdjacency, weights, MinValue, Options)
     return ID3DXPMesh(pMesh._device, pMesh._options, history, history.coarsest)
@@ -109,19 +122,23 @@ class ID3DXSPMesh(Unknown):
 
     @explained
     def GetDeclaration(self) -> Elements:
+        """Returns a list of elements that ends in ``D3DDECL_END()``."""
         return terminated(self._history.finest.elements)
 
     @explained
-    def GetDevice(self) -> Any:
+    def GetDevice(self) -> IDirect3DDevice9:
+        """Returns the device, with one more reference."""
         self._device.AddRef()
         return self._device
 
     @explained
     def GetVertexAttributeWeights(self) -> D3DXATTRIBUTEWEIGHTS:
+        """Returns the weights."""
         return D3DXATTRIBUTEWEIGHTS.from_buffer_copy(self._weights.attributes)
 
     @explained
     def GetVertexWeights(self) -> NDArray[np.float32]:
+        """Returns the weights, as a numpy array."""
         return self._weights.vertices.copy()
 
     @explained
@@ -135,7 +152,9 @@ class ID3DXSPMesh(Unknown):
         return D3D_OK
 
     @explained
-    def CloneMesh(self, Options: int, pDeclaration: Any, pD3DDevice: Any) -> tuple[Dwords, Dwords, ID3DXMesh]:
+    def CloneMesh(
+        self, Options: int, pDeclaration: Struct | Null, pD3DDevice: IDirect3DDevice9
+    ) -> tuple[Dwords, Dwords, ID3DXMesh]:
         """The adjacency, which vertex of the original each vertex is, and the mesh."""
         geometry = in_layout(self._history.geometry_at(self._level), pDeclaration)
         mesh = build_derived_mesh(pD3DDevice, arguments.dword(Options, "Options"), geometry)
@@ -143,12 +162,13 @@ class ID3DXSPMesh(Unknown):
         return dwords(self._history.adjacency_at(self._level)), dwords(old_vertices), mesh
 
     @explained
-    def CloneMeshFVF(self, Options: int, FVF: int, pD3DDevice: Any) -> tuple[Dwords, Dwords, ID3DXMesh]:
+    def CloneMeshFVF(self, Options: int, FVF: int, pD3DDevice: IDirect3DDevice9) -> tuple[Dwords, Dwords, ID3DXMesh]:
+        """Returns ``adjacency, vertex_remap, mesh``."""
         return self.CloneMesh(Options, D3DXDeclaratorFromFVF(FVF), pD3DDevice)
 
     @explained
     def ClonePMesh(
-        self, Options: int, pDeclaration: Any, pD3DDevice: Any
+        self, Options: int, pDeclaration: Struct | Null, pD3DDevice: IDirect3DDevice9
     ) -> tuple[Dwords, NDArray[np.float32], ID3DXPMesh]:
         """Which vertex of the original each vertex is, the error with each number of faces, and the mesh."""
         history, _old_faces, old_vertices = self._history.trimmed(0, self._level)
@@ -159,12 +179,19 @@ class ID3DXSPMesh(Unknown):
         return dwords(self._old_vertices[old_vertices]), errors.astype(np.float32), mesh
 
     @explained
-    def ClonePMeshFVF(self, Options: int, FVF: int, pD3DDevice: Any) -> tuple[Dwords, NDArray[np.float32], ID3DXPMesh]:
+    def ClonePMeshFVF(
+        self, Options: int, FVF: int, pD3DDevice: IDirect3DDevice9
+    ) -> tuple[Dwords, NDArray[np.float32], ID3DXPMesh]:
+        """Returns ``vertex_remap, errors_by_face_count, mesh``."""
         return self.ClonePMesh(Options, D3DXDeclaratorFromFVF(FVF), pD3DDevice)
 
 
 @explained
 def D3DXCreateSPMesh(
-    pMesh: ID3DXMesh, pAdjacency: Any = None, pVertexAttributeWeights: Any = None, pVertexWeights: Any = None
+    pMesh: ID3DXMesh,
+    pAdjacency: Numbers | Null = None,
+    pVertexAttributeWeights: Struct | Null = None,
+    pVertexWeights: Numbers | Null = None,
 ) -> ID3DXSPMesh:
+    """Returns the new mesh."""
     return ID3DXSPMesh(pMesh, pAdjacency, _read_weights(pMesh, pVertexAttributeWeights, pVertexWeights))

@@ -6,15 +6,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl import IDirect3DDevice9
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Text
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
-from d3d2gl.d3dx.interfaces import Interface
+from d3d2gl.d3dx.drawing2d.font import ID3DXFont
+from d3d2gl.d3dx.drawing2d.names import D3DXFONT_DESC
 from d3d2gl.d3dx.meshes.geometry import Indices, unit
 from d3d2gl.d3dx.meshes.mesh import ID3DXMesh
 from d3d2gl.d3dx.meshes.shapes import MAX_SHAPE_VERTICES, build_shape, read_lengths
-from d3d2gl.d3dx.meshes.text.gdi import GLYPHMETRICSFLOAT, POINTFLOAT, font_of
+from d3d2gl.d3dx.meshes.text.gdi import GLYPHMETRICSFLOAT, LOGFONT, POINTFLOAT, DeviceContext, font_of
 
 if TYPE_CHECKING:
     from d3d2gl.d3dx.meshes.text.outlines import Outline
@@ -74,9 +77,16 @@ def _metrics(outline: "Outline") -> GLYPHMETRICSFLOAT:
 
 @explained
 def D3DXCreateText(
-    pDevice: Interface, hDC: Any, pText: Any, Deviation: float, Extrusion: float
+    pDevice: IDirect3DDevice9,
+    hDC: DeviceContext | ID3DXFont | LOGFONT | D3DXFONT_DESC | str | Null,
+    pText: Text,
+    Deviation: float,
+    Extrusion: float,
 ) -> tuple[ID3DXMesh, ID3DXBuffer, list[GLYPHMETRICSFLOAT]]:
-    """The text stands on the x axis, in a line of height 1, and reaches from z = 0 to ``-Extrusion``."""
+    """Returns ``mesh, adjacency, glyph_metrics``.
+
+    The text stands on the x axis, in a line of height 1, and reaches from z = 0 to ``-Extrusion``.
+    """
     from d3d2gl.d3dx.meshes.text.outlines import outline  # Its libraries are slow to import.
 
     font, text = font_of(hDC), arguments.string(pText, "pText").partition("\0")[0]

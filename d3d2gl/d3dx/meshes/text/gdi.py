@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, Final
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Text
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.struct_base import Byte, Float, Long, Struct, c_layout
 from d3d2gl.d3dx.calls import explained
@@ -78,22 +79,22 @@ def font_of(context: Any) -> LOGFONT:
 
 
 @explained
-def CreateCompatibleDC(hdc: Any = None) -> DeviceContext:
+def CreateCompatibleDC(hdc: object = None) -> DeviceContext:
     return DeviceContext()
 
 
 @explained
-def GetDC(hWnd: Any = None) -> DeviceContext:
-    """Programs ask for a window's context to turn a size in points into pixels."""
+def GetDC(hWnd: object = None) -> DeviceContext:
+    """Applications ask for a window's context to turn a size in points into pixels."""
     return DeviceContext()
 
 
-def ReleaseDC(hWnd: Any, hDC: Any) -> int:
+def ReleaseDC(hWnd: object, hDC: object) -> int:
     return int(DeleteDC(hDC))
 
 
 @explained
-def CreateFontIndirect(lplf: Any) -> LOGFONT:
+def CreateFontIndirect(lplf: Struct) -> LOGFONT:
     return LOGFONT.from_buffer_copy(arguments.structure(LOGFONT, lplf, "lplf"))
 
 
@@ -101,7 +102,7 @@ def CreateFontIndirect(lplf: Any) -> LOGFONT:
 def CreateFont(
     cHeight: int, cWidth: int, cEscapement: int, cOrientation: int, cWeight: int, bItalic: int, bUnderline: int,
     bStrikeOut: int, iCharSet: int, iOutPrecision: int, iClipPrecision: int, iQuality: int, iPitchAndFamily: int,
-    pszFaceName: Any,
+    pszFaceName: Text | Null,
 ) -> LOGFONT:  # fmt: skip
     name = (arguments.optional_string(pszFaceName, "pszFaceName") or "")[: LF_FACESIZE - 1]
     switches = [arguments.dword(each, "each of the styles") != 0 for each in (bItalic, bUnderline, bStrikeOut)]
@@ -121,18 +122,18 @@ def SelectObject(hdc: DeviceContext, h: LOGFONT) -> LOGFONT:
     return previous
 
 
-def DeleteObject(ho: Any) -> bool:
+def DeleteObject(ho: object) -> bool:
     """Whether it is a font. The garbage collector frees it."""
     return isinstance(ho, LOGFONT)
 
 
-def DeleteDC(hdc: Any) -> bool:
+def DeleteDC(hdc: object) -> bool:
     """Whether it is a device context. The garbage collector frees it."""
     return isinstance(hdc, DeviceContext)
 
 
 @explained
-def GetDeviceCaps(hdc: Any, index: int) -> int:
+def GetDeviceCaps(hdc: object, index: int) -> int:
     if arguments.integer(index, "index") not in (LOGPIXELSX, LOGPIXELSY):
         raise invalid_call(f"index is {index}; a device context here knows only LOGPIXELSX and LOGPIXELSY")
     return _DOTS_PER_INCH

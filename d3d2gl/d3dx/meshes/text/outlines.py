@@ -57,7 +57,7 @@ def _characters(face: Face) -> frozenset[int]:
     try:
         with TTFont(face.path, fontNumber=face.number, lazy=True) as font:
             return frozenset(font.getBestCmap() if {"glyf", "CFF ", "CFF2"} & set(font.keys()) else ())
-    except Exception:  # A font that the program did not ask for may not fail its call.
+    except Exception:  # A font that the application did not ask for may not fail its call.
         return frozenset()
 
 

@@ -1,12 +1,13 @@
-"""Reads what the program passes to animation's calls, and calls the program back."""
+"""Reads what the application passes to animation's calls, and calls the application back."""
 
 import math
 import numbers
-from typing import Any
+from typing import Any, TypeAlias
 
+from d3d2gl.api.aliases import Real
 from d3d2gl.api.errors import failure, wrong_type
 
-Double = Any
+Double: TypeAlias = Real
 """A ``DOUBLE``. It is not annotated as ``float``, which ``explained`` would round to single precision."""
 
 
@@ -22,10 +23,10 @@ def double(value: Double, name: str) -> float:
 
 
 def call_back(implementation: Any, method: str, *values: Any) -> Any:
-    """The program's method may fail by raising or, as in C, by returning a failing ``HRESULT``."""
+    """The application's method may fail by raising or, as in C, by returning a failing ``HRESULT``."""
     if not hasattr(implementation, method):
-        raise wrong_type("the program's interface", f"an object with the method {method}", implementation)
+        raise wrong_type("the application's interface", f"an object with the method {method}", implementation)
     result = getattr(implementation, method)(*values)
     if type(result) is int and result & 0x80000000:
-        raise failure(result & 0xFFFFFFFF, f"the program's {method} failed")
+        raise failure(result & 0xFFFFFFFF, f"the application's {method} failed")
     return result
