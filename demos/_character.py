@@ -99,7 +99,9 @@ def body(device):
     memcpy(mesh.LockVertexBuffer(0), vertices.astype("f4"))
     memcpy(mesh.LockIndexBuffer(0), np.concatenate(faces))
     memcpy(mesh.LockAttributeBuffer(0), np.array(subsets, "u4"))
-    mesh.UnlockVertexBuffer(), mesh.UnlockIndexBuffer(), mesh.UnlockAttributeBuffer()
+    mesh.UnlockVertexBuffer()
+    mesh.UnlockIndexBuffer()
+    mesh.UnlockAttributeBuffer()
 
     skin = D3DXCreateSkinInfoFVF(len(vertices), fvf, len(BONES))
     for bone, name in enumerate(BONES):

@@ -69,7 +69,7 @@ class Sample(Workshop):
         DXUTSetCallbackD3D9DeviceDestroyed(self._on_destroyed)
 
     def __exit__(self, *exception):
-        DXUTShutdown()
+        DXUTResetFrameworkState()
 
     def _row(self, height):
         self._bottom += height + 4

@@ -5,7 +5,7 @@ from collections import deque
 
 import numpy as np
 
-from _common import HEIGHT, WIDTH, Demo, rainbow
+from _common import HEIGHT, WIDTH, Demo, d3dcolors, rainbow
 from d3d2gl import *
 from d3d2gl.d3dx import *
 
@@ -96,7 +96,7 @@ with Demo("Breakout", stretch=True, depth=False) as demo:
 
         sprite.Begin(D3DXSPRITE_ALPHABLEND)
         for place, row in game.bricks.items():
-            draw(brick, place, D3DCOLOR_COLORVALUE(*rainbow(row / 7.5), 1))
+            draw(brick, place, int(d3dcolors(rainbow(row / 7.5))))
         for age, place in enumerate(trail):
             draw(ball, place, D3DCOLOR_ARGB(8 * age, 120, 200, 255))
         draw(ball, game.ball, 0xFFFFFFFF)

@@ -79,7 +79,7 @@ class Person:
         return D3DXMatrixScaling(*[self.size] * 3) * turning * D3DXMatrixTranslation(x, 0, z)
 
     def bone_matrices(self):
-        worlds = {None: self.world()}
+        worlds: dict[str | None, D3DXMATRIX] = {None: self.world()}
         for name, (parent, _) in character.JOINTS.items():
             worlds[name] = frames[name].TransformationMatrix * worlds[parent]
         return [skin.GetBoneOffsetMatrix(bone) * worlds[skin.GetBoneName(bone)] for bone in range(skin.GetNumBones())]

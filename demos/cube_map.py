@@ -48,8 +48,8 @@ def update_cube_map(seconds):
 
 
 def draw_teapot(seconds):
-    to_world = D3DXMatrixInverse(device.GetTransform(D3DTS_VIEW))  # Reflections are generated in camera space.
-    to_world._41 = to_world._42 = to_world._43 = 0
+    to_world = D3DXMatrixTranspose(device.GetTransform(D3DTS_VIEW))  # Reflections are generated in camera space.
+    to_world._14 = to_world._24 = to_world._34 = 0
     device.SetTransform(D3DTS_TEXTURE0, to_world)
     device.SetTexture(0, cube_map)
     device.SetTextureStageState(0, D3DTSS_TEXCOORDINDEX, D3DTSS_TCI_CAMERASPACEREFLECTIONVECTOR)

@@ -84,13 +84,13 @@ class Part(D3DXMESHCONTAINER):
 
 
 class Allocator(ID3DXAllocateHierarchy):
-    def CreateFrame(self, name):
-        frame = Frame(name)
-        named.setdefault(name, frame)
+    def CreateFrame(self, Name):
+        frame = Frame(Name)
+        named.setdefault(Name, frame)
         return frame
 
-    def CreateMeshContainer(self, name, mesh_data, materials, effects, count, adjacency, skin):
-        return Part(name, mesh_data.pMesh, materials, adjacency, skin)
+    def CreateMeshContainer(self, Name, pMeshData, pMaterials, pEffectInstances, NumMaterials, pAdjacency, pSkinInfo):
+        return Part(Name, pMeshData.pMesh, pMaterials, pAdjacency, pSkinInfo)
 
 
 class Player:
@@ -144,7 +144,7 @@ def load_texture(name):
     """Exporters often write the texture's path on the artist's machine, so its bare name is tried as well."""
     for candidate in (name, PureWindowsPath(name).name):
         try:
-            return demo.own(D3DXCreateTextureFromFile(device, path.parent / candidate))
+            return demo.own(D3DXCreateTextureFromFile(device, (path or Path()).parent / candidate))
         except D3DError as error:
             problem = error
     print(problem, file=sys.stderr)

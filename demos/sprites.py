@@ -5,7 +5,7 @@ import struct
 
 import numpy as np
 
-from _common import HEIGHT, TRANSLUCENT, WIDTH, Demo, rainbow, square
+from _common import HEIGHT, TRANSLUCENT, WIDTH, Demo, d3dcolors, rainbow, square
 from d3d2gl import *
 
 FVF = D3DFVF_XYZRHW | D3DFVF_DIFFUSE | D3DFVF_TEX1
@@ -31,7 +31,7 @@ def draw_sprite(device, x, y, size, colour):
 
 with Demo("Sprites", stretch=True, depth=False) as demo:
     device, texture = demo.device, demo.texture(bead())
-    colours = [D3DCOLOR_COLORVALUE(*rainbow(0.1 - n / COUNT * 0.8 - n % 2 * 0.03), 1) for n in range(COUNT)]
+    colours = [int(d3dcolors(rainbow(0.1 - n / COUNT * 0.8 - n % 2 * 0.03))) for n in range(COUNT)]
 
     for seconds in demo.frames(0xFF101424):
         demo.set_states(TRANSLUCENT)

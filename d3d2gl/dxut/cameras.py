@@ -27,6 +27,7 @@ _KEYS = {
     CAM_CONTROLDOWN: (VK_CONTROL,),
 }
 _UP, _AHEAD = (0, 1, 0), (0, 0, 1)
+_SLOW_FRAME = 1 / 8
 
 
 class CBaseCamera(ABC):
@@ -104,7 +105,8 @@ class CBaseCamera(ABC):
             self._velocity, self._glide_left = push, self._glide_seconds
             self._slowing = push / (self._glide_seconds or 1)
         elif self._glide_left > 0:
-            self._velocity -= self._slowing * seconds
+            # The last step overshoots a little, as on Windows. In a slow frame that would throw the camera backwards.
+            self._velocity -= self._slowing * (seconds if seconds < _SLOW_FRAME else min(seconds, self._glide_left))
             self._glide_left -= seconds
         else:
             self._velocity = D3DXVECTOR3()

@@ -132,6 +132,10 @@ def test_gliding_and_keys_of_ones_own():
         camera.FrameMove(0.25)
         heights.append(camera.GetEyePt().y)
     assert heights == near(2, 3.5, 4.5, 5, 5, 5, 5) and camera.GetEyePt().z == 0
+    for is_down in True, False:
+        key(camera, VK_SPACE, is_down)
+        camera.FrameMove(3)
+    assert camera.GetEyePt().y == 5 + 24  # A frame that outlasts the glide does not send it back.
 
 
 def test_looking_round_is_smoothed_and_stops_at_the_zenith(window):

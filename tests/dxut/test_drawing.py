@@ -1,5 +1,7 @@
 """What dialogs and the text helper put on the screen."""
 
+import random
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -224,3 +226,35 @@ def test_the_text_helper_writes_line_below_line(screen, shot):
         font.DrawText(None, "right", -1, (0, 200, 320, 240), DT_RIGHT, 0xFFFFFF00)
 
     assert changed(picture := shot(draw=helped)).any() and (picture == shot(draw=directly)).all()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_input_to_controls_of_any_size_is_survived(ui, shot, seed):
+    chance = random.Random(seed)
+    ui.EnableKeyboardInput(bool(seed % 2))
+    ui.SetCallback(lambda event, ID, control, _: chance.random() < 0.05 and meddle(control))
+
+    def place():
+        return chance.randrange(60), chance.randrange(60), *chance.choices((-3, 0, 1, 9, 24, 60, 90), k=2)
+
+    def meddle(control):
+        name, *arguments = chance.choice([
+            ("SetSize", *place()[2:]), ("SetEnabled", chance.random() < 0.8), ("SetText", "x y" * chance.randrange(30)),
+            ("RemoveAllItems",), ("RemoveItem", 0), ("SetRange", *chance.choices(range(-3, 3), k=2)),
+            *[("AddItem", "Row", None)] * 6,
+        ])  # fmt: skip
+        getattr(control, name, lambda *_: None)(*arguments)
+
+    controls = [add(0, *place()) for add in (ui.AddSlider, ui.AddComboBox, ui.AddListBox) * 2]
+    controls += [add(0, "Text", *place()) for add in (ui.AddButton, ui.AddCheckBox, ui.AddEditBox)]
+    controls[2].SetStyle(CDXUTListBox.MULTISELECTION)
+    mouse = WM_LBUTTONDOWN, WM_LBUTTONUP, WM_LBUTTONDBLCLK, WM_MOUSEMOVE, WM_MOUSEWHEEL
+    keys = *range(VK_SPACE, VK_DOWN + 1), VK_TAB, VK_RETURN, VK_F4, VK_BACK, VK_DELETE, VK_INSERT, 1
+    for step in range(3000):
+        flags = MAKEWPARAM(chance.randrange(16), chance.choice((-120, 120)))
+        ui.MsgProc(None, chance.choice(mouse), flags, MAKELPARAM(chance.randrange(-9, 120), chance.randrange(-9, 150)))
+        ui.MsgProc(None, chance.choice((WM_KEYDOWN, WM_KEYUP, WM_CHAR)), chance.choice(keys), 0)
+        meddle(chance.choice(controls))
+        if step % 100 == 0:
+            shot(0.1)
+        assert sum(control.m_bHasFocus for control in controls) <= 1
