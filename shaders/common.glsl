@@ -17,18 +17,18 @@ uniform samplerBuffer u_constant_table;
 #elif record_size
 #define FLOATS(i) RECORD(i)
 #else
-uniform vec4 u_${stage}_float[$float_count];
+layout(std140) uniform ${Stage}Floats { vec4 u_${stage}_float[$float_count]; };
 #define FLOATS(i) u_${stage}_float[i]
 #endif
 vec4 constant(int i) { return uint(i) < ${float_count}u ? FLOATS(int(min(uint(i), ${float_count}u - 1u))) : vec4(0.0); }
 #endif
 #if uses_ints
-uniform vec4 u_${stage}_int[16];
-ivec4 int_constant(int i) { return ivec4(u_${stage}_int[i]); }
+layout(std140) uniform ${Stage}Ints { ivec4 u_${stage}_int[16]; };
+ivec4 int_constant(int i) { return u_${stage}_int[i]; }
 #endif
 #if uses_bools
-uniform vec4 u_${stage}_bool[4];
-bool bool_constant(int i) { return u_${stage}_bool[i / 4][i % 4] != 0.0; }
+layout(std140) uniform ${Stage}Bools { ivec4 u_${stage}_bool[4]; };
+bool bool_constant(int i) { return u_${stage}_bool[i / 4][i % 4] != 0; }
 #endif
 
 #if gathers

@@ -1,8 +1,8 @@
 #if uses_factor
-uniform vec4 u_texture_factor;
+layout(std140) uniform TextureFactor { vec4 u_texture_factor; };
 #endif
 #if uses_constants
-uniform vec4 u_stage_constants[8];
+layout(std140) uniform StageConstants { vec4 u_stage_constants[8]; };
 #endif
 #if uses_bump
 float luminance(int stage, float stored) { return saturate(stored * bump_luminance(stage).x + bump_luminance(stage).y); }

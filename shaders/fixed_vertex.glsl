@@ -1,4 +1,4 @@
-uniform vec4 u_view[4], u_projection[4];
+layout(std140) uniform Camera { vec4 u_view[4], u_projection[4]; };
 
 // The record is the world matrix and, with lighting, the material's diffuse, ambient, specular, emissive and power.
 #define WORLD mat4(RECORD(0), RECORD(1), RECORD(2), RECORD(3))
@@ -12,10 +12,10 @@ vec4 clip_point;
 #endif
 
 #if tweens
-uniform vec4 u_tween_factor;
+layout(std140) uniform Tween { vec4 u_tween_factor; };
 #endif
-#if transforms_texcoords
-uniform vec4 u_texture_matrices[32];
+#if texture_matrices
+layout(std140) uniform TextureMatrices { vec4 u_texture_matrices[4 * $texture_matrices]; };
 #endif
 
 #if indexed
@@ -27,7 +27,7 @@ mat4 blend_matrix(int weight) {
                 texelFetch(u_matrix_table, row + 2), texelFetch(u_matrix_table, row + 3));
 }
 #elif blends
-uniform vec4 u_blend_matrices[16];
+layout(std140) uniform BlendMatrices { vec4 u_blend_matrices[16]; };
 
 mat4 blend_matrix(int weight) { return MATRIX(u_blend_matrices, 4 * weight); }
 #endif

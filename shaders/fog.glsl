@@ -1,4 +1,4 @@
-uniform vec4 u_fog;  // end, 1 / (end - start), density
+layout(std140) uniform Fog { vec4 u_fog; };  // end, 1 / (end - start), density, and whether the projection has perspective
 
 // 1 is clear and 0 is all fog.
 float fog_factor(float depth) {

@@ -11,7 +11,7 @@ layout(triangles) in;
 layout(triangle_strip, max_vertices = 3) out;
 #endif
 
-uniform vec4 u_viewport;  // x, y, width, height
+$viewport
 
 #if varyings
 in Varyings {

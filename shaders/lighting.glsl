@@ -1,19 +1,20 @@
-// The global ambient colour, then each light in camera space.
-uniform vec4 u_lights[1 + 7 * $light_count];
+// The global ambient D3DCOLOR, then each D3DLIGHT9 as it is, from its diffuse colour on.
+layout(std140) uniform Lights { uvec4 u_ambient; vec4 u_lights[1 + 7 * $light_count]; };
 
 vec4 ambient_light, diffuse_light = vec4(0.0), specular_light = vec4(0.0);
 
 #if light_count
-#define DIFFUSE(light) u_lights[1 + 7 * light]
-#define SPECULAR(light) u_lights[2 + 7 * light]
-#define AMBIENT(light) u_lights[3 + 7 * light]
-#define POSITION(light) u_lights[4 + 7 * light].xyz
-#define RANGE(light) u_lights[4 + 7 * light].w
-#define DIRECTION(light) u_lights[5 + 7 * light].xyz
-#define FALLOFF(light) u_lights[5 + 7 * light].w
-#define ATTENUATION(light) u_lights[6 + 7 * light].xyz
-#define COS_HALF_THETA(light) u_lights[7 + 7 * light].x
-#define COS_HALF_PHI(light) u_lights[7 + 7 * light].y
+#define LIGHT(light, part) u_lights[1 + 7 * light + part]
+#define DIFFUSE(light) LIGHT(light, 0)
+#define SPECULAR(light) LIGHT(light, 1)
+#define AMBIENT(light) LIGHT(light, 2)
+#define POSITION(light) (MATRIX(u_view, 0) * vec4(LIGHT(light, 3).xyz, 1.0)).xyz
+#define DIRECTION(light) unit(mat3(MATRIX(u_view, 0)) * vec3(LIGHT(light, 3).w, LIGHT(light, 4).xy))
+#define RANGE(light) LIGHT(light, 4).z
+#define FALLOFF(light) LIGHT(light, 4).w
+#define ATTENUATION(light) LIGHT(light, 5).xyz
+#define COS_HALF_THETA(light) cos(0.5 * LIGHT(light, 5).w)
+#define COS_HALF_PHI(light) cos(0.5 * LIGHT(light, 6).x)
 
 void add_light(int light, vec3 to_light, float strength) {
     float facing = dot(normal, to_light);
@@ -51,7 +52,7 @@ void add_spot_light(int light) {
 #endif
 
 void light_vertex() {
-    ambient_light = u_lights[0];
+    ambient_light = vec4(u_ambient.xxxx >> uvec4(16, 8, 0, 24) & 255u) / 255.0;
     $lights
     vec4 diffuse = $diffuse;
     out_color0 = vec4(($emissive + $ambient * ambient_light + diffuse * diffuse_light).rgb, diffuse.a);

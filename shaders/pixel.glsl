@@ -16,7 +16,7 @@ vec4 out_depth0 = vec4(0.0);
 $projections
 
 #if uses_bump
-uniform vec4 u_bump[16];  // for each stage: the matrix; the luminance's scale and offset
+layout(std140) uniform Bump { vec4 u_bump[16]; };  // for each stage: the matrix; the luminance's scale and offset
 mat2 bump_matrix(int stage) { return mat2(u_bump[2 * stage]); }
 vec2 bump_luminance(int stage) { return u_bump[2 * stage + 1].xy; }
 #endif
@@ -30,10 +30,10 @@ float pixel_face() { return gl_FrontFacing ? 1.0 : -1.0; }
 $body
 
 #if alpha_test
-uniform vec4 u_alpha_reference;
+layout(std140) uniform AlphaReference { vec4 u_alpha_reference; };
 #endif
 #if fogs
-uniform vec4 u_fog_color;
+layout(std140) uniform FogColor { vec4 u_fog_color; };
 #endif
 
 $table_fog
@@ -45,10 +45,8 @@ void main() {
     float alpha = round(out_color0.a * 255.0 * 16.0), reference = u_alpha_reference.x * 16.0;
     if (!($alpha_test)) discard;
 #endif
-#if w_fog
-    float clearness = fog_factor(in_position0.w);
-#elif table_fog
-    float clearness = fog_factor(in_position0.z / in_position0.w);
+#if table_fog
+    float clearness = fog_factor(u_fog.w != 0.0 ? in_position0.w : in_position0.z / in_position0.w);
 #elif fogs
     float clearness = in_fog0.x;
 #endif

@@ -36,12 +36,14 @@ def new_device(flags=D3DCREATE_HARDWARE_VERTEXPROCESSING, **changes):
     return device
 
 
-_kept_device = functools.cache(new_device)
+#: Which of the ways in ``drivers`` the devices take.
+driver_paths = "own paths"
+_kept_device = functools.cache(lambda _paths: new_device())
 
 
 def reused_device():
     """One device serves test after test, so that each shader is compiled once."""
-    device = _kept_device()
+    device = _kept_device(driver_paths)
     device.Reset(parameters())
     _devices_in_use.append(device)
     return device
@@ -66,7 +68,7 @@ def no_opengl_error():
     devices, _devices_in_use[:] = _devices_in_use[:], []
     for device in devices:
         if device._count:
-            assert device._gate.run(_opengl_error, device._context) == 0
+            assert device._gate.admit("test", _opengl_error, device._context) == 0
 
 
 class near:

@@ -23,15 +23,15 @@ MAY_IMPORT = {
     "backend": {"formats", "state", "translate", "wsi", "window", "moderngl"},
     "frontend": {"formats", "state", "translate", "wsi", "window", "backend", "bytecode"},
     "d3dx": {"formats", "translate", "bytecode", "source", "hlsl"},
-    "tools": {"formats", "state", "translate", "window", "d3dx", "bytecode", "source", "hlsl"},
+    "tools": {"formats", "state", "translate", "window", "d3dx", "bytecode", "source", "hlsl", "win32"},
+    "dxut": {"d3dx"},
+    "win32": {"d3dx", "window", "dinput", "formats"},
 }
 
 
 def imported_modules(path):
-    """Leaves out what only annotations name."""
-    tree = ast.parse(path.read_text(encoding="utf-8"))
-    tree.body = [node for node in tree.body if not ast.unparse(node).startswith("if TYPE_CHECKING")]
-    for node in ast.walk(tree):
+    """With those that only annotations name."""
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

@@ -1,32 +1,28 @@
-"""Vertex and index data. Programs lock a copy in ordinary memory; OpenGL gets what a draw needs of it."""
+"""Vertex and index data. Applications lock a copy in ordinary memory; OpenGL gets what a draw needs of it."""
 
 from __future__ import annotations
 
-import ctypes
 from bisect import bisect_left, bisect_right
-from ctypes import c_ssize_t
-from typing import TYPE_CHECKING
+from itertools import count
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from d3d2gl.api.names import *
 from d3d2gl.backend.context import Context
-from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
-from d3d2gl.translate import shapes
-from d3d2gl.translate.shapes import Shape
+from d3d2gl.translate.shapes import index_extremes
 
 if TYPE_CHECKING:
     from d3d2gl.backend.meshes import Mesh
 
 #: What one more upload costs beside its data, as the number of bytes that could be copied in that time.
 UPLOAD_COST = 128 << 10
+#: More bytes than this are sent at once, which saves copying them into the burst.
+MOST_QUEUED_BYTES = 64 << 10
 _MOST_RANGES = 64
-#: One index buffer's cached shapes are bounded by their indices, not their number: a level may draw thousands of short
-#: ranges from it. A shape's own memory counts as the least.
-_CACHED_INDICES, _LEAST_PER_SHAPE = 1 << 22, 128
-_UNWAITING_WRITE = GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT | GL_MAP_UNSYNCHRONIZED_BIT
-_start_of = (ctypes.c_char * 0).from_buffer
+_CACHED_SPANS = 32768
+_versions = count()
 
 
 class Ranges(list[int]):
@@ -45,6 +41,10 @@ class Ranges(list[int]):
         low, high = bisect_left(self, start), bisect_right(self, end)
         self[low:high] = (start, end)[1 - (low & 1) : 1 + (high & 1)]
 
+    def covers(self, start: int, end: int) -> bool:
+        after = bisect_right(self, start)
+        return bool(after & 1) and end <= self[after]
+
     def within(self, start: int, end: int) -> list[tuple[int, int]]:
         low, high = bisect_right(self, start), bisect_left(self, end)
         edges = iter([start] * (low & 1) + self[low:high] + [end] * (high & 1))
@@ -62,40 +62,34 @@ class Buffer:
         #: What locks give. Views of it keep it alive, so they never dangle.
         self.memory = memoryview(self.data)
         self.open_locks = 0
-        #: The OpenGL buffer. A dynamic buffer that is rewritten for each small draw never gets one.
+        #: moderngl's buffer. A dynamic buffer that is rewritten for each small draw never gets one.
+        self.object: Any = None
         self.handle: Handle | None = None
         #: Where memory is newer than OpenGL's copy.
         self.stale = Ranges((0, size))
-        #: What uploading all of that would cost, in the units of ``UPLOAD_COST``; 0 if there is none.
-        self.upload_price = size + UPLOAD_COST
         #: Whether ``written`` must be called. While everything is stale, it would add nothing.
         self.tracks_writes = False
         #: What drawing without a full upload has cost since the last lock, in the units of ``UPLOAD_COST``.
-        self.rent = 0
+        self.spent = 0
         self.meshes: set[Mesh] = set()
-        #: Those of them that rely on the present contents. A ring's offsets make thousands, of which few do.
+        #: Those of them that rely on OpenGL having the present contents.
         self.dependants: set[Mesh] = set()
         self._needs_fresh_memory = True
-        #: Whether draws in flight may read the stale bytes.
-        self._overwrites = False
 
     def written(self, start: int, end: int, flags: int) -> None:
         if self.dependants:  # First, so that an interrupt leaves none that is wrong.
             for mesh in tuple(self.dependants):
-                mesh.outdate(self)
+                mesh.plain_limit = -1
             self.dependants.clear()
         if self._needs_fresh_memory:  # Everything is stale already.
             return
         if self.dynamic and flags & D3DLOCK_DISCARD or end - start >= self.size:
-            self.stale[:], self.upload_price = (0, self.size), self.size + UPLOAD_COST
-            self._needs_fresh_memory = True
+            self.stale[:], self._needs_fresh_memory = (0, self.size), True
             self.tracks_writes = isinstance(self, IndexBuffer)
-        else:
-            self._overwrites |= not (self.dynamic and flags & D3DLOCK_NOOVERWRITE)
+        elif not self.stale.covers(start, end):
             self.stale.add(start, end)
-            self.upload_price = self.stale.byte_count() + UPLOAD_COST
 
-    def make_room(self, size: int) -> None:
+    def extend(self, size: int) -> None:
         """Gives locks memory past the end, which no draw uses. Views of the old memory are left behind."""
         if size > len(self.data):
             self.data = self.data.ljust(max(size, 2 * len(self.data) - self.size), b"\0")
@@ -106,10 +100,20 @@ class Buffer:
         for mesh in tuple(self.meshes):
             mesh.discard()
 
-    def pays_to_upload(self, cost: int) -> bool:
-        """Whether going without, once more at this cost, would have cost more in all than a full upload."""
-        self.rent += cost
-        return self.rent > self.upload_price and not self.open_locks  # An open lock would outdate it at once.
+    @property
+    def uploads_by_range(self) -> bool:
+        """Whether to know exactly which bytes a draw reads may save uploading others."""
+        return bool(self.stale and (self.dynamic or self.open_locks))
+
+    def is_worth_streaming(self, cost: int) -> bool:
+        """Whether to go without an upload once more, at this cost. It stops once that has cost as much as one."""
+        # A buffer that was only ever filled once is likely to stay as it is.
+        if not (self.stale and (self.dynamic or self.handle or self.open_locks)):
+            return False
+        self.spent += cost
+        if self.spent <= UPLOAD_COST or self.open_locks:  # An open lock would outdate an upload at once.
+            return True
+        return self.spent <= UPLOAD_COST + self.stale.byte_count()
 
     def preload(self) -> None:
         self.upload(0, self.size)
@@ -117,50 +121,39 @@ class Buffer:
     def upload(self, start: int, end: int) -> None:
         """Brings at least these bytes up to date in OpenGL."""
         ranges = self.stale.within(start, end)
-        is_cheap = not self.open_locks and (not self.dynamic or self.upload_price <= 2 * UPLOAD_COST)
-        if is_cheap or (ranges and self.pays_to_upload(end - start + UPLOAD_COST)):
+        is_cheap = not self.open_locks and (not self.dynamic or self.stale.byte_count() <= UPLOAD_COST)
+        if is_cheap or (ranges and not self.is_worth_streaming(end - start + UPLOAD_COST)):
             start, end = 0, self.size
             ranges = self.stale.within(start, end)
-        if not ranges:
-            return
-        context, is_whole = self._context, ranges[0] == (0, self.size)
-        context.sync("buffer upload")
-        handle = self.handle or context.objects.generate("Buffers")
-        context.gl.BindBuffer(GL_ARRAY_BUFFER, handle)
-        if is_whole or self._needs_fresh_memory:  # Draws in flight keep the old memory, so nothing waits for them.
-            data = self._uploaded(0, self.size) if is_whole else None
-            usage = GL_DYNAMIC_DRAW if self.dynamic else GL_STATIC_DRAW
-            context.gl.BufferData(GL_ARRAY_BUFFER, c_ssize_t(self.size), data, usage)
-            if not self.handle:
-                context.check_memory(self.size, f"a buffer of {self.size} bytes")
-            self.handle, self.tracks_writes, self._overwrites, self._needs_fresh_memory = handle, True, False, False
         for low, high in ranges:
-            if not is_whole:
-                self._write(low, high)
-            context.counters.bytes_uploaded += high - low
-        if self.open_locks:  # Programs do draw from a buffer that they go on writing.
-            self._overwrites = True
-        else:
+            self._write(low, self._uploaded(low, high))
+            self._context.counters.bytes_uploaded += high - low
+        if not self.open_locks:  # Applications do draw from a buffer that they go on writing.
             self.stale.cut(start, end)
-            if self.stale:
-                self.upload_price = self.stale.byte_count() + UPLOAD_COST
-            else:
-                self.upload_price, self._overwrites = 0, False
 
-    def _uploaded(self, low: int, high: int) -> ctypes.Array[ctypes.c_char]:
-        """Where the bytes for OpenGL start."""
-        return _start_of(self.data, low)
+    def _uploaded(self, low: int, high: int) -> memoryview:
+        return self.memory[low:high]
 
-    def _write(self, low: int, high: int) -> None:
-        gl, data, size = self._context.gl, self._uploaded(low, high), high - low
-        # Apple's driver stalls on glBufferSubData if any part of the buffer is in use.
-        if not self._overwrites and (address := gl.MapBufferRange(GL_ARRAY_BUFFER, low, size, _UNWAITING_WRITE)):
-            try:
-                ctypes.memmove(address, data, size)
-            finally:
-                gl.UnmapBuffer(GL_ARRAY_BUFFER)
+    def _write(self, offset: int, data: memoryview) -> None:
+        """No write touches memory that an earlier draw reads: that would stall some drivers, and race on others."""
+        context, calls = self._context, self._context.calls
+        if self.object is None:
+            context.sync("buffer upload")
+            made = context.mgl.buffer(reserve=self.size, dynamic=self.dynamic)
+            self.handle = context.objects.adopt(made)
+            context.check_memory(self.size, f"a buffer of {self.size} bytes")
+            self.object = made
+        buffer = self.object.mglo
+        if not (self._needs_fresh_memory or len(data) == self.size):  # The GPU copies it, in its turn among the draws.
+            source = calls.uploads.buffer.mglo, len(data), calls.put(calls.uploads, data, 1)
+            context.queue("buffer upload", (context.mgl.mglo.copy_buffer, buffer, *source, offset))
+        elif len(data) <= MOST_QUEUED_BYTES:
+            context.queue("buffer upload", (buffer.orphan, -1), (buffer.write, bytes(data), offset), size=len(data))
         else:
-            gl.BufferSubData(GL_ARRAY_BUFFER, c_ssize_t(low), c_ssize_t(size), data)
+            context.sync("buffer upload")
+            buffer.orphan(-1)
+            buffer.write(data, offset)
+        self.tracks_writes, self._needs_fresh_memory = True, False
 
 
 class IndexBuffer(Buffer):
@@ -171,50 +164,47 @@ class IndexBuffer(Buffer):
         self.index_size, self.count, self.tracks_writes = index_size, size // index_size, True
         #: No index in OpenGL's copy is higher. Most draws need no closer look.
         self.highest = 0
-        #: Counts the writes.
-        self.version = 0
-        #: By plain shape and start index.
-        self.shapes: dict[tuple[Shape, int], Shape] = {}
-        self._checked = bytearray(size)
+        #: Names these contents of this buffer.
+        self._version = next(_versions)
+        self._checked = memoryview(bytearray(size))
         self._unchecked = Ranges()
-        self._room = 0
 
     def written(self, start: int, end: int, flags: int) -> None:
         self._unchecked.add(start, end)
-        self.version += 1
-        self.shapes.clear()
         super().written(start, end, flags)
 
     def upload(self, start: int, end: int) -> None:
         self._copy_writes()
         super().upload(start, end)
 
-    def shape(self, plain: Shape, start_index: int) -> Shape:
-        if shape := self.shapes.get((plain, start_index)):
-            return shape
-        self._copy_writes()
-        start = start_index * self.index_size
-        data = bytes(self._checked[start : start + plain.element_count * self.index_size])
-        shape = shapes.indexed_shape(plain, data, self.index_size)
-        if not self.open_locks:
-            if self._room <= 0:
-                self.shapes.clear()
-                self._room = _CACHED_INDICES
-            self._room -= max(plain.element_count, _LEAST_PER_SHAPE)
-            self.shapes[plain, start_index] = shape
-        return shape
+    def read(self, first: int, count: int) -> bytes:
+        """The indices as ``span`` has seen them."""
+        return self._checked[first * self.index_size : (first + count) * self.index_size].tobytes()
 
-    def _uploaded(self, low: int, high: int) -> ctypes.Array[ctypes.c_char]:
+    def span(self, first: int, count: int) -> tuple[int, int]:
+        """The lowest of these indices, and the number of vertices from there to the highest."""
+        if self._unchecked:
+            self._copy_writes()
+        spans, key = self._context.index_spans, (self._version, first, count)
+        span = spans.get(key)
+        if span is None:
+            if len(spans) >= _CACHED_SPANS:
+                spans.clear()
+            lowest, highest = index_extremes(self.read(first, count), self.index_size)
+            span = spans[key] = lowest, highest + 1 - lowest
+        return span
+
+    def _uploaded(self, low: int, high: int) -> memoryview:
         first, end = low // self.index_size, min(-(-high // self.index_size), self.count)
         indices = np.frombuffer(self._checked, f"<u{self.index_size}", end - first, first * self.index_size)
         self.highest = int(indices.max(initial=0 if high - low == self.size else self.highest))
-        return _start_of(self._checked, low)
+        return self._checked[low:high]
 
     def _copy_writes(self) -> None:
         for low, high in self._unchecked.within(0, self.size) if self._unchecked else ():
+            self._version = next(_versions)
             self._checked[low:high] = self.memory[low:high]
             if self.open_locks:
-                self.version += 1
                 super().written(low, high, 0)
         if not self.open_locks:
             self._unchecked.clear()

@@ -1,57 +1,47 @@
 """A device's OpenGL context, and the one place that sends the waiting calls."""
 
+from __future__ import annotations
+
 import gc
 import weakref
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Hashable
 from contextlib import suppress
-from typing import Any
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Any
 
 from d3d2gl import process
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
 from d3d2gl.backend import native
-from d3d2gl.backend.calls import Call, CallList
+from d3d2gl.backend.batcher import Batcher
+from d3d2gl.backend.calls import CALL_COST, Call, CallList
 from d3d2gl.backend.counters import Counters
+from d3d2gl.backend.draw_state import DrawState
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.lease import Lease
-from d3d2gl.backend.objects import Ledger
+from d3d2gl.backend.objects import Handle, Ledger
+from d3d2gl.backend.output import Output
 from d3d2gl.current_context import NativeContext, Screen, entered
 from d3d2gl.state import dirty
-from d3d2gl.state.device_state import DeviceState
+from d3d2gl.translate.uniforms import BLOCKS
 
-#: A piece of OpenGL state, the function that sets it, and that function's arguments.
-Setting = tuple[object, str, tuple[Any, ...]]
+if TYPE_CHECKING:
+    from d3d2gl.backend.framebuffers import Framebuffer
 
 # Texture units 0 to 15 are the pixel samplers.
 FIRST_VERTEX_UNIT, TABLE_UNIT, SCRATCH_UNIT = 16, 20, 21
 
-#: The draw path makes these calls by itself, so what ``apply`` last made of them says nothing.
-_NEVER_IN_FORCE = {"UseProgram", "BindVertexArray", "Scissor"}
+#: What lies in the burst, and so must be sent again with the next.
+_IN_THE_BURST = reduce(or_, (each.dirty for each in BLOCKS.values()), dirty.OBJECT | dirty.VERTEX_CONSTANTS)
 _LARGE_ALLOCATION = 1 << 20
 #: A driver keeps deleted objects until the work that used them is done, and may not start it before the frame ends.
 _ALLOCATED_BETWEEN_WAITS = 64 << 20
 _CONTEXTS_BEFORE_COLLECTING = 8
-_open_contexts: weakref.WeakSet["Context"] = weakref.WeakSet()
+_open_contexts: weakref.WeakSet[Context] = weakref.WeakSet()
 #: Contexts of devices that were never released. The collector may run at any moment, so it only leaves them here.
 _abandoned: deque[tuple[NativeContext, Any, Ledger]] = deque()
-
-
-def switch(capability: int, on: object) -> Setting:
-    return capability, "Enable" if on else "Disable", (capability,)
-
-
-def setting(function: str, *arguments: Any) -> Setting:
-    """For state that only this function sets."""
-    return function, function, arguments
-
-
-def color_mask(target: int, *channels: int) -> Setting:
-    return ("ColorMaski", target), "ColorMaski", (target, *channels)
-
-
-def bind_framebuffer(target: int, framebuffer: object) -> Setting:
-    return target, "BindFramebuffer", (target, framebuffer)
 
 
 def _destroy(native_context: NativeContext, mgl: Any, ledger: Ledger) -> None:
@@ -70,7 +60,7 @@ def destroy_abandoned() -> None:
 
 
 class Context:
-    def __init__(self, state: DeviceState, screen: Screen | None, multithreaded: bool) -> None:
+    def __init__(self, state: DrawState, screen: Screen | None, multithreaded: bool) -> None:
         """Takes the lease."""
         self._is_open = False
         if len(_open_contexts) >= _CONTEXTS_BEFORE_COLLECTING:
@@ -82,28 +72,41 @@ class Context:
         self.objects = Ledger(gl)
         self.counters = Counters()
         self.active_unit = -1
-        #: Set when what the draw path remembers of OpenGL's state may be wrong, until it has forgotten it.
-        self.is_in_doubt = False
-        #: By slot, the settings that OpenGL has after the waiting calls.
-        self.in_force: dict[object, Setting] = {}
+        self.framebuffers: dict[Hashable, Framebuffer] = {}
+        #: By an index buffer's version and a range of it: the lowest index, and the vertices up to the highest.
+        self.index_spans: dict[tuple[int, int, int], tuple[int, int]] = {}
         self._allocated = 0
         self._is_open = True
         _open_contexts.add(self)
         self.lease.take()
-        self.calls = CallList(gl, self.objects, self.driver.is_software)
+        self.calls = CallList(self.mgl, gl, self.objects, self.driver.is_software)
+        self.batcher = Batcher(gl, self.calls, self.driver)
+        self.output = Output(gl, self.calls, state)
         gl.Disable(GL_PRIMITIVE_RESTART)
         gl.Disable(GL_TEXTURE_CUBE_MAP_SEAMLESS)
         gl.Enable(GL_PROGRAM_POINT_SIZE)
+        gl.Enable(GL_SCISSOR_TEST)
         gl.ProvokingVertex(GL_FIRST_VERTEX_CONVENTION)
         gl.PixelStorei(GL_UNPACK_ALIGNMENT, 1)
 
+    def queue(self, reason: str, *calls: Call, size: int = 0) -> None:
+        """Adds work other than a draw, which carries ``size`` bytes."""
+        waiting = self.calls
+        self.batcher.end(reason)
+        waiting += calls
+        waiting.budget -= CALL_COST + (size >> 2)
+        if waiting.budget <= 0:
+            self.send_burst()
+
     def sync(self, reason: str) -> None:
-        """Precedes every direct OpenGL call: whatever could observe a waiting draw, or change what it reads."""
+        """Precedes every direct use of OpenGL: to create something, or to read."""
         if not self.lease.is_held:
             self.lease.take()
-        if self.calls.waiting:
-            self.calls.end_batch(reason)
-            self.calls.run()
+        self.batcher.end(reason)
+        if calls := self.calls:
+            self.state.dirty |= _IN_THE_BURST
+            self.counters.bytes_uploaded += len(calls.vertices.data) + len(calls.indices.data)
+            calls.run()
         if self.objects.dropped:
             self.objects.delete_dropped()
 
@@ -111,39 +114,23 @@ class Context:
         self.sync("batch full")
         self.gl.Flush()  # Only now do the driver's threads, or the GPU, start on it.
 
-    def apply(self, settings: Iterable[Setting], reason: str) -> None:
-        """Adds calls for the settings that are not in force yet. If there are none, the batch goes on."""
-        for wanted in settings:
-            if self.in_force.get(wanted[0]) != wanted:
-                self.in_force.pop(wanted[0], None)  # So that an interrupt leaves it unknown, and not wrong.
-                self.calls.add(self.call_for(wanted), reason)
-                if wanted[1] not in _NEVER_IN_FORCE:
-                    self.in_force[wanted[0]] = wanted
+    def activate(self, unit: int) -> None:
+        self.calls.append((self.gl.ActiveTexture, GL_TEXTURE0 + unit))
+        self.active_unit = unit
 
-    def call_for(self, wanted: Setting) -> Call:
-        _, function, arguments = wanted
-        return getattr(self.gl, function), *arguments
-
-    def borrow(self, settings: Iterable[Setting], reason: str) -> None:
-        """Makes settings for work other than the program's draws, at once. The next draw restores its own."""
-        self.state.dirty |= dirty.BORROWED
-        self.apply(settings, reason)
-        self.sync(reason)
-
-    def bind_texture(self, unit: int, target: int, texture: object, reason: str) -> None:
-        """At once, for a unit that no draw samples."""
-        self.sync(reason)
+    def bind_texture(self, unit: int, target: int, texture: Handle | None, reason: str) -> None:
+        """For a unit that no draw samples."""
+        self.batcher.end(reason)
         if unit != self.active_unit:
-            self.active_unit = unit
-            self.gl.ActiveTexture(GL_TEXTURE0 + unit)
-        self.gl.BindTexture(target, texture)
+            self.activate(unit)
+        self.calls.append((self.gl.BindTexture, target, texture))
 
     def forget_what_is_set(self) -> None:
         """Follows an exception, which may have come between a call and the note of it."""
-        self.state.dirty, self.is_in_doubt, self.active_unit = dirty.EVERYTHING, True, -1
-        self.in_force.clear()
-        self.calls.end_batch("error")
-        self.calls.has_record = False
+        self.state.dirty, self.active_unit = dirty.EVERYTHING, -1
+        self.calls.forget()
+        self.output.forget()
+        self.batcher.end("error")
 
     def check_memory(self, size: int, what: str) -> None:
         """Follows an allocation. Asking waits for the driver's thread, so small ones are trusted."""
@@ -156,17 +143,17 @@ class Context:
 
     def read_counters(self) -> Counters:
         self.counters.gl_objects = len(self.objects.live) - len(self.objects.dropped)
-        return self.calls.add_counts(self.counters)
+        return self.batcher.add_counts(self.counters)
 
     def reset_counters(self) -> None:
         self.sync("counters")
-        self.calls.reset_counts()
+        self.batcher.reset_counts()
         self.counters = Counters()
 
     def destroy(self) -> None:
         self._is_open = self.lease.in_scene = False
         _open_contexts.discard(self)
-        self.calls.waiting.clear()
+        self.calls.clear()
         if self.lease.is_held:
             self.lease.give_back()
         _destroy(self.native, self.mgl, self.objects)

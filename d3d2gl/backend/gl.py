@@ -8,21 +8,17 @@ from d3d2gl.wsi.library import function_at
 
 #: All are in OpenGL 3.3 core.
 FUNCTIONS = """
-ActiveTexture BeginQuery BeginTransformFeedback BindBuffer BindBufferBase BindBufferRange
-BindFramebuffer BindRenderbuffer BindSampler
-BindTexture BindVertexArray BlendColor BlendEquationSeparate BlendFuncSeparate BlitFramebuffer BufferData BufferSubData
-CheckFramebufferStatus ClearBufferfi ClearBufferfv ClearBufferiv ClientWaitSync ColorMaski CompressedTexImage2D
-CompressedTexSubImage2D CullFace DeleteBuffers DeleteFramebuffers DeleteQueries DeleteRenderbuffers DeleteSamplers
-DeleteSync DeleteTextures DeleteVertexArrays DepthFunc DepthMask DepthRange Disable DisableVertexAttribArray DrawArrays
-DrawArraysInstanced DrawBuffer DrawBuffers DrawElements DrawElementsBaseVertex DrawElementsInstancedBaseVertex Enable
-EnableVertexAttribArray EndQuery EndTransformFeedback FenceSync Finish Flush FramebufferRenderbuffer
-FramebufferTexture2D GenBuffers GenFramebuffers GenQueries GenRenderbuffers GenSamplers GenTextures GenVertexArrays
-GenerateMipmap GetBufferSubData GetError GetFloatv GetQueryObjectui64v GetTexImage GetUniformLocation MapBufferRange
-MultiDrawArrays MultiDrawElementsBaseVertex PixelStorei PolygonMode PolygonOffset ProvokingVertex QueryCounter
-ReadBuffer ReadPixels RenderbufferStorageMultisample SampleMaski SamplerParameterf SamplerParameterfv SamplerParameteri
-Scissor StencilFuncSeparate StencilMask StencilOpSeparate TexBuffer TexImage2D TexImage3D TexParameteri TexParameteriv
-TexSubImage2D TexSubImage3D Uniform1i Uniform4fv UnmapBuffer UseProgram VertexAttrib4f VertexAttribDivisor
-VertexAttribPointer Viewport WaitSync
+ActiveTexture BeginQuery BindBuffer BindFramebuffer BindRenderbuffer BindSampler BindTexture BindVertexArray BlendColor
+BlendEquationSeparate BlendFuncSeparate BlitFramebuffer BufferData CheckFramebufferStatus ClearBufferfi ClearBufferfv
+ClearBufferiv ClientWaitSync ColorMaski CompressedTexImage2D CompressedTexSubImage2D CullFace DeleteFramebuffers
+DeleteQueries DeleteRenderbuffers DeleteSamplers DeleteSync DeleteTextures DepthFunc DepthMask DepthRange Disable
+DrawBuffers DrawElementsInstancedBaseVertex Enable EnableVertexAttribArray EndQuery FenceSync Finish Flush
+FramebufferRenderbuffer FramebufferTexture2D GenFramebuffers GenQueries GenRenderbuffers GenSamplers GenTextures
+GenerateMipmap GetError GetFloatv GetQueryObjectui64v GetQueryiv GetTexImage MultiDrawArrays MultiDrawElementsBaseVertex
+PixelStorei PolygonMode PolygonOffset ProvokingVertex QueryCounter ReadBuffer RenderbufferStorageMultisample SampleMaski
+SamplerParameterf SamplerParameterfv SamplerParameteri Scissor StencilFuncSeparate StencilMask StencilOpSeparate
+TexBuffer TexImage2D TexImage3D TexParameteri TexParameteriv TexSubImage2D TexSubImage3D Uniform1i UseProgram
+VertexAttribDivisor VertexAttribPointer Viewport WaitSync
 """.split()
 
 #: Only functions that take floats or bare addresses are listed. ctypes passes ints, bytes and its own arrays
@@ -37,12 +33,10 @@ _PARAMETERS = {
     "DeleteSync": "p",
     "DepthRange": "dd",
     "GetTexImage": "iiiip",
-    "MapBufferRange": "inni",
     "PolygonOffset": "ff",
     "SamplerParameterf": "iif",
     "TexSubImage2D": "iiiiiiiip",
     "TexSubImage3D": "iiiiiiiiiip",
-    "VertexAttrib4f": "iffff",
     "VertexAttribPointer": "iiiiip",
     "WaitSync": "piq",
 }
@@ -51,14 +45,12 @@ _RESULTS = {
     "ClientWaitSync": "i",
     "FenceSync": "p",
     "GetError": "i",
-    "GetUniformLocation": "i",
-    "MapBufferRange": "p",
 }
 #: These can wait for the driver or move much memory, so other threads run meanwhile. The rest keep the GIL, which is
 #: quicker.
 _SLOW = set(
     """BlitFramebuffer ClientWaitSync CompressedTexImage2D CompressedTexSubImage2D Finish Flush GenerateMipmap
-    GetBufferSubData GetQueryObjectui64v GetTexImage ReadPixels TexImage2D TexImage3D TexSubImage2D TexSubImage3D
+    GetQueryObjectui64v GetTexImage TexImage2D TexImage3D TexSubImage2D TexSubImage3D
     """.split()
 )
 

@@ -13,7 +13,7 @@ class Lease:
     thread, which otherwise works while the program goes on.
     """
 
-    __slots__ = ("_displaced", "_may_be_current", "_native", "in_scene", "is_held", "may_stay", "stayed")
+    __slots__ = ("_displaced", "_may_be_current", "_native", "in_scene", "is_busy", "is_held", "may_stay", "stayed")
 
     def __init__(self, native: NativeContext, multithreaded: bool) -> None:
         self._native = native
@@ -21,6 +21,8 @@ class Lease:
         self.may_stay = not multithreaded and threading.current_thread() is threading.main_thread()
         self._displaced: Displaced | None = None
         self.in_scene = self.is_held = self.stayed = False
+        #: Whether a call is under way. Calls take no lock until a second thread appears, which first waits for this.
+        self.is_busy = False
         #: Because it stayed, or because an interrupt came before it was given back. Then the next call does that.
         self._may_be_current = False
 

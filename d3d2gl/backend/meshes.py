@@ -1,100 +1,46 @@
-"""Where a draw's vertices come from. A ``Mesh`` is one set of bound buffers, with its vertex array and known draws."""
+"""Where a draw's vertices come from. A ``Mesh`` is one set of bound buffers, as one pipeline reads them."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
-from functools import lru_cache
-from operator import itemgetter
-from typing import Any, NamedTuple
+from collections.abc import Collection, Hashable
+from typing import Any
 
-from d3d2gl.api.names import *
-from d3d2gl.backend.batches import Draw
-from d3d2gl.backend.buffers import Buffer, IndexBuffer
-from d3d2gl.backend.calls import Call
+from d3d2gl.api.errors import invalid_call
+from d3d2gl.backend.buffers import UPLOAD_COST, Buffer, IndexBuffer
 from d3d2gl.backend.context import Context
-from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.objects import Handle
-from d3d2gl.state.device_state import DeviceState
-from d3d2gl.translate.layout import ELEMENT_TYPES, MAX_STRIDE, Element, Layout
-from d3d2gl.translate.shapes import Shape
+from d3d2gl.backend.programs import Program
+from d3d2gl.backend.vertex_arrays import NEVER_ADVANCES, Pipeline, Pointer, VertexArray
+from d3d2gl.observer import tolerate
+from d3d2gl.state import words
+from d3d2gl.translate.layout import MAX_STRIDE
+from d3d2gl.translate.shapes import MAX_VERTEX_INDEX
 
-_COMPONENT_TYPES = {
-    "f4": GL_FLOAT,
-    "f2": GL_HALF_FLOAT,
-    "u1": GL_UNSIGNED_BYTE,
-    "i2": GL_SHORT,
-    "u2": GL_UNSIGNED_SHORT,
-}
-#: Size, type and whether it is normalised, as ``glVertexAttribPointer`` takes them.
-_FORMATS = {
-    **{code: (kind.items, _COMPONENT_TYPES.get(kind.dtype), kind.scale != 1) for code, kind in ELEMENT_TYPES.items()},
-    D3DDECLTYPE_D3DCOLOR: (GL_BGRA, GL_UNSIGNED_BYTE, True),
-    D3DDECLTYPE_UDEC3: (4, GL_UNSIGNED_INT_2_10_10_10_REV, False),
-    D3DDECLTYPE_DEC3N: (4, GL_INT_2_10_10_10_REV, True),
-}
-_COUNT_BITS = D3DSTREAMSOURCE_INDEXEDDATA - 1
-#: The divisor of a stream whose first element serves every vertex. To OpenGL, a stride of 0 means tightly packed.
-_NEVER_ADVANCES = 1 << 30
-_UNLIMITED = 1 << 31
-_KEPT_MESHES, _KEPT_STREAMED_ARRAYS = 32768, 1024
-#: A ring that is bound at ever new offsets would otherwise push out the meshes that come back.
-_KEPT_PER_DYNAMIC_BUFFER = 4096
-
+_UNLIMITED = (1 << 31) - 1
+_CACHED_MESHES, _CACHED_STREAMED_ARRAYS = 16384, 1024
+#: Up to this many bytes of a freshly written buffer are streamed, so that its draws merge across locks.
+_MOST_COPIED = 1 << 16
+#: What streaming a draw costs beside its bytes, in the units of ``UPLOAD_COST``.
+_COPY_COST = UPLOAD_COST // 4
 #: Matches no index buffer, nor the lack of one, so that a mesh which has it is looked for again.
 _NO_ONES_INDICES: Any = object()
 
-#: A draw as the program gives it: the base vertex, the primitive type and count, and any start index.
-Request = tuple[int, ...]
+#: A draw's own data: its vertices and their stride; its indices, their size or 0, and the first vertex's index.
+Copy = tuple[bytes | bytearray, int, bytes, int, int]
 
 
-class VertexInput:
-    """What a program reads of a layout. Equal ones are normally one object, so they compare by identity."""
-
-    def __init__(
-        self, elements: tuple[Element, ...], layout: Layout, divisors: tuple[int, ...], topology: int, instanced: bool
-    ) -> None:
-        #: By the attributes' locations.
-        self.elements = elements
-        self.layout, self.topology = layout, topology
-        #: Whether the program asks for instances with ``SetStreamSourceFreq``.
-        self.instanced = instanced
-        #: By stream: 0 if it advances with each vertex.
-        self.divisors = divisors
-        #: By stream: the bytes that are read of each vertex.
-        self.extents = {e.stream: max(o.end for o in elements if o.stream == e.stream) for e in elements}
-        self.read_streams = itemgetter(*self.extents or [0])
-        self.has_one_stream = layout.streams == {0}
-        #: None if the program reads no position.
-        self.position_stream = next((e.stream for e in elements if e.semantic == "position0"), None)
-
-
-_shared_input = lru_cache(maxsize=4096)(VertexInput)
-
-
-def vertex_input(state: DeviceState, layout: Layout, semantics: list[str], topology: int) -> VertexInput:
-    instanced = bool(state.frequencies[0] & D3DSTREAMSOURCE_INDEXEDDATA)
-
-    def divisor(frequency: int) -> int:
-        # Unless the program asks for instances, the only ones are the batch's, and those share their data.
-        return frequency & D3DSTREAMSOURCE_INSTANCEDATA and (instanced and frequency & _COUNT_BITS or _NEVER_ADVANCES)
-
-    elements = tuple(layout.by_semantic[semantic] for semantic in semantics)
-    return _shared_input(elements, layout, tuple(map(divisor, state.frequencies.values())), topology, instanced)
-
-
-class Feed(NamedTuple):
+class Feed:
     """One stream that a draw reads."""
 
-    buffer: Buffer
-    offset: int
-    stride: int
-    divisor: int
-    extent: int
+    __slots__ = ("buffer", "divisor", "extent", "offset", "stream", "stride")
+
+    def __init__(self, stream: int, buffer: Buffer, stride: int, divisor: int, extent: int) -> None:
+        self.stream, self.buffer, self.stride, self.divisor, self.extent = stream, buffer, stride, divisor, extent
+        self.offset = 0
 
     def capacity(self, extent: int) -> int:
         """How many elements lie within the buffer."""
-        room = self.buffer.size - self.offset - extent
-        return 0 if room < 0 or self.stride > MAX_STRIDE else room // self.stride + 1 if self.stride else _UNLIMITED
+        spare = self.buffer.size - self.offset - extent
+        return 0 if spare < 0 or self.stride > MAX_STRIDE else spare // self.stride + 1 if self.stride else _UNLIMITED
 
     def upload(self, first_vertex: int, vertex_count: int, instances: int) -> None:
         first, count = (0, -(-instances // self.divisor)) if self.divisor else (first_vertex, vertex_count)
@@ -102,157 +48,209 @@ class Feed(NamedTuple):
         self.buffer.upload(start, start + (count - 1) * self.stride + self.extent)
 
 
-#: A draw whose vertices are streamed from a buffer's memory. It has the shape and the buffer; in bytes, where its
-#: vertices start for a base of 0, the last and the first place where they may, their size and their stride; and the
-#: cost, in the units of ``UPLOAD_COST``.
-Copy = tuple[Shape, Buffer, int, int, int, int, int, int]
-
-
 class Mesh:
     __slots__ = (
-        "_buffers", "_cache", "_key", "bind", "copies", "draws", "feeds", "handle", "headroom", "index_version",
-        "indices", "instance_limit", "is_ready", "only_feed", "overlaps", "vertex_limit",
+        "_buffers", "_cache", "_instance_limit", "_key", "_pointed", "array", "feeds", "indices", "offsets",
+        "only_feed", "overlaps", "pipeline", "plain_limit", "shift", "vertex_limit",
     )  # fmt: skip
 
-    def __init__(
-        self, cache: dict[Hashable, Mesh], key: Hashable, feeds: dict[int, Feed], indices: IndexBuffer | None
-    ) -> None:
-        self._cache, self._key = cache, key
-        self.feeds, self.indices = feeds, indices
-        self.handle: Handle | None = None
-        #: The call that binds its vertex array.
-        self.bind: Call = ()
-        #: Whether OpenGL has the vertex array and the buffers' present contents.
-        self.is_ready = False
-        #: By the program's arguments. Finding a draw here proves it valid.
-        self.draws: dict[Request, Draw] = {}
-        #: The draws that were streamed while the vertices were not uploaded. Their requests lack the base vertex, as
-        #: a ring has another for each draw.
-        self.copies: dict[Request, Copy] = {}
-        #: The resident draws stay valid under any new indices that are below this.
-        self.headroom, self.index_version = _UNLIMITED, 0
-        #: The feed, if stream 0 alone holds the vertices, so that they can be copied into a batch.
-        self.only_feed: Feed | None = None
+    array: VertexArray
+
+    def __init__(self, cache: Meshes, key: Hashable, pipeline: Pipeline, indices: IndexBuffer | None) -> None:
+        self._cache, self._key, self.pipeline, self.indices = cache, key, pipeline, indices
+        self.feeds: list[Feed] = []
+        for stream, extent in pipeline.extents.items():
+            buffer, stride = cache.state.streams[stream]
+            if buffer:
+                divisor = pipeline.divisors[stream] if stride else NEVER_ADVANCES
+                self.feeds.append(Feed(stream, buffer, stride, divisor, extent))
+        only = self.feeds[0] if pipeline.layout.streams == {0} and self.feeds else None
+        #: The feed, if stream 0 alone holds the vertices. They can then be copied, and an offset needs no call.
+        self.only_feed = only if only and not only.divisor else None
         #: Whether its stride is shorter than its vertex. That reads past the data, where only a copy has zeros.
-        self.overlaps = False
-        self.vertex_limit = self.instance_limit = _UNLIMITED
-        self._buffers: list[Buffer] = [indices] if indices else []
-        for feed in feeds.values():
-            self._buffers.append(feed.buffer)
-            if feed.divisor:
-                self.instance_limit = min(self.instance_limit, feed.capacity(feed.extent) * feed.divisor)
-            else:
-                self.vertex_limit = min(self.vertex_limit, feed.capacity(feed.extent))
+        self.overlaps = bool(self.only_feed and self.only_feed.extent > self.only_feed.stride)
+        self._buffers: list[Buffer] = [*(feed.buffer for feed in self.feeds), *([indices] if indices else [])]
+        #: The streams' offsets, as ``Meshes.find`` reads them, and what the vertex array has of them.
+        self.offsets: object = None
+        self._pointed: object = None
+        #: The whole vertices in the only feed's offset, which are added to each draw's base instead.
+        self.shift = 0
+        self.vertex_limit, self._instance_limit = 0, _UNLIMITED
+        #: While OpenGL has all of the mesh: the highest base, or end of a draw without indices, that needs no closer
+        #: look. Otherwise it is negative.
+        self.plain_limit = -1
         for buffer in self._buffers:
             buffer.meshes.add(self)
 
-    def check_readiness(self) -> None:
-        """It must have its vertex array."""
+    def move_to(self, offsets: Any) -> None:
+        feed = self.only_feed
+        if feed and self.plain_limit >= 0 and offsets % feed.stride == self._pointed:
+            moved = offsets // feed.stride - self.shift
+            self.plain_limit, self.vertex_limit = self.plain_limit - moved, max(self.vertex_limit - moved, 0)
+            feed.offset, self.shift = offsets, self.shift + moved
+        elif feed:
+            feed.offset, self.shift, self.plain_limit = offsets, offsets // feed.stride, -1
+            self.vertex_limit = feed.capacity(feed.stride if self.overlaps else feed.extent)
+        else:
+            has_position = self.pipeline.position_stream in (None, *(feed.stream for feed in self.feeds))
+            self.vertex_limit, self._instance_limit, self.plain_limit = _UNLIMITED * has_position, _UNLIMITED, -1
+            for feed in self.feeds:
+                feed.offset = self._cache.state.offsets[feed.stream]
+                if feed.divisor:
+                    self._instance_limit = min(self._instance_limit, feed.capacity(feed.extent) * feed.divisor)
+                else:
+                    self.vertex_limit = min(self.vertex_limit, feed.capacity(feed.extent))
+        self.offsets = offsets
+
+    def copy(self, count: int, first: int, base: int) -> Copy | None:
+        """The draw's data, if it must be streamed or that is cheaper than uploading."""
+        feed, indices = self.only_feed, self.indices
+        if feed is None:
+            return None
+        buffer, stride, is_optional = feed.buffer, feed.stride, not self.overlaps
+        if is_optional and not buffer.is_worth_streaming(_COPY_COST + count * stride):
+            return None
+        lowest, vertex_count = (0, count) if indices is None else indices.span(first, count)
+        start, size = feed.offset + (base + lowest) * stride, vertex_count * stride
+        if not 0 <= base + lowest <= self.vertex_limit - vertex_count or (is_optional and size > _MOST_COPIED):
+            return None
+        if not is_optional:
+            size += stride * (feed.extent // stride)
+        vertices = buffer.data[start : start + size]
+        if len(vertices) < size:  # A buffer may end with its last vertex's data, before that vertex's stride does.
+            vertices += bytes(size - len(vertices))
+        if indices is None:
+            return vertices, stride, b"", 0, 0
+        if lowest > MAX_VERTEX_INDEX:
+            return None
+        return vertices, stride, indices.read(first, count), indices.index_size, lowest
+
+    def span(self, count: int, first: int, base: int) -> tuple[int, int]:
+        """The first vertex that a draw reads, and how many there are up to its last."""
+        lowest, vertex_count = (0, count) if self.indices is None else self.indices.span(first, count)
+        return base + lowest, vertex_count
+
+    def instances(self) -> int:
+        """What ``SetStreamSourceFreq`` asks for, as far as the streams have data. Only indexed draws have several."""
+        is_instanced = self.indices is not None and self.pipeline.is_instanced
+        wanted = max(self._cache.state.words[words.INSTANCE_COUNT], 1) if is_instanced else 1
+        if wanted <= self._instance_limit:
+            return wanted
+        tolerate(
+            "draw-past-the-end",
+            f"The draw has {wanted} instances, and its streams have data for {self._instance_limit}. "
+            "The others are not drawn.",
+        )
+        return self._instance_limit
+
+    def bring(self, count: int, first: int, base: int, instances: int) -> bool:
+        """Gives OpenGL what a draw reads. Returns False, if some of its vertices do not exist."""
+        indices, start, vertex_count = self.indices, base, count
+        if indices is not None:
+            if indices.stale:
+                indices.upload(first * indices.index_size, (first + count) * indices.index_size)
+            # The highest index of all settles most draws, and saves looking at their own.
+            vertex_count = indices.highest + 1
+            if not 0 <= base <= self.vertex_limit - vertex_count or any(f.buffer.uploads_by_range for f in self.feeds):
+                start, vertex_count = self.span(count, first, base)
+        # Drivers need not add a base to the highest indices without overflow.
+        if not 0 <= start <= self.vertex_limit - vertex_count or base < -MAX_VERTEX_INDEX:
+            return False
+        for feed in self.feeds:
+            if feed.buffer.stale:
+                feed.upload(start, vertex_count, instances)
+        if self.plain_limit < 0:
+            self._point()
+            self._open_plain_way()
+        return True
+
+    def _point(self) -> None:
+        feed, pipeline, indices = self.only_feed, self.pipeline, self.indices
+        place = feed.offset % feed.stride if feed else self.offsets
+        if self._pointed is None:
+            buffer, index_size = (indices.object, indices.index_size) if indices else (None, 0)
+            self.array = VertexArray(self._cache.context, pipeline, buffer, index_size)
+        if place != self._pointed:
+            pointers = {
+                f.stream: (f.buffer.handle, f.offset - self.shift * f.stride, f.stride, f.divisor) for f in self.feeds
+            }
+            self.array.point({stream: pointers.get(stream) or self._cache.zeros() for stream in pipeline.extents})
+            self._pointed = place
+
+    def _open_plain_way(self) -> None:
+        if self.pipeline.is_instanced or self.overlaps:
+            return
         for buffer in self._buffers:
             if buffer.stale:
                 return
             buffer.dependants.add(self)
-        self.is_ready = True
-
-    def outdate(self, written: Buffer) -> None:
-        self.is_ready = False
-        if written is self.indices:
-            self.copies.clear()
-
-    def forget_draws(self) -> None:
-        self.draws.clear()
-        self.headroom = _UNLIMITED
+        self.plain_limit = self.vertex_limit - (self.indices.highest + 1 if self.indices else 0)
 
     def discard(self) -> None:
-        self.is_ready = False
-        self._cache.pop(self._key, None)
+        self._cache.known.pop(self._key, None)
         for buffer in self._buffers:
             buffer.meshes.discard(self)
             buffer.dependants.discard(self)
-        self._buffers, self.feeds, self.draws, self.copies = [], {}, {}, {}
-        self._key = self.only_feed = self.handle = None
-        self.indices = _NO_ONES_INDICES
+        self._buffers, self.feeds, self._key, self.only_feed, self.indices = [], [], None, None, _NO_ONES_INDICES
+        if self._pointed is not None:
+            self._pointed = None
+            del self.array
 
 
-#: Stands for none, and has no draws.
-NO_MESH = Mesh({}, None, {}, None)
+#: Stands for none.
+NO_MESH = Mesh.__new__(Mesh)
 NO_MESH.indices = _NO_ONES_INDICES
 
 
 class Meshes:
     def __init__(self, context: Context) -> None:
-        self._context = context
-        #: By vertex input, streams and indices.
+        self.context, self.state = context, context.state
+        #: By pipeline, streams and indices.
         self.known: dict[Hashable, Mesh] = {}
-        #: The vertex arrays of streamed draws and their binding calls, by vertex input and stride.
-        self._streamed: dict[tuple[VertexInput, int], tuple[Handle, Call]] = {}
+        #: A pipeline for each vertex array of streamed draws.
+        self._streaming: list[Pipeline] = []
         self._zeros = Buffer(context, MAX_STRIDE, dynamic=False)
 
-    def find(self, source: VertexInput, indices: IndexBuffer | None) -> Mesh:
-        streams = self._context.state.streams
-        key = source, source.read_streams(streams), indices
-        if mesh := self.known.get(key):
-            return mesh
-        if len(self.known) >= _KEPT_MESHES:
-            for old in list(self.known.values())[::2]:
-                old.discard()
-        feeds = {}
-        for stream, extent in source.extents.items():
-            buffer, offset, stride = streams[stream]
-            if buffer:
-                if buffer.dynamic and len(buffer.meshes) >= _KEPT_PER_DYNAMIC_BUFFER:
-                    buffer.meshes.pop().discard()
-                divisor = source.divisors[stream] if stride else _NEVER_ADVANCES
-                feeds[stream] = Feed(buffer, offset, stride, divisor, extent)
-        mesh = Mesh(self.known, key, feeds, indices)
-        if source.has_one_stream and feeds and not feeds[0].divisor:
-            only = mesh.only_feed = feeds[0]
-            if only.extent > only.stride:
-                mesh.overlaps, mesh.vertex_limit = True, only.capacity(only.stride)
-        if source.position_stream is not None and source.position_stream not in feeds:
-            mesh.vertex_limit = 0
-        self.known[key] = mesh
+    def find(self, pipeline: Pipeline, indices: IndexBuffer | None) -> Mesh:
+        state, which = self.state, pipeline.which_streams
+        if which is None:  # As for most draws
+            key, offsets = (pipeline, state.streams[0], indices), state.offsets[0]
+        else:
+            key, offsets = (pipeline, which(state.streams), indices), which(state.offsets)
+        mesh = self.known.get(key)
+        if mesh is None:
+            if len(self.known) >= _CACHED_MESHES:
+                for old in list(self.known.values())[::2]:
+                    old.discard()
+            mesh = self.known[key] = Mesh(self, key, pipeline, indices)
+        if offsets != mesh.offsets:
+            mesh.move_to(offsets)
         return mesh
 
-    def make_array(self, mesh: Mesh, source: VertexInput) -> None:
-        """The mesh's buffers must exist in OpenGL."""
-        pointers = {stream: (f.buffer.handle, f.offset, f.stride, f.divisor) for stream, f in mesh.feeds.items()}
-        mesh.handle, mesh.bind = self._new_array(source, pointers, mesh.indices.handle if mesh.indices else None)
+    def streamed(self, pipeline: Pipeline, stride: int, index_size: int) -> VertexArray:
+        """Gives the pipeline a vertex array that reads the burst's vertices."""
+        calls, layout = self.context.calls, pipeline.layout
+        if last := max(layout.streams, default=0):
+            raise invalid_call(f"the declaration uses stream {last}; this call only fills stream 0")
+        while len(self._streaming) >= _CACHED_STREAMED_ARRAYS:
+            self._streaming.pop(0).forget_streamed()
+        array = VertexArray(self.context, pipeline, calls.indices.buffer, index_size)
+        array.point({0: (calls.vertices.handle, 0, stride, 0)})
+        array.stride, array.padding = stride, bytes(stride * (layout.size // stride) if stride < layout.size else 0)
+        self._streaming.append(pipeline)
+        pipeline.streamed[index_size][stride] = array
+        return array
 
-    def streamed_array(self, source: VertexInput, stride: int) -> Call:
-        """Returns the call that binds it."""
-        if (source, stride) not in self._streamed:
-            if len(self._streamed) >= _KEPT_STREAMED_ARRAYS:
-                self._streamed.clear()
-            calls = self._context.calls
-            array = self._new_array(source, {0: (calls.vertex_buffer, 0, stride, 0)}, calls.index_buffer)
-            self._streamed[source, stride] = array
-        return self._streamed[source, stride][1]
+    def zeros(self) -> Pointer:
+        """What a stream without a buffer gives. A disabled attribute would be undefined."""
+        self._zeros.preload()
+        return self._zeros.handle, 0, 0, NEVER_ADVANCES
 
-    def _new_array(
-        self, source: VertexInput, pointers: Mapping[int, tuple[Handle | None, int, int, int]], indices: Handle | None
-    ) -> tuple[Handle, Call]:
-        """``pointers`` has each stream's buffer, offset, stride and divisor."""
-        context, gl = self._context, self._context.gl
-        context.sync("vertex source")
-        if source.extents.keys() - pointers.keys():
-            self._zeros.preload()  # A stream without a buffer gives zeros. A disabled attribute would be undefined.
-        handle = context.objects.generate("VertexArrays")
-        context.calls.vertex_array = None
-        gl.BindVertexArray(handle)
-        gl.BindBuffer(GL_ELEMENT_ARRAY_BUFFER, indices or 0)
-        for location, element in enumerate(source.elements):
-            buffer, offset, stride, divisor = pointers.get(element.stream, (self._zeros.handle, 0, 0, _NEVER_ADVANCES))
-            gl.BindBuffer(GL_ARRAY_BUFFER, buffer)
-            gl.VertexAttribPointer(location, *_FORMATS[element.type], stride, offset + element.offset)
-            if divisor:
-                gl.VertexAttribDivisor(location, divisor)
-            gl.EnableVertexAttribArray(location)
-        return handle, (gl.BindVertexArray, handle.name)
-
-
-def instance_count(state: DeviceState, source: VertexInput) -> int:
-    """What ``SetStreamSourceFreq`` asks of an indexed draw. Windows draws once when no stream has instance data."""
-    if source.instanced and any(source.divisors[stream] for stream in source.layout.streams):
-        return max(state.frequencies[0] & _COUNT_BITS, 1)
-    return 1
+    def drop(self, programs: Collection[Program]) -> None:
+        for mesh in list(self.known.values()):
+            if mesh.pipeline.program in programs:
+                mesh.discard()
+        for pipeline in self._streaming:
+            if pipeline.program in programs:
+                pipeline.forget_streamed()
+        self._streaming = [pipeline for pipeline in self._streaming if pipeline.program not in programs]

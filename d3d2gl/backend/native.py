@@ -2,12 +2,13 @@
 
 import platform
 import weakref
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from d3d2gl import process, wsi
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
-from d3d2gl.backend.gl import GL, floats
+from d3d2gl.backend.gl import GL, floats, ints
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.probes import refused_targets
 from d3d2gl.current_context import NativeContext, Screen, entered
@@ -28,8 +29,11 @@ class Driver(NamedTuple):
     uniform_alignment: int  # of a uniform buffer's bound range, in bytes
     has_s3tc: bool
     has_srgb_s3tc: bool
+    has_timer: bool  # Apple's has no bits.
     refused_targets: frozenset[int]  # internal formats
+    #: Whether to feed it as a software rasteriser likes, and whether to step around the faults of that one.
     is_software: bool
+    is_llvmpipe: bool
     #: Whether to let the driver keep A8R8G8B8 in its own order of bytes; see ``texture_formats.internal_format``.
     keeps_bgra: bool
 
@@ -37,8 +41,8 @@ class Driver(NamedTuple):
 class _Loader:
     """What moderngl expects of a context that it did not make."""
 
-    def __init__(self, native: NativeContext) -> None:
-        self.load_opengl_function = self.load = native.load
+    def __init__(self, load: Callable[[str], int]) -> None:
+        self.load_opengl_function = self.load = load
 
     def release(self) -> None:
         """The native context is destroyed by its owner."""
@@ -65,19 +69,19 @@ def open_context(screen: Screen | None) -> tuple[NativeContext, Any, GL, Driver]
         process.at_exit(_release_current)
     _contexts.add(native)
     with entered(native):
-        mgl, gl = _moderngl_context(native), GL(native.load)
+        mgl, gl = _load_functions(native.load)
         _driver = _describe(mgl, gl)
     return native, mgl, gl, _driver
 
 
-def _moderngl_context(native: NativeContext) -> Any:
+def _load_functions(load: Callable[[str], int]) -> tuple[Any, GL]:
     import moderngl
 
-    loader: Any = _Loader(native)
+    loader: Any = _Loader(load)
     store = moderngl._store  # type: ignore[attr-defined]
-    neighbours = store.default_context  # What moderngl.get_context() gives must stay the program's own.
+    neighbours = store.default_context  # What moderngl.get_context() gives must stay the application's own.
     try:
-        return moderngl.create_context(require=330, standalone=True, context=loader)
+        return moderngl.create_context(require=330, standalone=True, context=loader), GL(load)
     finally:
         store.default_context = neighbours
 
@@ -93,7 +97,8 @@ def _describe(mgl: Any, gl: GL) -> Driver:
     info, extensions, anisotropy = mgl.info, mgl.extensions, floats(1)
     if extensions & _ANISOTROPY_EXTENSIONS:
         gl.GetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY, anisotropy)
-    refused = refused_targets(gl)
+    refused, timer_bits = refused_targets(gl), ints(0)
+    gl.GetQueryiv(GL_TIMESTAMP, GL_QUERY_COUNTER_BITS, timer_bits)
     mgl.clear_errors()  # moderngl asks for limits that OpenGL 3.3 does not have.
     sizes = (info[f"GL_MAX_{name}_SIZE"] for name in ("TEXTURE", "CUBE_MAP_TEXTURE", "RENDERBUFFER"))
     is_software = "llvmpipe" in info["GL_RENDERER"]
@@ -108,8 +113,10 @@ def _describe(mgl: Any, gl: GL) -> Driver:
         uniform_alignment=info["GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT"],
         has_s3tc="GL_EXT_texture_compression_s3tc" in extensions,
         has_srgb_s3tc={"GL_EXT_texture_compression_s3tc", "GL_EXT_texture_sRGB"} <= extensions,
+        has_timer=timer_bits[0] > 0,
         refused_targets=refused,
         is_software=is_software,
+        is_llvmpipe=is_software,
         # On x86, llvmpipe would draw to such a target with its quicker and less exact "linear" rasteriser.
         keeps_bgra="Mesa" in info["GL_VERSION"] and not (is_software and platform.machine().lower() in _X86),
     )

@@ -8,22 +8,18 @@ import sys
 import weakref
 from collections import deque
 from collections.abc import Callable
-from itertools import count
 from typing import Any
 
 from d3d2gl.backend.gl import GL, ints
-
-_serials = count()
 
 
 class Handle:
     """Owns one object. ctypes takes it in place of the object's name."""
 
-    __slots__ = ("__weakref__", "_as_parameter_", "name", "serial")
+    __slots__ = ("__weakref__", "_as_parameter_", "name")
 
     def __init__(self, name: Any) -> None:
         self.name = self._as_parameter_ = name
-        self.serial = next(_serials)  # Unlike names, serials are never used again.
 
 
 class Ledger:
@@ -38,6 +34,10 @@ class Ledger:
         handle = Handle(name)
         self.live[weakref.ref(handle, self.dropped.append)] = delete  # Unlike a __del__, this cannot be interrupted.
         return handle
+
+    def adopt(self, made: Any) -> Handle:
+        """Takes over an object of moderngl's, whose own collection would release it under any context."""
+        return self.own(made.glo, made.release)
 
     def generate(self, kind: str) -> Handle:
         """A new object from ``glGen<kind>``, such as ``"Textures"``."""

@@ -1,114 +1,132 @@
-"""The steps that set OpenGL's output state: blending, depth and stencil, the rasteriser, the viewport and the masks."""
+"""OpenGL's output state: the rasteriser, the tests, blending, the write masks, the viewport and the scissor."""
 
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from d3d2gl.api.bounds import Box
 from d3d2gl.api.names import *
 from d3d2gl.backend import output_state
-from d3d2gl.backend.calls import Call
-from d3d2gl.backend.context import Context, Setting
-from d3d2gl.backend.output_state import read_rect
-from d3d2gl.backend.passes import Passes
-from d3d2gl.backend.regions import Box
-from d3d2gl.backend.setting_groups import SettingGroup, Values
-from d3d2gl.backend.targets import Targets
-from d3d2gl.state.dirty import *
+from d3d2gl.backend.calls import Call, CallList
+from d3d2gl.backend.gl import GL
+from d3d2gl.backend.gl_enums import *
+from d3d2gl.backend.output_state import SCISSORTESTENABLE, Number, ProgramTraits, Settings, drawn_area
+from d3d2gl.state import dirty, words
+from d3d2gl.state.device_state import VIEWPORT_FIELDS, DeviceState
 
-_KEPT_SCISSORS = 4096
+if TYPE_CHECKING:
+    from d3d2gl.backend.framebuffers import Framebuffer
+
+_CACHED_WAYS = 8192
+_LARGEST_VIEWPORT = 1 << 29  # OpenGL takes it as a signed number, and then clamps it.
+_OFFSET_MODES = GL_POLYGON_OFFSET_FILL, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT
+_AREA = "viewport or scissor"
+
+
+class _Combination:
+    """Settings that OpenGL has. A frame goes back and forth between a few, so the way from each to the next is kept."""
+
+    __slots__ = ("settings", "ways")
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        #: By what is wanted next: its combination, the calls that lead there and their label, and its numbers.
+        self.ways: dict[Hashable, _Way] = {}
+
+
+_Way = tuple[_Combination, list[Call], str, tuple[Number, ...]]
 
 
 class Output:
-    def __init__(self, context: Context, targets: Targets, passes: Passes) -> None:
-        self._context, self._state, self._targets, self._passes = context, context.state, targets, passes
-        self._render, self._calls = context.state.render, context.calls
-        #: The targets that the program writes.
-        self.written: list[int] = []
-        self._topology, self._pretransformed = 0, False
-        #: The part of the viewport that lies in the targets.
-        self._area = Box(0, 0, 0, 0)
-        self._scissor_call: Call = ()
-        #: By the scissor rectangle, while the area stays the same.
-        self._scissor_calls: dict[bytes | None, Call] = {}
-        self._raster = SettingGroup(context, output_state.read_raster, self._raster_settings, "rasteriser state")
-        self._blend = SettingGroup(context, output_state.read_blend, self._blend_settings, "blending")
-        self._depth = SettingGroup(
-            context, output_state.read_depth_stencil, self._depth_settings, "depth or stencil state"
-        )
-        self.steps = [
-            (WRITE_MASKS, self._write_masks),  # It may change the targets, so it is the first.
-            (DEPTH_STENCIL, self._depth_stencil),
-            (VIEWPORT, self._viewport),
-            (VIEWPORT | SCISSOR, self._scissor),
-            (BLEND, self._blend.update),
-        ]
-        #: Apart from the rest, because it may have to measure the driver.
-        self.raster_step = RASTER, self._raster.update
+    # What the settings depend on beside the render states. The first draw sets them.
+    framebuffer: "Framebuffer"
+    program: ProgramTraits
+    topology: int
 
-    def set_primitives(self, topology: int, pretransformed: bool) -> int:
-        """Returns the dirty flags that this calls for."""
-        flags = VIEWPORT * (pretransformed != self._pretransformed)
-        if topology != self._topology:
-            self._raster.forget()
-            self._blend.forget()
-            flags |= RASTER | BLEND
-        self._topology, self._pretransformed = topology, pretransformed
-        return flags
+    def __init__(self, gl: GL, calls: CallList, state: DeviceState) -> None:
+        self._gl, self._calls, self._state = gl, calls, state
+        self._scissor_function = gl.Scissor
+        self._words = memoryview(state.words)[words.OUTPUT]
+        self.forget()
 
     def forget(self) -> None:
-        """Follows a change of targets, or of OpenGL's state by someone else."""
-        self._scissor_call = ()
-        for group in (self._raster, self._blend, self._depth):
-            group.forget()
+        self._present, self._way_count = _Combination(frozenset()), 0
+        self._combinations: dict[Settings, _Combination] = {}
+        self._wanted: dict[Hashable, tuple[Settings, tuple[Number, ...]]] = {}
+        self._scissor: Call = ()
 
-    def _raster_settings(self, values: Values) -> list[Setting]:
-        targets, unit = self._targets, 1.0
-        if self._render[D3DRS_DEPTHBIAS] and targets.depth:
-            unit = self._passes.depth_unit(targets.depth.texture.format)
-        return output_state.raster(values, self._topology, targets.samples > 0, unit)
+    def update(self) -> None:
+        """Makes the settings that the render states ask for."""
+        key = self._words.tobytes(), self.framebuffer.traits, self.program, self.topology
+        way = self._present.ways.get(key)
+        if way is None:
+            if key not in self._wanted:
+                self._wanted[key] = output_state.for_draws(self._state.render, *key[1:])
+            way = self._new_way(key, *self._wanted[key])
+        self._present, calls, label, numbers = way
+        if calls:
+            self._calls += calls
+            self._calls.label = label
+        for number in numbers:
+            self._calls.set(*number(self._gl, self._state.words))
 
-    def _blend_settings(self, values: Values) -> list[Setting]:
-        return output_state.blend(values, self._topology)
+    def borrow(self, settings: Settings) -> None:
+        """Makes settings for work other than the application's draws. The next draw restores its own."""
+        self._state.dirty |= dirty.OUTPUT
+        way = self._present.ways.get(settings)
+        if way is None:
+            way = self._new_way(settings, output_state.overridden(self._present.settings, settings), ())
+        self._present, calls, _, _ = way
+        self._calls += calls
 
-    def _depth_settings(self, values: Values) -> list[Setting]:
-        depth = self._targets.depth
-        return output_state.depth_stencil(values, depth is not None, bool(depth and depth.texture.format.stencil_bits))
+    def _new_way(self, key: Hashable, settings: Settings, numbers: tuple[Number, ...]) -> _Way:
+        self._way_count += 1
+        if self._way_count > _CACHED_WAYS:
+            self.forget()
+        old, new = self._present, self._combinations.setdefault(settings, _Combination(settings))
+        changes = settings - old.settings
+        calls = [(getattr(self._gl, function), *arguments) for _, function, arguments in changes]
+        way = old.ways[key] = new, calls, output_state.label(changes), numbers
+        return way
 
-    def _write_masks(self) -> None:
-        targets = self._targets
-        if targets.has_dummy:
-            targets.follow_write_mask()
-        bound = max((index + 1 for index, image in enumerate(targets.colors) if image), default=0)
-        writable = [
-            (0x7 if image.texture.storage.spare_alpha else 0xF) if image and index in self.written else 0
-            for index, image in enumerate(targets.colors[:bound])
-        ]
-        masks = output_state.write_masks(output_state.read_write_masks(self._render), tuple(writable))
-        self._context.apply(masks, "write mask")
+    def set_polygon_offset(self, slope: float, units: float) -> None:
+        gl = self._gl
+        switch = gl.Enable if slope or units else gl.Disable
+        switches = (switch, _OFFSET_MODES[0]), (switch, _OFFSET_MODES[1]), (switch, _OFFSET_MODES[2])
+        self._calls.set("PolygonOffset", "rasteriser state", (gl.PolygonOffset, slope, units), *switches)
 
-    def _depth_stencil(self) -> None:
-        depth = self._targets.depth
-        if depth and depth.texture.current_twins and self._targets.writes_depth():
-            depth.texture.outdate_twins()
-        self._depth.update()
+    def update_viewport(self) -> None:
+        """Binds the framebuffer too."""
+        x, y, width, height, near, far = VIEWPORT_FIELDS.unpack(self._state.viewport)
+        if x | y | width | height > _LARGEST_VIEWPORT:
+            x, y, width, height = (min(number, _LARGEST_VIEWPORT) for number in (x, y, width, height))
+        if self.program.is_pretransformed:  # Its z is final.
+            near, far = 0.0, 1.0
+        elif not far > near:  # Windows gives an empty or reversed range this width.
+            far = near + 0.001
+        bounds = self.framebuffer.bounds
+        self._viewport_is_whole = not x | y and width >= bounds.right and height >= bounds.bottom
+        self._calls.set(GL_DRAW_FRAMEBUFFER, "render target", self.framebuffer.draw_binding)
+        self.set_viewport(x, y, width, height, near, far)
 
-    def _viewport(self) -> None:
-        area = output_state.viewport_area(self._state).intersection(self._targets.bounds)
-        if area != self._area:
-            self._area, self._scissor_calls = area, {}
-        settings = output_state.viewport(self._state.viewport, self._pretransformed)
-        self._context.apply([self._targets.binding, *settings], "viewport or scissor")
+    def set_viewport(self, x: int, y: int, width: int, height: int, near: float, far: float) -> None:
+        self._calls.set("Viewport", _AREA, (self._gl.Viewport, x, y, width, height), (self._gl.DepthRange, near, far))
 
-    def _scissor(self) -> None:
+    def update_scissor(self) -> None:
         """OpenGL's scissor test is always on, since wide points and lines would reach past the viewport."""
-        rectangle = self._state.scissor if self._render[D3DRS_SCISSORTESTENABLE] else None
-        call = self._scissor_calls.get(rectangle) or self._new_scissor_call(rectangle)
-        if call != self._scissor_call:
-            calls = self._calls
-            calls.waiting.append(call)
-            calls.change = calls.change or "viewport or scissor"
-            self._scissor_call = call
+        state = self._state
+        is_alone = self._viewport_is_whole and state.words[SCISSORTESTENABLE]
+        left, top, right, bottom = state.scissor if is_alone else drawn_area(state)
+        if not (right > left >= 0 and bottom > top >= 0):
+            left, top, right, bottom = area if not Box(*(area := drawn_area(state))).is_empty else (0, 0, 0, 0)
+        call = self._scissor_function, left, top, right - left, bottom - top
+        if call != self._scissor:
+            self._calls.append(call)
+            self._scissor, self._calls.label = call, _AREA
 
-    def _new_scissor_call(self, rectangle: bytes | None) -> Call:
-        area = self._area.intersection(Box(*read_rect(rectangle))) if rectangle else self._area
-        if len(self._scissor_calls) >= _KEPT_SCISSORS:
-            self._scissor_calls.clear()
-        place = (0, 0, 0, 0) if area.is_empty else (area.left, area.top, area.width, area.height)
-        call = self._scissor_calls[rectangle] = self._context.gl.Scissor, *place
-        return call
+    def borrow_scissor(self, left: int, top: int, right: int, bottom: int) -> None:
+        """For a rectangle that is not empty."""
+        self._state.dirty |= dirty.SCISSOR
+        call = self._scissor_function, left, top, right - left, bottom - top
+        if call != self._scissor:
+            self._calls.append(call)
+            self._scissor = call

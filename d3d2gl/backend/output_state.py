@@ -4,20 +4,28 @@ Each function gives only the settings that matter, so that changing a state with
 values get the default's behaviour.
 """
 
-import struct
-from functools import lru_cache
+import functools
+from array import array
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from operator import itemgetter
+from typing import Any
 
-from d3d2gl.api.arguments import bits_to_float
 from d3d2gl.api.names import *
-from d3d2gl.backend.context import Setting, color_mask, setting, switch
+from d3d2gl.backend.gl import GL
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.regions import Box
-from d3d2gl.state import dirty
-from d3d2gl.state.device_state import DeviceState, Viewport
-from d3d2gl.state.tables import RENDER_STATES
+from d3d2gl.state.device_state import VIEWPORT_FIELDS, DeviceState
+from d3d2gl.state.tables import CLIP_PLANE_COUNT
+from d3d2gl.state.words import render_index
 from d3d2gl.translate.shapes import LINES, TRIANGLES
 from d3d2gl.translate.uniforms import color_values
+
+#: A piece of OpenGL state, the function that sets it, and that function's arguments.
+Setting = tuple[object, str, tuple[Any, ...]]
+Settings = frozenset[Setting]
+#: A setting that holds a number, which may be new for each draw. It gives the arguments of ``CallList.set``.
+Number = Callable[[GL, "array[int]"], tuple[Any, ...]]
+Render = Mapping[int, int]
 
 _BLEND_FACTORS = {
     D3DBLEND_ZERO: GL_ZERO,
@@ -67,36 +75,88 @@ _STENCIL_OPERATIONS = {
 # Rows are flipped, so Direct3D's clockwise triangles are OpenGL's counter-clockwise front faces.
 _CULLED_FACES = {D3DCULL_CW: GL_FRONT, D3DCULL_CCW: GL_BACK}
 _FILL_MODES = {D3DFILL_POINT: GL_POINT, D3DFILL_WIREFRAME: GL_LINE}
-_LARGEST_VIEWPORT = 1 << 30  # OpenGL takes it as a signed number, and then clamps it.
-_CLOCKWISE_STENCIL = D3DRS_STENCILFUNC, D3DRS_STENCILFAIL, D3DRS_STENCILZFAIL, D3DRS_STENCILPASS
-_COUNTER_CLOCKWISE_STENCIL = D3DRS_CCW_STENCILFUNC, D3DRS_CCW_STENCILFAIL, D3DRS_CCW_STENCILZFAIL, D3DRS_CCW_STENCILPASS
+_CLOCKWISE_STENCIL = D3DRS_STENCILFAIL, D3DRS_STENCILZFAIL, D3DRS_STENCILPASS
+_COUNTER_CLOCKWISE_STENCIL = D3DRS_CCW_STENCILFAIL, D3DRS_CCW_STENCILZFAIL, D3DRS_CCW_STENCILPASS
+_WRITE_MASKS = D3DRS_COLORWRITEENABLE, D3DRS_COLORWRITEENABLE1, D3DRS_COLORWRITEENABLE2, D3DRS_COLORWRITEENABLE3
+_EVERYWHERE = 0, 0, 1 << 29, 1 << 29
+_BLENDING, _TESTS = "blending", "depth or stencil state"
+#: By the first five letters of a setting's function, or by its switch.
+_LABELS = {
+    **dict.fromkeys(("Blend", GL_BLEND), _BLENDING),
+    **dict.fromkeys(("Depth", "Stenc", GL_DEPTH_TEST, GL_STENCIL_TEST), _TESTS),
+    "Color": "write mask",
+}
+_BLENDFACTOR, _MULTISAMPLEMASK, SCISSORTESTENABLE = map(
+    render_index, (D3DRS_BLENDFACTOR, D3DRS_MULTISAMPLEMASK, D3DRS_SCISSORTESTENABLE)
+)
+_read_stencil_test = itemgetter(
+    *map(render_index, (D3DRS_STENCILREF, D3DRS_STENCILMASK, D3DRS_STENCILFUNC, D3DRS_CCW_STENCILFUNC))
+)
 
 
-def _states(flag: int) -> tuple[int, ...]:
-    return tuple(state for state, entry in RENDER_STATES.items() if entry.dirty & flag)
+@dataclass(frozen=True, eq=False)
+class TargetTraits:
+    #: Up to the last bound target, the channels that a draw may write.
+    channels: tuple[int, ...]
+    has_depth: bool
+    has_stencil: bool
+    is_multisampled: bool
 
 
-# The functions below are cached by the values that these read.
-_BLEND_STATES, _DEPTH_STATES, _RASTER_STATES = map(_states, (dirty.BLEND, dirty.DEPTH_STENCIL, dirty.RASTER))
-read_blend, read_depth_stencil, read_raster = (itemgetter(*s) for s in (_BLEND_STATES, _DEPTH_STATES, _RASTER_STATES))
-read_rect = struct.Struct("<4i").unpack
-read_write_masks = itemgetter(*_states(dirty.WRITE_MASKS))
+@dataclass(frozen=True, eq=False)
+class ProgramTraits:
+    written_targets: tuple[int, ...]
+    clip_planes: int
+    alpha_to_coverage: bool
+    is_pretransformed: bool
+
+
+# Equal traits are one object, which is quick to hash.
+target_traits, program_traits = functools.cache(TargetTraits), functools.cache(ProgramTraits)
+
+
+def switch(capability: int, on: object) -> Setting:
+    return capability, "Enable" if on else "Disable", (capability,)
+
+
+def setting(function: str, *arguments: Any) -> Setting:
+    """For state that only this function sets."""
+    return function, function, arguments
+
+
+def color_mask(target: int, channels: int) -> Setting:
+    return ("ColorMaski", target), "ColorMaski", (target, *(channels >> bit & 1 for bit in range(4)))
+
+
+def overridden(settings: Iterable[Setting], others: Iterable[Setting]) -> Settings:
+    return frozenset({each[0]: each for each in (*settings, *others)}.values())
+
+
+def label(changes: Settings) -> str:
+    labels = (_LABELS.get(slot if type(slot) is int else function[:5]) for slot, function, _ in changes)
+    return min(filter(None, labels), default="rasteriser state")
+
+
+#: Clears obey these, and Direct3D's do not. Blits should not, but Wine has met drivers where they do. Bytes are written
+#: as they are, into sRGB storage too.
+UNMASKED = frozenset({
+    *(color_mask(target, 0xF) for target in range(D3D_MAX_SIMULTANEOUS_RENDERTARGETS)),
+    setting("DepthMask", 1),
+    setting("StencilMask", 0xFF),
+    switch(GL_DITHER, False),
+    switch(GL_FRAMEBUFFER_SRGB, False),
+})  # fmt: skip
 
 
 def _factors(source: int, destination: int) -> tuple[int, int]:
     return _BOTH_FACTORS.get(source) or (_BLEND_FACTORS.get(source, GL_ONE), _BLEND_FACTORS.get(destination, GL_ZERO))
 
 
-@lru_cache(maxsize=256)
-def write_masks(masks: tuple[int, ...], writable: tuple[int, ...]) -> list[Setting]:
-    """``writable`` has, up to the last bound target, the channels that a draw may write."""
-    kept = [mask & channels for mask, channels in zip(masks, writable, strict=False)]
-    return [color_mask(index, *(mask >> bit & 1 for bit in range(4))) for index, mask in enumerate(kept)]
+def _blend_color(gl: GL, words: "array[int]") -> tuple[Any, ...]:
+    return "BlendColor", _BLENDING, (gl.BlendColor, *color_values(words[_BLENDFACTOR]))
 
 
-@lru_cache(maxsize=256)
-def blend(values: tuple[int, ...], topology: int) -> list[Setting]:
-    render = dict(zip(_BLEND_STATES, values, strict=True))
+def _blend(render: Render, topology: int, numbers: list[Number]) -> list[Setting]:
     blends = render[D3DRS_ALPHABLENDENABLE]
     draws_lines = topology == LINES or (topology == TRIANGLES and render[D3DRS_FILLMODE] == D3DFILL_WIREFRAME)
     # Coverage goes into alpha, so without blending it would only widen the line.
@@ -110,72 +170,89 @@ def blend(values: tuple[int, ...], topology: int) -> list[Setting]:
         operations = (_BLEND_OPERATIONS.get(operation, GL_FUNC_ADD) for operation in (color[0], alpha[0]))
         settings += setting("BlendFuncSeparate", *factors), setting("BlendEquationSeparate", *operations)
         if {GL_CONSTANT_COLOR, GL_ONE_MINUS_CONSTANT_COLOR} & set(factors):
-            settings.append(setting("BlendColor", *color_values(render[D3DRS_BLENDFACTOR])))
+            numbers.append(_blend_color)
     return settings
 
 
-@lru_cache(maxsize=256)
-def depth_stencil(values: tuple[int, ...], has_depth: bool, has_stencil: bool) -> list[Setting]:
-    render = dict(zip(_DEPTH_STATES, values, strict=True))
-    tests_depth, tests_stencil = has_depth and render[D3DRS_ZENABLE], has_stencil and render[D3DRS_STENCILENABLE]
+def _stencil_test(gl: GL, words: "array[int]") -> tuple[Any, ...]:
+    reference, mask, function, _ = _read_stencil_test(words)
+    test = gl.StencilFuncSeparate, GL_FRONT_AND_BACK, _COMPARISONS.get(function, GL_ALWAYS), reference & 255, mask & 255
+    return "StencilFunc", _TESTS, test
+
+
+def _two_sided_stencil_test(gl: GL, words: "array[int]") -> tuple[Any, ...]:
+    reference, mask, _, function = _read_stencil_test(words)
+    test = gl.StencilFuncSeparate, GL_BACK, _COMPARISONS.get(function, GL_ALWAYS), reference & 255, mask & 255
+    return *_stencil_test(gl, words), test
+
+
+def _depth_stencil(render: Render, targets: TargetTraits, numbers: list[Number]) -> list[Setting]:
+    tests_depth = targets.has_depth and render[D3DRS_ZENABLE]
+    tests_stencil = targets.has_stencil and render[D3DRS_STENCILENABLE]
     settings = [switch(GL_DEPTH_TEST, tests_depth), switch(GL_STENCIL_TEST, tests_stencil)]
     if tests_depth:
         settings.append(setting("DepthFunc", _COMPARISONS.get(render[D3DRS_ZFUNC], GL_LEQUAL)))
         settings.append(setting("DepthMask", int(bool(render[D3DRS_ZWRITEENABLE]))))
     if tests_stencil:
+        is_two_sided = render[D3DRS_TWOSIDEDSTENCILMODE]
+        numbers.append(_two_sided_stencil_test if is_two_sided else _stencil_test)
         settings.append(setting("StencilMask", render[D3DRS_STENCILWRITEMASK] & 0xFF))
-        back = _COUNTER_CLOCKWISE_STENCIL if render[D3DRS_TWOSIDEDSTENCILMODE] else _CLOCKWISE_STENCIL
-        for face, (function, *operations) in ((GL_FRONT, _CLOCKWISE_STENCIL), (GL_BACK, back)):
-            comparison = _COMPARISONS.get(render[function], GL_ALWAYS)
-            test = face, comparison, render[D3DRS_STENCILREF] & 0xFF, render[D3DRS_STENCILMASK] & 0xFF
+        back = _COUNTER_CLOCKWISE_STENCIL if is_two_sided else _CLOCKWISE_STENCIL
+        for face, operations in ((GL_FRONT, _CLOCKWISE_STENCIL), (GL_BACK, back)):
             actions = face, *(_STENCIL_OPERATIONS.get(render[operation], GL_KEEP) for operation in operations)
-            settings += (("test", face), "StencilFuncSeparate", test), (("actions", face), "StencilOpSeparate", actions)
+            settings.append((("actions", face), "StencilOpSeparate", actions))
     return settings
 
 
-@lru_cache(maxsize=256)
-def raster(values: tuple[int, ...], topology: int, multisampled: bool, depth_unit: float) -> list[Setting]:
-    """``depth_unit`` is what one unit of OpenGL's polygon offset adds to depth."""
-    render = dict(zip(_RASTER_STATES, values, strict=True))
-    # Points become triangles in a geometry shader, and those must not be culled, outlined or biased.
+def _sample_mask(gl: GL, words: "array[int]") -> tuple[Any, ...]:
+    return "SampleMask", "rasteriser state", (gl.SampleMaski, 0, words[_MULTISAMPLEMASK])
+
+
+def _raster(render: Render, topology: int, is_multisampled: bool, numbers: list[Number]) -> list[Setting]:
+    # Points become triangles in a geometry shader, and those must not be culled or outlined.
     culled = _CULLED_FACES.get(render[D3DRS_CULLMODE]) if topology == TRIANGLES else None
     fill_mode = _FILL_MODES.get(render[D3DRS_FILLMODE], GL_FILL) if topology == TRIANGLES else GL_FILL
-    slope, bias = bits_to_float(render[D3DRS_SLOPESCALEDEPTHBIAS]), bits_to_float(render[D3DRS_DEPTHBIAS])
-    if topology != TRIANGLES:
-        slope = bias = 0.0
-    offset_modes = GL_POLYGON_OFFSET_FILL, GL_POLYGON_OFFSET_LINE, GL_POLYGON_OFFSET_POINT
     settings = [
         switch(GL_CULL_FACE, culled),
         setting("PolygonMode", GL_FRONT_AND_BACK, fill_mode),
         switch(GL_DITHER, render[D3DRS_DITHERENABLE]),
         switch(GL_FRAMEBUFFER_SRGB, render[D3DRS_SRGBWRITEENABLE]),  # It reaches only targets held as sRGB.
-        switch(GL_MULTISAMPLE, multisampled and render[D3DRS_MULTISAMPLEANTIALIAS]),
-        switch(GL_SAMPLE_MASK, multisampled),
-        *(switch(mode, slope or bias) for mode in offset_modes),
+        switch(GL_MULTISAMPLE, is_multisampled and render[D3DRS_MULTISAMPLEANTIALIAS]),
+        switch(GL_SAMPLE_MASK, is_multisampled),
     ]
     if culled:
         settings.append(setting("CullFace", culled))
-    if slope or bias:
-        settings.append(setting("PolygonOffset", slope, bias / depth_unit))
-    if multisampled:
-        settings.append(setting("SampleMaski", 0, render[D3DRS_MULTISAMPLEMASK]))
+    if is_multisampled:
+        numbers.append(_sample_mask)
     return settings
 
 
-def viewport_area(state: DeviceState) -> Box:
-    x, y, width, height, _, _ = state.viewport
-    return Box(x, y, x + width, y + height)
+def for_draws(
+    render: Render, targets: TargetTraits, program: ProgramTraits, topology: int
+) -> tuple[Settings, tuple[Number, ...]]:
+    numbers: list[Number] = []
+    settings = [
+        *_raster(render, topology, targets.is_multisampled, numbers),
+        *_depth_stencil(render, targets, numbers),
+        *_blend(render, topology, numbers),
+        *(
+            color_mask(n, render[_WRITE_MASKS[n]] & channels if n in program.written_targets else 0)
+            for n, channels in enumerate(targets.channels)
+        ),
+        *(switch(GL_CLIP_DISTANCE0 + n, n < program.clip_planes) for n in range(CLIP_PLANE_COUNT)),
+        switch(GL_SAMPLE_ALPHA_TO_COVERAGE, program.alpha_to_coverage),
+    ]
+    return frozenset(settings), tuple(numbers)
 
 
-def drawn_area(state: DeviceState) -> Box:
-    """What draws and clears can reach."""
-    area = viewport_area(state)
-    return area.intersection(Box(*read_rect(state.scissor))) if state.render[D3DRS_SCISSORTESTENABLE] else area
-
-
-def viewport(port: Viewport, pretransformed: bool) -> list[Setting]:
-    # Windows gives an empty or reversed depth range a width of 0.001. A pretransformed z is final.
-    far = port.max_z if port.max_z > port.min_z else port.min_z + 0.001
-    depth_range = (0.0, 1.0) if pretransformed else (port.min_z, far)
-    area = (min(number, _LARGEST_VIEWPORT) for number in port[:4])
-    return [setting("Viewport", *area), setting("DepthRange", *depth_range), switch(GL_SCISSOR_TEST, True)]
+def drawn_area(state: DeviceState) -> tuple[int, int, int, int]:
+    """The left, top, right and bottom of what draws and clears can reach."""
+    left, top, width, height, _, _ = VIEWPORT_FIELDS.unpack(state.viewport)
+    right, bottom = left + width, top + height
+    x1, y1, x2, y2 = state.scissor if state.words[SCISSORTESTENABLE] else _EVERYWHERE
+    return (
+        x1 if x1 > left else left,
+        y1 if y1 > top else top,
+        x2 if x2 < right else right,
+        y2 if y2 < bottom else bottom,
+    )

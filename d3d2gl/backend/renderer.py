@@ -1,220 +1,212 @@
-"""The draw path: from a draw and the dirty flags to ready OpenGL calls in the call list.
+"""The draw path: from a draw and the dirty flags to OpenGL calls in the call list."""
 
-There are two kinds of draw. A *resident* one reads the program's buffers in OpenGL; a *streamed* one has its vertices
-copied into the call list. ``BufferDraws`` checks a draw from buffers when it is new, and chooses between them.
-"""
+from collections.abc import Callable
+from functools import partial
 
-from operator import index
+import numpy as np
+from numpy.typing import NDArray
 
-from d3d2gl.api.errors import invalid_call
-from d3d2gl.backend.batches import DRAW_WEIGHT, MODES, Draw, Instances, MultiDraw, Streamed
+from d3d2gl.api.arguments import bits_to_float
+from d3d2gl.api.names import *
 from d3d2gl.backend.buffers import IndexBuffer
 from d3d2gl.backend.context import Context
-from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.meshes import NO_MESH, Copy, Meshes, Request
+from d3d2gl.backend.meshes import NO_MESH, Copy, Mesh, Meshes
 from d3d2gl.backend.passes import Passes
-from d3d2gl.backend.pipeline import Pipeline
+from d3d2gl.backend.primitives import LISTS, Primitive
+from d3d2gl.backend.program_cache import ProgramCache
 from d3d2gl.backend.programs import Program
-from d3d2gl.backend.queries import SampleCounter
-from d3d2gl.state.dirty import OBJECT
-from d3d2gl.translate.shapes import Shape
+from d3d2gl.backend.queries import Queries
+from d3d2gl.backend.targets import Targets
+from d3d2gl.backend.texture_units import TextureUnits
+from d3d2gl.backend.vertex_arrays import Pipeline
+from d3d2gl.observer import tolerate
+from d3d2gl.state import words
+from d3d2gl.state.dirty import *
+from d3d2gl.translate.shapes import POINTS, TRIANGLES, list_order
+from d3d2gl.translate.vertex_key import NoPosition
+
+_TEXTURING, _OUTPUT, _AREA = TEXTURES | SAMPLER_STATE, OUTPUT | OUTPUT_NUMBERS, VIEWPORT | SCISSOR
+_OUTPUT_AND_AREA = _OUTPUT | _AREA
+#: A draw that samples its own target raises these for the next one, which needs another copy.
+_FOR_NEXT_DRAW = TEXTURES | TARGETS
+_BIAS, _SLOPE = words.render_index(D3DRS_DEPTHBIAS), words.render_index(D3DRS_SLOPESCALEDEPTHBIAS)
 
 
 class Renderer:
+    # The first draw chooses these.
+    _pipeline: Pipeline
+    _program: Program
+
     def __init__(self, context: Context) -> None:
-        self._context, self._state, self._calls, self._gl = context, context.state, context.calls, context.gl
-        self._lease = context.lease
-        self._draw_arrays = context.gl.DrawArrays
-        self.sample_counter = SampleCounter(context)
-        self.passes = Passes(context, self.sample_counter)
-        self.pipeline = Pipeline(context, self.passes)
+        self._context, self._state, self._calls, self._lease = context, context.state, context.calls, context.lease
+        self._batcher, self._output = context.batcher, context.output
+        self._add: Callable[..., None] = context.batcher.add
+        self.queries = Queries(context)
+        self.passes = Passes(context, self.queries)
+        self.targets = Targets(context)
         self.meshes = Meshes(context)
-        self._known_meshes = self.meshes.known
-        self.merges = True
-        #: The mesh of the last draw from buffers, which is still right unless the streams are dirty.
+        self.programs = ProgramCache(context, self.meshes, self.passes.edge_margin())
+        self._units = TextureUnits(context, self.targets)
         self._mesh = NO_MESH
-        #: The stride of the last streamed draw, and the call that binds its vertex array.
-        self._stride, self._streamed_array = 0, NO_MESH.bind
-        context.reset_counters()  # Measuring the driver is not the program's work.
+        #: 0 while OpenGL's state suits no pipeline.
+        self._topology = 0
+        context.reset_counters()  # Measuring the driver is not the application's work.
 
-    def draw_known(self, request: Request, indices: IndexBuffer | None) -> bool:
-        """Makes a draw from buffers that their mesh knows. For any other it returns False, having drawn nothing."""
-        state, pipeline, calls, mesh = self._state, self.pipeline, self._calls, self._mesh
+    def draw(
+        self, primitive: Primitive, count: int, first: int, base: int, indices: IndexBuffer | None, copy: Copy | None
+    ) -> None:
+        """Draws ``count`` vertices from ``base`` on, or that many indices from ``first`` on, which must exist.
+
+        The vertices are the streams', unless there is a ``copy``.
+        """
+        state, lease, add = self._state, self._lease, self._add
         try:
-            plan = pipeline.plans[state.dirty]
-            if plan.may_change_mesh or mesh.indices is not indices:
-                if plan.selects:
-                    if not pipeline.select_known():
-                        return False
-                    plan = pipeline.plans[state.dirty]
-                source = pipeline.source
-                mesh = self._mesh = self._known_meshes[source, source.read_streams(state.streams), indices]
-            if not mesh.is_ready:
-                return self.draw_copy(mesh.copies[request[1:]], index(request[0]))
-            draw = mesh.draws[request]
-        except (KeyError, TypeError, ValueError):
-            self._mesh = NO_MESH
-            return False
-        except BaseException:
-            self._context.forget_what_is_set()
-            raise
-        try:
+            lease.is_busy = True
+            # 1. The framebuffer and the program
+            if primitive.topology != self._topology or state.dirty & state.selection:
+                self._select(primitive.topology)
+
+            # 2. The vertices: in OpenGL's copy of the buffers, or else in a copy of their own
+            if copy is None:
+                mesh = self._mesh
+                if indices is not mesh.indices or state.dirty & STREAMS:
+                    mesh = self._mesh = self.meshes.find(self._pipeline, indices)
+                if base < 0 or (base + count if indices is None else base) > mesh.plain_limit:
+                    copy = mesh.copy(count, first, base)
+                    if copy is None:
+                        instances = mesh.instances()
+                        if not (instances and mesh.bring(count, first, base, instances)):
+                            return self._draw_what_exists(mesh, primitive, count, first, base) if instances else None
+                        if instances > 1:
+                            add = partial(self._batcher.add_instanced, instances)
+            else:
+                self._mesh = NO_MESH
+            if copy is None:
+                array = mesh.array
+            else:
+                vertices, stride, index_data, index_size, lowest = copy
+                array = self._pipeline.streamed[index_size].get(stride) or self.meshes.streamed(
+                    self._pipeline, stride, index_size
+                )
+
+            # 3. Textures, OpenGL's own state and uniforms. Only what really differs adds a call, and so ends the batch.
+            flags, program = state.dirty, self._program
             state.dirty = 0
-            for step in plan.steps:
-                step()
-            if state.dirty:
-                pipeline.end_detour()
-            if mesh.bind is not calls.vertex_array:
-                calls.waiting.append(mesh.bind)
-                calls.vertex_array, calls.change = mesh.bind, calls.change or "vertex source"
-            if not calls.change:
-                batch = calls.batch
-                if type(batch) is Instances and draw is calls.last_draw and batch.size < batch.capacity:
-                    batch.add()
-                else:
-                    self._join_resident(draw, plan.has_new_record)
-            if calls.change:
-                if plan.has_new_record or not calls.has_record:
-                    calls.add_record(pipeline.program.record)
-                calls.waiting.append(draw.call)
-                calls.changes.append(calls.change)
-                calls.change, calls.last_draw, calls.batch = "", draw, None
-            calls.room -= draw.weight
-            if calls.room <= 0:
+            if flags & program.beyond_record:
+                if flags & _TEXTURING:
+                    self._units.bind(flags & SAMPLER_STATE)
+                    if state.dirty:  # It had to upload or copy. Nothing after this may send the burst.
+                        flags, state.dirty = flags | state.dirty, state.dirty & _FOR_NEXT_DRAW
+                if flags & _OUTPUT_AND_AREA:
+                    if flags & _OUTPUT:
+                        self._output.update()
+                    if flags & VIEWPORT:
+                        self._output.update_viewport()
+                    if flags & _AREA:
+                        self._output.update_scissor()
+                if flags & program.block_flags:
+                    for block in program.blocks:
+                        if flags & block.dirty:
+                            block.send()
+
+            # 4. The record and the draw
+            if copy is None:
+                base += mesh.shift
+            else:
+                base = self._batcher.put_vertices(array, vertices, flags)
+                if index_size:
+                    first, base = self._batcher.put_indices(array, index_data, flags), base - lowest
+            add(array, primitive, count, first, base, flags & program.record_flag)
+            if self._calls.budget <= 0:
                 self._context.send_burst()
+        except NoPosition as error:
+            tolerate("no-position", f"Nothing is drawn: {error.cause}.")
         except BaseException:
             self._context.forget_what_is_set()
             raise
         finally:
+            self._lease.is_busy = False
             if self._lease.is_held:
                 self._lease.give_back()
-        return True
+        return None
 
-    def _join_resident(self, draw: Draw, has_new_record: bool) -> None:
-        """Nothing but the record has changed since the last draw. Ends its batch if this one cannot join it."""
-        calls, program = self._calls, self.pipeline.program
-        batch, last = calls.batch, calls.last_draw
-        if self.merges and isinstance(last, Draw) and type(batch) is not Instances:
-            if not has_new_record or calls.records.endswith(program.record):
-                if draw.mode == last.mode:
-                    if type(batch) is not MultiDraw:
-                        batch = calls.start_batch(MultiDraw(self._gl, calls, last))
-                    return batch.draws.append(draw)
-            elif draw is last and batch is None and program.capacity > 1:
-                return calls.start_batch(Instances(self._gl, calls, draw, program)).add()
-        return calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat=draw is last))
+    def _select(self, topology: int) -> None:
+        state = self._state
+        if state.dirty & (UNKNOWN | TARGETS | DEPTH_BIAS) or topology != self._topology:
+            if state.dirty & UNKNOWN:
+                self._topology = 0
+                self._units.forget()
+            if state.dirty & TARGETS:
+                self.targets.update()
+            if state.dirty & DEPTH_BIAS or topology != self._topology:
+                self._bias_depth(topology)
+        pipeline = self.programs.find(topology)
+        if topology != self._topology or pipeline is not self._pipeline:
+            self._switch(pipeline, topology)
 
-    def draw_copy(self, copy: Copy, base: int, is_new: bool = False) -> bool:
-        """Returns False, having drawn nothing, if a vertex is missing, or the buffer is uploaded or now worth it."""
-        shape, buffer, start, last_start, offset, size, stride, cost = copy
-        start += base * stride
-        if not is_new:
-            buffer.rent += cost
-            if buffer.rent > buffer.upload_price or start > last_start or start < offset:
-                return False
-        vertices = buffer.data[start : start + size]
-        # A buffer may end with its last vertex's data, before that vertex's stride does.
-        self.draw_streamed(shape, vertices if len(vertices) == size else vertices.ljust(size, b"\0"), stride)
-        return True
+    def _bias_depth(self, topology: int) -> None:
+        state, depth, slope, units, in_shader = self._state, self.targets.depth, 0.0, 0.0, False
+        # Points become triangles in a geometry shader, and those must not be biased.
+        if (state.words[_BIAS] or state.words[_SLOPE]) and depth and topology == TRIANGLES:
+            slope, bias = bits_to_float(state.words[_SLOPE]), bits_to_float(state.words[_BIAS])
+            if bias and (unit := self.passes.depth_unit(depth.texture.format)):
+                units = bias / unit
+            in_shader = bool(bias and not units)
+        state.dirty |= DEPTH_BIAS
+        state.set_word(words.BIASES_VERTICES, in_shader)
+        self._output.set_polygon_offset(slope, units)
 
-    def draw_streamed(self, shape: Shape, vertices: bytes | bytearray, stride: int) -> None:
-        """Draws from exactly the vertices that the shape uses."""
-        calls = self._calls
-        batch = calls.batch
-        if type(batch) is Streamed and not (self._state.dirty or calls.change) and calls.room > shape.weight:
-            if stride == self._stride and shape.topology == batch.topology:
-                calls.room -= shape.weight
-                calls.vertices += vertices
-                batch.shapes.append(shape)
-                return
-        state, pipeline = self._state, self.pipeline
+    def _switch(self, pipeline: Pipeline, topology: int) -> None:
+        """Raises the flags of all that the last pipeline may have left in another way."""
+        program, flags = pipeline.program, STREAMS
+        if topology != self._topology or program is not self._program:
+            flags |= program.flags_after(self._program) if self._topology else EVERYTHING & ~SELECTION | DEPTH_BIAS
+            self._batcher.use_program(program)
+            self._units.use(program.units)
+            self._output.program = program.traits
+        if topology != self._topology:
+            self._output.topology, flags = topology, flags | OUTPUT
+        self._state.dirty |= flags
+        self._pipeline, self._program, self._topology = pipeline, program, topology
+
+    def _draw_what_exists(self, mesh: Mesh, primitive: Primitive, count: int, first: int, base: int) -> None:
+        (start, vertex_count), limit = mesh.span(count, first, base), mesh.vertex_limit
+        position = mesh.pipeline.layout.by_semantic.get("position0")
+        if position and not self._state.streams[position.stream][0]:
+            raise NoPosition(f"stream {position.stream} has no vertex buffer; set one with SetStreamSource")
+        tolerate(
+            "draw-past-the-end",
+            f"The draw reads vertices {start} to {start + vertex_count - 1}, but at their offsets and strides "
+            f"the vertex buffers hold {limit}, counted from 0. Primitives with a missing vertex are not drawn.",
+        )
+        if mesh.indices is None:
+            if base >= 0 and (count := primitive.cut_to(limit - base)):
+                self.draw(primitive, count, 0, base, None, None)
+        elif -vertex_count < start < limit:
+            numbers = np.frombuffer(mesh.indices.read(first, count), f"<u{mesh.indices.index_size}").astype(np.int64)
+            primitives = (numbers[list_order(primitive.type, count)] + base).reshape(-1, primitive.topology)
+            existing = primitives[((primitives >= 0) & (primitives < limit)).all(1)].astype("u4")
+            if existing.size:
+                indices = IndexBuffer(self._context, existing.nbytes, dynamic=False, index_size=4)
+                indices.memory[:] = existing.tobytes()
+                indices.written(0, indices.size, 0)
+                try:
+                    self.draw(LISTS[primitive.topology], existing.size, 0, 0, indices, None)
+                finally:
+                    indices.retire()
+
+    def process_vertices(self, first: int, count: int, outputs: set[str]) -> dict[str, NDArray[np.float32]]:
+        """Runs the vertex stage alone. Returns a vec4 of each output for those of the vertices that exist."""
+        state, context = self._state, self._context
         try:
-            plan = pipeline.plans[state.dirty]
-            if plan.may_change_mesh or shape.topology != pipeline.topology:
-                self._mesh, self._stride = NO_MESH, 0
-                if plan.selects or shape.topology != pipeline.topology:
-                    pipeline.select(shape.topology)
-                    plan = pipeline.plans[state.dirty]
-            state.dirty = 0
-            for step in plan.steps:
-                step()
-            if state.dirty:
-                pipeline.end_detour()
-            if stride != self._stride or calls.vertex_array is not self._streamed_array:
-                vertices = self._start_streaming(vertices, stride)
-            if not calls.change:
-                self._join_streamed(shape, vertices, plan.has_new_record)
-            if calls.change:
-                first = len(calls.vertices) // stride
-                calls.vertices += vertices
-                if plan.has_new_record or not calls.has_record:
-                    calls.add_record(pipeline.program.record)
-                calls.changes.append(calls.change)
-                # A lone strip or fan needs no indices, unless a geometry shader would see its corners in another order.
-                if shape.is_indexed or pipeline.program.has_geometry_shader:
-                    self._start_listed(shape, first)
-                else:
-                    calls.waiting.append((self._draw_arrays, MODES[shape.primitive_type], first, shape.vertex_count))
-                    calls.change, calls.last_draw, calls.batch = "", shape, None
-                calls.room -= shape.weight + DRAW_WEIGHT
-            if calls.room <= 0:
-                self._context.send_burst()
-        except BaseException:
-            self._context.forget_what_is_set()
-            raise
+            state.captured, state.dirty = frozenset(outputs), state.dirty | SHADERS
+            pipeline = self.programs.find(POINTS)
+            existing = max(min(count, self.meshes.find(pipeline, None).vertex_limit - first), 0)
+            captured = np.zeros((existing, len(outputs), 4), np.float32)
+            with pipeline.program.capturing(captured):
+                if existing:
+                    self.draw(LISTS[POINTS], existing, 0, first, None, None)
         finally:
-            if self._lease.is_held:
-                self._lease.give_back()
-
-    def _start_streaming(self, vertices: bytes | bytearray, stride: int) -> bytes | bytearray:
-        """Binds the vertex array for this stride, and has the next vertices start at a multiple of it."""
-        source, calls = self.pipeline.source, self._calls
-        if any(source.layout.streams):
-            last = max(source.layout.streams)
-            raise invalid_call(f"the declaration uses stream {last}; this call only fills stream 0")
-        self._stride, self._streamed_array = stride, self.meshes.streamed_array(source, stride)
-        if calls.vertex_array is not self._streamed_array:
-            calls.add(self._streamed_array, "vertex source")
-            calls.vertex_array = self._streamed_array
-        calls.vertices += bytes(-len(calls.vertices) % stride)
-        if stride >= source.layout.size:
-            return vertices
-        # The last vertices read past the data, and get zeros. So every such draw must come here, and stand alone.
-        self._stride = 0
-        calls.end_batch("short stride")
-        return vertices + bytes(source.layout.size)
-
-    def _start_listed(self, shape: Shape, first: int) -> None:
-        """Adds a streamed draw that gets its indices when the burst is sent."""
-        calls = self._calls
-        calls.waiting.append((self._draw_arrays, GL_POINTS, first, 0))
-        calls.start_batch(Streamed(self._gl, calls, shape))
-        calls.change, calls.last_draw = "" if self.merges else "merging", shape
-
-    def _join_streamed(self, shape: Shape, vertices: bytes | bytearray, has_new_record: bool) -> None:
-        """As ``_join_resident``."""
-        calls, gl, program = self._calls, self._gl, self.pipeline.program
-        batch, last = calls.batch, calls.last_draw
-        is_repeat = shape is last and calls.vertices.endswith(vertices)
-        calls.room -= shape.weight
-        if type(batch) is Instances:
-            if is_repeat and batch.size < batch.capacity:
-                return batch.add()
-        elif self.merges and isinstance(last, Shape):
-            if not has_new_record or calls.records.endswith(program.record):
-                if type(batch) is not Streamed:
-                    batch = calls.start_batch(Streamed(gl, calls, last))
-                calls.vertices += vertices
-                return batch.shapes.append(shape)
-            if is_repeat and program.capacity > 1 and (batch is None or batch.size == 1):
-                return calls.start_batch(Instances(gl, calls, Streamed(gl, calls, shape).draw(), program)).add()
-        return calls.end_batch(self._why_not_joined(program, has_new_record, is_repeat))
-
-    def _why_not_joined(self, program: Program, has_new_record: bool, is_repeat: bool) -> str:
-        if not self.merges:
-            return "merging"
-        if is_repeat and program.capacity > 1:
-            return "batch full"
-        if has_new_record or type(self._calls.batch) is Instances:
-            return "world or material" if program.record_flag == OBJECT else "uniform"
-        return "primitive type"
+            state.captured, state.dirty = frozenset(), state.dirty | SHADERS
+        context.counters.bytes_read_back += captured.nbytes
+        return {name: captured[:, index] for index, name in enumerate(sorted(outputs))}

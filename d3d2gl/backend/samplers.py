@@ -1,7 +1,5 @@
 """Sampler states as OpenGL sampler objects."""
 
-from operator import itemgetter
-
 from d3d2gl.api.arguments import bits_to_float
 from d3d2gl.api.names import *
 from d3d2gl.backend.context import Context
@@ -9,14 +7,11 @@ from d3d2gl.backend.gl import floats
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
 from d3d2gl.backend.textures import Sampling
-from d3d2gl.state import dirty
-from d3d2gl.state.tables import SAMPLER_STATES
+from d3d2gl.state.tables import HELD_SAMPLER_STATES
 from d3d2gl.translate.keys import CUBE, SHADOW
 from d3d2gl.translate.uniforms import color_values
 
 _CACHED_SAMPLERS = 256
-_STATES = [state for state, entry in SAMPLER_STATES.items() if entry.dirty & dirty.SAMPLER_STATE]
-read_states = itemgetter(*_STATES)
 _AXES = {D3DSAMP_ADDRESSU: GL_TEXTURE_WRAP_S, D3DSAMP_ADDRESSV: GL_TEXTURE_WRAP_T, D3DSAMP_ADDRESSW: GL_TEXTURE_WRAP_R}
 _ADDRESS_MODES = {
     D3DTADDRESS_MIRROR: GL_MIRRORED_REPEAT,
@@ -32,16 +27,17 @@ _MINIFYING_FILTERS = {
 }
 
 
-class Samplers(dict[tuple[tuple[int, ...], Sampling], Handle]):
-    """By what ``read_states`` gives, and the texture's ``sampling``."""
+class Samplers(dict[tuple[bytes, Sampling], Handle]):
+    """By the bytes of a sampler's words, and the texture's ``sampling``."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
 
-    def __missing__(self, key: tuple[tuple[int, ...], Sampling]) -> Handle:
+    def __missing__(self, key: tuple[bytes, Sampling]) -> Handle:
         if len(self) >= _CACHED_SAMPLERS:
             self.clear()
-        sampler = self[key] = self._create(dict(zip(_STATES, key[0], strict=True)), *key[1])
+        states = dict(zip(HELD_SAMPLER_STATES, memoryview(key[0]).cast("I"), strict=True))
+        sampler = self[key] = self._create(states, *key[1])
         return sampler
 
     def _create(self, states: dict[int, int], kind: str, swizzle: str, lod: int) -> Handle:

@@ -1,9 +1,11 @@
 """One level or face of a texture, as it lies in ordinary memory."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.backend.regions import Box as Box
+from d3d2gl.api.bounds import Box as Box
 from d3d2gl.backend.regions import Regions
 from d3d2gl.formats import PixelFormat
 from d3d2gl.formats.yuv import planes
@@ -16,18 +18,26 @@ class Texels:
         self.whole = Box(0, 0, self.width, self.height, 0, self.depth)
         self.pitch = pixel_format.pitch(self.width)
         self.slice_pitch = self.pitch * pixel_format.row_count(self.height)
+        #: The pitches that a lock gives.
+        self.lock_pitches = self.pitch, self.slice_pitch
+        if pixel_format.hides_blocks:
+            self.lock_pitches = (self.width + 3) & ~3, ((self.width + 3) & ~3) * self.height
         #: Where memory is newer than OpenGL's copy.
         self.stale = Regions()
         #: Whether OpenGL's copy is newer than memory.
         self.drawn_to = False
-        self._memory: NDArray[np.uint8] | None = None
+        #: Names this image in its present storage in OpenGL. It is 0 while there is none.
+        self.serial = 0
 
-    @property
+    @cached_property
+    def _bytes(self) -> memoryview:
+        """Most render targets never need them."""
+        return np.zeros(self.depth * max(self.slice_pitch, self.lock_pitches[1]), np.uint8).data
+
+    @cached_property
     def memory(self) -> NDArray[np.uint8]:
-        """Slices of rows of bytes. Most render targets never need it."""
-        if self._memory is None:
-            self._memory = np.zeros((self.depth, self.slice_pitch // self.pitch, self.pitch), np.uint8)
-        return self._memory
+        """Slices of rows of bytes."""
+        return np.ndarray((self.depth, self.slice_pitch // self.pitch, self.pitch), np.uint8, self._bytes)
 
     def in_blocks(self, box: Box) -> Box:
         """The smallest box around this one that does not cut through a block."""
@@ -66,8 +76,9 @@ class Texels:
 
     def bytes_from(self, box: Box) -> memoryview:
         """What a lock gives: everything from the box's first byte to the end of its last row."""
-        pixel_format = self.format
-        first_row, last_row = box.top // pixel_format.block_height, pixel_format.row_count(box.bottom)
-        column = box.left if pixel_format.is_planar else pixel_format.row_bytes(box.left)
-        start = box.front * self.slice_pitch + first_row * self.pitch + column
-        return self.memory.reshape(-1).data[start : (box.back - 1) * self.slice_pitch + last_row * self.pitch]
+        pixel_format, (pitch, slice_pitch), (left, top, _, bottom, front, back) = self.format, self.lock_pitches, box
+        if pixel_format.hides_blocks:
+            return self._bytes[front * slice_pitch + top * pitch + left :]
+        column = left if pixel_format.is_planar else pixel_format.row_bytes(left)
+        start = front * slice_pitch + top // pixel_format.block_height * pitch + column
+        return self._bytes[start : (back - 1) * slice_pitch + pixel_format.row_count(bottom) * pitch]

@@ -1,94 +1,101 @@
-"""The steps that bind the program's textures and their samplers."""
+"""Binds the program's textures and their samplers."""
 
 from d3d2gl.api.names import *
 from d3d2gl.backend import views
 from d3d2gl.backend.calls import Call
 from d3d2gl.backend.context import FIRST_VERTEX_UNIT, TABLE_UNIT, Context
-from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
-from d3d2gl.backend.samplers import Samplers, read_states
+from d3d2gl.backend.samplers import Samplers
 from d3d2gl.backend.targets import Targets
 from d3d2gl.backend.textures import Texture
-from d3d2gl.state.dirty import SAMPLER_STATE, TEXTURES
+from d3d2gl.state import words
+from d3d2gl.state.device_state import DeviceState
+from d3d2gl.state.dirty import SAMPLER_STATE, TARGETS
 
 _NOTHING = object()
 
 
+class _Unit:
+    __slots__ = ("binding", "index", "number", "sampler", "srgb_word", "suits", "words")
+
+    def __init__(self, index: int, state: DeviceState) -> None:
+        #: In OpenGL and in Direct3D.
+        self.index = index
+        self.number = index if index < FIRST_VERTEX_UNIT else D3DVERTEXTEXTURESAMPLER0 + index - FIRST_VERTEX_UNIT
+        self.words = memoryview(state.words)[words.SAMPLER_WORDS[self.number]]
+        self.srgb_word, _ = words.SAMPLERS[self.number][D3DSAMP_SRGBTEXTURE]
+        # What is bound
+        self.binding: Call = ()
+        self.sampler: Handle | None = None
+        #: The ``ready_as`` of the textures that suit its sampler as they are.
+        self.suits: object = _NOTHING
+
+
 class TextureUnits:
     def __init__(self, context: Context, targets: Targets) -> None:
-        self._context, self._targets, self._calls, self._gl = context, targets, context.calls, context.gl
-        self._textures, self._states = context.state.textures, context.state.samplers
+        self._context, self._state, self._targets, self._calls = context, context.state, targets, context.calls
         self._samplers = Samplers(context)
-        #: The unit of each texture that the program samples, and its number in Direct3D.
-        self.used: list[tuple[int, int]] = []
-        #: The copies that this draw samples in place of what it draws to.
-        self.snapshots: list[Texture] = []
-        self.steps = [(SAMPLER_STATE, self._bind_samplers), (SAMPLER_STATE | TEXTURES, self._bind_textures)]
+        self._used: list[_Unit] = []
         self.forget()
 
     def forget(self) -> None:
-        # By unit
-        self._bound_textures: list[Call | None] = [None] * TABLE_UNIT
-        self._bound_samplers: list[Handle | None] = [None] * TABLE_UNIT
-        #: The ``ready_as`` of the textures that suit the unit's sampler as they are.
-        self._suitable: list[object] = [_NOTHING] * TABLE_UNIT
-        self._srgb_states = [0] * TABLE_UNIT
+        self._units = [_Unit(index, self._state) for index in range(TABLE_UNIT)]
+        self._indices: tuple[int, ...] | None = None
 
-    def _bind_textures(self) -> None:
-        for unit, number in self.used:
-            texture: Texture = self._textures[number]  # type: ignore[assignment]
-            if texture.ready_as is not self._suitable[unit]:
-                texture = self._make_suitable(unit, number, texture)
-            if texture.binding is not self._bound_textures[unit]:
-                if unit != self._context.active_unit:
-                    self._calls.add((self._gl.ActiveTexture, GL_TEXTURE0 + unit), "texture")
-                    self._context.active_unit = unit
-                calls = self._calls
-                calls.waiting.append(texture.binding)
-                calls.change = calls.change or "texture"
-                self._bound_textures[unit] = texture.binding
+    def use(self, indices: tuple[int, ...]) -> None:
+        """Takes the units that the program samples."""
+        if indices != self._indices:
+            self._used, self._indices = [self._units[index] for index in indices], indices
 
-    def _make_suitable(self, unit: int, number: int, texture: Texture) -> Texture:
-        """Returns the texture to bind, having bound its sampler."""
-        srgb_state = self._srgb_states[unit] = self._states[number][D3DSAMP_SRGBTEXTURE]
-        if texture.ready_as is None or texture.is_srgb != srgb_state:
-            texture = self._prepared(texture, number)
-        if unit >= FIRST_VERTEX_UNIT and texture.has_unawaited_draws:
-            texture.await_draws("texture")
-        self._bind_sampler(unit, number, texture)
-        is_plain = texture is self._textures[number] and texture.is_srgb == srgb_state
-        self._suitable[unit] = texture.ready_as if is_plain and texture.ready_as else _NOTHING
+    def bind(self, has_new_states: int) -> None:
+        state = self._state
+        for unit in self._used:
+            texture: Texture = state.textures[unit.number]  # type: ignore[assignment]
+            if has_new_states or texture.ready_as is not unit.suits:
+                texture = self._bind_sampler(unit, texture)
+            if texture.binding is not unit.binding:
+                if unit.index != self._context.active_unit:
+                    self._context.activate(unit.index)
+                self._calls.append(texture.binding)
+                unit.binding, self._calls.label = texture.binding, "texture"
+        if self._targets.keeps_depth_copy:
+            state.dirty |= TARGETS
+
+    def _bind_sampler(self, unit: _Unit, texture: Texture) -> Texture:
+        """Returns the texture to bind."""
+        unit.suits = texture.ready_as
+        if (
+            unit.suits is None
+            or texture.is_srgb != self._state.words[unit.srgb_word]
+            or unit.index >= FIRST_VERTEX_UNIT
+        ):
+            unit.suits = _NOTHING
+            texture = self._prepared(unit, texture)
+        sampler = self._samplers[unit.words.tobytes(), texture.sampling]
+        if sampler is not unit.sampler:
+            self._calls.append((self._context.gl.BindSampler, unit.index, sampler.name))
+            unit.sampler, self._calls.label = sampler, "sampler"
         return texture
 
-    def _prepared(self, texture: Texture, number: int) -> Texture:
-        """The texture to bind: this one, up to date, or a copy of it."""
-        is_srgb = texture.has_srgb and bool(self._states[number][D3DSAMP_SRGBTEXTURE] & 1)  # Only the low bit counts.
+    def _prepared(self, unit: _Unit, texture: Texture) -> Texture:
+        """This texture, up to date, or a copy of it."""
+        state = self._state
+        is_srgb = texture.has_srgb and bool(state.words[unit.srgb_word] & 1)  # Only the low bit counts.
         # OpenGL leaves it undefined to sample an attached texture, even one that the draw does not write.
-        is_attached = texture.is_target and texture in self._targets.textures
+        is_attached = texture.is_target and self._targets.is_attached(texture)
         if is_srgb and not texture.is_srgb and not is_attached:
             views.hold_as_srgb(texture)
-            self._bind_textures()  # Another unit may have the storage that it left.
+            self.bind(SAMPLER_STATE)  # Another unit may have the storage that it left.
         if texture.stale:
             texture.prepare()
-        if not is_attached and is_srgb == texture.is_srgb:
-            return texture
-        twin = views.twin(texture, is_srgb)
-        if is_attached and (not texture.is_depth or self._targets.writes_depth()):
-            self.snapshots.append(twin)
-            texture.changed(mips_too=True)  # This draw outdates the copy, and any generated levels.
-        return twin
-
-    def _bind_samplers(self) -> None:
-        for unit, number in self.used:
-            texture: Texture = self._textures[number]  # type: ignore[assignment]
-            is_same_kind = texture.ready_as is self._suitable[unit]
-            if is_same_kind and self._states[number][D3DSAMP_SRGBTEXTURE] == self._srgb_states[unit]:
-                self._bind_sampler(unit, number, texture)
-            else:
-                self._suitable[unit] = _NOTHING  # The next step sees to it.
-
-    def _bind_sampler(self, unit: int, number: int, texture: Texture) -> None:
-        sampler = self._samplers[read_states(self._states[number]), texture.sampling]
-        if sampler is not self._bound_samplers[unit]:
-            self._calls.add((self._gl.BindSampler, unit, sampler.name), "sampler")
-            self._bound_samplers[unit] = sampler
+        if is_attached or is_srgb != texture.is_srgb:
+            original, texture = texture, views.twin(texture, is_srgb)
+            if is_attached and (not original.is_depth or self._targets.writes_depth()):
+                original.changed(mips_too=True)  # This draw outdates the copy, and any generated levels.
+            elif is_attached:
+                state.dirty |= TARGETS  # A later draw may write depth.
+        else:
+            texture.declare_ready()
+        if unit.index >= FIRST_VERTEX_UNIT and texture.has_unawaited_draws:
+            texture.await_draws("texture")
+        return texture

@@ -5,32 +5,38 @@ Work is marked as done only after it is, so that a ``KeyboardInterrupt`` at any 
 
 from __future__ import annotations
 
+import ctypes
 import functools
 from collections.abc import Sequence
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl.api.bounds import Box
 from d3d2gl.api.names import *
 from d3d2gl.backend import texture_formats
+from d3d2gl.backend.buffers import MOST_QUEUED_BYTES
 from d3d2gl.backend.calls import Call
-from d3d2gl.backend.context import SCRATCH_UNIT, Context, bind_framebuffer, color_mask
-from d3d2gl.backend.framebuffers import UNCLIPPED, UNENCODED, UNMASKED, require_complete, scissor
+from d3d2gl.backend.context import SCRATCH_UNIT, Context
+from d3d2gl.backend.framebuffers import framebuffer_of
 from d3d2gl.backend.gl import floats, ints
 from d3d2gl.backend.gl_enums import *
 from d3d2gl.backend.objects import Handle
-from d3d2gl.backend.regions import Box
+from d3d2gl.backend.output_state import UNMASKED, color_mask, overridden
 from d3d2gl.backend.texels import Texels
 from d3d2gl.formats import Kind, PixelFormat, decode, to_bytes
 from d3d2gl.formats.yuv import decode_to_bgra
 from d3d2gl.state import dirty
 from d3d2gl.translate.keys import CUBE, FLAT, SHADOW, VOLUME
+from d3d2gl.translate.program_state import TEXTURE_TRAITS
 
 _TARGETS = {FLAT: GL_TEXTURE_2D, CUBE: GL_TEXTURE_CUBE_MAP, VOLUME: GL_TEXTURE_3D}
 _NO_PALETTE = bytes((0, 0, 0, 255)) * 256
 #: With this many changed boxes, copying a part of an image uploads all of them.
 _MOST_BOXES_LEFT_STALE = 24
+_serials = count(1)
 
 
 def full_level_count(size: tuple[int, int, int]) -> int:
@@ -74,10 +80,9 @@ class Texture:
         self.is_depth = pixel_format.kind is Kind.DEPTH
         self.kind = SHADOW if self.is_depth and pixel_format.code not in texture_formats.READABLE_DEPTH else dimension
         self.has_srgb = texture_formats.has_srgb(pixel_format)
-        #: The channel that Fetch4 gathers, if it applies.
-        self.gathered = texture_formats.gathered_channel(pixel_format) if dimension == FLAT else ""
+        gathered = texture_formats.gathered_channel(pixel_format) if dimension == FLAT else ""
         #: All that shader keys take from a texture.
-        self.traits = self.kind, self.gathered
+        self.traits = TEXTURE_TRAITS.index((self.kind, gathered))
         #: Right once it is prepared.
         self.sampling: Sampling = self.kind, self.storage.swizzle, 0
         self.lod = 0
@@ -94,7 +99,6 @@ class Texture:
         self.current_twins: set[bool] = set()
         #: Where a multisampled one is resolved, if it cannot be on the way to its destination.
         self.resolved: Image | None = None
-        self.framebuffers: dict[Texels, Handle] = {}
         #: Whether it was drawn to since ``await_draws``.
         self.has_unawaited_draws = False
         self._is_allocated = False
@@ -131,12 +135,14 @@ class Texture:
     def evict(self) -> None:
         """Gives up OpenGL's copy, which must not be the newer one."""
         self.reload()
-        self._is_allocated, self.handle, self.framebuffers, self.twins = False, None, {}, {}
+        self._is_allocated, self.handle, self.twins = False, None, {}
 
     def adopt(self, other: Texture) -> None:
         """Takes over the OpenGL side of a texture that differs only in ``is_srgb``."""
         self.changed(mips_too=True)
-        self.framebuffers, self.twins, self.resolved, self.binding = {}, {}, None, other.binding
+        self.twins, self.resolved, self.binding = {}, None, other.binding
+        for own, theirs in zip(self.images, other.images, strict=True):
+            own.serial = theirs.serial
         opengl_side = other.is_srgb, other.storage, other.handle, other._is_allocated, 0
         self.is_srgb, self.storage, self.handle, self._is_allocated, self._base_level = opengl_side
 
@@ -150,8 +156,8 @@ class Texture:
         Its ``lp_setup_is_resource_referenced`` stops at the first waiting scene that uses the texture. If that one
         only samples it, a later one that draws to it is not waited for.
         """
-        if self.is_target and self.context.driver.is_software:
-            self.context.calls.add((self.context.gl.Finish,), reason)
+        if self.is_target and self.context.driver.is_llvmpipe:
+            self.context.queue(reason, (self.context.gl.Finish,))
         self.has_unawaited_draws = False
 
     def bind_for_editing(self, reason: str) -> None:
@@ -161,7 +167,7 @@ class Texture:
         return GL_TEXTURE_CUBE_MAP_POSITIVE_X + texels.face if self.dimension == CUBE else self.target
 
     def upload(self) -> None:
-        self._make_room()
+        self._require_storage()
         for texels in self.images:
             if texels.stale:
                 for box in texels.stale:
@@ -170,7 +176,7 @@ class Texture:
 
     def upload_part(self, texels: Texels, wanted: Box) -> None:
         """Uploads at least this rectangle, and leaves the rest for later if that saves much."""
-        self._make_room()
+        self._require_storage()
         if not texels.stale:
             return
         if len(texels.stale) >= _MOST_BOXES_LEFT_STALE or 2 * wanted.volume > texels.whole.volume:
@@ -183,7 +189,7 @@ class Texture:
         if parts:
             texels.stale = texels.stale.without(wanted)
 
-    def _make_room(self) -> None:
+    def _require_storage(self) -> None:
         if not self._is_allocated:
             self._allocate()
         if self.format.kind is Kind.PALETTED and self._palette != self.palette():
@@ -197,11 +203,14 @@ class Texture:
             self._generate_mips()
         if self._base_level != self.lod:
             self.bind_for_editing("texture")
-            self.context.gl.TexParameteri(self.target, GL_TEXTURE_BASE_LEVEL, self.lod)
+            self.context.queue("texture", (self.context.gl.TexParameteri, self.target, GL_TEXTURE_BASE_LEVEL, self.lod))
             self._base_level = self.lod
         self.sampling = self.kind, self.storage.swizzle, self.lod
         self.stale = self.format.kind is Kind.PALETTED  # The palette may change behind its back.
-        if not (self.stale or self.is_target):
+
+    def declare_ready(self) -> None:
+        """It must be prepared, and no target of the draws."""
+        if not self.stale:
             self.ready_as = _readiness(self.sampling, self.is_srgb)
 
     def palette(self) -> bytes:
@@ -216,7 +225,9 @@ class Texture:
     def _allocate(self) -> None:
         context, gl, storage = self.context, self.context.gl, self.storage
         context.sync("texture upload")
-        self.framebuffers, self._base_level = {}, 0
+        self._base_level = 0
+        for texels in self.images:
+            texels.serial = next(_serials)
         self.handle = context.objects.generate("Renderbuffers" if self.samples else "Textures")
         self.binding = gl.BindTexture, self.target, self.handle.name
         if self.samples:
@@ -224,6 +235,7 @@ class Texture:
             gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, self.samples, storage.internal, *self.size[:2])
         else:
             self.bind_for_editing("texture upload")
+            context.sync("texture upload")
             gl.TexParameteri(self.target, GL_TEXTURE_MAX_LEVEL, self.levels - 1)
             gl.TexParameteriv(
                 self.target, GL_TEXTURE_SWIZZLE_RGBA, ints(*(texture_formats.SWIZZLES[c] for c in storage.swizzle))
@@ -237,9 +249,8 @@ class Texture:
             raise
         for texels in self.images if self.is_target else ():  # New memory may hold anything.
             if self.is_depth:
-                Image(self, texels).bind(GL_DRAW_FRAMEBUFFER, "texture upload")
-                context.borrow((UNCLIPPED, *UNMASKED), "texture upload")
-                gl.ClearBufferfi(GL_DEPTH_STENCIL, 0, 0.0, 0)
+                Image(self, texels).aim(texels.whole, "texture upload")
+                context.queue("texture upload", (gl.ClearBufferfi, GL_DEPTH_STENCIL, 0, 0.0, 0))
             else:
                 Image(self, texels).clear(texels.whole, (0, 0, 0, 0), "texture upload")
         self._is_allocated = True
@@ -270,17 +281,24 @@ class Texture:
     def _upload(self, texels: Texels, box: Box) -> None:
         gl, storage, box = self.context.gl, self.storage, texels.in_blocks(box)
         data = self._in_opengls_form(texels, box)
-        self.bind_for_editing("texture upload")
-        head, tail = (self.face_target(texels), texels.level, box.left, box.top), (storage.layout, storage.type)
+        is_small = data.nbytes <= MOST_QUEUED_BYTES
+        pixels = data.tobytes() if is_small else data.ctypes.data_as(ctypes.c_void_p)
+        left, top, right, bottom, front, back = box
+        head, size = (self.face_target(texels), texels.level, left, top), (right - left, bottom - top)
+        call: Call
         if storage.compressed:
-            gl.CompressedTexSubImage2D(*head, box.width, box.height, storage.internal, data.nbytes, data.ctypes.data)
+            call = gl.CompressedTexSubImage2D, *head, *size, storage.internal, data.nbytes, pixels
         elif self.dimension == VOLUME:
-            gl.TexSubImage3D(*head, box.front, box.width, box.height, box.back - box.front, *tail, data.ctypes.data)
+            call = gl.TexSubImage3D, *head, front, *size, back - front, storage.layout, storage.type, pixels
         else:
-            gl.TexSubImage2D(*head, box.width, box.height, *tail, data.ctypes.data)
+            call = gl.TexSubImage2D, *head, *size, storage.layout, storage.type, pixels
+        self.bind_for_editing("texture upload")
+        self.context.queue("texture upload", call, size=data.nbytes)
+        if not is_small:  # The application may write there again.
+            self.context.sync("texture upload")
         self.context.counters.bytes_uploaded += data.nbytes
         if storage.spare_alpha and self.is_target:
-            Image(self, texels).clear(box, (1, 1, 1, 1), "texture upload", channels=(0, 0, 0, 1))
+            Image(self, texels).clear(box, (1, 1, 1, 1), "texture upload", channels=D3DCOLORWRITEENABLE_ALPHA)
 
     def _generate_mips(self) -> None:
         is_point = self.mip_filter == D3DTEXF_POINT
@@ -291,7 +309,7 @@ class Texture:
                     blit(Image(self, larger), larger.whole, Image(self, smaller), smaller.whole, not is_point)
         else:
             self.bind_for_editing("mip generation")
-            self.context.gl.GenerateMipmap(self.target)
+            self.context.queue("mip generation", (self.context.gl.GenerateMipmap, self.target))
         self.context.state.dirty |= dirty.TARGETS  # If it is still a target, the next draw outdates the levels again.
         self._mips_stale = False
 
@@ -313,7 +331,11 @@ class Image(NamedTuple):
         if texture.stale:
             texture.upload()
         self.texels.drawn_to = texture.has_unawaited_draws = True
-        texture.outdate_twins()
+        if texture.ready_as:
+            texture.context.state.dirty |= dirty.TEXTURES
+            texture.ready_as = None
+        if texture.current_twins:
+            texture.outdate_twins()
         if texture.generates_mips and not self.texels.level:
             texture.changed(mips_too=True)
 
@@ -327,32 +349,21 @@ class Image(NamedTuple):
             face = texture.face_target(self.texels)
             gl.FramebufferTexture2D(framebuffer_target, attachment, face, texture.handle, self.texels.level)
 
-    def framebuffer(self, reason: str) -> Handle:
-        """A framebuffer that has just this image. Making it takes both bindings."""
-        context, framebuffer = self.texture.context, self.texture.framebuffers.get(self.texels)
-        if not framebuffer:
-            context.sync(reason)
-            framebuffer = context.objects.generate("Framebuffers")
-            # Read and draw buffers can only be set through their own bindings.
-            bindings = GL_DRAW_FRAMEBUFFER, GL_READ_FRAMEBUFFER
-            context.borrow([bind_framebuffer(binding, framebuffer) for binding in bindings], reason)
-            self.attach(GL_DRAW_FRAMEBUFFER)
-            if self.texture.is_depth:
-                context.gl.DrawBuffer(GL_NONE)
-                context.gl.ReadBuffer(GL_NONE)
-            require_complete([self.texture])
-            self.texture.framebuffers[self.texels] = framebuffer
-        return framebuffer
-
-    def bind(self, framebuffer_target: int, reason: str) -> None:
-        self.texture.context.borrow([bind_framebuffer(framebuffer_target, self.framebuffer(reason))], reason)
-
-    def clear(self, box: Box, color: Sequence[float], reason: str, channels: Sequence[int] = (1, 1, 1, 1)) -> None:
-        """Fills a rectangle of OpenGL's copy."""
+    def aim(self, box: Box, reason: str, channels: int = 0xF) -> None:
+        """Has the next clear or blit go to a rectangle of it."""
         context = self.texture.context
-        self.bind(GL_DRAW_FRAMEBUFFER, reason)
-        context.borrow((*scissor(box), *UNMASKED, color_mask(0, *channels)), reason)
-        context.gl.ClearBufferfv(GL_COLOR, 0, floats(*color[:3], 1 if self.texture.storage.spare_alpha else color[3]))
+        framebuffer = framebuffer_of(self)
+        context.batcher.end(reason)
+        context.state.dirty |= dirty.VIEWPORT
+        context.calls.set(GL_DRAW_FRAMEBUFFER, reason, framebuffer.draw_binding)
+        context.output.borrow_scissor(*box[:4])
+        context.output.borrow(UNMASKED if channels == 0xF else overridden(UNMASKED, [color_mask(0, channels)]))
+
+    def clear(self, box: Box, color: Sequence[float], reason: str, channels: int = 0xF) -> None:
+        """Fills a rectangle of OpenGL's copy."""
+        context, alpha = self.texture.context, 1 if self.texture.storage.spare_alpha else color[3]
+        self.aim(box, reason, channels)
+        context.queue(reason, (context.gl.ClearBufferfv, GL_COLOR, 0, floats(*color[:3], alpha)))
 
 
 def blit(source: Image, source_box: Box, target: Image, target_box: Box, smooth: bool = False) -> None:
@@ -361,9 +372,10 @@ def blit(source: Image, source_box: Box, target: Image, target_box: Box, smooth:
     source.texture.upload_part(source.texels, source_box)
     source.texture.await_draws("copy")
     target.will_draw()
-    reading = bind_framebuffer(GL_READ_FRAMEBUFFER, source.framebuffer("copy"))
-    drawing = bind_framebuffer(GL_DRAW_FRAMEBUFFER, target.framebuffer("copy"))
-    context.borrow([reading, drawing, UNCLIPPED, UNENCODED], "copy")
+    reading = framebuffer_of(source).read_binding
+    target.aim(target.texels.whole, "copy")
+    context.calls.set(GL_READ_FRAMEBUFFER, "copy", reading)
     mask = GL_DEPTH_BUFFER_BIT if source.texture.is_depth else GL_COLOR_BUFFER_BIT
     mask |= GL_STENCIL_BUFFER_BIT if pixel_format.stencil_bits else 0
-    context.gl.BlitFramebuffer(*source_box[:4], *target_box[:4], mask, GL_LINEAR if smooth else GL_NEAREST)
+    smoothing = GL_LINEAR if smooth else GL_NEAREST
+    context.queue("copy", (context.gl.BlitFramebuffer, *source_box[:4], *target_box[:4], mask, smoothing))

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl.api.bounds import Box
 from d3d2gl.api.names import *
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.regions import Box
 from d3d2gl.backend.texels import Texels
 from d3d2gl.backend.texture_formats import RENDERABLE
 from d3d2gl.backend.textures import Image, Texture, blit
@@ -38,6 +38,7 @@ def _download(image: Image, memory: NDArray[Any], layout: int, component_type: i
     texture.upload()
     texture.await_draws("read back")
     texture.bind_for_editing("read back")
+    texture.context.sync("read back")
     texture.context.gl.GetTexImage(
         texture.face_target(texels), texels.level, layout, component_type, memory.ctypes.data
     )
@@ -161,9 +162,9 @@ def stretch(source: Image, source_box: Box, target: Image, target_box: Box, smoo
     blit(source, source_box, target, target_box, smooth and scales)
     if not (same_format and origin.is_target):
         # A blit reads missing colours as 0, and Direct3D as 1.
-        ones = [int(channel == "1" and not same_format) for channel in origin.storage.swizzle]
-        ones[3] |= destination.storage.spare_alpha
-        if any(ones):
+        ones = sum(1 << n for n, channel in enumerate(origin.storage.swizzle) if channel == "1" and not same_format)
+        ones |= D3DCOLORWRITEENABLE_ALPHA * destination.storage.spare_alpha
+        if ones:
             target.clear(target_box, (1, 1, 1, 1), "copy", ones)
 
 

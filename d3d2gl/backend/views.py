@@ -2,8 +2,8 @@
 
 Direct3D makes sRGB a matter of the sampler and of a render state, and OpenGL 3.3 one of the storage. A texture moves to
 sRGB storage the first time that it is read or drawn to as sRGB, and stays there. Clears, copies and plain draws leave
-its bytes unconverted; a plain read takes a twin, which is copied again only after a change. A program that does not use
-sRGB never meets any of this.
+its bytes unconverted; a plain read takes a twin, which is copied again only after a change. Without sRGB, none of
+this happens.
 """
 
 from d3d2gl.backend import transfers
@@ -26,6 +26,7 @@ def _copy_samples(source: Texture, target: Texture) -> bool:
     """Before OpenGL 4.4, a driver may refuse this between formats. The samples must then be resolved on the way."""
     whole = source.images[0].whole
     blit(source.image(), whole, target.image(), whole)
+    source.context.sync("copy")
     return not source.context.gl.GetError()
 
 

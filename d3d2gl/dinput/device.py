@@ -34,7 +34,7 @@ def _property(pdiph: Any) -> Any:
 
 
 class IDirectInputDevice8(InputInterface):
-    _iids = IID_IDirectInputDevice8A, IID_IDirectInputDevice8W
+    _forms = IID_IDirectInputDevice8A, IID_IDirectInputDevice8W
 
     def __init__(self, kind: type[Hardware]) -> None:
         super().__init__()

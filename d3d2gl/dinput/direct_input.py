@@ -5,6 +5,7 @@ from typing import Any
 
 from d3d2gl.api import arguments
 from d3d2gl.api.aliases import Data, Null, Text
+from d3d2gl.api.counting import guid_bytes
 from d3d2gl.api.errors import failure, register_results, wrong_type
 from d3d2gl.api.structs import GUID
 from d3d2gl.dinput import constants
@@ -13,7 +14,6 @@ from d3d2gl.dinput.device import IDirectInputDevice8
 from d3d2gl.dinput.hardware import KINDS, Hardware
 from d3d2gl.dinput.interface import InputInterface
 from d3d2gl.dinput.structs import DIDEVICEINSTANCE
-from d3d2gl.frontend.unknown import guid_bytes
 
 
 def _kind(rguid: Any) -> type[Hardware]:
@@ -25,7 +25,7 @@ def _kind(rguid: Any) -> type[Hardware]:
 
 
 class IDirectInput8(InputInterface):
-    _iids = IID_IDirectInput8A, IID_IDirectInput8W
+    _forms = IID_IDirectInput8A, IID_IDirectInput8W
 
     def CreateDevice(self, rguid: GUID | Data, pUnkOuter: Null = None) -> IDirectInputDevice8:
         """Returns the device."""

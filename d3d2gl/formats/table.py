@@ -1,4 +1,4 @@
-"""What each format holds and how much room it takes."""
+"""What each format holds and how many bytes it takes."""
 
 import enum
 import re
@@ -46,6 +46,11 @@ class PixelFormat(NamedTuple):
     """Lowest bits first. Empty for compressed and YUV formats."""
     is_planar: bool = False
     """Whether half-size chroma planes follow the luma plane."""
+
+    @property
+    def hides_blocks(self) -> bool:
+        """Whether a lock describes it as a byte a texel. Windows' runtime does not know these vendors' formats."""
+        return self.name in ("ATI1", "ATI2")
 
     def row_bytes(self, width: int) -> int:
         """The bytes in one row of blocks."""

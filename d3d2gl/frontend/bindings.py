@@ -1,6 +1,6 @@
 """Which interfaces are bound where. The device has one of each slot; a state block has only those that it holds.
 
-Being bound keeps a released object alive. What draws need of the objects is in ``DeviceState``.
+Being bound keeps a released object alive. What draws need of the objects is in ``DrawState``.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from d3d2gl.api.names import *
+from d3d2gl.backend.draw_state import DEPTH
 from d3d2gl.state import tables
 
 if TYPE_CHECKING:
@@ -49,9 +50,8 @@ class Bindings:
         self.declaration: dict[int, IDirect3DVertexDeclaration9 | None] = {}
         self.vertex_shader: dict[int, IDirect3DVertexShader9 | None] = {}
         self.pixel_shader: dict[int, IDirect3DPixelShader9 | None] = {}
-        # No state block holds these two.
+        #: The render targets and, after them, the depth surface. No state block holds them.
         self.targets: dict[int, IDirect3DSurface9 | None] = {}
-        self.depth_stencil: dict[int, IDirect3DSurface9 | None] = {}
 
     @classmethod
     def of_block(cls, block_type: int) -> Bindings:
@@ -70,8 +70,7 @@ class Bindings:
     @classmethod
     def of_device(cls) -> Bindings:
         bindings = cls.of_block(D3DSBT_ALL)
-        bindings.targets = dict.fromkeys(range(D3D_MAX_SIMULTANEOUS_RENDERTARGETS))
-        bindings.depth_stencil[0] = None
+        bindings.targets = dict.fromkeys(range(DEPTH + 1))
         return bindings
 
     def tables(self) -> list[dict[int, Any]]:
@@ -86,6 +85,5 @@ class Bindings:
         for slots in self.tables():
             for slot in slots:
                 replace(slots, slot, None)
-        for slots in (self.targets, self.depth_stencil):
-            for slot in slots:
-                bind(slots, slot, None)
+        for slot in self.targets:
+            bind(self.targets, slot, None)

@@ -16,10 +16,8 @@ from d3d2gl.translate.shapes import INDEX_SIZES
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
-    from d3d2gl.state.device_state import StreamSource
 
 _LONGEST_OVERHANG = 1 << 20
-_KEPT_SOURCES = 4096
 
 
 class _Buffer(IDirect3DResource9):
@@ -37,7 +35,7 @@ class _Buffer(IDirect3DResource9):
                 end = storage.size
             else:
                 start, end, Flags = self._checked_lock(start, SizeToLock, Flags, c_style)
-        storage.rent = 0
+        storage.spent = 0
         if storage.tracks_writes and not Flags & D3DLOCK_READONLY and start < storage.size:
             storage.written(start, min(end, storage.size), Flags)
         storage.open_locks += 1
@@ -66,7 +64,7 @@ class _Buffer(IDirect3DResource9):
             )
             # The view has the size asked for, unless that is absurd or other locks hold the present memory.
             if offset + size <= 2 * storage.size + _LONGEST_OVERHANG and not storage.open_locks:
-                storage.make_room(offset + size)
+                storage.extend(offset + size)
         return offset, offset + size if size else storage.size, flags
 
     def _upload(self) -> None:
@@ -92,18 +90,18 @@ class IDirect3DVertexBuffer9(_Buffer):
     def __init__(self, device: DeviceBase, length: int, usage: int, fvf: int, pool: int) -> None:
         super().__init__(device, Buffer(device._context, length, _is_dynamic(usage, pool)), usage, pool)
         self._fvf = fvf
-        #: By device, offset and stride: how it was bound before. Finding a way here proves it valid.
-        self._sources: dict[tuple[DeviceBase, int, int], StreamSource] = {}
+        self._with_stride(0)
 
-    def _source(self, offset: int, stride: int) -> StreamSource:
-        source = self._storage, offset, stride
-        if len(self._sources) < _KEPT_SOURCES and stride <= MAX_STRIDE:
-            self._sources[self._device, offset, stride] = source
+    def _with_stride(self, stride: int) -> tuple[Buffer, int]:
+        """What a stream holds of it. A buffer nearly always has the same stride, so the last one is kept."""
+        source = self._storage, stride
+        if stride <= MAX_STRIDE:
+            self._stride, self._source = stride, source
         return source
 
     def _destroy(self) -> None:
-        self._sources.clear()
         super()._destroy()
+        del self._source
 
     def GetDesc(self) -> D3DVERTEXBUFFER_DESC:
         return D3DVERTEXBUFFER_DESC(

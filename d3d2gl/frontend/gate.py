@@ -9,7 +9,6 @@ A setter only stores a value, which any thread may do. It asks for its thread on
 
 import functools
 import inspect
-import sys
 import time
 import weakref
 from collections.abc import Callable
@@ -24,8 +23,9 @@ from d3d2gl.backend.context import Context
 _F = TypeVar("_F", bound=Callable[..., Any])
 _R = TypeVar("_R")
 _NOBODY = 0
+_NO_KEYWORDS: dict[str, Any] = {}
 # In seconds
-_PAUSE, _LONGEST_SCENE = 1e-4, 0.25
+_PAUSE, _LONGEST_SCENE = 1e-3, 0.25
 _gates: weakref.WeakSet["Gate"] = weakref.WeakSet()
 _signature = functools.cache(inspect.signature)
 
@@ -34,8 +34,8 @@ class Gate:
     """One is shared by a device and everything that it creates."""
 
     __slots__ = (
-        "__weakref__", "_depth", "_lock", "_multithreaded", "_owner", "_refusal", "_watchable", "context", "is_narrow",
-        "thread",
+        "__weakref__", "_depth", "_is_shared", "_lock", "_multithreaded", "_owner", "_refusal", "_watchable",
+        "context", "is_narrow", "thread",
     )  # fmt: skip
 
     def __init__(self, multithreaded: bool = False, watchable: bool = True) -> None:
@@ -43,6 +43,8 @@ class Gate:
         self._multithreaded, self._watchable = multithreaded, watchable
         self._refusal = ""
         self._depth = 0
+        #: From the time that a second thread appears, every call but a setter takes the lock.
+        self._is_shared = False
         #: The device's. A call that takes its lease gives it back at the gate.
         self.context: Context | None = None
         self.thread, self.is_narrow = _NOBODY, True
@@ -53,18 +55,22 @@ class Gate:
         self._refusal, self.thread, self.is_narrow, self.context = refusal, _NOBODY, True, None
 
     def _watchers(self) -> list[observer.Observer]:
-        return [each for each in observer.observers if each.watches_calls] if self._watchable else []
+        return (
+            [each for each in observer.observers if each.watches_calls]
+            if self._watchable and observer.observers
+            else []
+        )
 
     def _settle(self) -> None:
         if not self._depth:
             self.is_narrow = bool(self._refusal or self._multithreaded or self._watchers())
-            self.thread = _NOBODY if self.is_narrow else self._owner
+            self.thread = _NOBODY if self.is_narrow or self._is_shared else self._owner
 
     def _check(self, name: str) -> None:
         if self._refusal:
             raise D3DError(D3DERR_INVALIDCALL, f"{name}: {self._refusal}")
 
-    def admit(self, name: str, work: Callable[[], _R]) -> _R:
+    def admit(self, name: str, work: Callable[..., _R], *arguments: Any) -> _R:
         """Does the work with the gate open to this thread, so that calls made within it are not observed."""
         deadline = time.monotonic() + _LONGEST_SCENE
         while True:
@@ -75,7 +81,7 @@ class Gate:
                     self.thread = get_ident()
                     self._depth += 1
                     try:
-                        return self.run(work)
+                        return self.run(work, arguments, _NO_KEYWORDS)
                     finally:
                         self._depth -= 1
                         self._settle()
@@ -83,14 +89,14 @@ class Gate:
 
     def _take_over(self, name: str, deadline: float) -> bool:
         """Windows does not ask which thread calls. So the device changes hands, once its owner is between two calls."""
-        self.thread = _NOBODY
-        is_busy = not self.is_narrow and _is_inside_a_call(self._owner)  # A narrow gate's calls all take the lock.
+        # The first time, the owner may have just passed the gate. It gets a pause in which to show that it is busy.
+        must_wait, self._is_shared, self.thread = not self._is_shared, True, _NOBODY
         if self.context:
-            self.context.lease.may_stay = False
+            lease = self.context.lease
+            lease.may_stay = False
             # A scene keeps the context. It may be waiting for this thread, whose call may well need no OpenGL.
-            is_busy |= self.context.lease.is_left_with_main_thread() and time.monotonic() < deadline
-        if is_busy:
-            self._settle()
+            must_wait |= lease.is_busy or (lease.is_left_with_main_thread() and time.monotonic() < deadline)
+        if must_wait:
             return False
         self._owner = get_ident()
         observer.tolerate(
@@ -100,62 +106,54 @@ class Gate:
         )
         return True
 
-    def run(self, work: Callable[..., _R], /, *arguments: Any, **keywords: Any) -> _R:
+    def run(self, work: Callable[..., _R], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> _R:
         """Does work that may use OpenGL, and leaves the thread's context as it was."""
         context = self.context
-        if context is None or context.lease.is_held:
+        if context is None or (lease := context.lease).is_busy:
             return work(*arguments, **keywords)
         try:
+            lease.is_busy = True
             return work(*arguments, **keywords)
-        except BaseException:
-            if context.lease.is_held:
+        except BaseException as error:
+            if lease.is_held or not isinstance(error, Exception):
                 context.forget_what_is_set()
             raise
         finally:
-            if context.lease.is_held:
-                context.lease.give_back()
+            lease.is_busy = False
+            if lease.is_held:
+                lease.give_back()
 
-    def enter(self, method: Callable[..., _R], target: Any, /, *arguments: Any, **keywords: Any) -> _R:
+    def enter(self, method: Callable[..., _R], /, *arguments: Any, **keywords: Any) -> _R:
         """The detour: makes the call again, once it is allowed."""
+        if keywords or observer.observers:
+            return self.admit(method.__name__, lambda: self._observed(method, arguments, keywords))
+        return self.admit(method.__name__, method, *arguments)
 
-        def observed_call() -> _R:
-            watchers = self._watchers()
-            call = _describe(method, target, arguments, keywords) if watchers else None
-            if call is None:
-                return method(target, *arguments, **keywords)
+    def _observed(self, method: Callable[..., _R], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> _R:
+        watchers = self._watchers()
+        call = _describe(method, arguments, keywords) if watchers else None
+        if call is None:
+            return method(*arguments, **keywords)
+        for watcher in watchers:
+            watcher.before_call(call)
+        try:
+            result = method(*arguments, **keywords)
+        except Exception as error:
             for watcher in watchers:
-                watcher.before_call(call)
-            try:
-                result = method(target, *arguments, **keywords)
-            except Exception as error:
-                for watcher in watchers:
-                    watcher.call_failed(call, error)
-                raise
-            for watcher in watchers:
-                watcher.after_call(call, result)
-            return result
-
-        return self.admit(method.__name__, observed_call)
+                watcher.call_failed(call, error)
+            raise
+        for watcher in watchers:
+            watcher.after_call(call, result)
+        return result
 
 
-def _is_inside_a_call(thread: int) -> bool:
-    frame = sys._current_frames().get(thread)
-    if frame and frame.f_code is Gate.admit.__code__:  # It waits at a gate, so only the calls around that one count.
-        frame = frame.f_back
-        while frame and frame.f_code is Gate.enter.__code__:
-            frame = frame.f_back and frame.f_back.f_back
-    while frame and not frame.f_globals.get("__name__", "").startswith(("d3d2gl.frontend", "d3d2gl.backend")):
-        frame = frame.f_back
-    return frame is not None
-
-
-def _describe(method: Any, target: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> observer.Call | None:
+def _describe(method: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> observer.Call | None:
     try:
-        bound = _signature(method).bind(target, *arguments, **keywords)
+        bound = _signature(method).bind(*arguments, **keywords)
     except TypeError:
         return None  # The call itself will say what is wrong.
     bound.apply_defaults()
-    return observer.Call(target, method.__name__, bound.args[1:])
+    return observer.Call(arguments[0], method.__name__, bound.args[1:])
 
 
 def closed_gate(refusal: str) -> Gate:
@@ -174,18 +172,19 @@ def c_style_call(method: Callable[..., Any]) -> TypeError:
 
 def guarded(method: _F) -> _F:
     """Puts a method behind its object's gate."""
-    parameters = method.__code__.co_varnames[1 : method.__code__.co_argcount]
+    parameters = method.__code__.co_varnames[: method.__code__.co_argcount]
     # An out pointer in C's place lands on the shared handle, if the caller leaves that out.
     inputs = parameters.index("pSharedHandle") if "pSharedHandle" in parameters else len(parameters)
 
     @functools.wraps(method)
-    def call(self: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        if self._gate.thread != get_ident():
-            return self._gate.enter(call, self, *arguments, **keywords)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        gate = arguments[0]._gate
+        if gate.thread != get_ident():
+            return gate.enter(call, *arguments, **keywords)
         if len(arguments) > inputs and (len(arguments) > len(parameters) or is_c_pointer(arguments[inputs])):
             if any(is_c_pointer(argument) or hasattr(argument, "_b_base_") for argument in arguments):
                 raise c_style_call(method)
-        return self._gate.run(method, self, *arguments, **keywords)
+        return gate.run(method, arguments, keywords)
 
     return checks_gate(call)  # type: ignore[return-value]
 

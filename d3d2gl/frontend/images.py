@@ -110,6 +110,9 @@ def new_target(
     if not levels:
         code = D3DERR_INVALIDCALL if kind > D3DMULTISAMPLE_16_SAMPLES else D3DERR_NOTAVAILABLE
         raise failure(code, f"the multisample type is {kind}; this driver has sample counts {counts}")
+    if quality >= levels and not kind:  # Games rely on it, as Gallium Nine's report 340 found.
+        tolerate("multisample-quality", f"The multisample quality is {quality} without multisampling. It is ignored.")
+        quality = 0
     if quality >= levels:
         raise invalid_call(f"the multisample quality is {quality}; it must be below {levels}")
     if kind and lockable:

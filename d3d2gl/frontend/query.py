@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
 from d3d2gl.api.names import *
-from d3d2gl.backend.queries import Fence, SampleCount, Timestamp
+from d3d2gl.backend.queries import Fence, Mark, SampleCount
 from d3d2gl.frontend.unknown import DeviceChild
 from d3d2gl.observer import tolerate
 
@@ -22,11 +22,12 @@ DATA_SIZES = {
 }
 #: OpenGL's timer counts nanoseconds, and never changes its rate.
 _FIXED_ANSWERS = {D3DQUERYTYPE_TIMESTAMPDISJOINT: FALSE, D3DQUERYTYPE_TIMESTAMPFREQ: 1_000_000_000}
+TIMER_TYPES = D3DQUERYTYPE_TIMESTAMP, *_FIXED_ANSWERS
 _BRACKETED = D3DQUERYTYPE_OCCLUSION, D3DQUERYTYPE_TIMESTAMPDISJOINT
 
 
 class IDirect3DQuery9(DeviceChild):
-    _storage: Fence | Timestamp | SampleCount | None
+    _storage: Fence | Mark | SampleCount | None
 
     def __init__(self, device: DeviceBase, query_type: int) -> None:
         super().__init__(device)
@@ -72,20 +73,27 @@ class IDirect3DQuery9(DeviceChild):
         self._stop_counting()
         self._is_building = True
         if self._type == D3DQUERYTYPE_OCCLUSION:
-            self._storage = self._device._renderer.sample_counter.begin()
+            self._storage = self._device._renderer.queries.begin()
 
     def _end(self) -> None:
-        if self._type != D3DQUERYTYPE_OCCLUSION:
-            self._storage = (Timestamp if self._type == D3DQUERYTYPE_TIMESTAMP else Fence)(self._device._context)
+        if self._type == D3DQUERYTYPE_TIMESTAMP:
+            self._storage = self._device._renderer.queries.timestamp()
+        elif self._type != D3DQUERYTYPE_OCCLUSION:
+            self._storage = Fence(self._device._context)
         elif not self._is_building:
             self._storage = None  # An end alone counts nothing.
         self._stop_counting()
 
     def _stop_counting(self) -> None:
         if self._is_building and isinstance(self._storage, SampleCount):
-            self._device._renderer.sample_counter.end(self._storage)
+            self._device._renderer.queries.end(self._storage)
         self._is_building = False
 
     def _destroy(self) -> None:
         self._stop_counting()
         super()._destroy()
+
+    def __del__(self) -> None:
+        if self._is_building and isinstance(self._storage, SampleCount) and self._device._count:
+            self._device._renderer.queries.abandon(self._storage)
+        super().__del__()

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.counting import guid_bytes
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import *
-from d3d2gl.frontend.unknown import DeviceChild, IUnknown, guid_bytes
+from d3d2gl.frontend.unknown import DeviceChild, IUnknown
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
@@ -17,7 +18,7 @@ def deliver(data: bytes, pData: Any) -> Any:
     """For calls that fill a ``void*``: returns the bytes, or their number if there is a buffer to fill."""
     if arguments.optional(pData) is None:
         return data
-    target = arguments.writable(pData, "pData")
+    target = arguments.writable(pData, "pData", any_type=True)
     if len(target) < len(data):
         raise failure(D3DERR_MOREDATA, f"pData holds {len(target)} bytes, and {len(data)} are needed")
     target[: len(data)] = data
@@ -49,7 +50,7 @@ class HasPrivateData(DeviceChild):
             pData.AddRef()
             value = pData
         else:
-            value = bytes(arguments.readable(pData, "pData")[:size]) if size else b""
+            value = bytes(arguments.readable(pData, "pData", any_type=True)[:size]) if size else b""
             if len(value) < size:
                 raise invalid_call(f"SizeOfData is {size}, but pData holds {len(value)} bytes")
         self._private_data.discard(guid)

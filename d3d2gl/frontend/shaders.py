@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @functools.lru_cache(maxsize=256)
 def _translated(code: bytes) -> tuple[Shader, Translation]:
     """The same code gives the same object, so that a shader created again finds its programs."""
-    from d3d2gl import bytecode  # Most programs never need these.
+    from d3d2gl import bytecode  # Many applications never need these.
     from d3d2gl.translate import programmable
 
     try:
@@ -49,7 +49,7 @@ class _Shader(DeviceChild):
                 f"pFunction reads c{translation.float_constant_count - 1}; this device has {limit} constants"
             )
         super().__init__(device, translation)
-        self._code, programs = shader.code, device._renderer.pipeline.programs
+        self._code, programs = shader.code, device._renderer.programs
         programs.shader_created(translation)
         self._note_death = weakref.finalize(self, programs.released_shaders.append, translation)
 
@@ -60,7 +60,7 @@ class _Shader(DeviceChild):
     def _destroy(self) -> None:
         super()._destroy()
         self._note_death()
-        self._device._renderer.pipeline.programs.free_unused()
+        self._device._renderer.programs.free_unused()
 
 
 class IDirect3DVertexShader9(_Shader):

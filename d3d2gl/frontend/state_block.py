@@ -6,6 +6,7 @@ from threading import get_ident
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api.names import *
+from d3d2gl.backend.draw_state import DrawState
 from d3d2gl.frontend.bindings import Bindings, bind
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.frontend.unknown import DeviceChild
@@ -16,19 +17,22 @@ if TYPE_CHECKING:
     from d3d2gl.frontend.device import IDirect3DDevice9
 
 
+def stream_places(state: DrawState, bindings: Bindings) -> dict[int, tuple[int, int]]:
+    """The offset and the stride of each stream that the bindings have."""
+    return {stream: (state.offsets[stream], state.streams[stream][1]) for stream in bindings.streams}
+
+
 class IDirect3DStateBlock9(DeviceChild):
     _storage: Block
     _device: IDirect3DDevice9
 
-    def __init__(self, device: Any, recorded: DeviceState, held: Bindings) -> None:
+    def __init__(self, device: Any, recorded: DeviceState, held: Bindings, places: dict[int, tuple[int, int]]) -> None:
         super().__init__(device, Block(recorded, device._state))
-        self._held = held
+        self._held, self._places = held, places
         for slots in held.tables():
             for child in filter(None, slots.values()):
                 child._bind()
         self._tables = [pair for pair in zip(held.tables(), device._bound.tables(), strict=True) if pair[0]]
-        #: Each stream's offset and stride.
-        self._places = {stream: recorded.streams.get(stream, (None, 0, 0))[1:] for stream in held.streams}
 
     @checks_gate
     def Capture(self) -> int:
@@ -39,11 +43,11 @@ class IDirect3DStateBlock9(DeviceChild):
             device._require_not_recording()
         self._storage.capture()
         for held, bound in self._tables:
-            for slot, old in held.items():
-                if old is not bound[slot]:
+            for slot in held:
+                if held[slot] is not bound[slot]:
                     bind(held, slot, bound[slot])
-        for stream in self._places:
-            self._places[stream] = device._state.streams[stream][1:]
+        if self._held.streams:
+            self._places = stream_places(device._state, self._held)
         return D3D_OK
 
     @checks_gate
@@ -68,10 +72,12 @@ class IDirect3DStateBlock9(DeviceChild):
         if held.indices:
             device.SetIndices(held.indices[0])
         if held.streams:
+            places = stream_places(device._state, held)
             for stream, buffer in held.streams.items():
-                place = self._places[stream]
-                if buffer is not device._bound.streams[stream] or place != device._state.streams[stream][1:]:
-                    device.SetStreamSource(stream, buffer, *place)
+                if buffer is not device._bound.streams[stream] or self._places[stream] != places[stream]:
+                    offset, stride = self._places[stream]
+                    device._state.streams[stream], device._state.offsets[stream] = (None, stride), offset
+                    device.SetStreamSource(stream, buffer, offset, stride)
         return D3D_OK
 
     def _destroy(self) -> None:

@@ -3,10 +3,11 @@
 from typing import Any, NamedTuple
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import Box
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend import transfers
-from d3d2gl.backend.regions import Box, Regions
+from d3d2gl.backend.regions import Regions
 from d3d2gl.backend.texels import Texels
 from d3d2gl.backend.textures import Image
 from d3d2gl.frontend.resource import PrivateData
@@ -85,7 +86,7 @@ class Subresource:
         self.multisampling = D3DMULTISAMPLE_NONE, 0
         self.private_data = PrivateData()
         self.is_locked = False
-        self._lockable, self._dirty_regions = lockable, dirty
+        self._lockable, self._dirty_regions = lockable or image.texels.format.hides_blocks, dirty
         self._being_written: Box | None = None
 
     def surface_description(self) -> D3DSURFACE_DESC:
@@ -110,13 +111,13 @@ class Subresource:
         texels = self.image.texels
         box = rectangle_or_whole(texels, pRect, "pRect")
         if box is texels.whole or (is_inside(box, texels) and not box.is_empty):
-            return LockedRect(texels.pitch, self._lock(box, Flags, "pRect"))
-        return LockedRect(texels.pitch, self._lock_misfit(box, Flags))
+            return LockedRect(texels.lock_pitches[0], self._lock(box, Flags, "pRect"))
+        return LockedRect(texels.lock_pitches[0], self._lock_misfit(box, Flags))
 
     def lock_box(self, pBox: Any, Flags: Any) -> LockedBox:
         texels = self.image.texels
         box = require_part(box_or_whole(texels, pBox, "pBox"), texels, "pBox")
-        return LockedBox(texels.pitch, texels.slice_pitch, self._lock(box, Flags, "pBox"))
+        return LockedBox(*texels.lock_pitches, self._lock(box, Flags, "pBox"))
 
     def _lock_misfit(self, box: Box, Flags: Any) -> memoryview:
         """By DXVK's tests, Windows checks a rectangle only in two cases. Otherwise it just points to its corner."""
@@ -130,7 +131,11 @@ class Subresource:
         self._lock(texels.whole._replace(top=box.top) if starts_inside else texels.whole, Flags, "pRect")
         outcome = "pBits runs from its corner to the image's end" if starts_inside else "what is written is dropped"
         tolerate("rectangle", f"LockRect: {_misfit(box, texels, 'pRect')}, so {outcome}")
-        return texels.bytes_from(reached) if starts_inside else memoryview(bytearray(texels.slice_pitch))
+        return (
+            texels.bytes_from(reached)
+            if starts_inside
+            else memoryview(bytearray(max(texels.slice_pitch, texels.lock_pitches[1])))
+        )
 
     def _lock(self, box: Box, Flags: Any, name: str) -> memoryview:
         flags, texels = arguments.dword(Flags, "Flags"), self.image.texels
@@ -141,14 +146,15 @@ class Subresource:
             )
         if self.is_locked:
             raise invalid_call("the image is locked already; unlock it first")
-        if self.pool == D3DPOOL_DEFAULT and not texels.format.is_planar:
+        is_scattered = texels.format.is_planar or texels.format.hides_blocks
+        if self.pool == D3DPOOL_DEFAULT and not is_scattered:
             require_whole_blocks(texels, box, name)
         transfers.fetch(self.image)
         view = texels.bytes_from(box)
-        # In the default pool, the program writes to the only copy that Windows has.
+        # In the default pool, the application writes to the only copy that Windows has.
         unnoticed = flags & D3DLOCK_NO_DIRTY_UPDATE and self.pool != D3DPOOL_DEFAULT
         if not (flags & D3DLOCK_READONLY or unnoticed):
-            self._being_written = texels.whole if texels.format.is_planar else box
+            self._being_written = texels.whole if is_scattered else box
             self.written(self._being_written)
         self.is_locked = True
         return view

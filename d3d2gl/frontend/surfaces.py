@@ -10,6 +10,7 @@ from d3d2gl.api.names import *
 from d3d2gl.frontend.resource import HasPrivateData, IDirect3DResource9
 from d3d2gl.frontend.subresource import LockedBox, LockedRect, Subresource
 from d3d2gl.frontend.unknown import DeviceChild, IUnknown
+from d3d2gl.state.device_state import VIEWPORT_FIELDS
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
@@ -66,6 +67,9 @@ class IDirect3DSurface9(_Image, IDirect3DResource9):
     ) -> None:
         super().__init__(device, subresource.image, subresource.usage, subresource.pool, implicit=bool(container))
         self._attach(subresource, container or device, texture)
+        #: The viewport and the scissor rectangle that it gives as the first target.
+        size = subresource.image.texels.width, subresource.image.texels.height
+        self._whole_area = VIEWPORT_FIELDS.pack(0, 0, *size, 0, 1), (0, 0, *size)
 
     def GetDesc(self) -> D3DSURFACE_DESC:
         return self._subresource.surface_description()

@@ -6,9 +6,10 @@ import weakref
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import Box
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
-from d3d2gl.backend.regions import Box, Regions
+from d3d2gl.backend.regions import Regions
 from d3d2gl.backend.textures import Texture
 from d3d2gl.frontend.resource import IDirect3DResource9
 from d3d2gl.frontend.subresource import LockedBox, LockedRect, Subresource, box_or_whole, cut_to, rectangle_or_whole

@@ -6,9 +6,7 @@ import types
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, Self, cast
 
-from d3d2gl.api import arguments, iids
-from d3d2gl.api.errors import failure
-from d3d2gl.api.names import *
+from d3d2gl.api.counting import Counted
 from d3d2gl.frontend.gate import Gate, checks_gate, closed_gate, guarded
 
 if TYPE_CHECKING:
@@ -16,16 +14,6 @@ if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
 
 RELEASED = closed_gate("the object was destroyed by its last Release")
-
-
-def guid_bytes(value: Any, name: str) -> bytes:
-    """A ``GUID``, a ``uuid.UUID``, 16 bytes, or an interface's class."""
-    if isinstance(value, type) and hasattr(iids, f"IID_{value.__name__}"):
-        value = getattr(iids, f"IID_{value.__name__}")
-    data = bytes(arguments.readable(getattr(value, "bytes_le", value), name))
-    if len(data) != 16:
-        raise failure(E_INVALIDARG, f"{name} has {len(data)} bytes; a GUID has 16")
-    return data
 
 
 class Interface:
@@ -39,14 +27,14 @@ class Interface:
                 setattr(cls, name, guarded(method))
 
 
-class IUnknown(Interface):
+class IUnknown(Interface, Counted):
     _count = 0
 
     def __init__(self, gate: Gate) -> None:
         self._gate = gate
         self._count = 1
 
-    def QueryInterface(self, riid: Any) -> Self:
+    def QueryInterface(self, riid: object) -> Self:
         """``riid`` is an ``IID_*`` or an interface's class."""
         return self._as_interface(riid)
 
@@ -59,32 +47,12 @@ class IUnknown(Interface):
     def Release(self) -> int:
         return self._drop_reference()
 
-    def _as_interface(self, riid: Any) -> Self:
-        own = (getattr(iids, f"IID_{cls.__name__}", b"") for cls in type(self).__mro__)
-        if guid_bytes(riid, "riid") not in map(bytes, own):
-            raise failure(E_NOINTERFACE, f"riid names no interface of an {type(self).__name__}")
-        return self._referenced()
-
-    def _referenced(self) -> Self:
-        self._add_reference()
-        return self
-
-    def _add_reference(self) -> int:
-        self._count += 1
-        return self._count
-
-    def _drop_reference(self) -> int:
-        self._count = max(self._count - 1, 0)
-        if not self._count:
-            self._destroy()
-        return self._count
-
     def _destroy(self) -> None:
         self._gate = RELEASED
 
 
 class DeviceChild(IUnknown):
-    """Holds its device while the program holds it. The device and its state hold it by binding."""
+    """Holds its device while the application holds it. The device and its state hold it by binding."""
 
     def __init__(self, device: DeviceBase, storage: Any = None, *, implicit: bool = False) -> None:
         """An ``implicit`` object starts out held by the device alone."""
@@ -120,7 +88,7 @@ class DeviceChild(IUnknown):
             self._destroy_if_unbound()
 
     def _destroy_if_unbound(self) -> None:
-        """The program holds it no longer."""
+        """The application holds it no longer."""
         device = self._device
         if not (self._bindings or device._bound.holds(self) or device._binding.holds(self)):
             self._destroy()

@@ -4,13 +4,13 @@ The objects in a block are the front end's business, since they count references
 """
 
 import re
-from collections import defaultdict
+from array import array
 from collections.abc import Iterator, Mapping
-from typing import Any
+from itertools import groupby
 
 from d3d2gl.api.names import *
-from d3d2gl.state import dirty, tables
-from d3d2gl.state.device_state import DEFAULT_LIGHT, DeviceState
+from d3d2gl.state import dirty, tables, words
+from d3d2gl.state.device_state import DeviceState
 
 _MEMBERSHIP = {D3DSBT_VERTEXSTATE: tables.VERTEX, D3DSBT_PIXELSTATE: tables.PIXEL, D3DSBT_ALL: tables.BOTH}
 BLOCK_TYPES = _MEMBERSHIP.keys()
@@ -22,20 +22,27 @@ _SINGLE_STATES = {
     "palette": dirty.TEXTURES,
     "npatch_segments": 0,
 }
-_LIGHT_DIRTY = defaultdict[int, int](lambda: dirty.LIGHTS | dirty.PROGRAM)
 _PLANE_DIRTY = dict.fromkeys(range(D3DMAXUSERCLIPPLANES), dirty.CLIP_PLANES)
-_FREQUENCY_DIRTY = dict.fromkeys(range(tables.STREAM_COUNT), dirty.PROGRAM)
 _RUN = re.compile(b"\1+")
 
+#: Neighbouring values: their bytes in the block and in the device, and their dirty flags.
+_Run = tuple[bytearray, memoryview, int]
 
-def _tables(state: DeviceState) -> Iterator[tuple[dict[int, Any], Mapping[int, int]]]:
-    """Each table of values but the samplers', with the dirty flags of its entries."""
-    yield state.render, tables.RENDER_DIRTY
-    yield state.transforms, tables.TRANSFORMS
-    yield state.lights, _LIGHT_DIRTY
-    yield state.clip_planes, _PLANE_DIRTY
-    yield state.frequencies, _FREQUENCY_DIRTY
-    yield from ((stage, tables.STAGE_DIRTY) for stage in state.stages.values())
+
+def _word_runs(recorded: DeviceState, device: DeviceState) -> Iterator[_Run]:
+    memory = memoryview(device.words)
+    held = [index for index, value in enumerate(recorded.words) if value >= 0 and index not in words.DERIVED]
+    for (_, flags), places in groupby(enumerate(held), lambda each: (each[1] - each[0], words.FLAGS[each[1]])):
+        run = [index for _, index in places]
+        where = slice(run[0], run[-1] + 1)
+        yield bytearray(array("I", recorded.words[where].tolist())), memory[where].cast("B"), flags
+
+
+def _bank_runs(recorded: DeviceState, device: DeviceState) -> Iterator[_Run]:
+    for own, bank in zip(recorded.banks, device.banks, strict=True):
+        for run in _RUN.finditer(own.held):
+            where = slice(run.start() * bank.item_size, run.end() * bank.item_size)
+            yield bytearray(own.data[where]), bank.data[where], bank.dirty_flag
 
 
 class Block:
@@ -43,86 +50,82 @@ class Block:
 
     def __init__(self, recorded: DeviceState, device: DeviceState) -> None:
         self._device = device
-        pairs = zip(_tables(recorded), _tables(device), strict=True)
-        self._tables = [(held, table, flags) for (held, flags), (table, _) in pairs if held]
-        self._samplers = [(held, device.samplers[number]) for number, held in recorded.samplers.items() if held]
+        self._runs = [*_word_runs(recorded, device), *_bank_runs(recorded, device)]
+        pairs: list[tuple[dict[int, bytes], dict[int, bytes], Mapping[int, int]]] = [
+            (recorded.transforms, device.transforms, tables.TRANSFORMS),
+            (recorded.clip_planes, device.clip_planes, _PLANE_DIRTY),
+        ]
+        self._tables = [pair for pair in pairs if pair[0]]
         self._singles = {name: getattr(recorded, name) for name in _SINGLE_STATES if hasattr(recorded, name)}
-        self._light_enabled = recorded.light_enabled
-        #: For each run of constants: its bytes in the block and in the device, and its dirty flag.
-        self._runs: list[tuple[bytearray, memoryview, int]] = []
-        for own, bank in zip(recorded.banks, device.banks, strict=True):
-            for run in _RUN.finditer(own.held):
-                where = slice(run.start() * bank.item_size, run.end() * bank.item_size)
-                self._runs.append((bytearray(own.data[where]), bank.data[where], bank.dirty_flag))
+        self._lights, self._light_enabled = recorded.lights, recorded.light_enabled
+        self._has_more = bool(self._tables or self._singles or self._lights or self._light_enabled)
 
     def capture(self) -> None:
+        for own, theirs, _ in self._runs:
+            if own != theirs:
+                own[:] = theirs
+        if self._has_more:
+            self._capture_the_rest()
+
+    def apply(self) -> None:
+        for own, theirs, flags in self._runs:
+            if own != theirs:
+                self._device.dirty |= flags
+                theirs[:] = own
+        if self._has_more:
+            self._apply_the_rest()
+
+    def _capture_the_rest(self) -> None:
         device = self._device
         for held, table, _ in self._tables:
             if held != table:
-                for key in held:
-                    held[key] = table.get(key, held[key])  # A light need not exist.
-        for held, table in self._samplers:
-            if held != table:
-                for key in held:
-                    held[key] = table[key]
+                held.update({key: table[key] for key in held})
         for name in self._singles:
             self._singles[name] = getattr(device, name)
+        for index, light in self._lights.items():
+            self._lights[index] = device.lights.get(index, light)  # A light need not exist.
         for index in self._light_enabled:
             self._light_enabled[index] = index in device.lit
-        for own, theirs, _ in self._runs:
-            own[:] = theirs
 
-    def apply(self) -> None:
+    def _apply_the_rest(self) -> None:
         device = self._device
         for held, table, flags in self._tables:
             if held != table:
                 for key, value in held.items():
-                    if table.get(key) != value:
+                    if table[key] != value:
                         device.dirty |= flags[key]
                         table[key] = value
-        for held, table in self._samplers:
-            if held != table:
-                for key, value in held.items():
-                    if table[key] != value:
-                        device.dirty |= tables.sampler_dirty(table, key, value)
-                        table[key] = value
-        for own, theirs, flag in self._runs:
-            if own != theirs:
-                device.dirty |= flag
-                theirs[:] = own
-        if self._singles or self._light_enabled:
-            self._apply_the_rest()
-
-    def _apply_the_rest(self) -> None:
-        device = self._device
         for name, value in self._singles.items():
             if getattr(device, name) != value:
                 device.dirty |= _SINGLE_STATES[name]
                 setattr(device, name, value)
+        if not self._lights.items() <= device.lights.items():
+            device.lights.update(self._lights)
+            device.sort_lights()
         for index, enabled in self._light_enabled.items():
-            device.lights.setdefault(index, DEFAULT_LIGHT)
             if device.light_enabled.get(index) is not enabled:
                 device.enable_light(index, enabled)
 
 
 def predefined_recording(device: DeviceState, block_type: int) -> DeviceState:
     """Holds the states of this ``D3DSTATEBLOCKTYPE``. Their values are yet to be captured."""
-    block, wanted, everything = device.new_recording(), _MEMBERSHIP[block_type], block_type == D3DSBT_ALL
-
-    def members(table: dict[int, tables.Entry]) -> dict[int, int]:
-        return {state: 0 for state, entry in table.items() if everything or entry.blocks & wanted}
-
-    block.render.update(members(tables.HELD_RENDER_STATES))
-    for states, table in ((block.stages, tables.STAGE_STATES), (block.samplers, tables.HELD_SAMPLER_STATES)):
-        held = members(table)
-        for unit in states.values():
-            unit.update(held)
+    block = DeviceState(device.vertex_floats.count, is_recording=True)
+    wanted, everything = _MEMBERSHIP[block_type], block_type == D3DSBT_ALL
+    for table, places in (
+        (tables.HELD_RENDER_STATES, [words.RENDER]),
+        (tables.STAGE_STATES, list(words.STAGES.values())),
+        (tables.HELD_SAMPLER_STATES, list(words.SAMPLERS.values())),
+    ):
+        for state, entry in table.items():
+            for slots in places if everything or entry.blocks & wanted else ():
+                block.words[slots[state][0]] = 0
     for bank in block.banks if everything else block.vertex_banks if wanted & tables.VERTEX else block.pixel_banks:
         bank.held[:] = b"\1" * bank.count
     if wanted & tables.VERTEX:
         block.lights.update(device.lights)
         block.light_enabled.update(dict.fromkeys(device.lights, False))
-        block.frequencies.update(device.frequencies)
+        for index in (words.INSTANCE_COUNT, *words.FREQUENCIES):
+            block.words[index] = 0
         block.npatch_segments = device.npatch_segments
     if everything:
         block.transforms.update(device.transforms)

@@ -1,39 +1,27 @@
-"""The state itself. A device's is complete; a state block's has only the entries and attributes that the block holds.
-
-It holds what draws need of an object, such as a texture's storage. The interfaces stay in the front end.
-"""
-
-from __future__ import annotations
+"""The state's plain values. A device's is complete; a recording has only the entries and attributes that were set."""
 
 import struct
+from array import array
 from itertools import islice
-from operator import itemgetter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from d3d2gl.api.names import *
-from d3d2gl.state import dirty, tables
-
-if TYPE_CHECKING:
-    from d3d2gl.backend.buffers import Buffer, IndexBuffer
-    from d3d2gl.backend.textures import Image, Texture
-    from d3d2gl.translate.layout import Layout
-    from d3d2gl.translate.programmable import Translation
-
-    #: A stream's buffer, offset and stride.
-    StreamSource = tuple[Buffer | None, int, int]
+from d3d2gl.state import dirty, tables, words
 
 IDENTITY = struct.pack("<f16xf16xf16xf", 1, 1, 1, 1)
 #: What ``LightEnable`` gives to an index that was never set.
 DEFAULT_LIGHT = bytes(D3DLIGHT9(D3DLIGHT_DIRECTIONAL, D3DCOLORVALUE(1, 1, 1, 0), Direction=D3DVECTOR(0, 0, 1)))
 _NO_MATERIAL = bytes(D3DMATERIAL9())
-_SHINING_TYPES = tuple(struct.pack("<I", kind) for kind in (D3DLIGHT_POINT, D3DLIGHT_SPOT, D3DLIGHT_DIRECTIONAL))
-_type_bytes = itemgetter(slice(4))
-_KEPT_PARTS = 4096
-NO_STREAM = None, 0, 0
+#: By the first bytes of a ``D3DLIGHT9``.
+_SHINING_TYPES = {struct.pack("<I", kind): kind for kind in (D3DLIGHT_POINT, D3DLIGHT_SPOT, D3DLIGHT_DIRECTIONAL)}
+NOT_SET = -(1 << 62)
+_CACHED_PARTS = 4096
 HARDWARE_VERTEX_CONSTANTS = 256
 SOFTWARE_VERTEX_CONSTANTS = 8192
 PIXEL_CONSTANTS = 224
 INTEGER_CONSTANTS = 16
+
+VIEWPORT_FIELDS = struct.Struct("<4I2f")
 
 
 class Viewport(NamedTuple):
@@ -53,9 +41,9 @@ class ConstantBank:
     def __init__(self, count: int, dtype: str, item_size: int, dirty_flag: int, data: memoryview | None = None) -> None:
         self.count, self.dtype, self.item_size, self.dirty_flag = count, dtype, item_size, dirty_flag
         self.data = memoryview(bytearray(item_size * count)) if data is None else data[: item_size * count]
-        #: In a state block, a 1 for each value that it holds.
+        #: In a recording, a 1 for each value that it holds.
         self.held = bytearray(count)
-        #: By start and count, the parts of a device's bank that were written before. Finding one proves it valid.
+        #: By start and count, the parts of a device's bank that have been written. A shader's variables are few.
         self.parts: dict[tuple[int, int], memoryview] = {}
 
     def read(self, start: int, count: int = 1) -> bytes:
@@ -64,27 +52,31 @@ class ConstantBank:
 
 class DeviceState:
     __slots__ = (
-        "bones", "clip_planes", "depth_stencil", "dirty", "frequencies", "indices", "is_recording", "layout",
-        "light_enabled", "lights", "lit", "material", "npatch_segments", "palette", "palettes", "pixel_bools",
-        "pixel_floats", "pixel_ints", "pixel_shader", "render", "samplers", "scissor", "software_vertex_processing",
-        "stages", "streams", "targets", "textures", "transforms", "vertex_bools", "vertex_floats", "vertex_ints",
-        "vertex_shader", "viewport", "world", "world_and_material",
+        "bones", "clip_planes", "dirty", "fingerprint", "is_recording", "light_enabled", "lights", "lit", "material",
+        "npatch_segments", "palette", "palettes", "pixel_bools", "pixel_floats", "pixel_ints", "render", "samplers",
+        "scissor", "selection", "shining", "stages", "transforms", "vertex_bools", "vertex_floats", "vertex_ints",
+        "viewport", "words", "world", "world_and_material",
     )  # fmt: skip
 
-    viewport: Viewport
-    scissor: bytes  # a RECT
+    viewport: bytes  # a D3DVIEWPORT9
+    scissor: tuple[int, ...]  # the fields of a RECT
     palette: int
     npatch_segments: float
 
     def __init__(self, vertex_constant_count: int, is_recording: bool = False) -> None:
         self.dirty = dirty.EVERYTHING
         self.is_recording = is_recording
-        self.render: dict[int, int] = {}
-        self.stages: dict[int, dict[int, int]] = {stage: {} for stage in range(tables.STAGE_COUNT)}
-        self.samplers: dict[int, dict[int, int]] = {sampler: {} for sampler in tables.SAMPLERS}
+        #: The render, stage and sampler states, laid out by ``words``. In a recording they start out as ``NOT_SET``.
+        self.words = array("q", [NOT_SET]) * len(words.DEFAULTS) if is_recording else array("I", words.DEFAULTS)
+        if not is_recording:
+            self.render = words.States(self.words, words.RENDER)
+            self.stages = {stage: words.States(self.words, slots) for stage, slots in words.STAGES.items()}
+            self.samplers = {sampler: words.States(self.words, slots) for sampler, slots in words.SAMPLERS.items()}
+        #: The words that choose a program, and the flags that call for that.
+        self.fingerprint, self.selection = memoryview(self.words)[words.FINGERPRINT], dirty.SELECTION
         #: All but the world matrices.
         self.transforms: dict[int, bytes] = {}
-        #: Side by side, as shaders read them, with room for any driver's padding.
+        #: Side by side, as shaders read them, with space for any driver's padding.
         self.world_and_material = both = memoryview(bytearray(16 * HARDWARE_VERTEX_CONSTANTS))
         self.world = ConstantBank(1, "f4", len(IDENTITY), dirty.OBJECT | dirty.BLEND_MATRICES, both)
         self.material = ConstantBank(1, "f4", len(_NO_MATERIAL), dirty.OBJECT, both[len(IDENTITY) :])
@@ -93,7 +85,6 @@ class DeviceState:
         self.lights: dict[int, bytes] = {}
         self.light_enabled: dict[int, bool] = {}
         self.clip_planes: dict[int, bytes] = {}
-        self.frequencies: dict[int, int] = {}
         self.vertex_floats = ConstantBank(vertex_constant_count, "f4", 16, dirty.VERTEX_CONSTANTS)
         self.vertex_ints = ConstantBank(INTEGER_CONSTANTS, "i4", 16, dirty.WHOLE_CONSTANTS)
         self.vertex_bools = ConstantBank(INTEGER_CONSTANTS, "i4", 4, dirty.WHOLE_CONSTANTS)
@@ -101,22 +92,10 @@ class DeviceState:
         self.pixel_ints = ConstantBank(INTEGER_CONSTANTS, "i4", 16, dirty.WHOLE_CONSTANTS)
         self.pixel_bools = ConstantBank(INTEGER_CONSTANTS, "i4", 4, dirty.WHOLE_CONSTANTS)
 
-        self.textures: dict[int, Texture | None] = {}
-        self.streams: dict[int, StreamSource] = {}
-        self.indices: IndexBuffer | None = None
-        self.layout: Layout | None = None
-        self.vertex_shader: Translation | None = None
-        self.pixel_shader: Translation | None = None
-
         # No state block holds the rest.
         self.lit: dict[int, None] = {}  # the enabled lights, as an ordered set
-        self.targets: list[Image | None] = [None] * D3D_MAX_SIMULTANEOUS_RENDERTARGETS
-        self.depth_stencil: Image | None = None
+        self.shining: list[int] = []  # those of them that shine, sorted by type
         self.palettes: dict[int, bytes] = {}
-        self.software_vertex_processing = False
-
-    def new_recording(self) -> DeviceState:
-        return DeviceState(self.vertex_floats.count, is_recording=True)
 
     @property
     def vertex_banks(self) -> list[ConstantBank]:
@@ -130,56 +109,61 @@ class DeviceState:
     def banks(self) -> list[ConstantBank]:
         return [*self.vertex_banks, *self.pixel_banks, self.world, self.bones, self.material]
 
-    def forget_objects(self) -> None:
-        self.textures.update(dict.fromkeys(tables.SAMPLERS))
-        self.streams.update(dict.fromkeys(range(tables.STREAM_COUNT), NO_STREAM))
-        self.indices = self.layout = self.vertex_shader = self.pixel_shader = self.depth_stencil = None
-        self.targets = [None] * len(self.targets)
-
     def restore_defaults(self, has_depth: bool) -> None:
         """Tables and banks change in place, because programs and state blocks hold on to them."""
-        self.forget_objects()
         self.dirty = dirty.EVERYTHING
-        self.render.update(tables.defaults(tables.HELD_RENDER_STATES) | {D3DRS_ZENABLE: int(has_depth)})
-        for stage, states in self.stages.items():
-            states.update(tables.stage_defaults(stage))
-        sampler_defaults = tables.defaults(tables.HELD_SAMPLER_STATES)
-        for states in self.samplers.values():
-            states.update(sampler_defaults)
+        memoryview(self.words)[:] = words.DEFAULTS
+        self.words[words.render_index(D3DRS_ZENABLE)] = has_depth
         self.transforms.update(dict.fromkeys(tables.TRANSFORMS, IDENTITY))
         self.world.data[:], self.bones.data[:] = IDENTITY, IDENTITY * self.bones.count
-        for light_table in (self.lights, self.light_enabled, self.lit):
+        for light_table in (self.lights, self.light_enabled, self.lit, self.shining):
             light_table.clear()
         self.clip_planes.update(dict.fromkeys(range(D3DMAXUSERCLIPPLANES), bytes(16)))
-        self.frequencies.update(dict.fromkeys(range(tables.STREAM_COUNT), 1))
         self.material.data[:], self.palette, self.npatch_segments = _NO_MATERIAL, 0, 0.0
         for bank in (*self.vertex_banks, *self.pixel_banks):
             bank.data[:] = bytes(len(bank.data))
 
+    def set_word(self, index: int, value: int) -> None:
+        if self.words[index] != value:
+            self.dirty |= words.FLAGS[index]
+            self.words[index] = value
+
+    def let_samplers_shape_programs(self) -> None:
+        """From the first use of a sampler state that only a shader can carry out. Few applications have one."""
+        self.fingerprint = memoryview(self.words)[words.FINGERPRINT_WITH_SAMPLERS]
+        self.selection |= dirty.SAMPLER_STATE
+
     def write(self, bank: ConstantBank, start: int, data: bytes) -> None:
         """``data`` is whole values, which fit in this state's bank."""
         count = len(data) // bank.item_size
-        part = bank.data[start * bank.item_size : (start + count) * bank.item_size]
         self.dirty |= bank.dirty_flag
+        part = bank.data[start * bank.item_size : (start + count) * bank.item_size]
         part[:] = data
         if self.is_recording:
             bank.held[start : start + count] = b"\1" * count
-        elif len(bank.parts) < _KEPT_PARTS:
+        elif len(bank.parts) < _CACHED_PARTS:
             bank.parts[start, count] = part
 
     def enable_light(self, index: int, enabled: bool) -> None:
+        if not self.is_recording:
+            self.lights.setdefault(index, DEFAULT_LIGHT)
+            if enabled:
+                self.lit[index] = None
+            else:
+                self.lit.pop(index, None)
+            self.sort_lights()
         self.light_enabled[index] = enabled
-        if enabled:
-            self.lit[index] = None
-        else:
-            self.lit.pop(index, None)
+
+    def sort_lights(self) -> None:
+        """Follows a change of which lights are enabled, or of a type. Those past the limit wait their turn."""
+        active = islice(self.lit, tables.ACTIVE_LIGHT_COUNT)
+        shining, types = [], 0
+        for kind, index in sorted([(_SHINING_TYPES.get(self.lights[index][:4], 0), index) for index in active]):
+            if kind:
+                shining.append(index)
+                types = 4 * types + kind
         self.dirty |= dirty.LIGHTS | dirty.PROGRAM
+        self.shining, self.words[words.LIGHT_TYPES] = shining, types
 
-    def active_lights(self) -> list[bytes]:
-        """The lights that shine. Those enabled past the limit wait until others are disabled."""
-        lights = sorted(map(self.lights.__getitem__, islice(self.lit, tables.ACTIVE_LIGHT_COUNT)), key=_type_bytes)
-        return [light for light in lights if light.startswith(_SHINING_TYPES)]
-
-
-def light_type(light: bytes) -> int:
-    return int.from_bytes(light[:4], "little")
+    def light_types(self) -> tuple[int, ...]:
+        return tuple(_SHINING_TYPES[self.lights[index][:4]] for index in self.shining)

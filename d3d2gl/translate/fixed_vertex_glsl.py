@@ -102,7 +102,7 @@ def fixed_vertex_glsl(key: VertexKey, varyings: tuple[str, ...]) -> Body:
         local_viewer=fixed.local_viewer,
         lighting=_lighting(fixed.lighting) if fixed.lighting else "",
         maps_sphere=any(texcoord.generation == D3DTSS_TCI_SPHEREMAP for texcoord in fixed.texcoords),
-        transforms_texcoords=any(texcoord.transformed for texcoord in fixed.texcoords),
+        texture_matrices=max((each.stage + 1 for each in fixed.texcoords if each.transformed), default=0),
         fog=fog_glsl(fixed.fog) if fixed.fog else "",
         range_fog=fixed.range_fog,
         scales_points=fixed.scales_points,

@@ -27,7 +27,7 @@ _COMPARISONS = {
     D3DCMP_GREATEREQUAL: "alpha >= reference",
     D3DCMP_ALWAYS: "",
 }
-_UNWRITTEN_OUTPUTS = {"color0": "vec4(1.0)", "color1": "vec4(0.0)", "psize0": "u_point_size[0]"}
+_UNWRITTEN_OUTPUTS = {"color0": "vec4(1.0)", "color1": "vec4(0.0)"}
 _UNWRITTEN = "vec4(0.0, 0.0, 0.0, 1.0)"
 # An input that the declaration lacks. The documentation is silent; Gallium Nine found four zeros on Windows.
 _ABSENT = "vec4(0.0)"
@@ -51,6 +51,7 @@ def _stage_header(
     return render(
         "common.glsl",
         stage=stage,
+        Stage=stage.title(),
         gathers=any(sampler.gathered for sampler in samplers),
         samplers="\n".join(look_ups),
         uses_floats=needs.floats,
@@ -94,13 +95,15 @@ def _vertex(program: ProgramKey, alignment: int, edge_margin: float) -> str:
     outputs = sorted({"position0", "color1", "psize0", *written, *varyings})
     # Fixed function's fog factor is clamped per pixel, so that it stays linear across large triangles.
     clamped = ("color0", "color1", "fog0") if key.shader else ("color0", "color1")
+    unwritten = _UNWRITTEN_OUTPUTS | ({"psize0": "u_point_size[0]"} if key.sizes_points else {})
     return render(
         "vertex.glsl",
+        viewport=render("viewport.glsl"),
         header=_stage_header("vertex", key.samplers, needs, key.constant_count, record),
         attributes="\n".join(_attribute(location, *attribute) for location, attribute in enumerate(key.attributes)),
         absent_inputs="\n".join(f"const vec4 in_{name} = {_ABSENT};" for name in sorted(absent)),
         outputs=", ".join(f"out_{name}" for name in outputs),
-        unwritten=block([f"out_{name} = {_UNWRITTEN_OUTPUTS.get(name, _UNWRITTEN)};" for name in outputs]),
+        unwritten=block([f"out_{name} = {unwritten.get(name, _UNWRITTEN)};" for name in outputs]),
         varyings=_varyings(program),
         body=body,
         fog_from_specular="fog0" in varyings and "fog0" not in written and key.clamps_outputs,
@@ -111,8 +114,10 @@ def _vertex(program: ProgramKey, alignment: int, edge_margin: float) -> str:
         sizes_points=key.sizes_points,
         clip_planes=key.clip_planes,
         clip_point="clip_point" if key.fixed else "out_position0",
-        clip_plane_space="eye" if key.fixed else "clip",
+        plane_space="Eye" if key.fixed else "Clip",
         ignores_depth=key.ignores_depth,
+        adds_depth_bias=key.adds_depth_bias,
+        depth_span="1.0" if key.fixed and key.fixed.pretransformed else "max(u_depth_range.y - u_depth_range.x, 0.001)",
         edge_margin=edge_margin,
     )  # fmt: skip
 
@@ -126,6 +131,7 @@ def _geometry(program: ProgramKey, key: GeometryKey) -> str:
     sprite_coordinates = [name for name in program.varyings if key.point_sprites and name.startswith("texcoord")]
     return render(
         "geometry.glsl",
+        viewport=render("viewport.glsl"),
         points=key.topology == POINTS,
         lines=key.topology == LINES,
         last_pixel=key.last_pixel,
@@ -171,7 +177,6 @@ def _pixel(program: ProgramKey, key: PixelKey) -> str:
         alpha_test=_COMPARISONS[key.alpha_function],
         fogs=key.fog is not None,
         table_fog=fog_glsl(key.fog) if key.fog else "",
-        w_fog=key.w_fog,
     )
 
 

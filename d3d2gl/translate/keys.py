@@ -37,7 +37,6 @@ class PixelKey(NamedTuple):
     projected: frozenset[int]
     alpha_function: int
     fog: int | None  # None is off; D3DFOG_NONE takes the factor from the vertices
-    w_fog: bool
     alpha_to_coverage: bool
     corner_sprites: bool  # The corners that D3DFILL_POINT draws are point sprites.
 
@@ -82,6 +81,7 @@ class VertexKey(NamedTuple):
     clip_planes: int
     sizes_points: bool
     ignores_depth: bool
+    adds_depth_bias: bool
     stream_instancing: bool
 
 

@@ -137,7 +137,10 @@ def _fvf_fields(fvf: int) -> Iterator[tuple[int, int, int]]:
         betas = (position - D3DFVF_XYZB1) // 2 + 1
         unflagged = D3DDECLTYPE_FLOAT1 if betas == 5 else None  # A fifth beta can only be the indices.
         index_type = next((kind for flag, kind in _LASTBETA_TYPES.items() if fvf & flag), unflagged)
-        if weights := betas - (index_type is not None):
+        if betas == 2 and index_type == D3DDECLTYPE_D3DCOLOR:  # On Windows, the colour then holds the weights.
+            index_type = D3DDECLTYPE_UBYTE4
+            yield D3DDECLTYPE_D3DCOLOR, D3DDECLUSAGE_BLENDWEIGHT, 0
+        elif weights := betas - (index_type is not None):
             yield D3DDECLTYPE_FLOAT1 + weights - 1, D3DDECLUSAGE_BLENDWEIGHT, 0
         if index_type is not None:
             yield index_type, D3DDECLUSAGE_BLENDINDICES, 0

@@ -1,54 +1,43 @@
 """From the device's state to the key of the pixel stage."""
 
-from __future__ import annotations
-
-import struct
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
 
 from d3d2gl.api.names import *
-from d3d2gl.state.device_state import DeviceState
+from d3d2gl.state import words
 from d3d2gl.state.tables import STAGE_COUNT
 from d3d2gl.state.vendor_codes import ALPHA_TO_COVERAGE, ATOC, FETCH4
 from d3d2gl.translate.keys import CUBE, Operation, PixelKey, SamplerKey, StageKey
+from d3d2gl.translate.program_state import ProgramState
 from d3d2gl.translate.stage_operations import BUMP_OPERATIONS, OPERATIONS, takes, used_arguments
-
-if TYPE_CHECKING:
-    from d3d2gl.backend.textures import Texture
 
 _COLOR_STATES = D3DTSS_COLOROP, D3DTSS_COLORARG0, D3DTSS_COLORARG1, D3DTSS_COLORARG2
 _ALPHA_STATES = D3DTSS_ALPHAOP, D3DTSS_ALPHAARG0, D3DTSS_ALPHAARG1, D3DTSS_ALPHAARG2
 _AXES = {"x": D3DSAMP_ADDRESSU, "y": D3DSAMP_ADDRESSV, "z": D3DSAMP_ADDRESSW}
 _TEXTURE_OPERATIONS = {D3DTOP_BLENDTEXTUREALPHA, D3DTOP_BLENDTEXTUREALPHAPM, *BUMP_OPERATIONS}
 _KEEP_CURRENT = Operation(D3DTOP_SELECTARG1, (None, D3DTA_CURRENT, None))
-_AFFINE_LAST_COLUMN = struct.Struct("<12xf12xf12xf12xf")
 
 
-def gathered(texture: Texture, states: dict[int, int]) -> str:
-    """The channel of which a sampler fetches four texels, or nothing."""
-    return texture.gathered if states[FETCH4] and states[D3DSAMP_MAGFILTER] == D3DTEXF_POINT else ""
-
-
-def sampler_key(state: DeviceState, register: int, first_sampler: int = 0) -> SamplerKey:
-    texture, states = state.textures[first_sampler + register], state.samplers[first_sampler + register]
-    if texture is None:
+def sampler_key(state: ProgramState, register: int, first_sampler: int = 0) -> SamplerKey:
+    (kind, channel), states = state.texture_traits(first_sampler + register), state.samplers[first_sampler + register]
+    if kind is None:
         return SamplerKey(register, None)
-    kind = texture.kind
     mirror_once = "".join(axis for axis, address in _AXES.items() if states[address] == D3DTADDRESS_MIRRORONCE)
-    return SamplerKey(register, kind, "" if kind == CUBE else mirror_once, gathered(texture, states))
+    gathers = states[FETCH4] and states[D3DSAMP_MAGFILTER] == D3DTEXF_POINT
+    return SamplerKey(register, kind, "" if kind == CUBE else mirror_once, channel if gathers else "")
 
 
-def _operation(stage: dict[int, int], states: tuple[int, ...]) -> Operation | None:
+def _operation(stage: Mapping[int, int], states: tuple[int, ...]) -> Operation | None:
     code, *values = (stage[state] for state in states)
     if code not in OPERATIONS:
         return None
     return Operation(code, tuple(value if n in used_arguments(code) else None for n, value in enumerate(values)))
 
 
-def _cascade(state: DeviceState) -> tuple[StageKey, ...]:
+def _cascade(state: ProgramState) -> tuple[StageKey, ...]:
     stages = []
     for index, stage in state.stages.items():
         color, alpha = _operation(stage, _COLOR_STATES), _operation(stage, _ALPHA_STATES)
-        has_texture = state.textures[index] is not None
+        has_texture = state.texture_traits(index)[0] is not None
         if color is None or (not has_texture and takes(color, D3DTA_TEXTURE)):
             break
         if not has_texture and takes(alpha, D3DTA_TEXTURE):
@@ -71,24 +60,14 @@ def _sampled_stages(stages: tuple[StageKey, ...]) -> list[int]:
     return sampled
 
 
-def has_perspective(state: DeviceState) -> bool:
-    """Whether table fog is based on w and not on z."""
-    return _AFFINE_LAST_COLUMN.unpack(state.transforms[D3DTS_PROJECTION]) != (0, 0, 0, 1)
-
-
-def writes_srgb(state: DeviceState) -> bool:
-    target = state.targets[0]
-    return bool(state.render[D3DRS_SRGBWRITEENABLE] and target and target.texture.has_srgb)
-
-
-def uses_alpha_to_coverage(state: DeviceState) -> bool:
+def uses_alpha_to_coverage(state: ProgramState) -> bool:
     """By AMD's convention or by NVIDIA's. As in DXVK, it takes the alpha test's place, and only when multisampling."""
-    render, target = state.render, state.targets[0]
+    render = state.render
     is_on = render[ALPHA_TO_COVERAGE] or (render[D3DRS_ADAPTIVETESS_Y] == ATOC and render[D3DRS_ALPHATESTENABLE])
-    return bool(is_on and target and target.texture.samples and render[D3DRS_MULTISAMPLEANTIALIAS])
+    return bool(is_on and state.words[words.IS_MULTISAMPLED] and render[D3DRS_MULTISAMPLEANTIALIAS])
 
 
-def pixel_key(state: DeviceState, fills_points: bool) -> PixelKey:
+def pixel_key(state: ProgramState, fills_points: bool) -> PixelKey:
     render, shader = state.render, state.pixel_shader
     stages = () if shader else _cascade(state)
     registers = sorted(shader.samplers) if shader else _sampled_stages(stages)
@@ -108,7 +87,6 @@ def pixel_key(state: DeviceState, fills_points: bool) -> PixelKey:
         ),
         alpha_function=render[D3DRS_ALPHAFUNC] if tests_alpha and not alpha_to_coverage else D3DCMP_ALWAYS,
         fog=fog,
-        w_fog=bool(fog) and has_perspective(state),
         alpha_to_coverage=alpha_to_coverage,
         corner_sprites=fills_points and bool(render[D3DRS_POINTSPRITEENABLE]),
     )

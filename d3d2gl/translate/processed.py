@@ -9,6 +9,7 @@ from d3d2gl.api.names import *
 from d3d2gl.state.device_state import DeviceState, Viewport
 from d3d2gl.state.tables import STAGE_COUNT
 from d3d2gl.translate.layout import ELEMENT_TYPES, Element, Layout
+from d3d2gl.translate.program_state import ProgramState
 
 Vectors = NDArray[np.float32]
 
@@ -31,7 +32,7 @@ def _fogs_vertices(state: DeviceState) -> bool:
     return bool(render[D3DRS_FOGENABLE] and render[D3DRS_FOGVERTEXMODE] and not render[D3DRS_FOGTABLEMODE])
 
 
-def wanted_outputs(state: DeviceState, source: Layout, destination: Layout, copies: bool) -> set[str]:
+def wanted_outputs(state: ProgramState, source: Layout, destination: Layout, copies: bool) -> set[str]:
     """``copies`` says whether data that passes through unchanged is written too."""
     shader = None if source.pretransformed else state.vertex_shader
     available = set(shader.outputs) if shader else _fixed_outputs(state, source, copies)

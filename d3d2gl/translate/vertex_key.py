@@ -4,11 +4,13 @@ from typing import TYPE_CHECKING
 
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
-from d3d2gl.state.device_state import HARDWARE_VERTEX_CONSTANTS, SOFTWARE_VERTEX_CONSTANTS, DeviceState, light_type
+from d3d2gl.state import words
+from d3d2gl.state.device_state import HARDWARE_VERTEX_CONSTANTS, SOFTWARE_VERTEX_CONSTANTS, DeviceState
 from d3d2gl.state.tables import CLIP_PLANE_COUNT, STAGE_COUNT
 from d3d2gl.translate.keys import FixedVertexKey, LightingKey, TexcoordKey, VertexKey
 from d3d2gl.translate.layout import ELEMENT_TYPES, Layout
 from d3d2gl.translate.pixel_key import sampler_key
+from d3d2gl.translate.program_state import ProgramState
 
 if TYPE_CHECKING:
     from d3d2gl.translate.programmable import Translation
@@ -25,7 +27,7 @@ _MAX_ATTRIBUTES = 16
 
 
 class NoPosition(D3DError):
-    """A draw's vertices are nowhere. Windows lets that pass for draws from buffers."""
+    """A draw's vertices are nowhere. Windows lets that pass."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(D3DERR_INVALIDCALL, invalid_call(cause).message)
@@ -55,7 +57,7 @@ def _lighting_key(state: DeviceState, layout: Layout, varyings: set[str]) -> Lig
     render = state.render
     sources = [_COLOR_INPUTS.get(render[source]) for source in _MATERIAL_SOURCE_STATES]
     return LightingKey(
-        tuple(map(light_type, state.active_lights())),
+        state.light_types(),
         tuple(source if render[D3DRS_COLORVERTEX] and source in layout.by_semantic else None for source in sources),
         specular=bool(render[D3DRS_SPECULARENABLE]) and "color1" in varyings,
     )
@@ -115,7 +117,7 @@ def _fixed_inputs(key: FixedVertexKey, varyings: set[str], sizes_points: bool) -
 
 
 def _constant_count(state: DeviceState, shader: "Translation") -> int:
-    limit = SOFTWARE_VERTEX_CONSTANTS if state.software_vertex_processing else HARDWARE_VERTEX_CONSTANTS
+    limit = SOFTWARE_VERTEX_CONSTANTS if state.words[words.SOFTWARE_VERTEX_PROCESSING] else HARDWARE_VERTEX_CONSTANTS
     if shader.float_constant_count > limit:
         raise invalid_call(
             f"the vertex shader reads c{shader.float_constant_count - 1}, and hardware vertex processing has {limit} "
@@ -124,19 +126,13 @@ def _constant_count(state: DeviceState, shader: "Translation") -> int:
     return limit if shader.relative_constants else shader.float_constant_count
 
 
-def required_layout(state: DeviceState) -> Layout:
-    if state.layout is None:
-        raise invalid_call("no vertex format is set; call SetFVF or SetVertexDeclaration first")
-    return state.layout
-
-
 def enabled_clip_planes(state: DeviceState) -> list[int]:
     mask = state.render[D3DRS_CLIPPLANEENABLE] if state.render[D3DRS_CLIPPING] else 0
     return [index for index in range(CLIP_PLANE_COUNT) if mask >> index & 1]
 
 
-def vertex_key(state: DeviceState, varyings: set[str], sizes_points: bool) -> VertexKey:
-    layout = required_layout(state)
+def vertex_key(state: ProgramState, varyings: set[str], sizes_points: bool, is_biased: bool = False) -> VertexKey:
+    layout = state.required_layout()
     shader = None if layout.pretransformed else state.vertex_shader
     fixed = None if shader else _fixed_key(state, layout, varyings, sizes_points)
     inputs = _fixed_inputs(fixed, varyings, sizes_points) if fixed else set(shader.inputs if shader else ())
@@ -153,6 +149,7 @@ def vertex_key(state: DeviceState, varyings: set[str], sizes_points: bool) -> Ve
         constant_count=_constant_count(state, shader) if shader else 0,
         clip_planes=0 if layout.pretransformed else len(enabled_clip_planes(state)),
         sizes_points=sizes_points,
-        ignores_depth=layout.pretransformed and not (state.render[D3DRS_ZENABLE] and state.depth_stencil),
-        stream_instancing=bool(state.frequencies[0] & D3DSTREAMSOURCE_INDEXEDDATA),
+        ignores_depth=layout.pretransformed and not (state.render[D3DRS_ZENABLE] and state.words[words.HAS_DEPTH]),
+        adds_depth_bias=is_biased and bool(state.words[words.BIASES_VERTICES]),
+        stream_instancing=bool(state.words[words.FREQUENCIES[0]] & D3DSTREAMSOURCE_INDEXEDDATA),
     )

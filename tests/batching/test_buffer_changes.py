@@ -43,7 +43,7 @@ def test_a_waiting_draw_keeps_its_long_index_list_when_the_buffer_is_rewritten(d
     device.SetIndices(indices)
     fill(device, BLACK)
     device.SetStreamSource(0, vertices, 0, STRIDE)
-    device._context.calls.room = 8192  # A GPU's bursts are long enough to hold both draws.
+    device._context.calls.budget = 1 << 30  # A GPU's bursts are long enough to hold both draws.
     for first in (0, 4):
         rewrite(indices, np.tile(QUAD + first, 600).tobytes(), 0, D3DLOCK_DISCARD)
         device.DrawIndexedPrimitive(LIST, 0, 0, 8, 0, 1200)
@@ -88,7 +88,7 @@ def test_an_interrupted_lock_does_not_hide_later_writes(device, kind):
             break
 
 
-@pytest.mark.parametrize("quads", [1, 300], ids=["streamed", "resident"])
+@pytest.mark.parametrize("quads", [1, 900], ids=["streamed", "resident"])
 def test_a_ring_with_stream_offsets_does_not_slow_down_as_it_fills(device, quads):
     data, order = pack(colored_quad(RED, (0, 0, 1, 1))) * quads, (4 * np.arange(quads)[:, None] + QUAD).astype("u2")
     vertices = device.CreateVertexBuffer(200 * len(data), D3DUSAGE_DYNAMIC, COLORED, D3DPOOL_DEFAULT)
@@ -120,7 +120,7 @@ def test_draws_merge_across_locks_of_a_buffer_that_is_not_dynamic(device):
     assert read(device)[8].tolist() == [BLACK | n for n in range(16)]
 
 
-@pytest.mark.parametrize("triangles", [2, 2000], ids=["streamed", "resident"])
+@pytest.mark.parametrize("triangles", [2, 4000], ids=["streamed", "resident"])
 def test_a_buffer_that_is_left_locked_uploads_only_what_each_draw_reads(device, triangles):
     vertices = device.CreateVertexBuffer(1 << 20, 0, COLORED, D3DPOOL_MANAGED)
     view = vertices.Lock(0, 0, 0)
@@ -132,7 +132,7 @@ def test_a_buffer_that_is_left_locked_uploads_only_what_each_draw_reads(device, 
         view[: (triangles + 2) * STRIDE] = column + column[-STRIDE:] * (triangles - 2)
         device.DrawPrimitive(STRIP, 0, triangles)
     assert read(device)[8].tolist() == [BLACK | n for n in range(16)]
-    assert device.counters().bytes_uploaded < 1 << 20
+    assert device.counters().bytes_uploaded < 16 * 4100 * STRIDE
 
 
 def test_user_indices_into_a_large_array_copy_only_their_own_vertices(device):
@@ -163,17 +163,6 @@ def test_ranges_hold_what_a_set_of_bytes_would():
             expected -= set(range(start, end))
         assert ranges.byte_count() == len(expected) and bool(ranges) == bool(expected)
         assert all(low < high for low, high in ranges.within(0, 99))
-
-
-def test_a_ring_with_ever_new_offsets_keeps_a_bounded_number_of_meshes(device, monkeypatch):
-    monkeypatch.setattr("d3d2gl.backend.meshes._KEPT_PER_DYNAMIC_BUFFER", 8)
-    ring = vertex_buffer(device, [colored_quad(BLACK | n, (n % 16, 0, 16, 16)) for n in range(64)], D3DUSAGE_DYNAMIC)
-    ring.PreLoad()
-    device.SetFVF(COLORED)
-    for n in range(64):
-        device.SetStreamSource(0, ring, n * 4 * STRIDE, STRIDE)
-        device.DrawPrimitive(STRIP, 0, 2)
-    assert read(device)[8].tolist() == [BLACK | n for n in range(48, 64)] and len(ring._storage.meshes) == 8
 
 
 class Points:

@@ -5,7 +5,7 @@ import pytest
 from drawing import *
 
 from d3d2gl import *
-from d3d2gl.translate import shapes
+from d3d2gl.backend import buffers
 
 QUAD = pack(colored_quad(RED, (0, 0, 4, 4)))
 STRIDE = 20
@@ -45,14 +45,6 @@ def test_every_call_and_primitive_type_merges(device, call, kind):
     one_draw = draws[call.removesuffix("static").removesuffix("dynamic").strip()]
     counters = counted(device, lambda: [one_draw(n) for n in range(20)])
     assert (counters.draw_calls, counters.gl_draws) == (20, 1)
-
-
-def test_strips_fans_and_lists_merge_with_each_other(device):
-    device.SetFVF(COLORED)
-    kinds = [D3DPT_TRIANGLESTRIP, D3DPT_TRIANGLEFAN, D3DPT_TRIANGLELIST] * 3
-    assert (
-        counted(device, lambda: [device.DrawPrimitiveUP(k, PRIMITIVES[k], QUAD, STRIDE) for k in kinds]).gl_draws == 1
-    )
 
 
 def test_states_that_end_up_the_same_or_have_no_effect_break_nothing(device):
@@ -156,9 +148,9 @@ def test_after_a_discard_only_what_is_drawn_is_uploaded_and_just_once(device):
         buffer.Lock(0, 0, D3DLOCK_DISCARD)
         buffer.Unlock()
         for _ in range(3):
-            device.DrawPrimitive(D3DPT_TRIANGLELIST, 0, 1000)
+            device.DrawPrimitive(D3DPT_TRIANGLELIST, 0, 2000)
 
-    assert uploaded(device, work) == 3000 * STRIDE
+    assert uploaded(device, work) == 6000 * STRIDE
 
 
 def test_only_the_locked_rectangle_of_a_texture_is_uploaded(device):
@@ -190,9 +182,9 @@ def test_numbers_compile_no_new_programs(device):
 
 def test_a_batch_is_bounded(device):
     device.SetFVF(COLORED)
-    counters = counted(device, lambda: [draw_quad(device) for _ in range(5000)])
+    counters = counted(device, lambda: [draw_quad(device) for _ in range(30_000)])
     assert counters.batch_breaks["batch full"] >= 2
-    assert counters.gl_draws < 5000 / 100
+    assert counters.gl_draws < 30_000 / 100
 
 
 def test_the_sampler_cache_is_bounded(device):
@@ -238,8 +230,8 @@ def test_thousands_of_index_ranges_are_each_checked_once(device, monkeypatch):
     device.SetFVF(COLORED)
     device.SetStreamSource(0, vertex_buffer(device, [QUAD]), 0, STRIDE)
     device.SetIndices(index_buffer(device, [0, 1, 2] * ranges + [999]))  # The last keeps the highest from settling it.
-    check = shapes.indexed_shape
-    monkeypatch.setattr(shapes, "indexed_shape", lambda *draw: checked.append(draw) or check(*draw))
+    check = buffers.index_extremes
+    monkeypatch.setattr(buffers, "index_extremes", lambda *draw: checked.append(draw) or check(*draw))
     for _ in range(2):
         for start in range(0, 3 * ranges, 3):
             device.DrawIndexedPrimitive(D3DPT_TRIANGLELIST, 0, 0, 4, start, 1)

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from drawing import *
 
+from d3d2gl.api.bounds import Box
 from d3d2gl.backend import framebuffers, native, probes
-from d3d2gl.backend.regions import Box, Regions
+from d3d2gl.backend.regions import Regions
 from d3d2gl.formats import yuv
 
 

@@ -1,5 +1,6 @@
 """Default states, getters and state blocks."""
 
+import numpy as np
 import pytest
 from drawing import *
 
@@ -166,6 +167,80 @@ def test_a_predefined_block_restores_its_own_states(device, kind, held, captures
     changed = snapshot(device)
     block.Apply()
     assert snapshot(device) == changed | {name: captured[name] for name in held or captured}
+
+
+#: What Wine's predefined blocks restore, with CCW_STENCILFUNC, which Microsoft's page lists and Wine leaves out.
+PIXEL_STATES = f"""ALPHABLENDENABLE ALPHAFUNC ALPHAREF ALPHATESTENABLE ANTIALIASEDLINEENABLE BLENDFACTOR BLENDOP
+BLENDOPALPHA CCW_STENCILFAIL CCW_STENCILFUNC CCW_STENCILPASS CCW_STENCILZFAIL COLORWRITEENABLE COLORWRITEENABLE1
+COLORWRITEENABLE2 COLORWRITEENABLE3 DEPTHBIAS DESTBLEND DESTBLENDALPHA DITHERENABLE FILLMODE FOGDENSITY FOGEND FOGSTART
+LASTPIXEL SCISSORTESTENABLE SEPARATEALPHABLENDENABLE SHADEMODE SLOPESCALEDEPTHBIAS SRCBLEND SRCBLENDALPHA
+SRGBWRITEENABLE STENCILENABLE STENCILFAIL STENCILFUNC STENCILMASK STENCILPASS STENCILREF STENCILWRITEMASK STENCILZFAIL
+TEXTUREFACTOR TWOSIDEDSTENCILMODE ZENABLE ZFUNC ZWRITEENABLE {" ".join(f"WRAP{n}" for n in range(16))}""".split()
+IN_BOTH = {"FOGDENSITY", "FOGEND", "FOGSTART", "SHADEMODE"}
+
+
+@pytest.mark.parametrize("kind", [D3DSBT_PIXELSTATE, D3DSBT_VERTEXSTATE, D3DSBT_ALL])
+def test_the_whole_membership_of_the_predefined_blocks(device, kind):
+    def restored(prefix, setter, getter):
+        states = {name[len(prefix) :]: n for name, n in globals().items() if name.startswith(prefix) and 0 < n < 256}
+        for number in states.values():
+            setter(number, 1)
+        block = device.CreateStateBlock(kind)
+        for number in states.values():
+            setter(number, 2)
+        block.Apply()
+        return {name for name, number in states.items() if getter(number) == 1}, set(states)
+
+    render, every_render = restored("D3DRS_", device.SetRenderState, device.GetRenderState)
+    stage, every_stage = restored(
+        "D3DTSS_", lambda *state: device.SetTextureStageState(1, *state), lambda n: device.GetTextureStageState(1, n)
+    )
+    sampler, every_sampler = restored(
+        "D3DSAMP_", lambda *state: device.SetSamplerState(1, *state), lambda n: device.GetSamplerState(1, n)
+    )
+    assert (render, stage, sampler) == {
+        D3DSBT_PIXELSTATE: (set(PIXEL_STATES), every_stage - {"CONSTANT"}, every_sampler - {"DMAPOFFSET"}),
+        D3DSBT_VERTEXSTATE: (
+            every_render - {*PIXEL_STATES, "DEBUGMONITORTOKEN"} | IN_BOTH,
+            {"TEXCOORDINDEX", "TEXTURETRANSFORMFLAGS"},
+            {"DMAPOFFSET"},
+        ),
+        D3DSBT_ALL: (every_render, every_stage, every_sampler),
+    }[kind]
+
+
+def test_unsetting_a_stream_keeps_its_offset_and_stride_and_a_block_restores_them(device):
+    block = device.CreateStateBlock(D3DSBT_ALL)
+    device.SetStreamSource(2, vertex_buffer(device, [0] * 64), 8, 20)
+    device.SetStreamSource(2, None, 0, 0)
+    assert device.GetStreamSource(2) == (None, 8, 20)
+    block.Apply()
+    assert device.GetStreamSource(2) == (None, 0, 0)
+
+
+@pytest.mark.parametrize("number", [2.0, np.float32(2), 2.5, "2"])
+def test_whether_a_call_is_accepted_does_not_depend_on_earlier_ones(number):
+    device, data = new_device(), pack(colored_quad(RED))
+    device.SetFVF(COLORED)
+    calls = [
+        lambda n: device.DrawPrimitiveUP(D3DPT_TRIANGLESTRIP, n, data, 20),
+        lambda n: device.SetVertexShaderConstantF(n, bytes(32), n),
+        lambda n: device.SetStreamSource(0, buffer, 0, n),
+        device.SetFVF,
+    ]
+    buffer = vertex_buffer(device, [data])
+
+    def is_accepted(call):
+        try:
+            call(number)
+        except TypeError:
+            return False
+        return True
+
+    for call in calls:
+        before = is_accepted(call)
+        call(2)
+        assert is_accepted(call) == before and not (before and number != 2)
 
 
 def test_recording_leaves_the_device_alone_until_apply(device):

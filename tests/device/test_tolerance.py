@@ -427,3 +427,19 @@ def test_what_windows_refuses_still_raises(device, name):
     bind_quad(device)
     with refused():
         REFUSED[name](device)
+
+
+def test_a_quality_level_without_multisampling_is_ignored(tolerated):
+    device = new_device(MultiSampleQuality=1)
+    target = device.CreateRenderTarget(8, 8, D3DFMT_A8R8G8B8, D3DMULTISAMPLE_NONE, 3, False)
+    assert target.GetDesc().MultiSampleQuality == 0 and "quality is 3" in tolerated[-1]
+
+
+@pytest.mark.parametrize("indexed", [False, True])
+def test_a_user_draw_with_no_position_draws_nothing(device, tolerated, indexed):
+    device.SetFVF(D3DFVF_DIFFUSE)
+    if indexed:
+        device.DrawIndexedPrimitiveUP(D3DPT_TRIANGLELIST, 0, 3, 1, pack(0, 1, 2), D3DFMT_INDEX32, bytes(12), 4)
+    else:
+        device.DrawPrimitiveUP(D3DPT_TRIANGLELIST, 1, bytes(12), 4)
+    assert colors(device) == {BLACK} and "no position" in tolerated[0]

@@ -231,3 +231,20 @@ def test_depth_bias_leaves_points_and_lines_alone(device):
     draw(device, COLORED, [(at(3, 3, 0.4), WHITE)], D3DPT_POINTLIST)
     draw(device, COLORED, [(at(3, 5, 0.4), WHITE), (at(6, 5, 0.4), WHITE)], D3DPT_LINELIST)
     assert covered(device) == {(3, 3)} | area(3, 5, 6, 6)
+
+
+@pytest.mark.parametrize("depth_format", [D3DFMT_D24S8, D3DFMT_D32F_LOCKABLE])
+@pytest.mark.parametrize("bias", [0.001, -0.001])
+@pytest.mark.parametrize("pretransformed", [True, False])
+def test_the_depth_bias_adds_a_constant_at_every_depth_and_clips_nothing(device, depth_format, bias, pretransformed):
+    device.SetDepthStencilSurface(depth := device.CreateDepthStencilSurface(SIZE, SIZE, depth_format, 0, 0, False))
+    device.SetViewport((0, 0, SIZE, SIZE, 0, 0.5))
+    render_states(device, DEPTHBIAS=bias, ZFUNC=D3DCMP_ALWAYS, LIGHTING=False)
+    for z in (0.9, 0.3, 0.02, 0.0):
+        device.Clear(0, None, D3DCLEAR_ZBUFFER, 0, 1.0, 0)
+        if pretransformed:
+            fill(device, RED, z=z)
+        else:
+            draw(device, D3DFVF_XYZ, [floats(x, y, z) for x, y in CORNERS])
+        expected = max(z * (1 if pretransformed else 0.5) + bias, 0)
+        assert surface_to_array(depth, depth=True)[8, 8] == pytest.approx(expected, abs=2e-6)

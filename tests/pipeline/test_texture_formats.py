@@ -240,6 +240,20 @@ def test_one_and_two_channel_compression(device, name, data):
     assert channels(sample(device, texture, 0.5, 0.5, 0))[1 : 1 + len(data) // 8] == (190,) * (len(data) // 8)
 
 
+@pytest.mark.parametrize(("name", "block"), [("ATI1", RAMP), ("ATI2", RAMP + RAMP)])
+@pytest.mark.parametrize("pool", [D3DPOOL_MANAGED, D3DPOOL_DEFAULT])
+def test_those_lock_as_a_byte_a_texel_and_hold_their_blocks_one_after_another(device, name, block, pool):
+    texture = device.CreateTexture(8, 8, 0, 0, code(name), pool)
+    locks = [texture.LockRect(level) for level in range(4)]
+    assert [lock.Pitch for lock in locks] == [8, 4, 4, 4] and len(locks[0].pBits) == 64
+    locks[0].pBits[: 4 * len(block)] = bytes(3 * len(block)) + block
+    locks[3].pBits[: len(block)] = block
+    for level in range(4):
+        texture.UnlockRect(level)
+    assert [channels(sample(device, texture, u, 0.75, 0))[1] for u in (0.25, 0.75)] == [0, 190]
+    assert len(texture.LockRect(0, (4, 4, 8, 8)).pBits) == 64 - 4 * 8 - 4
+
+
 @pytest.mark.parametrize("name", ["YV12", "NV12"])
 def test_planar_yuv_is_converted_by_stretch_rect(device, name):
     surface = device.CreateOffscreenPlainSurface(8, 2, code(name), D3DPOOL_DEFAULT)

@@ -9,7 +9,7 @@ from unittest import mock
 
 import numpy as np
 
-from d3d2gl.backend.gl import GL
+from d3d2gl.backend import native
 from d3d2gl.wsi.library import TYPES, function_at
 
 _CALLBACK = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
@@ -79,7 +79,7 @@ class _Checker:
             self._gl["GetBufferSubData"](_COPY_READ_BUFFER, offset, indices.nbytes, indices.ctypes.data)
             self.arrays(base + int(indices.min()), int(np.ptp(indices)) + 1, instances)
 
-    def instanced_elements(self, count, kind, offset, instances, base):
+    def instanced_elements(self, count, kind, offset, instances, base=0):
         self.elements(count, kind, offset, base, instances)
 
     def many_arrays(self, firsts, counts, draws):
@@ -93,10 +93,8 @@ class _Checker:
 
 
 _DRAWS = {
-    "glDrawArrays": ("iii", _Checker.arrays),
     "glDrawArraysInstanced": ("iiii", _Checker.arrays),
-    "glDrawElements": ("iiin", _Checker.elements),
-    "glDrawElementsBaseVertex": ("iiini", _Checker.elements),
+    "glDrawElementsInstanced": ("iiini", _Checker.instanced_elements),
     "glDrawElementsInstancedBaseVertex": ("iiinii", _Checker.instanced_elements),
     "glMultiDrawArrays": ("ippi", _Checker.many_arrays),
     "glMultiDrawElementsBaseVertex": ("ipipip", _Checker.many_elements),
@@ -112,11 +110,13 @@ class Findings(list):
 @contextlib.contextmanager
 def checked_draws():
     """Covers the devices that are created within it, for as long as they live."""
-    findings, start = Findings(), GL.__init__
+    findings, load_functions = Findings(), native._load_functions
 
-    def start_checked(gl, load):
-        gl.checker = _Checker(load, findings)
-        start(gl, gl.checker.load)
+    def load_checked(load):
+        checker = _Checker(load, findings)
+        mgl, gl = load_functions(checker.load)
+        gl.checker = checker
+        return mgl, gl
 
-    with mock.patch.object(GL, "__init__", start_checked):
+    with mock.patch.object(native, "_load_functions", load_checked):
         yield findings

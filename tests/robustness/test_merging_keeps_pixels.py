@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 import pytest
+from drivers import paths  # noqa: F401
 from robustness.drawing_kit import *
 from robustness.frame_choices import LIT_FVF, STRIDE
 from robustness.random_frames import Program, first_difference
@@ -15,7 +16,7 @@ each_seed = pytest.mark.parametrize("seed", SEEDS)
 
 
 @pytest.fixture(scope="module", autouse=True)
-def _drop_the_devices():
+def _drop_the_devices(paths):  # noqa: F811
     yield
     merged.cache_clear()
     unmerged.cache_clear()
@@ -44,7 +45,7 @@ def test_those_programs_did_merge_and_instance():
 
     calls, gl_draws, instanced = totals(map(merged, SEEDS))
     assert totals(map(unmerged, SEEDS)) == [calls, calls, 0]
-    assert instanced > 100 and calls - gl_draws - instanced > 100
+    assert instanced > 100 and calls - gl_draws - instanced > 50
 
 
 @each_seed

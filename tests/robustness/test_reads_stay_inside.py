@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from drivers import paths  # noqa: F401
 from robustness.drawing_kit import *
 
 from d3d2gl import *

@@ -70,3 +70,12 @@ def test_an_invalid_element_is_named(field, value):
 def test_a_declaration_must_end(count, cause):
     with refused(cause):
         declaration_layout([D3DVERTEXELEMENT9()] * count)
+
+
+def test_two_betas_with_a_colour_are_a_colour_of_weights_and_four_bytes_of_indices():
+    fvf = D3DFVF_XYZB2 | D3DFVF_LASTBETA_D3DCOLOR
+    assert [(element.Type, element.Usage) for element in fvf_to_declaration(fvf)[1:3]] == [
+        (D3DDECLTYPE_D3DCOLOR, D3DDECLUSAGE_BLENDWEIGHT),
+        (D3DDECLTYPE_UBYTE4, D3DDECLUSAGE_BLENDINDICES),
+    ]
+    assert declaration_to_fvf(fvf_to_declaration(fvf)) == fvf

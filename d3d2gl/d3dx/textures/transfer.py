@@ -57,7 +57,7 @@ class Level:
     @contextmanager
     def _locked(self, box: Box, flags: int) -> Iterator[Bytes | None]:
         """The rows of the box, or None for a surface in video memory that cannot be locked."""
-        target, region = self._interface, None if box == Box.whole(self.size) else box
+        target, region = self._interface, None if box == Box.whole(self.size) or self.format.hides_blocks else box
         if self._is_volume:
             lock = target.LockBox(region and D3DBOX(*region), flags)
             pitches, unlock = (lock.RowPitch, lock.SlicePitch), target.UnlockBox
@@ -73,7 +73,12 @@ class Level:
                 return
             pitches, unlock = (lock.Pitch, 0), target.UnlockRect
         try:
-            yield strided_rows(lock.pBits, self.format, box.size, *pitches)
+            bits = lock.pBits
+            if self.format.hides_blocks:  # The lock's pitches are not the blocks'.
+                pitch, rows = self.format.pitch(self.size.width), self.format.row_count
+                pitches = pitch, pitch * rows(self.size.height)
+                bits = bits[box.front * pitches[1] + rows(box.top) * pitch + self.format.row_bytes(box.left) :]
+            yield strided_rows(bits, self.format, box.size, *pitches)
         finally:
             unlock()
 

@@ -5,10 +5,13 @@ from __future__ import annotations
 import weakref
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import numpy as np
+
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.backend.context import Context
+from d3d2gl.backend.draw_state import DEPTH, DrawState
 from d3d2gl.backend.textures import Texture
 from d3d2gl.frontend import images, present_parameters
 from d3d2gl.frontend.bindings import Bindings, bind
@@ -18,27 +21,21 @@ from d3d2gl.frontend.gate import Gate
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
 from d3d2gl.frontend.swap_chain import IDirect3DSwapChain9, back_buffer_size, new_back_buffers
 from d3d2gl.frontend.unknown import RELEASED, DeviceChild, IUnknown
-from d3d2gl.state import dirty
-from d3d2gl.state.device_state import (
-    HARDWARE_VERTEX_CONSTANTS,
-    SOFTWARE_VERTEX_CONSTANTS,
-    DeviceState,
-    Viewport,
-)
+from d3d2gl.state import dirty, words
+from d3d2gl.state.device_state import HARDWARE_VERTEX_CONSTANTS, SOFTWARE_VERTEX_CONSTANTS
 from d3d2gl.window.host import HostWindow
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.direct3d import IDirect3D9
 
 _Child = TypeVar("_Child", bound=DeviceChild)
-#: What a table raises for an argument that is unknown, or cannot be hashed.
-NOT_FOUND = KeyError, TypeError, ValueError
+#: What looking an argument up raises, if it is unknown or cannot be hashed. Only the look-up stands in the ``try``.
+NOT_A_KEY = KeyError, TypeError, ValueError
 
 
 class DeviceBase(IUnknown):
     def __init__(self, direct3d: IDirect3D9, creation: D3DDEVICE_CREATION_PARAMETERS, presentation: Any) -> None:
-        from d3d2gl.backend.buffer_draws import BufferDraws  # The first device pays for these, and not the import.
-        from d3d2gl.backend.renderer import Renderer
+        from d3d2gl.backend.renderer import Renderer  # The first device pays for it, and not the import.
 
         flags = creation.BehaviorFlags
         parameters = present_parameters.resolve(presentation, creation.hFocusWindow)
@@ -48,7 +45,7 @@ class DeviceBase(IUnknown):
         self._collected_children: list[None] = []
         self._direct3d, self._creation = direct3d, creation
         is_hardware = flags & D3DCREATE_HARDWARE_VERTEXPROCESSING
-        self._state = DeviceState(HARDWARE_VERTEX_CONSTANTS if is_hardware else SOFTWARE_VERTEX_CONSTANTS)
+        self._state = DrawState(HARDWARE_VERTEX_CONSTANTS if is_hardware else SOFTWARE_VERTEX_CONSTANTS)
         #: Where setters write: the device's state, or the state block being recorded.
         self._written = self._state
         #: The same two for the interfaces that are bound.
@@ -59,7 +56,7 @@ class DeviceBase(IUnknown):
             self._renderer = Renderer(context)
         finally:
             context.lease.give_back()
-        self._gate.context, self._buffer_draws = context, BufferDraws(context, self._renderer)
+        self._gate.context = context
         self._retired_states: dict[int, int] = {}
         self._clip_status = D3DCLIPSTATUS9(0, 0xFFFFFFFF)
         self._cursor_visible: bool | None = None  # None until there is a cursor
@@ -104,11 +101,14 @@ class DeviceBase(IUnknown):
         self._context.lease.end_scene()
         self._retired_states.clear()
         state.restore_defaults(has_depth=depth is not None)
-        state.software_vertex_processing = bool(self._creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING)
+        state.words[words.SOFTWARE_VERTEX_PROCESSING] = bool(
+            self._creation.BehaviorFlags & D3DCREATE_SOFTWARE_VERTEXPROCESSING
+        )
         self._automatic_depth = IDirect3DSurface9(self, depth, self) if depth else None
-        bind(self._bound.depth_stencil, 0, self._automatic_depth)
+        self._set_target(DEPTH, self._automatic_depth)
         self._swap_chain._rebuild(p, back_buffers)
-        self._set_render_target(0, self._swap_chain._back_buffers[0])
+        state.viewport, state.scissor = b"", ()
+        self._set_target(0, self._swap_chain._back_buffers[0])
 
     def _unbind_all(self) -> None:
         self._state.forget_objects()
@@ -122,20 +122,19 @@ class DeviceBase(IUnknown):
     def _in_scene(self) -> bool:
         return self._context.lease.in_scene
 
-    def _set_render_target(self, index: int, surface: IDirect3DSurface9 | None) -> None:
-        bind(self._bound.targets, index, surface)
-        self._read_targets()
-        if surface and index == 0:
-            texels = surface._storage.texels
-            self._state.viewport = Viewport(0, 0, texels.width, texels.height, 0.0, 1.0)
-            self._state.scissor = bytes(RECT(0, 0, texels.width, texels.height))
+    def _set_target(self, place: int, surface: IDirect3DSurface9 | None) -> None:
+        state = self._state
+        if surface is not self._bound.targets[place]:
+            state.set_target(place, surface._storage if surface else None)
+            bind(self._bound.targets, place, surface)
+        if surface and not place and (state.viewport, state.scissor) != surface._whole_area:
+            state.dirty |= dirty.VIEWPORT
+            state.viewport, state.scissor = surface._whole_area
 
     def _read_targets(self) -> None:
-        """Follows a change of the bound surfaces, or of the images behind them."""
-        state, depth = self._state, self._bound.depth_stencil[0]
-        state.dirty |= dirty.TARGETS | dirty.PROGRAM
-        state.targets = [surface._storage if surface else None for surface in self._bound.targets.values()]
-        state.depth_stencil = depth._storage if depth else None
+        """Follows a change of the images behind the bound surfaces."""
+        for place, surface in self._bound.targets.items():
+            self._state.set_target(place, surface._storage if surface else None)
 
     def _own(self, value: Any, interface: type[_Child], name: str) -> _Child:
         """Checks an argument that must be a living object of this device."""
@@ -174,16 +173,15 @@ class DeviceBase(IUnknown):
         self._swap_chain._unbind()
         self._context.destroy()
         self._gate.close("the device was destroyed by its last Release")
-        del self._renderer, self._buffer_draws, self._automatic_depth
+        del self._renderer, self._automatic_depth
         if self._direct3d._count:
             self._direct3d._drop_reference()
 
 
-def index_below(value: Any, limit: int, name: str) -> int:
-    index = value if type(value) is int else arguments.integer(value, name)
-    if not 0 <= index < limit:
-        raise invalid_call(f"{name} is {index}; it must be from 0 to {limit - 1}")
-    return index
+def whole_number(value: Any, name: str) -> int:
+    """For an argument that is first looked up in a cache. That finds 2.0 under 2, so a miss must take it too."""
+    is_whole = isinstance(value, (float, np.floating)) and value.is_integer()
+    return int(value) if is_whole else arguments.integer(value, name)
 
 
 def referenced(value: _Child | None) -> _Child | None:

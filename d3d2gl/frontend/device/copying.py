@@ -3,10 +3,10 @@
 from typing import Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import Box
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend import transfers
-from d3d2gl.backend.regions import Box
 from d3d2gl.backend.texture_formats import RENDERABLE
 from d3d2gl.formats import Kind
 from d3d2gl.frontend import format_support
@@ -108,9 +108,9 @@ class Copying(DeviceBase):
         first = _first_source_level(sizes, target._storage.images[0].whole)
         for regions, source_face, target_face in zip(source._dirty_regions, source._faces, target._faces, strict=True):
             for origin, destination in zip(source_face[first:], target_face, strict=False):
-                texels, room = origin.image.texels, destination.image.texels.whole
+                texels, bounds = origin.image.texels, destination.image.texels.whole
                 for region in regions:
-                    box = texels.in_blocks(region.reduced(texels.level).fitted(texels.whole)).intersection(room)
+                    box = texels.in_blocks(region.reduced(texels.level).fitted(texels.whole)).intersection(bounds)
                     if not box.is_empty:
                         transfers.copy(origin.image, box, destination.image, box.left, box.top)
             regions.clear()

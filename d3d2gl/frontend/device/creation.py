@@ -9,7 +9,7 @@ from d3d2gl.frontend import images
 from d3d2gl.frontend.buffers import IDirect3DIndexBuffer9, IDirect3DVertexBuffer9
 from d3d2gl.frontend.device.base import DeviceBase
 from d3d2gl.frontend.format_support import TARGET_USAGES
-from d3d2gl.frontend.query import DATA_SIZES, IDirect3DQuery9
+from d3d2gl.frontend.query import DATA_SIZES, TIMER_TYPES, IDirect3DQuery9
 from d3d2gl.frontend.subresource import Subresource
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
 from d3d2gl.frontend.textures import (
@@ -153,6 +153,8 @@ class Creation(DeviceBase):
                 D3DERR_NOTAVAILABLE,
                 f"Type is {D3DQUERYTYPE.name_of(query_type)}; there are event, occlusion and timestamp queries",
             )
+        if query_type in TIMER_TYPES and not self._context.driver.has_timer:
+            raise failure(D3DERR_NOTAVAILABLE, f"Type is {D3DQUERYTYPE.name_of(query_type)}; this driver has no timer")
         return IDirect3DQuery9(self, query_type)
 
     def GetAvailableTextureMem(self) -> int:

@@ -27,13 +27,12 @@ class Extensions(DeviceBase):
     @guarded
     def set_merging(self, enabled: bool) -> None:
         """Off, every draw call becomes its own OpenGL draw. The picture is the same."""
-        self._context.calls.end_batch("merging")
-        self._renderer.merges = bool(arguments.integer(enabled, "enabled"))
+        self._context.batcher.merges = bool(arguments.integer(enabled, "enabled"))
 
     @guarded
     def pause_queries(self, paused: bool) -> None:
         """While paused, draws count in none of the occlusion queries that were open before. It is meant for tools."""
-        self._renderer.sample_counter.set_aside(bool(arguments.integer(paused, "paused")))
+        self._renderer.queries.set_aside(bool(arguments.integer(paused, "paused")))
 
     @guarded
     def glsl(self, primitive_type: int = D3DPT_TRIANGLELIST) -> "Sources":
@@ -41,5 +40,4 @@ class Extensions(DeviceBase):
         if arguments.integer(primitive_type, "primitive_type") not in PRIMITIVE_TYPES:
             raise invalid_call(f"glsl: primitive_type is {primitive_type}; it must be a D3DPT_*")
         topology, _ = PRIMITIVE_TYPES[arguments.integer(primitive_type, "primitive_type")]
-        program, _ = self._renderer.pipeline.programs.find(topology)
-        return program.sources
+        return self._renderer.programs.find(topology).program.sources

@@ -9,25 +9,29 @@ from typing import Any
 import numpy as np
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Struct
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.frontend.device.base import DeviceBase
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.observer import tolerate
 from d3d2gl.state import dirty
-from d3d2gl.state.device_state import DEFAULT_LIGHT, IDENTITY, ConstantBank, DeviceState, Viewport, light_type
-from d3d2gl.state.dirty import OBJECT, SCISSOR
+from d3d2gl.state.device_state import IDENTITY, VIEWPORT_FIELDS, ConstantBank, DeviceState
+from d3d2gl.state.dirty import LIGHTS, OBJECT, SCISSOR, VIEWPORT
 from d3d2gl.state.tables import BONE_COUNT, TRANSFORMS
 
 #: With no bytes in front, it is a quicker way to a structure's than ``bytes``.
 _concat: Callable[[Any, Any], Any] = operator.concat
+_read_type_and_attenuation = struct.Struct("<I80x3f8x").unpack
+_read_rect = struct.Struct("<4i").unpack
+_LIGHT_TYPES = D3DLIGHT_POINT, D3DLIGHT_SPOT, D3DLIGHT_DIRECTIONAL
 _WORLDS = range(D3DTS_WORLD, D3DTS_WORLD + 1 + BONE_COUNT)
 _WORLD_CHANGE = dirty.OBJECT | dirty.BLEND_MATRICES
 _VIEWPORT_LIMIT = 32768
 
 
 def _transform_number(State: Any) -> int:
-    number = arguments.integer(State, "State")
+    number = State if type(State) is int else arguments.integer(State, "State")
     if number not in TRANSFORMS and number not in _WORLDS:
         tolerate(
             "unknown-state",
@@ -48,11 +52,11 @@ def _read_transform(state: DeviceState, number: int) -> bytes:
 
 
 def _write_transform(state: DeviceState, number: int, matrix: bytes) -> None:
-    if number in _WORLDS:
-        state.write(*_world_place(state, number), matrix)
-    elif number in TRANSFORMS and state.transforms.get(number) != matrix:
+    if number in TRANSFORMS:
         state.dirty |= TRANSFORMS[number]
         state.transforms[number] = matrix
+    elif number in _WORLDS:
+        state.write(*_world_place(state, number), matrix)
 
 
 def _plane_number(Index: Any) -> int:
@@ -110,16 +114,18 @@ class SceneState(DeviceBase):
     def SetLight(self, Index: int, pLight: D3DLIGHT9) -> int:
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetLight, self, Index, pLight)
-        index, light = arguments.dword(Index, "Index"), arguments.structure(D3DLIGHT9, pLight, "pLight")
-        if light.Type not in (D3DLIGHT_POINT, D3DLIGHT_SPOT, D3DLIGHT_DIRECTIONAL):
-            tolerate("odd-light", f"pLight.Type is {light.Type}, not a D3DLIGHT_* type. The light gives nothing.")
-        elif light.Type != D3DLIGHT_DIRECTIONAL and min(light.Attenuation0, light.Attenuation1, light.Attenuation2) < 0:
+        index = Index if type(Index) is int and 0 <= Index <= 0xFFFF else arguments.dword(Index, "Index")
+        light = _concat(b"", pLight if type(pLight) is D3DLIGHT9 else arguments.structure(D3DLIGHT9, pLight, "pLight"))
+        kind, constant, linear, quadratic = _read_type_and_attenuation(light)
+        if kind not in _LIGHT_TYPES:
+            tolerate("odd-light", f"pLight.Type is {kind}, not a D3DLIGHT_* type. The light gives nothing.")
+        elif (constant < 0 or linear < 0 or quadratic < 0) and kind != D3DLIGHT_DIRECTIONAL:
             tolerate("odd-light", "pLight has a negative attenuation. It is used as it is.")
-        state, data = self._written, bytes(light)
-        old = state.lights.get(index, b"")
-        if old != data:
-            state.dirty |= dirty.LIGHTS if light_type(old) == light.Type else dirty.LIGHTS | dirty.PROGRAM
-            state.lights[index] = data
+        state = self._written
+        state.dirty |= LIGHTS
+        old, state.lights[index] = state.lights.get(index, light), light
+        if old[:4] != light[:4] and not state.is_recording:
+            state.sort_lights()
         return D3D_OK
 
     def GetLight(self, Index: int) -> D3DLIGHT9:
@@ -129,10 +135,15 @@ class SceneState(DeviceBase):
     def LightEnable(self, LightIndex: int, bEnable: int) -> int:
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.LightEnable, self, LightIndex, bEnable)
-        index, enabled = arguments.dword(LightIndex, "LightIndex"), bool(arguments.integer(bEnable, "bEnable"))
-        state = self._written
-        if state is self._state:
-            state.lights.setdefault(index, DEFAULT_LIGHT)
+        index = (
+            LightIndex
+            if type(LightIndex) is int and 0 <= LightIndex <= 0xFFFF
+            else arguments.dword(LightIndex, "LightIndex")
+        )
+        state, enabled = (
+            self._written,
+            bEnable if type(bEnable) is bool else bool(arguments.integer(bEnable, "bEnable")),
+        )
         if state.light_enabled.get(index) is not enabled:
             state.enable_light(index, enabled)
         return D3D_OK
@@ -157,26 +168,29 @@ class SceneState(DeviceBase):
     def GetClipPlane(self, Index: int) -> tuple[float, ...]:
         return struct.unpack("4f", self._state.clip_planes[_plane_number(Index)])
 
-    def SetViewport(self, pViewport: Any) -> int:
-        port = arguments.structure(D3DVIEWPORT9, pViewport, "pViewport")
-        viewport = Viewport(port.X, port.Y, port.Width, port.Height, port.MinZ, port.MaxZ)
-        if max(viewport[:4]) > _VIEWPORT_LIMIT:
-            tolerate("odd-viewport", f"pViewport's corner and size are {viewport[:4]}, far outside any render target.")
-        self._written.dirty |= dirty.VIEWPORT
+    @checks_gate
+    def SetViewport(self, pViewport: Struct) -> int:
+        if self._gate.is_narrow and self._gate.thread != get_ident():
+            return self._gate.enter(SceneState.SetViewport, self, pViewport)
+        viewport = _concat(b"", arguments.structure(D3DVIEWPORT9, pViewport, "pViewport"))
+        x, y, width, height, _, _ = VIEWPORT_FIELDS.unpack(viewport)
+        if x | y | width | height > _VIEWPORT_LIMIT and max(area := (x, y, width, height)) > _VIEWPORT_LIMIT:
+            tolerate("odd-viewport", f"pViewport's corner and size are {area}, far outside any render target.")
+        self._written.dirty |= VIEWPORT
         self._written.viewport = viewport
         return D3D_OK
 
     def GetViewport(self) -> D3DVIEWPORT9:
-        return D3DVIEWPORT9(*self._state.viewport)
+        return D3DVIEWPORT9.from_buffer_copy(self._state.viewport)
 
     @checks_gate
     def SetScissorRect(self, pRect: Any) -> int:
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetScissorRect, self, pRect)
         state = self._written
-        state.scissor = _concat(b"", pRect if type(pRect) is RECT else arguments.structure(RECT, pRect, "pRect"))
+        state.scissor = _read_rect(pRect if type(pRect) is RECT else arguments.structure(RECT, pRect, "pRect"))
         state.dirty |= SCISSOR
         return D3D_OK
 
     def GetScissorRect(self) -> RECT:
-        return RECT.from_buffer_copy(self._state.scissor)
+        return RECT(*self._state.scissor)

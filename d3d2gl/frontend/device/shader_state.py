@@ -12,7 +12,7 @@ from d3d2gl.api.arguments import number_bytes
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.frontend.bindings import replace
-from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, referenced
+from d3d2gl.frontend.device.base import NOT_A_KEY, DeviceBase, referenced, whole_number
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.frontend.shaders import IDirect3DPixelShader9, IDirect3DVertexShader9
 from d3d2gl.observer import tolerate
@@ -20,12 +20,11 @@ from d3d2gl.state.device_state import ConstantBank, DeviceState
 from d3d2gl.state.dirty import PIXEL_CONSTANTS, SHADERS, VERTEX_CONSTANTS
 
 _FLOAT32 = np.dtype("f4")
-#: A new range of registers, data of another length, or a wrong argument.
-_NOT_AS_BEFORE = *NOT_FOUND, D3DError
 
 
 def _register_range(bank: ConstantBank, StartRegister: Any, Count: Any) -> tuple[int, int]:
-    start, count = arguments.unsigned(StartRegister, "StartRegister"), arguments.unsigned(Count, "the count")
+    start = arguments.unsigned(whole_number(StartRegister, "StartRegister"), "StartRegister")
+    count = arguments.unsigned(whole_number(Count, "the count"), "the count")
     if start + count > bank.count:
         raise invalid_call(f"StartRegister {start} and a count of {count} reach past the {bank.count} registers")
     return start, count
@@ -34,16 +33,23 @@ def _register_range(bank: ConstantBank, StartRegister: Any, Count: Any) -> tuple
 def _set_constants(state: DeviceState, bank: ConstantBank, StartRegister: Any, pConstantData: Any, Count: Any) -> int:
     start, count = _register_range(bank, StartRegister, Count)
     if count:
-        size = count * bank.item_size
         data = number_bytes(pConstantData, bank.dtype, "pConstantData")
-        if len(data) < size:
-            shortfall = f"pConstantData holds {len(data) // 4} numbers; {count} registers take {size // 4}"
-            if len(data) <= size - bank.item_size:
-                raise invalid_call(shortfall)
-            # Programs pass a D3DXVECTOR3 or one float for a register, and Windows reads on into whatever follows.
-            tolerate("short-constant", f"{shortfall}. The rest are zeros.")
-        state.write(bank, start, data[:size].ljust(size, b"\0"))
+        state.write(bank, start, _fitted(data, count * bank.item_size, bank.item_size))
     return D3D_OK
+
+
+def _float_bytes(values: Any) -> bytes:
+    return values if type(values) is bytes else number_bytes(values, "f4", "pConstantData")
+
+
+def _fitted(data: bytes, size: int, item_size: int) -> bytes:
+    if len(data) < size:
+        shortfall = f"pConstantData holds {len(data) // 4} numbers; {size // item_size} registers take {size // 4}"
+        if len(data) <= size - item_size:
+            raise invalid_call(shortfall)
+        # Applications pass a D3DXVECTOR3 or one float for a register, and Windows reads on into whatever follows.
+        tolerate("short-constant", f"{shortfall}. The rest are zeros.")
+    return data[:size].ljust(size, b"\0")
 
 
 def _existing_part(bank: ConstantBank, StartRegister: Any, Count: Any) -> tuple[int, int]:
@@ -109,13 +115,12 @@ class ShaderState(DeviceBase):
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetVertexShaderConstantF, self, StartRegister, data, Vector4fCount)
         try:
-            state.dirty |= VERTEX_CONSTANTS
-            state.vertex_floats.parts[StartRegister, Vector4fCount][:] = (
-                data.tobytes() if type(data) is ndarray and data.dtype is _FLOAT32 else
-                data if type(data) is bytes else number_bytes(data, "f4", "pConstantData")
-            )  # fmt: skip
-        except _NOT_AS_BEFORE:
+            part = state.vertex_floats.parts[StartRegister, Vector4fCount]
+        except NOT_A_KEY:
             return _set_constants(state, state.vertex_floats, StartRegister, data, Vector4fCount)
+        data = data.tobytes() if type(data) is ndarray and data.dtype is _FLOAT32 else _float_bytes(data)
+        state.dirty |= VERTEX_CONSTANTS
+        part[:] = data if len(data) == len(part) else _fitted(data, len(part), 16)
         return D3D_OK
 
     def GetVertexShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:
@@ -143,13 +148,12 @@ class ShaderState(DeviceBase):
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetPixelShaderConstantF, self, StartRegister, data, Vector4fCount)
         try:
-            state.dirty |= PIXEL_CONSTANTS
-            state.pixel_floats.parts[StartRegister, Vector4fCount][:] = (
-                data.tobytes() if type(data) is ndarray and data.dtype is _FLOAT32 else
-                data if type(data) is bytes else number_bytes(data, "f4", "pConstantData")
-            )  # fmt: skip
-        except _NOT_AS_BEFORE:
+            part = state.pixel_floats.parts[StartRegister, Vector4fCount]
+        except NOT_A_KEY:
             return _set_constants(state, state.pixel_floats, StartRegister, data, Vector4fCount)
+        data = data.tobytes() if type(data) is ndarray and data.dtype is _FLOAT32 else _float_bytes(data)
+        state.dirty |= PIXEL_CONSTANTS
+        part[:] = data if len(data) == len(part) else _fitted(data, len(part), 16)
         return D3D_OK
 
     def GetPixelShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:

@@ -4,20 +4,22 @@ from threading import get_ident
 from typing import Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import index_below
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
+from d3d2gl.backend.buffers import Buffer
 from d3d2gl.frontend.bindings import replace
 from d3d2gl.frontend.buffers import IDirect3DIndexBuffer9, IDirect3DVertexBuffer9
 from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
-from d3d2gl.frontend.device.base import NOT_FOUND, DeviceBase, index_below, referenced
+from d3d2gl.frontend.device.base import NOT_A_KEY, DeviceBase, referenced, whole_number
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.observer import tolerate
-from d3d2gl.state.dirty import PROGRAM, SHADERS, STREAMS
+from d3d2gl.state.dirty import SHADERS, STREAMS
 from d3d2gl.state.tables import STREAM_COUNT
+from d3d2gl.state.words import COUNT_BITS, FREQUENCIES, INSTANCE_COUNT
 from d3d2gl.translate.layout import MAX_STRIDE, declaration_layout, declaration_to_fvf, fvf_layout
 
 _KEPT_FVF_DECLARATIONS = 256
-_NOT_AS_BEFORE = *NOT_FOUND, AttributeError
 
 
 def _readable_fvf(fvf: int) -> int:
@@ -40,9 +42,9 @@ class Streams(DeviceBase):
             declaration = self._fvf_declarations[FVF]
             if self._binding.declaration[0] is declaration:
                 return D3D_OK
-        except NOT_FOUND:
-            fvf = arguments.dword(FVF, "FVF")
-            if not fvf:  # Programs say this after setting a declaration, and Windows keeps the declaration.
+        except NOT_A_KEY:
+            fvf = whole_number(FVF, "FVF") & 0xFFFFFFFF
+            if not fvf:  # Applications say this after setting a declaration, and Windows keeps the declaration.
                 return D3D_OK
             declaration = self._fvf_declarations.get(fvf) or self._new_fvf_declaration(fvf)
         return self.SetVertexDeclaration(declaration)
@@ -86,25 +88,34 @@ class Streams(DeviceBase):
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(Streams.SetStreamSource, self, StreamNumber, pStreamData, OffsetInBytes, Stride)
         state, bound = self._written, self._binding.streams
-        try:
-            old = bound[StreamNumber]
-            state.streams[StreamNumber] = pStreamData._sources[self, OffsetInBytes, Stride]  # type: ignore[union-attr]
-        except _NOT_AS_BEFORE:
+        if (
+            type(pStreamData) is IDirect3DVertexBuffer9 and pStreamData._gate is self._gate
+            and type(StreamNumber) is type(OffsetInBytes) is int and StreamNumber in bound and OffsetInBytes >= 0
+            and Stride is pStreamData._stride
+        ):  # fmt: skip
+            source: tuple[Buffer | None, int] = pStreamData._source
+        else:
             StreamNumber = index_below(StreamNumber, STREAM_COUNT, "StreamNumber")
             pStreamData = self._own_or_none(pStreamData, IDirect3DVertexBuffer9, "pStreamData")
-            place = _stream_place(OffsetInBytes, Stride)
-            state.streams[StreamNumber] = pStreamData._source(*place) if pStreamData else (None, *place)
-            old = bound.get(StreamNumber)
+            OffsetInBytes, stride = _stream_place(OffsetInBytes, Stride)
+            if pStreamData is None:  # Windows keeps the offset and the stride.
+                OffsetInBytes, source = self._state.offsets[StreamNumber], (None, self._state.streams[StreamNumber][1])
+            else:
+                source = pStreamData._with_stride(stride)
+            bound.setdefault(StreamNumber)
+        old = bound[StreamNumber]
         state.dirty |= STREAMS
+        state.streams[StreamNumber] = source
+        state.offsets[StreamNumber] = OffsetInBytes
         bound[StreamNumber] = pStreamData
         if old is not None and not old._count:
             old._destroy_if_unbound()
         return D3D_OK
 
     def GetStreamSource(self, StreamNumber: int) -> tuple[IDirect3DVertexBuffer9 | None, int, int]:
-        """The buffer, the offset and the stride."""
-        stream = index_below(StreamNumber, STREAM_COUNT, "StreamNumber")
-        return referenced(self._bound.streams[stream]), *self._state.streams[stream][1:]
+        """Returns the buffer, the offset and the stride."""
+        stream, state = index_below(StreamNumber, STREAM_COUNT, "StreamNumber"), self._state
+        return referenced(self._bound.streams[stream]), state.offsets[stream], state.streams[stream][1]
 
     @checks_gate
     def SetStreamSourceFreq(self, StreamNumber: int, Setting: int) -> int:
@@ -115,13 +126,15 @@ class Streams(DeviceBase):
             raise invalid_call("Setting is 0; 1 turns instancing off")
         if setting & D3DSTREAMSOURCE_INSTANCEDATA and (stream == 0 or setting & D3DSTREAMSOURCE_INDEXEDDATA):
             raise invalid_call("D3DSTREAMSOURCE_INSTANCEDATA goes neither with stream 0 nor with _INDEXEDDATA")
-        if self._written.frequencies.get(stream) != setting:
-            self._written.dirty |= PROGRAM
-            self._written.frequencies[stream] = setting
+        if stream == 0:
+            self._written.set_word(INSTANCE_COUNT, setting & COUNT_BITS)
+            setting &= ~COUNT_BITS
+        self._written.set_word(FREQUENCIES[stream], setting)
         return D3D_OK
 
     def GetStreamSourceFreq(self, StreamNumber: int) -> int:
-        return self._state.frequencies[index_below(StreamNumber, STREAM_COUNT, "StreamNumber")]
+        stream, words = index_below(StreamNumber, STREAM_COUNT, "StreamNumber"), self._state.words
+        return words[FREQUENCIES[stream]] | (0 if stream else words[INSTANCE_COUNT])
 
     @checks_gate
     def SetIndices(self, pIndexData: IDirect3DIndexBuffer9 | None) -> int:

@@ -12,10 +12,10 @@ from d3d2gl.frontend.buffers import IDirect3DVertexBuffer9
 from d3d2gl.frontend.declaration import IDirect3DVertexDeclaration9
 from d3d2gl.frontend.device.base import DeviceBase
 from d3d2gl.observer import tolerate
-from d3d2gl.state import dirty
+from d3d2gl.state.device_state import VIEWPORT_FIELDS, Viewport
+from d3d2gl.state.words import SOFTWARE_VERTEX_PROCESSING
 from d3d2gl.translate import processed
 from d3d2gl.translate.layout import Layout, fvf_layout
-from d3d2gl.translate.vertex_key import required_layout
 
 
 class VertexProcessing(DeviceBase):
@@ -23,15 +23,14 @@ class VertexProcessing(DeviceBase):
         """Both modes run on the GPU. In software mode, a vertex shader has 8192 float constants."""
         software = bool(arguments.integer(bSoftware, "bSoftware"))
         if self._creation.BehaviorFlags & D3DCREATE_MIXED_VERTEXPROCESSING:
-            self._state.software_vertex_processing = software
-            self._state.dirty |= dirty.PROGRAM
-        elif software != self._state.software_vertex_processing:  # Halo does it, and Gallium Nine lets it pass.
+            self._state.set_word(SOFTWARE_VERTEX_PROCESSING, software)
+        elif software != self._state.words[SOFTWARE_VERTEX_PROCESSING]:  # Halo does it, and Gallium Nine lets it pass.
             cause = "only a device with D3DCREATE_MIXED_VERTEXPROCESSING has two modes"
             tolerate("vertex-processing", f"SetSoftwareVertexProcessing: {cause}, so this one's stays")
         return D3D_OK
 
     def GetSoftwareVertexProcessing(self) -> bool:
-        return self._state.software_vertex_processing
+        return bool(self._state.words[SOFTWARE_VERTEX_PROCESSING])
 
     def SetNPatchMode(self, nSegments: float) -> int:
         segments = arguments.real(nSegments, "nSegments")
@@ -71,18 +70,19 @@ class VertexProcessing(DeviceBase):
             cause = f"DestIndex {index} and VertexCount {count} reach past pDestBuffer's {held} vertices"
             tolerate("draw-past-the-end", f"ProcessVertices: {cause}, so only those are written")
         start, count = index * layout.size, max(min(count, held - index), 0)
-        source = required_layout(self._state)
+        source = self._state.required_layout()
         copies = not arguments.dword(Flags, "Flags") & D3DPV_DONOTCOPYDATA
         if count:
             wanted = processed.wanted_outputs(self._state, source, layout, copies)
-            outputs = self._buffer_draws.process_vertices(first, count, wanted)
+            outputs = self._renderer.process_vertices(first, count, wanted)
             existing = len(outputs["position0"])
             if existing < count:
                 tolerate("draw-past-the-end", f"Only {existing} of the {count} vertices exist, and are processed.")
             if not (size := existing * layout.size):
                 return D3D_OK
             self._update_clip_status(outputs["position0"])
-            processed.write(outputs, self._state.viewport, layout, buffer.Lock(start, size, 0))
+            viewport = Viewport(*VIEWPORT_FIELDS.unpack(self._state.viewport))
+            processed.write(outputs, viewport, layout, buffer.Lock(start, size, 0))
             buffer.Unlock()
         return D3D_OK
 

@@ -167,7 +167,8 @@ class Draw:
     def primitives(self, most: int = shapes.MAX_PRIMITIVE_COUNT) -> NDArray[np.int64]:
         """A row of vertex numbers for each, as a list of such primitives would have them."""
         count = min(most, shapes.primitives_in(self.primitive_type, len(self.numbers)))
-        return self.numbers[shapes.plain_shape(self.primitive_type, count).list_indices()].reshape(-1, self.topology)
+        order = shapes.list_order(self.primitive_type, shapes.element_count(self.primitive_type, count) if count else 0)
+        return self.numbers[order].reshape(-1, self.topology)
 
     def raw(
         self, stream_number: int, start: int, end: int, numbers: NDArray[np.int64], stride: int = 0, instances: Any = 0

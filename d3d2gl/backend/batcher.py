@@ -1,0 +1,160 @@
+"""Joins neighbouring draws into one OpenGL draw.
+
+A draw is added to the call list as if it were alone. The next one joins it if no call has come between them: as one
+more range of the same vertex array or, if only its record differs, as one more instance. The batch's call then replaces
+the first draw's. Either way it is the same program, so merging cannot change a pixel.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import defaultdict
+from typing import TYPE_CHECKING
+
+from d3d2gl.backend.calls import CALL_COST, CallList
+from d3d2gl.backend.counters import Counters
+from d3d2gl.backend.draw_calls import SLICE, DrawCalls, Range
+from d3d2gl.backend.gl import GL
+from d3d2gl.backend.native import Driver
+from d3d2gl.backend.primitives import Primitive
+from d3d2gl.translate.records import BLOCK_SIZE
+
+if TYPE_CHECKING:
+    from d3d2gl.backend.programs import Program
+    from d3d2gl.backend.vertex_arrays import VertexArray
+
+RECORD_BINDING = 0
+_START = "start"
+_RANGE_COST = 4
+
+
+class Batcher:
+    _primitive: Primitive
+
+    def __init__(self, gl: GL, calls: CallList, driver: Driver) -> None:
+        self.merges = True
+        self._calls, self._draw_calls = calls, DrawCalls(gl, calls, driver)
+        self._records, self._bind_record = calls.records.data, calls.records.buffer.mglo.bind_to_uniform_block
+        # The open batch: where its call ends in the list, or -1 if there is none; and what it draws.
+        self._end = -1
+        self._array: VertexArray | None = None
+        self._range: Range = 0, 0, 0
+        self._more_ranges: list[Range] = []
+        self._instances = 1
+        #: Whether its call must be replaced.
+        self._is_unfinished = False
+        self._needs_indices = self._draw_calls.needs_indices
+        self._vertices = calls.vertices.data
+        self.reset_counts()
+
+    def use_program(self, program: Program) -> None:
+        self.end("shader")
+        self._program, self._record, self._capacity = program, program.record, program.capacity
+
+    def put_vertices(self, array: VertexArray, vertices: bytes | bytearray, has_changes: int) -> int:
+        """Returns the first one's number. The same ones again are not copied, so that they can become instances."""
+        held, stride = self._vertices, array.stride
+        if array is not self._array or array.padding:
+            held += bytes(-len(held) % stride)
+            vertices = vertices + array.padding
+        elif has_changes and held.endswith(vertices):
+            return (len(held) - len(vertices)) // stride
+        first = len(held) // stride
+        held += vertices
+        self._calls.budget -= len(vertices) >> 2
+        return first
+
+    def put_indices(self, array: VertexArray, indices: bytes, has_changes: int) -> int:
+        stream = self._calls.indices
+        if has_changes and array is self._array and stream.data.endswith(indices):
+            return (len(stream.data) - len(indices)) // array.index_size
+        return self._calls.put(stream, indices, array.index_size)
+
+    def add(self, array: VertexArray, primitive: Primitive, count: int, first: int, base: int, is_new: int) -> None:
+        """Without indices, ``base`` is the first vertex. ``is_new`` says whether the record may have changed."""
+        calls, part = self._calls, (count, first, base)
+        if len(calls) != self._end:
+            reason = calls.label if self._array else self._ended_by
+            calls.label = "uniform"
+        elif array is not self._array:
+            reason = "vertex source"
+        elif primitive is not self._primitive:
+            reason = "primitive type"
+        elif not self.merges:
+            reason = "merging"
+        elif is_new and part == self._range and self._instances < self._capacity and not self._more_ranges:
+            self._records += self._record
+            self._instances += 1
+            self._is_unfinished = True
+            calls.budget -= count + CALL_COST
+            return
+        elif self._instances > 1 or (is_new and not self._records.endswith(self._record)):
+            reason = "world or material" if self._program.key.vertex.fixed else "uniform"
+        else:
+            self._is_unfinished = True
+            self._more_ranges.append(part)
+            calls.budget -= count + _RANGE_COST
+            return
+
+        if self._is_unfinished:
+            self._finish()
+        self._breaks[reason] += 1
+        if is_new:
+            calls.append((self._bind_record, RECORD_BINDING, len(self._records), BLOCK_SIZE))
+            self._records += self._record
+        if not array.index_size:
+            calls.append((array.render, primitive.mode, count, base, 1))
+            self._is_unfinished = primitive is self._needs_indices
+        elif not base:
+            calls.append((array.render, primitive.mode, count, first, 1))
+        else:
+            if array is not self._array:
+                calls += array.binding
+            calls.append(self._draw_calls.with_base(array.index_size, primitive.mode, count, first, base, 1))
+        self._array, self._primitive, self._range = array, primitive, part
+        self._end = len(calls)
+        calls.budget -= count + CALL_COST
+
+    def add_instanced(
+        self, instances: int, array: VertexArray, primitive: Primitive, count: int, first: int, base: int, is_new: int
+    ) -> None:
+        """For the application's own instances, which stand alone."""
+        self.end("instancing")
+        self.add(array, primitive, count, first, base, is_new)
+        self._calls[-1:] = self._draw_calls.for_batch(array, primitive, [self._range], instances)
+        self._end, self._array, self._ended_by = -1, None, "instancing"
+
+    def end(self, reason: str) -> None:
+        """Precedes sending the list, and any call that binds another program or vertex array."""
+        if self._array:
+            if self._is_unfinished or (self._range[0] > SLICE and self._end >= 0):
+                self._finish()
+            self._end, self._array, self._ended_by = -1, None, reason
+
+    def _finish(self) -> None:
+        assert self._array
+        ranges, instances = [self._range, *self._more_ranges], self._instances
+        calls = self._draw_calls.for_batch(self._array, self._primitive, ranges, instances)
+        if instances > 1:  # The next draw may count on the last one's record.
+            calls.append((self._bind_record, RECORD_BINDING, len(self._records) - len(self._record), BLOCK_SIZE))
+        self._joined += len(ranges) + instances - 2
+        self._calls[self._end - 1 : self._end] = calls
+        self._more_ranges, self._instances, self._is_unfinished, self._end = [], 1, False, -1
+
+    def add_counts(self, counters: Counters) -> Counters:
+        """Returns a copy. The waiting draws count as sent."""
+        breaks = self._breaks.copy()
+        gl_draws = sum(breaks.values())
+        breaks["" if self._array else self._ended_by] += 1
+        return dataclasses.replace(
+            counters,
+            draw_calls=gl_draws + self._joined + len(self._more_ranges) + self._instances - 1,
+            gl_draws=gl_draws,
+            batch_breaks={reason: count for reason, count in breaks.items() if reason not in ("", _START)},
+        )
+
+    def reset_counts(self) -> None:
+        """No batch may be open."""
+        #: For each reason, how many OpenGL draws began because of it.
+        self._breaks: defaultdict[str, int] = defaultdict(int)
+        self._ended_by, self._joined = _START, 0

@@ -1,0 +1,75 @@
+"""Uniform blocks. Their numbers lie in the burst and belong to no program, so changing programs sends nothing again."""
+
+from typing import Any
+
+from d3d2gl.backend.context import TABLE_UNIT, Context
+from d3d2gl.backend.gl_enums import *
+from d3d2gl.translate.uniforms import BLOCKS, TABLES, Uniforms
+
+#: The records have 0.
+_BINDINGS = {name: binding for binding, name in enumerate(BLOCKS, 1)}
+_TABLE = -1
+
+
+class Block:
+    __slots__ = ("_bind", "_calls", "_read", "_size", "_span", "_state", "binding", "dirty")
+
+    def __init__(self, context: Context, uniforms: Uniforms, binding: int, size: int) -> None:
+        self._calls, self._state = context.calls, context.state
+        self._bind = context.calls.uniforms.buffer.mglo.bind_to_uniform_block
+        self.dirty, self._read = uniforms
+        self.binding, self._size = binding, size
+        #: With the padding that lets the next one be bound.
+        self._span = size + -size % context.driver.uniform_alignment
+
+    def send(self) -> None:
+        read, calls = self._read, self._calls  # Called as a method, it would be slower.
+        data = read(self._state, self._size)
+        if data != calls.blocks.get(self.binding):
+            stream = calls.uniforms.data
+            place = len(stream)
+            stream += data.ljust(self._span, b"\0")
+            calls.append((self._bind, self.binding, place, self._span))
+            calls.blocks[self.binding] = data
+
+
+class Table(Block):
+    """A buffer texture, which stands in for a block too long for some drivers."""
+
+    __slots__ = ("_buffer",)
+
+    def __init__(self, context: Context, uniforms: Uniforms, buffer: Any) -> None:
+        super().__init__(context, uniforms, _TABLE, 0)
+        self._buffer = buffer.mglo
+
+    def send(self) -> None:
+        data, calls = self._read(self._state, 0), self._calls
+        if data != calls.blocks.get(_TABLE):
+            calls += (self._buffer.orphan, len(data)), (self._buffer.write, data, 0)
+            calls.blocks[_TABLE] = data
+            calls.budget -= len(data) >> 5
+
+
+class Blocks:
+    """Programs that read the same share one object."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._known: dict[tuple[str, int], Block] = {}
+        self._table_buffer: Any = None
+
+    def block(self, name: str, size: int) -> Block:
+        if (name, size) not in self._known:
+            self._known[name, size] = Block(self._context, BLOCKS[name], _BINDINGS[name], size)
+        return self._known[name, size]
+
+    def table(self, name: str) -> Block:
+        """The context must be current."""
+        context = self._context
+        if not self._table_buffer:
+            buffer, texture = context.mgl.buffer(reserve=16, dynamic=True), context.objects.generate("Textures")
+            self._handles = context.objects.adopt(buffer), texture
+            context.bind_texture(TABLE_UNIT, GL_TEXTURE_BUFFER, texture, "uniform")
+            context.queue("uniform", (context.gl.TexBuffer, GL_TEXTURE_BUFFER, GL_RGBA32F, buffer.glo))
+            self._table_buffer = buffer
+        return self._known.setdefault((name, 0), Table(context, TABLES[name], self._table_buffer))
