@@ -19,6 +19,7 @@ from d3d2gl.api.pointers import optional as optional
 
 _FLOAT, _DWORD = struct.Struct("<f"), struct.Struct("<I")
 _S = TypeVar("_S", bound=ctypes.Structure)
+_PLAIN_BUFFERS = frozenset((memoryview, bytes, bytearray))
 _BUFFER = "a buffer (bytes, array, ctypes or numpy) or a list of structures"
 
 
@@ -121,8 +122,15 @@ def _refuse_misfits(array: NDArray[Any] | np.generic, name: str, any_type: bool)
 
 def _view(value: Any, name: str, expected: str, any_type: bool) -> memoryview:
     kind = type(value)  # ``isinstance`` is slow with ctypes' classes, so the usual buffers go first.
-    if kind is memoryview or kind is bytes or kind is bytearray or (kind is np.ndarray and not _misfit(value.dtype)):
+    if not (kind in _PLAIN_BUFFERS or kind is np.ndarray and not _misfit(value.dtype)):
+        value = _memory_of(value, name, expected, any_type)
+    try:
         return memoryview(value)
+    except (TypeError, ValueError):
+        raise wrong_type(name, expected, value) from None
+
+
+def _memory_of(value: Any, name: str, expected: str, any_type: bool) -> Any:
     value = memory_at(value)
     if value is None:
         raise invalid_call(f"{name} is None; it must be {expected}")
@@ -132,10 +140,7 @@ def _view(value: Any, name: str, expected: str, any_type: bool) -> memoryview:
         value = value._objects if isinstance(value._objects, bytes) else value.value
     elif isinstance(value, (np.ndarray, np.generic)) and _misfit(value.dtype):
         _refuse_misfits(value, name, any_type)
-    try:
-        return memoryview(value)
-    except (TypeError, ValueError):
-        raise wrong_type(name, expected, value) from None
+    return value
 
 
 def _flat(view: memoryview) -> memoryview:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl.api.bounds import Box
 from d3d2gl.backend import transfers
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.gl import GL, floats, ints
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.texels import Box
 from d3d2gl.backend.textures import Image
 from d3d2gl.current_context import Drawable, entered
 from d3d2gl.formats import to_bytes

@@ -2,8 +2,8 @@
 
 import weakref
 
+from d3d2gl.api.bounds import Box
 from d3d2gl.backend import transfers
-from d3d2gl.backend.texels import Box
 from d3d2gl.backend.textures import Image, Texture
 from d3d2gl.window.host import HostWindow
 

@@ -13,11 +13,11 @@ import numpy as np
 from d3d2gl import observer
 from d3d2gl.api import arguments
 from d3d2gl.api.aliases import Hwnd, Null, Struct
+from d3d2gl.api.bounds import Box
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend import presenter, transfers
 from d3d2gl.backend.context import destroy_abandoned
-from d3d2gl.backend.texels import Box
 from d3d2gl.backend.textures import Image, Texture
 from d3d2gl.frontend import images, present_parameters
 from d3d2gl.frontend.canvases import Canvases

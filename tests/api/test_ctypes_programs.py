@@ -186,6 +186,13 @@ def test_numpys_default_types_are_not_taken_as_memory(array, named):
             read(array, "pData")
 
 
+def test_a_released_view_is_refused():
+    with memoryview(b"a") as view:
+        pass
+    with pytest.raises(TypeError, match="pData must be a buffer"):
+        arguments.readable(view, "pData")
+
+
 def test_wide_numbers_are_copied_where_nothing_can_misread_them():
     doubles, counter = np.zeros(2), np.zeros(1, np.int64)
     memcpy(doubles, np.array([1.5, 2.5]))
