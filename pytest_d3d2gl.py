@@ -3,6 +3,8 @@
 pytest loads this module in every run. So it lies outside the package, and imports that only when a fixture is used.
 """
 
+from __future__ import annotations
+
 import itertools
 import re
 import subprocess
@@ -10,9 +12,15 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from d3d2gl import IDirect3DDevice9
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -22,13 +30,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 @pytest.fixture
-def d3d_create_device() -> Iterator[Callable[..., Any]]:
+def d3d_create_device() -> Iterator[Callable[..., IDirect3DDevice9]]:
     """Makes headless devices: ``d3d_create_device(width=256, height=256, **fields of D3DPRESENT_PARAMETERS)``."""
     import d3d2gl as d3d
 
     devices = []
 
-    def create(width: int = 256, height: int = 256, **fields: Any) -> Any:
+    def create(width: int = 256, height: int = 256, **fields: Any) -> IDirect3DDevice9:
         parameters = d3d.D3DPRESENT_PARAMETERS(
             width, height, d3d.D3DFMT_X8R8G8B8, SwapEffect=d3d.D3DSWAPEFFECT_DISCARD, Windowed=True,
             EnableAutoDepthStencil=True, AutoDepthStencilFormat=d3d.D3DFMT_D24S8,
@@ -52,7 +60,7 @@ def d3d_create_device() -> Iterator[Callable[..., Any]]:
 
 
 @pytest.fixture
-def d3d_device(d3d_create_device: Callable[..., Any]) -> Any:
+def d3d_device(d3d_create_device: Callable[..., IDirect3DDevice9]) -> IDirect3DDevice9:
     """A new headless device with a 256x256 X8R8G8B8 back buffer and a D24S8 depth surface."""
     return d3d_create_device()
 
@@ -107,8 +115,8 @@ def d3d_assert_picture(request: pytest.FixtureRequest) -> Callable[..., None]:
 
 
 @pytest.fixture
-def d3d_run(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., Any]:
-    """Runs a program headless, in a process of its own, and returns frame ``frames`` as an RGBA array.
+def d3d_run(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., NDArray[np.uint8]]:
+    """Runs an application headless, in a process of its own, and returns frame ``frames`` as an RGBA array.
 
     ``d3d_run(program, *arguments, frames=1, options=(), timeout=120)``; its output is the test's.
     """
@@ -116,7 +124,7 @@ def d3d_run(tmp_path_factory: pytest.TempPathFactory) -> Callable[..., Any]:
 
     def run(
         program: str | Path, *arguments: str | Path, frames: int = 1, options: Sequence[str] = (), timeout: float = 120
-    ) -> Any:
+    ) -> NDArray[np.uint8]:
         __tracebackhide__ = True
         screenshot = tmp_path_factory.mktemp("d3d_run") / "frame.png"
         command = [sys.executable, "-m", "d3d2gl", "run", "--headless", f"--frames={frames}", "--all-frames", *options]

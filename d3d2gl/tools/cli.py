@@ -13,11 +13,11 @@ import d3d2gl
 from d3d2gl import tools
 from d3d2gl.observer import Observer
 from d3d2gl.tools.info import describe_driver
-from d3d2gl.tools.runner import Outcome, run_program
+from d3d2gl.tools.runner import Outcome, run_application
 
 
 def say(message: str) -> None:
-    """Standard output belongs to the program."""
+    """Standard output belongs to the application."""
     print(f"d3d2gl: {message}", file=sys.stderr)
 
 
@@ -37,7 +37,7 @@ def _pixel(text: str) -> tuple[int, int]:
 
 
 def output_file(text: str) -> Path:
-    """Checked before the run, and made absolute because the program may change directory."""
+    """Checked before the run, and made absolute because the application may change directory."""
     path = Path(text).absolute()
     if path.is_dir():
         raise argparse.ArgumentTypeError(f"{text} is a folder")
@@ -47,7 +47,7 @@ def output_file(text: str) -> Path:
 
 
 def _png_file(text: str) -> Path:
-    if not text.lower().endswith(".png"):  # Above all, a forgotten name must not overwrite the program.
+    if not text.lower().endswith(".png"):  # Above all, a forgotten name must not overwrite the application.
         raise argparse.ArgumentTypeError(f"{text} does not end in .png")
     return output_file(text)
 
@@ -64,8 +64,8 @@ def _program_file(text: str) -> str:
     return text
 
 
-def add_program_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--win32", action="store_true", help="give the program d3d9.dll, D3DX, comtypes and user32")
+def _add_application_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--win32", action="store_true", help="give the application d3d9.dll, D3DX, comtypes and user32")
     parser.add_argument("program", type=_program_file, metavar="PROGRAM.py")
 
 
@@ -96,9 +96,9 @@ class _Screenshot(Observer):
 
 def report_missing_frames(outcome: Outcome, wanted: int | None) -> None:
     if not outcome.frames:
-        say("the program presented no frame: it ended before its first Present")
+        say("the application presented no frame: it ended before its first Present")
     elif wanted and outcome.frames < wanted:
-        say(f"the program ended after {outcome.frames} of {wanted} frames")
+        say(f"the application ended after {outcome.frames} of {wanted} frames")
 
 
 def _run(options: argparse.Namespace) -> int:
@@ -106,16 +106,16 @@ def _run(options: argparse.Namespace) -> int:
     debug_layer = tools.enable_debug_layer() if options.debug else None
 
     def finish(outcome: Outcome) -> int:
-        # A program that only reads pixels back need not present.
+        # An application that only reads pixels back need not present.
         if options.frames or options.all_frames or screenshot:
             report_missing_frames(outcome, options.frames)
         failed = screenshot is not None and not screenshot.save()
         failed |= options.all_frames and outcome.frames < (options.frames or 1)
-        if debug_layer:  # A program that failed or was stopped has had no chance to release anything.
-            debug_layer.close(report_leaks=not (outcome.exit_code or outcome.was_cut_short))
+        if debug_layer:  # An application that failed or was stopped has had no chance to release anything.
+            debug_layer.close(report_leaks=not (outcome.exit_code or outcome.was_cut_short or outcome.releases_at_exit))
         return outcome.exit_code or int(failed)
 
-    return run_program(
+    return run_application(
         options.program,
         options.arguments,
         headless=options.headless,
@@ -151,7 +151,7 @@ def _inspect(options: argparse.Namespace) -> int:
         return outcome.exit_code
 
     observers = [recorder.layer, recorder]
-    return run_program(
+    return run_application(
         options.program,
         options.arguments,
         headless=True,
@@ -175,19 +175,21 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m d3d2gl", description="Direct3D 9 on OpenGL.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    run = commands.add_parser("run", help="run a program, in a window or headless", allow_abbrev=False)
+    run = commands.add_parser("run", help="run an application, in a window or headless", allow_abbrev=False)
     run.add_argument("--headless", action="store_true", help="open no window, and step the clock 1/60 s a frame")
-    run.add_argument("--frames", type=frame_number, metavar="N", help="stop the program after N calls of Present")
-    run.add_argument("--all-frames", action="store_true", help="fail if the program ends before its Nth frame")
+    run.add_argument("--frames", type=frame_number, metavar="N", help="stop the application after N calls of Present")
+    run.add_argument("--all-frames", action="store_true", help="fail if the application ends before its Nth frame")
     run.add_argument("--screenshot", type=_png_file, metavar="FILE.png", help="save the last frame")
     run.add_argument("--debug", action="store_true", help="warn of mistakes, such as those that give a black screen")
-    add_program_argument(run)
-    arguments = run.add_argument("arguments", nargs=argparse.REMAINDER, metavar="ARGS", help="passed to the program")
+    _add_application_arguments(run)
+    arguments = run.add_argument(
+        "arguments", nargs=argparse.REMAINDER, metavar="ARGS", help="passed to the application"
+    )
     arguments.required = False
     run.set_defaults(command=_run)
 
     inspect = commands.add_parser("inspect", help="write a page that shows a frame draw by draw", allow_abbrev=False)
-    add_program_argument(inspect)
+    _add_application_arguments(inspect)
     inspect.add_argument("--frame", type=frame_number, default=1, metavar="N", help="counted from 1 (default: 1)")
     inspect.add_argument(
         "--pixel", type=_pixel, action="append", default=[], metavar="X,Y", help="show what each draw computes there"
@@ -195,7 +197,9 @@ def _parser() -> argparse.ArgumentParser:
     inspect.add_argument(
         "-o", "--output", type=_html_file, default="frame.html", metavar="FILE.html", help="(default: frame.html)"
     )
-    arguments = inspect.add_argument("arguments", nargs="+", default=[], metavar="ARGS", help="the program's, after --")
+    arguments = inspect.add_argument(
+        "arguments", nargs="+", default=[], metavar="ARGS", help="the application's, after --"
+    )
     arguments.required = False  # With "*", argparse would take none that follow an option.
     inspect.set_defaults(command=_inspect)
 

@@ -1,4 +1,4 @@
-"""Runs an unchanged program in this process, as ``python PROGRAM.py`` would, and stops it after some frames."""
+"""Runs an unchanged application in this process, as ``python PROGRAM.py`` would, and stops it after some frames."""
 
 import builtins
 import os
@@ -19,7 +19,7 @@ from d3d2gl.observer import Observer, add_observer
 from d3d2gl.window import PostQuitMessage, desktop
 from d3d2gl.window.frame_clock import FrameClock
 
-#: How long a program has to end after it is asked to, and again after it is interrupted.
+#: How long an application has to end after it is asked to, and again after it is interrupted.
 _GRACE_SECONDS = 2.0
 _CLEAN_UP_SECONDS = 28.0
 _INTERRUPTED = 128 + signal.SIGINT
@@ -33,12 +33,14 @@ _OF_WINDOWS = re.compile(
 class Outcome:
     frames: int = 0
     exit_code: int = 0
-    #: The program did not end by itself, so its clean-up may not have run.
+    #: The application did not end by itself, so its clean-up may not have run.
     was_cut_short: bool = False
+    #: It uses comtypes, so what it still holds will be released.
+    releases_at_exit: bool = False
 
 
 class _Supervisor(Observer):
-    """Counts frames. After the last it asks the program to quit, then raises in it, then ends the process."""
+    """Counts frames. After the last it asks the application to quit, then raises in it, then ends the process."""
 
     def __init__(self, limit: int | None, clock: FrameClock | None, finish: Callable[[Outcome], int]) -> None:
         self.outcome = Outcome()
@@ -49,7 +51,7 @@ class _Supervisor(Observer):
 
     def presenting(self, device: Any, back_buffer: Any) -> None:
         if self.outcome.frames == self._limit:
-            if self._raised:  # The program swallowed it.
+            if self._raised:  # The application swallowed it.
                 self._end_process()
             self._raised = self.outcome.was_cut_short = True
             raise SystemExit  # It passes through `except Exception`, and ends a thread silently.
@@ -65,7 +67,7 @@ class _Supervisor(Observer):
         return self._finish(self.outcome) if self._finishing.acquire(blocking=False) else None
 
     def _watch(self) -> None:
-        """For programs that neither quit nor present again: they wait for input, say."""
+        """For applications that neither quit nor present again: they wait for input, say."""
         time.sleep(_GRACE_SECONDS)
         if desktop.current.quit_code is None:  # It has left its loop, and may be saving its work.
             time.sleep(_CLEAN_UP_SECONDS)
@@ -117,12 +119,12 @@ def _execute(module: ModuleType, outcome: Outcome) -> int:
         sys.excepthook(type(error), error, error.__traceback__)
         is_lacking = isinstance(error, (AttributeError, ImportError, NameError, OSError))
         if is_lacking and _OF_WINDOWS.search(str(error)) and "d3d2gl.win32" not in sys.modules:
-            print("d3d2gl: this program was written for Windows' DLLs. Run it with --win32.", file=sys.stderr)
+            print("d3d2gl: this application was written for Windows' DLLs. Run it with --win32.", file=sys.stderr)
         return _INTERRUPTED if interrupted else 1
     return 0
 
 
-def run_program(
+def run_application(
     program: str,
     arguments: Sequence[str] = (),
     *,
@@ -132,10 +134,10 @@ def run_program(
     observers: Iterable[Observer] = (),
     finish: Callable[[Outcome], int] = lambda outcome: outcome.exit_code,
 ) -> int:
-    """Gives this process over to a program, once, and returns what ``finish`` does: the code to exit with.
+    """Gives this process over to an application, once, and returns what ``finish`` does: the code to exit with.
 
     ``observers`` see no ``presenting`` past ``frames``, but may see calls. ``finish`` is called exactly once.
-    If the program will not stop, that may be on another thread, and the process ends after it;
+    If the application will not stop, that may be on another thread, and the process ends after it;
     so it should write out what the observers have gathered, and not call a device.
     """
     with desktop.virtual_desktop() if headless else nullcontext() as clock:
@@ -143,14 +145,15 @@ def run_program(
         for observer in (supervisor, *observers):
             add_observer(observer)
         if win32:
-            from d3d2gl.win32 import ask_to_quit, install
+            from d3d2gl import win32 as windows
 
-            install(program)
-            supervisor.ask_to_quit = ask_to_quit
+            windows.install(program)
+            supervisor.ask_to_quit = windows.ask_to_quit
         outcome = supervisor.outcome
         outcome.exit_code = _execute(_become_main(program, arguments), outcome)
+        outcome.releases_at_exit = win32 and windows.uses_comtypes()
         with suppress(KeyboardInterrupt):
-            # Waits for the program's threads, which may still draw. Joining them would hang on idle thread pools.
+            # Waits for the application's threads, which may still draw. Joining them would hang on idle thread pools.
             threading._shutdown()  # type: ignore[attr-defined]
         while (exit_code := supervisor.finish()) is None:
             time.sleep(_GRACE_SECONDS)  # The other thread is about to end the process.

@@ -6,7 +6,7 @@ Only the runner imports this package, and it has no public names.
 import ctypes
 import sys
 
-from d3d2gl.win32 import errors, imports
+from d3d2gl.win32 import comtypes, errors, imports
 from d3d2gl.window import PostQuitMessage
 
 __all__: list[str] = []
@@ -16,6 +16,10 @@ def install(application: str) -> None:
     """From now on, this file and its own modules import the ctypes and the comtypes that Windows has."""
     errors.keep_exits_from_callbacks()
     imports.replace_for(application)
+
+
+def uses_comtypes() -> bool:
+    return "comtypes" in sys.modules or bool(comtypes.pointer_type.cache_info().currsize)
 
 
 def ask_to_quit() -> None:

@@ -9,8 +9,11 @@ from ctypes import c_uint32, c_void_p
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from d3d2gl.win32.callers import method_caller
+from d3d2gl.win32.errors import HRESULT
 from d3d2gl.win32.errors import COMError as COMError
-from d3d2gl.win32.prototypes import HRESULT, slot_caller, slot_function
+from d3d2gl.win32.memory import value_of
+from d3d2gl.win32.prototypes import slot_function
 
 __all__ = [
     "CLSID", "COMError", "COMMETHOD", "CoInitialize", "CoInitializeEx", "CoUninitialize", "GUID", "IID", "IUnknown",
@@ -18,7 +21,6 @@ __all__ = [
 ]  # fmt: skip
 
 _DIRECTIONS = {"in": 1, "out": 2}
-_value_of = c_void_p.value.__get__  # type: ignore[attr-defined]
 
 
 def share_names_of(windows_ctypes: ModuleType) -> None:
@@ -102,9 +104,9 @@ class InterfaceType(type):
 def _add_methods(interface: Any) -> None:
     first = sum(len(vars(base).get("_methods_", ())) for base in interface.__mro__[1:])
     for slot, (restype, name, argtypes, flags) in enumerate(interface._methods_, first):
-        method = raw = slot_caller(slot, restype, argtypes, raises_com_error=True)
+        method = raw = method_caller(name, slot, restype, argtypes, raises_com_error=True)
         if flags:
-            method = functools.partialmethod(slot_function(slot, name, restype, argtypes, flags, interface))  # type: ignore[assignment]
+            method = functools.partialmethod(slot_function(slot, name, restype, argtypes, flags, interface))
         # A class that wraps a method reaches it by these names.
         setattr(interface, f"_{interface.__name__}__com_{name}", raw)
         setattr(interface, f"_{name}" if hasattr(interface, name) else name, method)
@@ -134,7 +136,7 @@ class _PointerType(type(c_void_p), InterfaceType):  # type: ignore[misc]
     pass
 
 
-class _Pointer(c_void_p, metaclass=_PointerType):
+class _Pointer(c_void_p, metaclass=_PointerType):  # type: ignore[metaclass]
     """Owns one reference."""
 
     from_param = c_void_p.from_param  # type: ignore[assignment]
@@ -149,13 +151,13 @@ class _Pointer(c_void_p, metaclass=_PointerType):
         return self
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Pointer) and _value_of(self) == _value_of(other)
+        return isinstance(other, _Pointer) and value_of(self) == value_of(other)
 
     def __hash__(self) -> int:
-        return hash(_value_of(self))
+        return hash(value_of(self))
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} ptr={_value_of(self) or 0:#x}>"
+        return f"<{type(self).__name__} ptr={value_of(self) or 0:#x}>"
 
 
 @functools.cache

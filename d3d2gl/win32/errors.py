@@ -1,5 +1,6 @@
 """Windows' errors as ctypes shows them, and the way of an exception past C."""
 
+import ctypes
 import sys
 import threading
 from types import FrameType
@@ -21,6 +22,9 @@ _TEXTS = {
     ERROR_INVALID_INDEX: "Invalid index.",
     ERROR_INVALID_THREAD_ID: "Invalid thread identifier.",
 }
+
+#: The modules whose frames lie between a caller and a callback.
+_BETWEEN = {f"d3d2gl.win32.{name}" for name in ("errors", "com.thunks", "callers", "prototypes", "comtypes")}
 
 
 class _Last(threading.local):
@@ -61,6 +65,17 @@ def WinError(code: Any = None, descr: Any = None) -> OSError:
     return error
 
 
+def check_hresult(result: int) -> int:
+    if result < 0:
+        raise WinError(result)
+    return result
+
+
+class HRESULT(ctypes._SimpleCData):  # type: ignore[type-arg]
+    _type_ = "i"
+    _check_retval_ = staticmethod(check_hresult)
+
+
 class COMError(Exception):
     """A method of a comtypes interface failed. ``hresult`` is signed."""
 
@@ -69,13 +84,13 @@ class COMError(Exception):
         self.hresult, self.text, self.details = hresult, text, details
 
 
-def raise_in_application(error: BaseException) -> None:
-    """Raises the error in the application as soon as the call into C returns, since none can cross a callback.
+def raise_in_caller(error: BaseException) -> None:
+    """Raises the error in the caller as soon as the call into C returns, since none can cross a callback.
 
     Only a trace function can raise in another frame. Python removes it again when it does.
     """
     frame: FrameType | None = sys._getframe(1)
-    while frame and str(frame.f_globals.get("__name__")).startswith("d3d2gl."):
+    while frame and frame.f_globals.get("__name__") in _BETWEEN:
         frame = frame.f_back
     if frame is None:
         sys.excepthook(type(error), error, error.__traceback__)
@@ -95,7 +110,7 @@ def keep_exits_from_callbacks() -> None:
 
     def hook(unraisable: "sys.UnraisableHookArgs") -> None:
         if isinstance(unraisable.exc_value, (SystemExit, KeyboardInterrupt)) and not sys.is_finalizing():
-            raise_in_application(unraisable.exc_value)
+            raise_in_caller(unraisable.exc_value)
         else:
             report(unraisable)
 

@@ -51,9 +51,10 @@ def replace_for(application: str) -> None:
         package = name.partition(".")[0]
         if level or package not in modules:
             return real_import(name, globals, locals, fromlist, level)
-        if name not in modules and package == "comtypes":
+        if package == "ctypes":  # Its other submodules are the real ones.
+            real_import(name, globals, locals, fromlist, level)
+        elif name not in modules:
             raise ModuleNotFoundError(f"--win32 has only the core of comtypes, and no {name}", name=name)
-        module = modules.get(name) or real_import(name, globals, locals, fromlist, level)
-        return module if fromlist else modules[package]
+        return (modules.get(name) or sys.modules[name]) if fromlist else modules[package]
 
     builtins.__import__ = import_for_windows

@@ -6,14 +6,13 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from ctypes import c_char_p, c_size_t, c_void_p, c_wchar_p
 from pathlib import PureWindowsPath
 from typing import Any
 
 from d3d2gl.win32 import errors
+from d3d2gl.win32.callers import function_caller
 from d3d2gl.win32.com.signatures import Signature, table
-from d3d2gl.win32.memory import as_word
-from d3d2gl.win32.prototypes import STDCALL, Function, check_hresult
+from d3d2gl.win32.prototypes import Function
 
 _DIRECT3D = re.compile(r"(d3d9)d?|(d3dx9)d?(?:_(?:2[4-9]|3[0-9]|4[0-3]))?")
 #: Applications load these before they know whether they need them, so they load even if they have nothing to give.
@@ -21,6 +20,8 @@ SYSTEM = (
     "user32", "kernel32", "gdi32", "dwmapi", "winmm", "shell32", "ole32", "shcore", "comctl32", "msvcrt", "advapi32",
     "comdlg32", "ntdll", "oleaut32", "psapi", "shlwapi",
 )  # fmt: skip
+#: What ``GetModuleHandle`` gives.
+MODULES = {name: 0x10000000 + (at << 16) for at, name in enumerate(("d3d9", "d3dx9", *SYSTEM))}
 
 
 def known_as(name: object) -> str | None:
@@ -33,34 +34,11 @@ def known_as(name: object) -> str | None:
     return stem if stem in SYSTEM and sys.platform != "win32" else None
 
 
-def _as_declared(ctype: Any, value: Any) -> Any:
-    """An argument that ctypes would not take for a parameter of this type, such as ``c_int(0)`` for a pointer."""
-    plain = value.value if isinstance(value, (ctypes.c_float, ctypes.c_double, c_char_p, c_wchar_p)) else value
-    if ctype is c_char_p and isinstance(plain, str):
-        return plain.encode("utf-8", "surrogateescape")
-    if ctype is c_wchar_p and isinstance(plain, bytes):
-        return plain.decode("utf-16-le")
-    if ctype is ctypes.c_float:
-        return getattr(value, "value", value)
-    if issubclass(ctype, ctypes.Structure):
-        return ctype.from_buffer_copy(value)
-    return plain if isinstance(plain, (str, bytes)) else ctype(as_word(value))
-
-
 def _direct3d_function(signature: Signature) -> Function:
     from d3d2gl.win32.com.thunks import thunk
 
     entry = thunk(signature, False)
-    types = [c_void_p if each is c_size_t else each for each in entry.argtypes]
-    native = STDCALL(entry.restype, *types)(ctypes.cast(entry, c_void_p).value)
-
-    def call(*values: Any) -> Any:
-        try:
-            return native(*values)
-        except ctypes.ArgumentError:
-            return native(*map(_as_declared, types, values))
-
-    return Function(signature.name, call, lambda: entry)
+    return Function(signature.name, function_caller(signature.name, entry), lambda: entry)
 
 
 def _missing_function(library: str, name: str) -> Function:
@@ -98,6 +76,7 @@ class Library:
 
     def __init__(self, name: Any, *values: Any, **options: Any) -> None:
         self._name, self._library = name, str(known_as(name))
+        self._handle = MODULES[self._library]
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self._name!r} of --win32>"
@@ -105,7 +84,7 @@ class Library:
     def __getitem__(self, name: str) -> Function:
         function = find_function(self._library, name) or _missing_function(self._library, name)
         if type(self).__name__ == "OleDLL":
-            function.restype = lambda result: check_hresult(result or 0)
+            function.restype = lambda result: errors.check_hresult(result or 0)
         return function
 
     def __getattr__(self, name: str) -> Function:

@@ -4,6 +4,7 @@ import ctypes
 import struct
 import sys
 from ctypes import addressof, c_char, c_size_t, sizeof
+from typing import Any
 
 from d3d2gl.api.errors import D3DError, invalid_call
 
@@ -13,15 +14,18 @@ LOWEST_ADDRESS = 0x10000
 
 # One array over all addresses: slicing it is four times as quick as `string_at`. Nothing is touched until it is read.
 #: Its slices are copies.
-BYTES = (c_char * (sys.maxsize & -POINTER_SIZE)).from_address(0)
+BYTES: Any = (c_char * (sys.maxsize & -POINTER_SIZE)).from_address(0)
 #: Its slices are views.
 VIEW = memoryview(BYTES).cast("B")
 #: ``WORDS[address // POINTER_SIZE]`` is the pointer that lies there.
-WORDS = VIEW.cast("N")
+WORDS = VIEW.cast("P")
 
-_POINTER = struct.Struct("P")
+_pack_pointer = struct.Struct("P").pack_into
+_wrap = (c_char * 0).from_buffer
 _from_void_pointer = ctypes.pythonapi["PyLong_FromVoidPtr"]
 _from_void_pointer.restype = ctypes.py_object
+#: The address in a ``c_void_p``, also where a subclass has another ``value``.
+value_of = vars(ctypes.c_void_p.__base__)["value"].__get__
 
 
 def bad_pointer(address: int, name: str) -> D3DError:
@@ -39,7 +43,7 @@ def read_pointers(address: int, count: int) -> tuple[int, ...]:
 
 
 def write_pointer(address: int, pointer: int) -> None:
-    _POINTER.pack_into(VIEW, address, pointer)
+    _pack_pointer(VIEW, address, pointer)
 
 
 def write_bytes(address: int, data: bytes) -> None:
@@ -47,7 +51,11 @@ def write_bytes(address: int, data: bytes) -> None:
 
 
 def address_of_view(view: memoryview) -> int:
-    return addressof(_NOTHING.from_buffer(view))
+    return addressof(_wrap(view))
+
+
+def write_address_of(address: int, view: memoryview) -> None:
+    _pack_pointer(VIEW, address, addressof(_wrap(view)))
 
 
 def as_word(value: object) -> int:
@@ -65,6 +73,3 @@ def as_word(value: object) -> int:
     if isinstance(value, float):
         raise ctypes.ArgumentError(f"{value} is a float, where a whole number or a pointer is needed")
     return int(_from_void_pointer(value))
-
-
-_NOTHING = c_char * 0

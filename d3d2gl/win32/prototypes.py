@@ -3,27 +3,15 @@
 import ctypes
 import functools
 import sys
+from _ctypes import CFuncPtr
 from collections.abc import Callable, Sequence
-from ctypes import c_size_t, c_void_p
+from ctypes import c_void_p
 from typing import Any
 
-from d3d2gl.win32.errors import COMError, FormatError, WinError
-from d3d2gl.win32.memory import LOWEST_ADDRESS, POINTER_SIZE, WORDS, as_word
+from d3d2gl.win32.callers import STDCALL, method_caller
+from d3d2gl.win32.memory import as_word
 
-#: Makes the prototypes of functions in Windows' calling convention.
-STDCALL: Any = getattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE)
 _IN, _OUT, _ZERO_BY_DEFAULT = 1, 2, 4
-
-
-def check_hresult(result: int) -> int:
-    if result < 0:
-        raise WinError(result)
-    return result
-
-
-class HRESULT(ctypes._SimpleCData):  # type: ignore[type-arg]
-    _type_ = "i"
-    _check_retval_ = staticmethod(check_hresult)
 
 
 def _is_fundamental(ctype: Any) -> bool:
@@ -37,7 +25,7 @@ def _result_reader(restype: Any) -> Callable[[Any], Any]:
     if _is_fundamental(restype):
         check = getattr(restype, "_check_retval_", None)
         return (lambda result: check(restype(result).value)) if check else lambda result: restype(result).value
-    if isinstance(restype, type) and issubclass(restype, (ctypes._Pointer, ctypes._CFuncPtr)):
+    if isinstance(restype, type) and issubclass(restype, (ctypes._Pointer, CFuncPtr)):
         return lambda result: ctypes.cast(result, restype)
     return restype  # type: ignore[no-any-return]
 
@@ -145,47 +133,16 @@ class _Pointee:
         return self._number.value
 
 
-def slot_address(this: int, slot: int) -> int:
-    if this < LOWEST_ADDRESS:
-        raise ValueError("NULL COM pointer access")
-    return WORDS[WORDS[this // POINTER_SIZE] // POINTER_SIZE + slot]
-
-
-class _ByAddress(dict[int, Any]):
-    def __init__(self, prototype: Any) -> None:
-        self._prototype = prototype
-
-    def __missing__(self, address: int) -> Any:
-        return self.setdefault(address, self._prototype(address))
-
-
-def slot_caller(slot: int, restype: Any, argtypes: Sequence[Any], raises_com_error: bool) -> Callable[..., Any]:
-    """A function of a COM pointer and the method's arguments."""
-    is_checked = raises_com_error and restype is HRESULT
-    functions = _ByAddress(STDCALL(ctypes.c_int32 if is_checked else restype, c_size_t, *argtypes))
-    value_of = c_void_p.value.__get__  # type: ignore[attr-defined]
-
-    def call(pointer: Any, /, *values: Any) -> Any:
-        try:
-            this = value_of(pointer) or 0
-        except TypeError:
-            this = as_word(pointer)
-        if this < LOWEST_ADDRESS:
-            raise ValueError("NULL COM pointer access")
-        # `slot_address`, which is not called so as to save a tenth of a call's cost
-        result = functions[WORDS[WORDS[this // POINTER_SIZE] // POINTER_SIZE + slot]](this, *values)
-        if is_checked and result < 0:
-            raise COMError(result, FormatError(result))
-        return result
-
-    return call
-
-
 def slot_function(
     slot: int, name: str, restype: Any, argtypes: Sequence[Any], flags: Any = None, iid: object = None
 ) -> Function:
-    function = Function(name, slot_caller(slot, restype, argtypes, iid is not None))
-    return function.with_flags((c_void_p, *argtypes), ((_IN,), *flags)) if flags else function
+    """Takes any kind of pointer to a COM object, and then the method's arguments."""
+    method = method_caller(name, slot, restype, argtypes, raises_com_error=iid is not None)
+
+    def call(this: Any, *values: Any) -> Any:
+        return method(this if isinstance(this, c_void_p) else c_void_p(as_word(this)), *values)
+
+    return Function(name, call).with_flags((c_void_p, *argtypes), ((_IN,), *flags)) if flags else Function(name, call)
 
 
 @functools.cache

@@ -82,9 +82,11 @@ def D3DXCreateSkinInfoFromBlendedMesh(mesh: Any, bone_count: int, address: int) 
     elements = {each.Usage: each for each in mesh.GetDeclaration()[:-1]}
     if D3DDECLUSAGE_BLENDINDICES in elements:
         raise failure(E_NOTIMPL, "the mesh has blend indices, and C does not tell the size of their palette")
-    weights = elements[D3DDECLUSAGE_BLENDWEIGHT].Type + 1 if D3DDECLUSAGE_BLENDWEIGHT in elements else 0
+    bones = elements[D3DDECLUSAGE_BLENDWEIGHT].Type + 2 if D3DDECLUSAGE_BLENDWEIGHT in elements else 1
     combinations = [
-        d3dx.D3DXBONECOMBINATION(*(getattr(each, name) for name, _ in each._fields_[:-1]), each.BoneId[: weights + 1])
+        d3dx.D3DXBONECOMBINATION(
+            each.AttribId, each.FaceStart, each.FaceCount, each.VertexStart, each.VertexCount, each.BoneId[:bones]
+        )
         for each in given
     ]
     return d3dx.D3DXCreateSkinInfoFromBlendedMesh(mesh, bone_count, combinations)

@@ -8,9 +8,10 @@ from typing import Any
 from d3d2gl import d3dx
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure
+from d3d2gl.win32.callers import STDCALL, untyped
 from d3d2gl.win32.com import objects
 from d3d2gl.win32.com.signatures import Parameter, table
-from d3d2gl.win32.prototypes import STDCALL, slot_address
+from d3d2gl.win32.memory import read_pointers
 
 
 class _Foreign:
@@ -19,7 +20,8 @@ class _Foreign:
 
     def _call(self, slot: int, *values: Any) -> int:
         """Each value is of ctypes, and so says its own type."""
-        return int(STDCALL(c_int32)(slot_address(self.address, slot))(c_void_p(self.address), *values))
+        function = read_pointers(read_pointers(self.address, 1)[0], slot + 1)[slot]
+        return int(untyped(c_int32)(function)(c_void_p(self.address), *values))
 
     def _check(self, name: str, slot: int, *values: Any) -> int:
         if (result := self._call(slot, *values)) < 0:

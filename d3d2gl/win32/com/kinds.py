@@ -23,6 +23,7 @@ from d3d2gl.win32.memory import (
     VIEW,
     address_of_view,
     read_pointers,
+    write_address_of,
     write_bytes,
     write_pointer,
 )
@@ -40,6 +41,8 @@ class Kind:
     #: From an address, for ``in`` and for ``fill``.
     read: Callable[[int], Any]
     share: Callable[[int], Any]
+    #: Takes the place of ``write`` where no owner is needed, which is quicker.
+    store: Callable[[int, Any], None] | None = None
     #: What ``share`` gives is a copy, which must be written back.
     is_copied = False
     #: A value comes with a reference, which is released if the application does not take it.
@@ -67,12 +70,10 @@ class Kind:
 class Number(Kind):
     def __init__(self, ctype: Any) -> None:
         self.ctype, self.size, self.share = ctype, sizeof(ctype), ctype.from_address
+        self.store = functools.partial(struct.Struct(ctype._type_).pack_into, VIEW)
 
-    def read(self, address: int) -> Any:  # type: ignore[override]
+    def read(self, address: int) -> Any:
         return self.share(address).value
-
-    def write(self, address: int, value: Any, owner: Owner) -> None:
-        self.share(address).value = value
 
     def pack_array(self, values: Any, owner: Owner) -> bytes:
         return np.asarray(values).astype(self.ctype).tobytes()
@@ -84,8 +85,9 @@ class Structure(Kind):
     def __init__(self, ctype: Any) -> None:
         self.ctype, self.size = ctype, sizeof(ctype)
         self.read = self.share = ctype.from_address
+        self.store = self._store
 
-    def write(self, address: int, value: Any, owner: Owner) -> None:
+    def _store(self, address: int, value: Any) -> None:
         VIEW[address : address + self.size] = b"".join((value,))  # Quicker than `bytes`
 
     def pack_array(self, values: Any, owner: Owner) -> bytes:
@@ -99,7 +101,7 @@ class WithWindow(Structure):
 
     def __init__(self, ctype: Any, field: str) -> None:
         super().__init__(ctype)
-        self._field, self.share = field, self._copy
+        self._field, self.share, self.store = field, self._copy, None
 
     def _copy(self, address: int) -> Any:
         copy = self.ctype.from_buffer_copy(BYTES[address : address + self.size])
@@ -108,7 +110,7 @@ class WithWindow(Structure):
 
     def write(self, address: int, value: Any, owner: Owner) -> None:
         window = getattr(value, self._field)
-        super().write(address, value, owner)
+        self._store(address, value)
         setattr(self.ctype.from_address(address), self._field, handles.handle_of(window))
 
 
@@ -199,6 +201,14 @@ class Pointer(Kind):
         write_pointer(address, self.give(value, owner))  # type: ignore[misc]
 
 
+class Memory(Pointer):
+    """A view in Python, and its address in C."""
+
+    def __init__(self) -> None:
+        super().__init__(give=lambda view, owner: owner.keep(bytes(view)) if view.readonly else address_of_view(view))
+        self.store = write_address_of
+
+
 class MatrixPointer(Pointer):
     def __init__(self) -> None:
         super().__init__(
@@ -228,10 +238,6 @@ def _give_text(text: str | None, owner: Owner) -> int:
     return 0 if text is None else owner.keep(utf8(text, "the text"))
 
 
-def _give_memory(view: memoryview, owner: Owner) -> int:
-    return owner.keep(bytes(view)) if view.readonly else address_of_view(view)
-
-
 def _buffer_of(element: Kind) -> Kind:
     """An ``ID3DXBuffer`` of structures or pointers, which is a list in Python."""
 
@@ -247,13 +253,15 @@ def _buffer_of(element: Kind) -> Kind:
 
 
 _END_TOKEN, _COMMENT, _DEFINITIONS = 0xFFFF, 0xFFFE, (48, 81)
+#: The upper half of the first token of a vertex, a pixel and a texture shader.
+_SHADER_TYPES = 0xFFFE, 0xFFFF, 0x5458
 _MOST_TOKENS = 1 << 24
 
 
 def read_bytecode(address: int) -> bytes:
     """Only a comment or a constant's definition can hold what looks like the end."""
     tokens, index = VIEW[address : address + 4 * _MOST_TOKENS].cast("I"), 1
-    while tokens[0] >> 17 == 0x7FFF and index < _MOST_TOKENS and (token := tokens[index]) != _END_TOKEN:
+    while tokens[0] >> 16 in _SHADER_TYPES and index < _MOST_TOKENS and (token := tokens[index]) != _END_TOKEN:
         opcode = -1 if token >> 31 else token & 0xFFFF
         index += 1 + (token >> 16 if opcode == _COMMENT else 5 if opcode in _DEFINITIONS else 0)
     return bytes(tokens[: index + 1])
@@ -294,7 +302,7 @@ _KINDS: dict[str, Kind] = {
     "pointer": Pointer(give=lambda address, owner: address or 0),
     # What only helps a driver, or what a call refuses anyway
     "hint": Pointer(lambda address: None),
-    "memory": Pointer(give=_give_memory),
+    "memory": Memory(),
     "ansi_text": Pointer(give=_give_text, ctype=c_char_p),
     "wide_text": Pointer(ctype=c_wchar_p),
     # The `ID3DXBuffer` that gets a compiler's errors when the call fails

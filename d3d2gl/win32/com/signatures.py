@@ -32,8 +32,8 @@ class Signature(NamedTuple):
 
     @property
     def form(self) -> str:
-        """ "A" or "W" for a call that has both forms, and "" for the others."""
-        return self.name[-1] if re.search(r"[a-z][AW]$|To[X][AW]$|FromX[AW]$", self.name) else ""
+        """The letter A or W of a call that has both forms, and nothing for the others."""
+        return self.name[-1] if re.search(r"[a-zX][AW]$", self.name) else ""
 
 
 def _expanded(pattern: str) -> Iterator[str]:

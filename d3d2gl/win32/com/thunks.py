@@ -8,7 +8,7 @@ A thunk is generated as source, so that a call runs only the conversions that it
             this = objects[address]
             if p2 < LOWEST_ADDRESS: raise bad_pointer(p2, "argument 2")
             p2_out = this.GetStreamSourceFreq(Stream)
-            p2_write(p2, p2_out, owners[address])
+            p2_store(p2, p2_out)
             return 0
         except BaseException as error:
             return failed(error, signature, (Stream, p2))
@@ -17,7 +17,7 @@ A thunk is generated as source, so that a call runs only the conversions that it
 import ctypes
 import functools
 from collections.abc import Callable, Iterator
-from ctypes import c_size_t, c_uint32, c_void_p
+from ctypes import c_int32, c_size_t, c_uint32, c_void_p
 from typing import Any
 
 import d3d2gl
@@ -25,12 +25,13 @@ from d3d2gl import d3dx
 from d3d2gl.api.errors import D3DError
 from d3d2gl.observer import tolerate
 from d3d2gl.win32 import errors, memory
+from d3d2gl.win32.callers import STDCALL
 from d3d2gl.win32.com import adapters, lengths, objects
-from d3d2gl.win32.com.kinds import kind_named
+from d3d2gl.win32.com.kinds import Kind, kind_named
 from d3d2gl.win32.com.signatures import Parameter, Signature, table
-from d3d2gl.win32.prototypes import STDCALL
 
-_RESULT_TYPES = {"HRESULT": ctypes.c_int32, "TRUE": c_uint32, "first": c_size_t, "void": None}
+#: Some bindings declare a `void` method as an HRESULT, so it returns zero.
+_RESULT_TYPES = {"HRESULT": c_int32, "void": c_int32, "TRUE": c_uint32, "first": c_size_t}
 
 
 def _failed(error: BaseException, signature: Signature, values: tuple[Any, ...]) -> int:
@@ -47,7 +48,7 @@ def _failed(error: BaseException, signature: Signature, values: tuple[Any, ...])
             error = warning
     if isinstance(error, D3DError):  # It has no HRESULT to tell by. On Windows, ctypes makes this of the crash.
         error = OSError(str(error))
-    errors.raise_in_application(error)
+    errors.raise_in_caller(error)
     return 0
 
 
@@ -102,6 +103,8 @@ class _Argument:
                 reading = f"{self._function(method)}({name})"
             elif length == "...":
                 reading = f"VIEW[{name}:]"
+            elif direction == "in" and type(self.kind).read_array is Kind.read_array:
+                reading = f"BYTES[{name} : {name} + ({length}) * {self.kind.size}]"
             else:
                 reading = f"{self._function(method + '_array')}({name}, {length})"
             yield f"{self.value} = {reading} if {name} >= LOWEST_ADDRESS else null_only({name}, {self._label})"
@@ -109,8 +112,9 @@ class _Argument:
     def after(self, owner: str) -> Iterator[str]:
         name, parameter = self.name, self.parameter
         if self.is_returned:
-            write = self._function("write" if parameter.length is None else "write_array")
-            yield f"{f'if {name}: ' * parameter.may_be_null}{write}({name}, {name}_out, {owner})"
+            method = "write_array" if parameter.length is not None else "store" if self.kind.store else "write"
+            values = [name, f"{name}_out"] + [owner] * (method != "store")
+            yield f"{f'if {name}: ' * parameter.may_be_null}{self._function(method)}({', '.join(values)})"
             if parameter.may_be_null and self.kind.is_counted:
                 yield f"else: release({name}_out)"
         elif parameter.direction == "fill" and self.kind.is_copied:
@@ -139,7 +143,7 @@ def _body(signature: Signature, arguments: list[_Argument], callee: str, owner: 
 
 def _python_function(signature: Signature, is_method: bool) -> tuple[Callable[..., Any], list[Any]]:
     """The thunk, and the types of its parameters."""
-    names = _NAMES | {"signature": signature}
+    names: dict[str, Any] = _NAMES | {"signature": signature}
     arguments = [_Argument(each, at, signature.form, names) for at, each in enumerate(signature.parameters, 1)]
     if signature.result not in _RESULT_TYPES:
         names["give"] = kind_named(signature.result).give

@@ -10,8 +10,8 @@ from typing import Annotated, Any, TypeVar
 
 from d3d2gl.api.errors import D3DError
 from d3d2gl.win32 import errors
+from d3d2gl.win32.callers import STDCALL
 from d3d2gl.win32.memory import BYTES, LOWEST_ADDRESS, as_word, write_bytes
-from d3d2gl.win32.prototypes import STDCALL
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 #: Where each field of a structure starts, and its size.
@@ -71,7 +71,8 @@ class Fields:
         self.pointer, self._address = pointer, _address(pointer)
         pointee = pointer.contents if isinstance(pointer, ctypes._Pointer) else getattr(pointer, "_obj", pointer)
         is_whole = isinstance(pointee, ctypes.Structure) and ctypes.addressof(pointee) == self._address
-        self._own = layout_of(type(pointee)) if is_whole else ()
+        declared: Any = type(pointee)
+        self._own = layout_of(declared) if is_whole else ()
 
     def _places(self, standard: Any) -> list[tuple[int, int]]:
         layout = self._own if len(self._own) >= len(layout_of(standard)) else layout_of(standard)

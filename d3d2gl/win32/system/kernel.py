@@ -14,7 +14,6 @@ from d3d2gl.win32.system.exporting import *
 
 Counter = Annotated[Any, pointer_to(ctypes.c_int64)]
 _APPLICATION = 0x400000
-_MODULES = {name: 0x10000000 + (at << 16) for at, name in enumerate(("d3d9", "d3dx9", *libraries.SYSTEM))}
 #: For each set of buttons, the answer of a user who just closes the box, or else says no.
 _MESSAGE_BOX_ANSWERS = (1, 2, 3, 2, 7, 2, 2)
 
@@ -53,12 +52,12 @@ def Sleep(milliseconds: Dword) -> None:
 def GetModuleHandle(name: Text) -> int:
     if name and not libraries.known_as(name):
         raise Failed(errors.ERROR_MOD_NOT_FOUND)
-    return _MODULES[str(libraries.known_as(name))] if name else _APPLICATION
+    return libraries.MODULES[str(libraries.known_as(name))] if name else _APPLICATION
 
 
 @export("kernel32")
 def GetProcAddress(module: Dword, name: Unread) -> int:
-    library = next((name for name, handle in _MODULES.items() if handle == module), "")
+    library = next((name for name, handle in libraries.MODULES.items() if handle == module), "")
     if not (function := libraries.find_function(library, str(read_text(name, "A")))):
         raise Failed(errors.ERROR_PROC_NOT_FOUND)
     return as_word(function)
@@ -66,7 +65,7 @@ def GetProcAddress(module: Dword, name: Unread) -> int:
 
 @export("kernel32")
 def FreeLibrary(module: Dword) -> bool:
-    return module in _MODULES.values()
+    return module in libraries.MODULES.values()
 
 
 @export("kernel32")

@@ -27,9 +27,13 @@ def _next_message(hwnd: int, first: int, last: int, removes: bool) -> Message | 
     def is_wanted(message: Message) -> bool:
         return hwnd in (0, message.hwnd) and (first <= message.message <= last or not first and not last)
 
-    if not any(map(is_wanted, list(queue.posted)[:1])):
+    def first_posted() -> Message | None:
+        posted = queue.posted  # Another thread may append to it, which an iterator would not survive.
+        return next(filter(is_wanted, map(posted.__getitem__, range(len(posted)))), None)
+
+    if not first_posted():
         queue.catch_up()
-    if message := next(filter(is_wanted, list(queue.posted)), None):
+    if message := first_posted():
         if removes:
             queue.posted.remove(message)
         return message

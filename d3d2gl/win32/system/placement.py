@@ -1,5 +1,6 @@
 """Where windows are, how large, and whether they show; and the screen."""
 
+import time
 from ctypes import c_uint32
 from typing import Annotated, Any
 
@@ -7,7 +8,7 @@ import d3d2gl
 from d3d2gl import POINT, RECT
 from d3d2gl.win32 import errors, handles
 from d3d2gl.win32.system.exporting import *
-from d3d2gl.win32.system.queues import Hwnd, top_windows
+from d3d2gl.win32.system.queues import Hwnd, TopWindow, top_windows
 from d3d2gl.win32.system.windows import client_size
 from d3d2gl.window.codes import *
 
@@ -15,6 +16,8 @@ Rect = Annotated[RECT, pointer_to(RECT)]
 Point = Annotated[POINT, pointer_to(POINT)]
 MONITORINFO = c_struct(c_uint32, RECT, RECT, c_uint32)
 _SPI_GETWORKAREA, _MONITORINFOF_PRIMARY, _THE_MONITOR = 0x30, 1, 1
+#: In seconds
+_LONGEST_WAIT = 0.25
 
 
 def _screen() -> RECT:
@@ -28,10 +31,22 @@ def ShowWindow(top: Hwnd, command: Int) -> bool:
     return was_visible
 
 
+def _resize(top: TopWindow, size: tuple[int, int]) -> None:
+    """Applications read the size back at once, so this waits a moment for the window manager to grant a new one."""
+    window, deadline = top.window, time.monotonic() + _LONGEST_WAIT * (size != top.requested_size)
+    top.requested_size = size
+    if window.is_fullscreen and not window.borderless and size != window.client_size:
+        window.leave_fullscreen()  # Applications restore their window first, and reset the device to its size.
+    window.resize(*size)
+    while window.client_size != size and not window.is_fullscreen and time.monotonic() < deadline:
+        time.sleep(0.002)
+        window.poll()
+
+
 @export("user32")
 def SetWindowPos(top: Hwnd, after: Int, x: Int, y: Int, width: Int, height: Int, flags: Dword) -> bool:
     if not flags & SWP_NOSIZE:
-        top.window.resize(*client_size(width, height))
+        _resize(top, client_size(width, height))
     d3d2gl.SetWindowPos(top.window, after, x, y, 0, 0, flags | SWP_NOSIZE)
     top.catch_up()
     return True

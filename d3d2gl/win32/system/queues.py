@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, NamedTuple
 
 from d3d2gl.win32 import handles
+from d3d2gl.win32.callers import STDCALL
 from d3d2gl.win32.errors import ERROR_INVALID_WINDOW_HANDLE
 from d3d2gl.win32.memory import as_word
-from d3d2gl.win32.prototypes import STDCALL
 from d3d2gl.win32.system.exporting import Failed
 from d3d2gl.window import Window, desktop
 from d3d2gl.window.clock import milliseconds_unread
@@ -99,6 +99,7 @@ class TopWindow:
     handle: int = field(default_factory=handles.new_handle)
     queue: Queue = field(default_factory=own_queue)
     window: Window = field(init=False)
+    requested_size: tuple[int, int] | None = None
     needs_painting: bool = False
     has_been_shown: bool = False
     is_being_destroyed: bool = False
@@ -133,11 +134,13 @@ class TopWindow:
     def destroy(self) -> None:
         if not self.is_being_destroyed:
             self.is_being_destroyed = True
-            self.send(WM_DESTROY)
-            self.send(WM_NCDESTROY)
-            del top_windows[self.handle]
-            self.queue.timers = {key: timer for key, timer in self.queue.timers.items() if key[0] != self.handle}
-            self.window.destroy()
+            try:
+                self.send(WM_DESTROY)
+                self.send(WM_NCDESTROY)
+            finally:
+                del top_windows[self.handle]
+                self.queue.timers = {key: timer for key, timer in self.queue.timers.items() if key[0] != self.handle}
+                self.window.destroy()
 
 
 GWL_WNDPROC, GWL_HINSTANCE, GWL_HWNDPARENT, GWL_ID = -4, -6, -8, -12

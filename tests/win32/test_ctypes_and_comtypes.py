@@ -1,0 +1,258 @@
+"""The ctypes and the comtypes that an application imports."""
+
+import ctypes as real_ctypes
+import gc
+import sys
+from pathlib import Path
+
+import pytest
+from c_calls import Com, made, new_device, plain_surface, references
+
+import d3d2gl
+from d3d2gl import d3dx
+from d3d2gl.win32 import imports
+from d3d2gl.win32.com import objects
+
+if sys.platform == "win32":
+    pytest.skip("Windows has its own", allow_module_level=True)
+
+ctypes, wintypes, comtypes = (imports.replacements()[name] for name in ("ctypes", "ctypes.wintypes", "comtypes"))
+POINTER, HRESULT, byref, windll, UINT = ctypes.POINTER, ctypes.HRESULT, ctypes.byref, ctypes.windll, wintypes.UINT
+INVALID_CALL = d3d2gl.D3DERR_INVALIDCALL - 2**32
+
+
+class IDirect3D9(comtypes.IUnknown):
+    _iid_ = comtypes.GUID("{81BDCBCA-64D4-426d-AE8D-AD0147F4275C}")
+
+    def GetAdapterCount(self):
+        return f"{self._GetAdapterCount()} and {self.__com_GetAdapterCount()}"
+
+
+IDirect3D9._methods_ = [
+    comtypes.STDMETHOD(HRESULT, "RegisterSoftwareDevice", [POINTER(None)]),
+    comtypes.STDMETHOD(UINT, "GetAdapterCount"),
+    *[comtypes.STDMETHOD(HRESULT, "unused")] * 2,
+    comtypes.STDMETHOD(HRESULT, "EnumAdapterModes", [UINT, UINT, UINT, POINTER(d3d2gl.D3DDISPLAYMODE)]),
+    comtypes.COMMETHOD(
+        [comtypes.helpstring("The desktop's")], HRESULT, "GetAdapterDisplayMode",
+        (["in"], UINT, "Adapter", 0), (["out", "retval"], POINTER(d3d2gl.D3DDISPLAYMODE), "pMode"),
+    ),
+]  # fmt: skip
+
+
+@pytest.fixture
+def d3d():
+    return POINTER(IDirect3D9)(windll.d3d9.Direct3DCreate9(32))
+
+
+def test_a_long_has_four_bytes_for_the_application_alone():
+    assert list(map(ctypes.sizeof, (ctypes.c_long, ctypes.c_ulong, wintypes.DWORD, wintypes.RECT))) == [4, 4, 4, 16]
+    assert ctypes.sizeof(wintypes.LPARAM) == ctypes.sizeof(ctypes.c_void_p)
+    assert not hasattr(real_ctypes, "windll") and real_ctypes.c_long is not ctypes.c_long
+
+
+@pytest.mark.parametrize(
+    ("module", "file", "is_own"),
+    [
+        ("__main__", "/game/main.py", True),
+        ("helpers.mesh", "/elsewhere/helpers/mesh.py", True),
+        ("directx.d3d", "/env/lib/site-packages/directx/d3d.py", True),
+        ("pygame", "/env/lib/site-packages/pygame/__init__.py", False),
+        ("pygame", "/game/.venv/lib/site-packages/pygame/__init__.py", False),
+        ("pygame", "/usr/lib/python3/dist-packages/pygame/__init__.py", False),
+        ("numpy.core", "/game/numpy/core.py", False),
+        ("ctypes", real_ctypes.__file__, False),
+        ("random", "/game/random.py", True),
+    ],
+)
+def test_whose_a_module_is(module, file, is_own):
+    assert imports.is_own(module, file, Path("/game")) == is_own
+
+
+def test_an_installed_application_owns_its_folder():
+    assert imports.is_own("__main__", "/env/site-packages/game/main.py", Path("/env/site-packages/game"))
+
+
+def test_libraries_go_by_any_of_their_names():
+    for name in ("d3dx9_24", "D3DX9_43.DLL", "d3dx9d_30", "C:\\Windows\\System32\\d3dx9_36.dll"):
+        assert ctypes.WinDLL(name, use_last_error=True).D3DXGetFVFVertexSize(d3d2gl.D3DFVF_XYZ) == 12
+    assert windll.user32 is windll["user32"] and windll.user32.IsWindow is windll.user32.IsWindow
+    for name in ("d3dx9_44", "d3d11"):
+        with pytest.raises(OSError, match=name):
+            windll.LoadLibrary(name)
+    assert ctypes.CDLL(None).abs(-2) == 2
+
+
+def test_a_function_that_is_missing_says_so_when_it_is_called():
+    function = windll.kernel32.OpenProcess
+    function.argtypes = [UINT]
+    with pytest.raises(OSError, match="kernel32's OpenProcess"):
+        function(1)
+
+
+def test_results_go_by_restype_and_errcheck():
+    create, device = windll.d3dx9_43["D3DXCreateSprite"], new_device()
+    assert create(None, byref(ctypes.c_void_p())) == INVALID_CALL
+    for restype, expected in [(wintypes.DWORD, d3d2gl.D3DERR_INVALIDCALL), (None, None), (abs, -INVALID_CALL)]:
+        create.restype = restype
+        assert create(None, byref(ctypes.c_void_p())) == expected
+    create.errcheck = lambda result, function, values: (result, function.__name__, len(values))
+    assert create(device, byref(ctypes.c_void_p())) == (0, "D3DXCreateSprite", 2)
+    create.restype = HRESULT
+    for function in (create, ctypes.oledll.d3dx9_43.D3DXCreateSprite):
+        with pytest.raises(OSError, match="D3DXCreateSprite: pDevice") as raised:
+            function(None, byref(ctypes.c_void_p()))
+        assert raised.value.winerror == INVALID_CALL
+    scale = windll.d3dx9_43["D3DXMatrixScaling"]
+    scale.restype = POINTER(d3d2gl.D3DMATRIX)
+    assert scale(matrix := d3d2gl.D3DMATRIX(), 1, 2.0, ctypes.c_double(3)).contents._33 == matrix._33 == 3
+
+
+def test_arguments_may_be_as_programs_for_32_bits_and_for_python_2_give_them():
+    create, font, device = windll.d3dx9_43["D3DXCreateFontA"], Com("ID3DXFont"), new_device()
+    create.argtypes = [ctypes.c_int] * 12
+    assert (
+        create(device.address, UINT(-12), *[ctypes.c_int(0)] * 8, "Arial", ctypes.addressof(font._as_parameter_)) == 0
+    )
+    described = objects.objects[font.address].GetDesc()
+    assert (described.Height, described.FaceName) == (-12, "Arial")
+    windll.d3dx9_43.D3DXCreateFontW(device, 12, *[None] * 8, "Courier\0".encode("utf-16-le"), font.out)
+    assert objects.objects[font.address].GetDesc().FaceName == "Courier"
+
+
+def test_argtypes_of_the_applications_own_convert():
+    class Doubled:
+        @classmethod
+        def from_param(cls, value):
+            return 2 * value
+
+    function = windll.kernel32["MulDiv"]
+    function.argtypes = Doubled, ctypes.c_int, ctypes.c_int
+    assert function(3, 10, 2) == 30
+
+
+def test_a_prototype_takes_an_export_or_a_slot_with_its_parameters_flags(d3d):
+    prototype = ctypes.WINFUNCTYPE(HRESULT, ctypes.c_void_p, POINTER(UINT))
+    read_fvf = prototype(("D3DXFVFFromDeclarator", windll.d3dx9_43), ((1, "declaration"), (2, "fvf")))
+    elements = b"".join(d3dx.D3DXDeclaratorFromFVF(0x42))
+    assert read_fvf(elements) == read_fvf(declaration=elements) == 0x42
+    read_fvf.errcheck = lambda result, function, values: values[1].value + 1
+    assert read_fvf(elements) == 0x43
+    for values in ((), (elements, 1)):
+        with pytest.raises(TypeError, match="D3DXFVFFromDeclarator"):
+            read_fvf(*values)
+
+    prototype = ctypes.WINFUNCTYPE(HRESULT, UINT, POINTER(d3d2gl.D3DDISPLAYMODE))
+    assert prototype(8, "GetAdapterDisplayMode", ((4, "Adapter"), (2, "pMode")))(d3d).Width
+    with pytest.raises(OSError):
+        prototype(8, "GetAdapterDisplayMode")(ctypes.cast(d3d, POINTER(UINT)), 5, d3d2gl.D3DDISPLAYMODE())
+    with pytest.raises(comtypes.COMError):
+        prototype(8, "GetAdapterDisplayMode", None, byref(IDirect3D9._iid_))(d3d, 5, d3d2gl.D3DDISPLAYMODE())
+
+
+def test_an_export_has_an_address():
+    module = windll.kernel32.LoadLibraryA(b"d3dx9_43.dll")
+    address = windll.kernel32.GetProcAddress(module, b"D3DXGetFVFVertexSize")
+    assert ctypes.WINFUNCTYPE(UINT, UINT)(address)(d3d2gl.D3DFVF_XYZRHW) == 16
+    assert not windll.kernel32.GetProcAddress(module, b"Nothing") and ctypes.WinError().winerror == 127
+    assert not windll.kernel32.LoadLibraryW("nvapi.dll") and ctypes.get_last_error() == 126
+
+
+def test_guids():
+    text = "{81BDCBCA-64D4-426D-AE8D-AD0147F4275C}"
+    assert bytes(IDirect3D9._iid_) == bytes(d3d2gl.IID_IDirect3D9) and str(IDirect3D9._iid_) == text
+    assert {comtypes.GUID(text): 1}[IDirect3D9._iid_] and not comtypes.GUID()
+
+
+def test_methods_of_a_comtypes_interface(d3d):
+    assert isinstance(d3d, IDirect3D9) and isinstance(d3d, POINTER(comtypes.IUnknown)) and d3d != 0
+    assert d3d.GetAdapterCount() == "1 and 1"
+    assert d3d.GetAdapterDisplayMode().Width == d3d.GetAdapterDisplayMode(Adapter=0).Width > 0
+    assert d3d.EnumAdapterModes(UINT(0), d3d2gl.D3DFMT_X8R8G8B8, 0, mode := d3d2gl.D3DDISPLAYMODE()) == 0 < mode.Width
+    with pytest.raises(comtypes.COMError, match="EnumAdapterModes: Mode") as raised:
+        d3d.EnumAdapterModes(0, d3d2gl.D3DFMT_X8R8G8B8, 9999, byref(mode))
+    assert raised.value.hresult == INVALID_CALL
+    with pytest.raises(ValueError, match="NULL COM pointer"):
+        POINTER(IDirect3D9)().GetAdapterCount()
+
+
+def test_a_comtypes_pointer_releases_what_it_owns(d3d):
+    unknown = d3d.QueryInterface(comtypes.IUnknown)
+    assert unknown == d3d and references(d3d) == 2
+    array = (POINTER(IDirect3D9) * 1)(d3d)
+    assert array[0].GetAdapterCount() and references(d3d) == 2
+    del unknown
+    assert references(d3d) == 1
+
+
+def test_a_released_pointer_gives_an_error(tolerated):
+    device = new_device()
+    surface, sprite = plain_surface(device), made("ID3DXSprite", windll.d3dx9_43.D3DXCreateSprite, device)
+    assert surface.Release() == sprite.Release() == 0
+    gc.collect()
+    others = [plain_surface(device, 1) for _ in range(50)]
+    surface.GetDesc(byref(d3d2gl.D3DSURFACE_DESC()), gives=d3d2gl.D3DERR_INVALIDCALL)
+    sprite.Flush(gives=d3d2gl.D3DERR_INVALIDCALL)
+    device.GetFrontBufferData(0, surface, gives=d3d2gl.D3DERR_INVALIDCALL)
+    with pytest.raises(OSError, match="GetType: .* last Release"):
+        surface.GetType()
+    assert surface.Release() == 0 and {references(each) for each in others} == {1}
+    assert [("last Release" in each, each.partition(":")[0]) for each in tolerated] == [
+        (True, name) for name in ("GetDesc", "Flush", "GetFrontBufferData", "Release")
+    ]
+
+
+def test_a_released_surface_lasts_as_long_as_its_holder_and_keeps_its_address():
+    device = new_device()
+    surface = made("IDirect3DSurface9", device.GetBackBuffer, 0, 0, 0)
+    surface.Release()
+    gc.collect()
+    assert surface.GetType() == d3d2gl.D3DRTYPE_SURFACE
+    assert made("IDirect3DSurface9", device.GetRenderTarget, 0).address == surface.address
+
+
+def test_a_reference_that_was_added_holds_the_object():
+    surface = plain_surface(new_device())
+    surface.AddRef()
+    surface.Release()
+    gc.collect()
+    assert surface.GetType() == d3d2gl.D3DRTYPE_SURFACE
+
+
+def test_null_and_numbers_in_a_pointers_place_give_errors():
+    device, failure = new_device(), d3d2gl.D3DERR_INVALIDCALL
+    before = references(device)
+    device.CreateTexture(4, 4, 1, 0, d3d2gl.D3DFMT_A8R8G8B8, 1, None, None, gives=failure)
+    assert references(device) == before
+    for nothing in (None, ctypes.c_void_p(12)):
+        device.SetTransform(2, nothing, gives=failure)
+        device.GetTransform(2, nothing, gives=failure)
+        device.CreateVertexShader(nothing, byref(ctypes.c_void_p()), gives=failure)
+        device.SetVertexShaderConstantF(0, nothing, 1, gives=failure)
+        device.Reset(nothing, gives=failure)
+        with pytest.raises(OSError, match="D3DXMatrixTranspose"):
+            windll.d3dx9_43.D3DXMatrixTranspose(d3d2gl.D3DMATRIX(), nothing)
+        with pytest.raises(OSError, match="GetCursorPos"):
+            windll.user32.GetCursorPos(nothing)
+    device.SetScissorRect(ctypes.c_void_p(12), gives=failure)
+    device.Clear(0, ctypes.c_void_p(12), 1, 0, 1.0, 0, gives=failure)
+    device.CreateQuery(d3d2gl.D3DQUERYTYPE_EVENT, ctypes.c_void_p(12), gives=failure)
+    device.SetTexture(0, ctypes.c_void_p(12), gives=failure)
+
+
+def test_an_object_of_the_wrong_interface_is_a_type_error():
+    device = new_device()
+    with pytest.raises(TypeError, match="SetTexture"):
+        device.SetTexture(0, plain_surface(device))
+
+
+def test_an_effects_handles_end_with_it():
+    device, source, before = new_device(), b"float F; technique T { pass { } }", len(objects.handles)
+    create = windll.d3dx9_43.D3DXCreateEffect
+    first, second = (Com("ID3DXEffect") for _ in range(2))
+    for effect in (first, second):
+        create(device, source, len(source), None, None, 0, None, effect.out, None)
+    handle = first.GetParameter(None, 0)
+    first.Release()
+    assert len(objects.handles) == before
+    second.SetFloat(handle, 1.0, gives=d3d2gl.D3DERR_INVALIDCALL)
