@@ -322,3 +322,62 @@ def test_compression_trades_size_for_a_bounded_error():
     for damaged in (data[:-5], bytes(len(data))):
         with refused("cannot be read", code=D3DXERR_INVALIDDATA):
             D3DXCreateCompressedAnimationSet("", 10, D3DXPLAY_LOOP, damaged, 0, None)
+
+
+def test_a_clone_neither_hears_nor_takes_the_originals_callbacks():
+    controller, _out = playing(slide(callbacks=[(5, "step")]))
+    assert heard(controller, 1.0) == []
+    clone = controller.CloneAnimationController(2, 1, 1, 8)
+    assert (heard(clone, 0.1), heard(controller, 0.1)) == ([], ["step"])
+
+
+def test_a_clone_plays_an_applications_own_set():
+    controller, out = playing(Spin())
+    controller.AdvanceTime(0.0, None)
+    clone = controller.CloneAnimationController(2, 1, 1, 8)
+    clone.AdvanceTime(4.6, None)
+    assert array_of(out.a) == pytest.approx(turned(0.6) @ moved(2), abs=1e-6)
+
+
+def test_of_events_at_one_time_the_last_keyed_wins():
+    controller, out = playing(slide())
+    controller.KeyTrackPosition(0, 0.5, 1.0), controller.KeyTrackPosition(0, 0.25, 1.0)
+    controller.AdvanceTime(1.5, None)
+    assert out.a._41 == 7.5
+
+
+@pytest.mark.parametrize(("blend", "x"), [(-1, 2), (3, 6)])
+def test_a_priority_blend_out_of_range_does_not_overshoot(blend, x):
+    controller, out = playing(still("low", 2), still("high", 6))
+    controller.SetTrackPriority(1, D3DXPRIORITY_HIGH), controller.SetPriorityBlend(blend)
+    controller.AdvanceTime(0, None)
+    assert out.a._41 == x
+
+
+def test_a_track_without_weight_moves_nothing():
+    controller, out = playing(still("faded", 2), still("other", 6, frame="b"))
+    controller.SetTrackWeight(0, 0.0), controller.AdvanceTime(0, None)
+    assert (out.a._41, out.b._41) == (-1, 6)
+
+
+def test_a_callback_key_may_change_while_its_set_plays():
+    controller, _out = playing(made := slide(callbacks=[(5, "old")]))
+    controller.AdvanceTime(0.1, None)
+    made.SetCallbackKey(0, D3DXKEY_CALLBACK(7, "new"))
+    assert heard(controller, 1.0, 0.1) == ["new"]
+
+
+def test_changing_a_tracks_weight_through_its_description_loses_no_callback():
+    controller, _out = playing(slide(callbacks=[(5, "step")]))
+    heard(controller, 1.0)
+    desc = controller.GetTrackDesc(0)
+    desc.Weight = 0.5
+    controller.SetTrackDesc(0, desc)
+    assert heard(controller, 0.1) == ["step"]
+
+
+def test_an_output_may_point_into_an_array():
+    (controller, _out), bones = playing(still("pose", 3)), (D3DXMATRIX * 3)()
+    controller.RegisterAnimationOutput("a", ctypes.byref(bones[1]))
+    controller.AdvanceTime(0, None)
+    assert [bone._41 for bone in bones] == [0, 3, 0]

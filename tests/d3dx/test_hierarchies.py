@@ -260,3 +260,11 @@ def test_appending_children_reads_few_links_and_notices_relinking():
     children[1].pFrameSibling = None
     D3DXFrameAppendChild(parent, D3DXFRAME("new"))
     assert [each.Name for each, _world in placed(parent)] == [None, "0", "1", "new"]
+
+
+@pytest.mark.parametrize("start", [0.0, 1.0, 2.0, 3.0, 4.0, 5.0])
+def test_matrix_keys_turn_the_shorter_way(device, start):
+    turn = animation("A", keys(4, {0: turned(start), 4800: turned(start + 2.5)}))
+    root, controller = load(device, frame("A") + f"AnimationSet S {{ {turn} }}")
+    controller.AdvanceTime(0.5, None)
+    assert array_of(root.TransformationMatrix) == pytest.approx(turned(start + 1.25), abs=1e-5)

@@ -268,3 +268,14 @@ def test_a_port_that_keeps_pointers_to_its_bones_matrices(device):
             D3DXMatrixMultiply(matrices[bone], offsets[bone], pointers[bone])
         skin.UpdateSkinnedMesh(matrices, None, vertices_of(mesh), posed := np.empty_like(vertices_of(mesh)))
         np.testing.assert_allclose(posed[:, :3][faces_of(mesh)], posed_triangles(root, container), atol=1e-5)
+
+
+def test_a_skin_follows_a_new_layout_and_its_clone_keeps_the_least_weight():
+    skin, bones = D3DXCreateSkinInfoFVF(2, D3DFVF_XYZ, 2), np.array([moved(8), moved(y=8)], "f4")
+    skin.SetBoneInfluence(0, 2, [0, 1], [1, 0.75]), skin.SetBoneInfluence(1, 1, [1], [0.25])
+    skin.SetMinBoneInfluence(0.5)
+    skin.UpdateSkinnedMesh(bones, None, narrow := np.zeros((2, 3), "f4"), narrow)
+    skin.SetFVF(D3DFVF_XYZ | D3DFVF_TEX1)
+    for each in (skin, skin.Clone()):
+        each.UpdateSkinnedMesh(bones, None, wide := np.zeros((2, 5), "f4"), wide)
+        assert wide[:, :3].tolist() == narrow.tolist() == [[8, 0, 0], [6, 0, 0]]
