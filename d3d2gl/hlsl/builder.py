@@ -71,13 +71,13 @@ class Builder:
             for start in range(0, len(group), 4):
                 instructions.append(instruction := Instruction(op, group[start : start + 4], self.within, self.place))
                 for value in instruction.results:
-                    value.home = instruction
+                    value.move_to(instruction)
         return instructions
 
     def whole(self, op: Op, operands: Components, size: int, span: tuple[Home, Home] | None = None) -> Components:
         """The results of an instruction that makes several from the same operands."""
         if (key := (op, operands, span)) not in self._known_wholes:
-            instruction = Instruction(op, [], self.within, self.place, is_whole=True, span=span)
+            instruction = Instruction(op, [], self.within, self.place, span=span)
             instruction.results = [Value(op, operands, instruction, component) for component in range(size)]
             self.block.append(instruction)
             self.gradients += op.needs_neighbours

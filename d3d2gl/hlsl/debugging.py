@@ -75,7 +75,7 @@ class Origin:
         interface.outputs = {key: port for key, port in interface.outputs.items() if key[0] != "color" or not key[1]}
         interface.outputs["color", 0].values = tracer.colour()
         tracer.values[tracer.clipped] = (0.0,)
-        code = entry.finish(request, tracer, interface, self._storages)
+        code = entry.finish(request, tracer, interface, self._storages).bytecode
         selector = next(each.first for each in tracer.uniforms.used() if each.variable is tracer.selector)
         return Trace(code, selector, list(tracer.watches))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from d3d2gl.bytecode.form import Profile
 from d3d2gl.hlsl import codegen, passes
@@ -9,7 +10,8 @@ from d3d2gl.hlsl.builder import STEPS_PER_OPERATION, Builder
 from d3d2gl.hlsl.checked import Expression, Function, Variable
 from d3d2gl.hlsl.constant_table import Defaults, write_table
 from d3d2gl.hlsl.interface import Interface, is_readable
-from d3d2gl.hlsl.ir import Components
+from d3d2gl.hlsl.ir import Code, Components
+from d3d2gl.hlsl.listening import listening
 from d3d2gl.hlsl.lowering import Globals, ShaderLowering
 from d3d2gl.hlsl.targets import Target
 from d3d2gl.hlsl.types import Object, leaves
@@ -31,6 +33,13 @@ class Entry:
 
     def lowering(self) -> ShaderLowering:
         return ShaderLowering(self.target, self.function.place, self.globals)
+
+
+class Compiled(NamedTuple):
+    bytecode: bytes
+    storages: list[Storage]
+    misfits: dict[str, str]
+    """Why Windows would refuse it, by the name of each limit."""
 
 
 def is_uniform(parameter: Variable) -> bool:
@@ -59,15 +68,19 @@ def check(entry: Entry) -> None:
         or any(_is_suspect(each, entry) for each in functions)
         or Uniforms(entry.target).may_conflict({variable for each in functions for variable in each.reserved})
     ):
-        compile_entry(entry)
+        with listening(None):  # It is compiled again if it is used.
+            compile_entry(entry)
 
 
-def compile_entry(entry: Entry) -> tuple[bytes, list[Storage]]:
-    """Its bytecode, and the places of its uniforms."""
+def compile_entry(entry: Entry) -> Compiled:
     lowering = entry.lowering()
-    code = finish(entry, lowering, lower(entry, lowering))
+    compiled = finish(entry, lowering, lower(entry, lowering))
     current_budget().left += STEPS_PER_OPERATION * min(lowering.builder.work, _ORDINARY_SHADER)
-    return code, lowering.uniforms.used()
+    if "slots" in compiled.misfits and entry.target.has_static_flow:
+        lowering = entry.lowering()
+        lowering.unrolls_short_loops = False
+        return min(compiled, finish(entry, lowering, lower(entry, lowering)), key=lambda each: len(each.misfits))
+    return compiled
 
 
 def _is_suspect(function: Function, entry: Entry) -> bool:
@@ -96,17 +109,22 @@ def lower(entry: Entry, lowering: ShaderLowering) -> Interface:
     return interface
 
 
-def finish(entry: Entry, lowering: ShaderLowering, interface: Interface, pinned: Iterable[Storage] = ()) -> bytes:
+def finish(entry: Entry, lowering: ShaderLowering, interface: Interface, pinned: Iterable[Storage] = ()) -> Compiled:
     """``pinned`` has the places that uniforms must keep from an earlier compilation."""
-    place, uniforms = entry.function.place, lowering.uniforms
+    function, uniforms = entry.function, lowering.uniforms
     (clipped,) = lowering.read(lowering.clipped)
-    results = [clipped, *(value for port in interface.outputs.values() for value in port.values)]
-    block = passes.optimised(lowering.code(), results)
-    interface.allocate(place)
-    parameters = [parameter for parameter in entry.function.parameters if parameter not in entry.arguments]
-    taken = uniforms.allocate(entry.globals.uniforms + parameters, pinned)
+    code = Code(function.name, function.place, entry.target, lowering.code(), [*interface.outputs.values()], clipped)
+    passes.optimise(code)
+    interface.allocate(function.place)
+    parameters = [parameter for parameter in function.parameters if parameter not in entry.arguments]
+    taken = uniforms.allocate(entry.globals.reserving + parameters, pinned)
+    generated = codegen.generate(code, taken, kept_copies=6)
+    if "temporaries" in generated.misfits:
+        passes.run_pass(passes.shorten_lives, code)
+        generated = min(generated, codegen.generate(code, taken, kept_copies=0), key=lambda each: len(each.misfits))
 
     def table(profile: Profile) -> bytes:
         return write_table(uniforms.used(), profile.token, profile.name, entry.default_of)
 
-    return codegen.generate(block, clipped, interface, uniforms, taken, table, place)
+    data = codegen.bytecode(generated, interface, uniforms, table, function.place)
+    return Compiled(data, uniforms.used(), generated.misfits)

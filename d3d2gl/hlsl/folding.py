@@ -35,12 +35,13 @@ def simplified(op: Op, operands: Components) -> Operand | Components:
 
 
 def _add(a: Operand, b: Operand) -> Operand | Components:
-    return b if a == 0 else a if b == 0 else (a, b)
+    return b if a == 0 else a if b == 0 else (a, b) if isinstance(a, Value) else (b, a)
 
 
 def _mul(a: Operand, b: Operand) -> Operand | Components:
+    """Here and in a sum, a number goes last."""
     factor, other = (b, a) if isinstance(a, Value) else (a, b)
-    return 0.0 if factor == 0 else other if factor == 1 else negated(other) if factor == -1 else (a, b)
+    return 0.0 if factor == 0 else other if factor == 1 else negated(other) if factor == -1 else (other, factor)
 
 
 def _abs(x: Value) -> Operand | Components:
@@ -48,7 +49,7 @@ def _abs(x: Value) -> Operand | Components:
 
 
 def _either(a: Operand, b: Operand) -> Operand | Components:
-    return a if a == b else (a, b)
+    return a if a == b else (a, b) if isinstance(a, Value) else (b, a)
 
 
 def _cmp(test: Operand, if_not_negative: Operand, otherwise: Operand) -> Operand | Components:
@@ -77,6 +78,7 @@ _IDENTITIES: dict[Op, Callable[..., Operand | Components]] = {
     Op.MUL: _mul,
     Op.ABS: _abs,
     Op.SAT: lambda x: x if x.op is Op.SAT else (x,),
+    Op.RCP: lambda x: x.operands[0] if x.op is Op.RCP else (x,),
     Op.MIN: _either,
     Op.MAX: _either,
     Op.CMP: _cmp,

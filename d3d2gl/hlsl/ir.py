@@ -6,12 +6,19 @@ one vector operation of the source made stay together in an ``Instruction``, whi
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from d3d2gl.bytecode.form import Register
 from d3d2gl.hlsl.operations import Op
 from d3d2gl.source.files import Place
+
+if TYPE_CHECKING:
+    from d3d2gl.hlsl.interface import Port
+    from d3d2gl.hlsl.targets import Target
+
+_NEG = Op.NEG  # Looking a member up takes longer than the rest of ``unsigned``.
 
 
 @dataclass(slots=True, eq=False)
@@ -30,6 +37,11 @@ class Value:
     component: int = 0
     uses: int = 0
     negation: Value | None = None
+
+    def move_to(self, home: Home) -> None:
+        self.home = home
+        if self.negation:
+            self.negation.home = home
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -50,10 +62,14 @@ class Instruction(Home):
     """Up to four."""
     within: Branch | Loop | None
     place: Place
-    is_whole: bool = False
-    """The results have the same operands and fixed components, as a texel's have. Otherwise each stands alone."""
     span: tuple[Home, Home] | None = None
     """The first and the last register that a ``load`` may read."""
+    saturates: bool = False
+    """Its results are clamped to [0, 1]."""
+
+    def columns(self) -> list[Components]:
+        """The first operand of each result, then the second, and so on."""
+        return list(zip(*[value.operands for value in self.results], strict=True))
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -85,8 +101,58 @@ class Loop:
 
 Block = list[Instruction | Branch | Loop]
 
+
+@dataclass(slots=True, eq=False, repr=False)
+class Code:
+    """A whole shader."""
+
+    name: str
+    place: Place
+    target: Target
+    block: Block
+    outputs: Sequence[Port]
+    clipped: Operand
+    """The pixel is dropped if this is negative."""
+
+    def results(self) -> list[Operand]:
+        return [self.clipped, *(value for port in self.outputs for value in port.values)]
+
+
 MAX_ROUNDS = 255
 """Of one ``rep`` instruction."""
+
+
+def instructions(block: Block) -> Iterator[Instruction]:
+    """All of them in order, with the variables of loops."""
+    for item in block:
+        if isinstance(item, Instruction):
+            yield item
+        elif isinstance(item, Branch):
+            yield from instructions(item.if_true + item.if_false)
+        else:
+            yield from instructions([*item.variables, *item.body])
+
+
+def operands_of(item: Instruction | Branch | Loop) -> list[Operand]:
+    """All that it reads, and all that is read within it."""
+    if isinstance(item, Instruction):
+        return [operand for value in item.results for operand in value.operands]
+    if isinstance(item, Branch):
+        return [item.condition, *(operand for each in item.if_true + item.if_false for operand in operands_of(each))]
+    return [
+        item.count,
+        item.goes_on,
+        *(operand for each in (*item.variables, *item.body) for operand in operands_of(each)),
+    ]
+
+
+def blocks(block: Block) -> Iterator[Block]:
+    """This one, and all within it."""
+    yield block
+    for item in block:
+        if not isinstance(item, Instruction):
+            for inner in (item.if_true, item.if_false) if isinstance(item, Branch) else (item.body,):
+                yield from blocks(inner)
 
 
 def unknown() -> Value:
@@ -99,9 +165,14 @@ def opaque(payload: Any, component: int = 0) -> Opaque:
 
 def unsigned(value: Value) -> Value:
     """Without its negation, if it has one."""
-    inner = value.operands[0] if value.op is Op.NEG else value
+    inner = value.operands[0] if value.op is _NEG else value
     assert isinstance(inner, Value)
     return inner
+
+
+def origin(operand: Operand) -> object:
+    """Equal for operands that one source can supply: literals, or components of one register with one sign."""
+    return (operand.home, operand.op) if isinstance(operand, Value) else None
 
 
 def is_flag(operand: Operand) -> bool:

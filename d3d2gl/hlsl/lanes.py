@@ -109,7 +109,11 @@ class Lanes:
         return self - self.op(Op.FRC)
 
     def truncated(self) -> Lanes:
-        return self.calculated(math.trunc) if self.is_constant else abs(self).floor().with_sign_of(self)
+        if self.is_constant:
+            return self.calculated(math.trunc)
+        if self.builder.target.is_vertex:  # It has no cmp, which makes a choice by sign dear.
+            return self.floor() + (self < 0) * (self.op(Op.FRC) > 0)
+        return abs(self).floor().with_sign_of(self)
 
     def sqrt(self) -> Lanes:
         return self.calculated(math.sqrt) if self.is_constant else self.op(Op.RSQ).op(Op.RCP)

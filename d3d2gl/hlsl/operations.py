@@ -100,7 +100,6 @@ class Op(StrEnum):
     LRP = "lrp", Form.VECTOR, (3,), lambda share, a, b: _product(share, a - b) + b
     SGE = "sge", Form.VECTOR, (2,), operator.ge
     SLT = "slt", Form.VECTOR, (2,), operator.lt
-    DP2ADD = "dp2add", Form.SCALAR, (5,), lambda *numbers: _dot(*numbers[:4]) + numbers[4]
 
     NRM = "nrm", Form.WHOLE, (3,)
     # The cosine and the sine.
@@ -114,8 +113,8 @@ class Op(StrEnum):
     TEXLDP = "texldp", Form.WHOLE, (5,), None, "tex2Dproj or its like", True
     TEXLDD = "texldd", Form.WHOLE, (4, 7, 10), None, "tex2Dgrad or its like"
     TEXLDL = "texldl", Form.WHOLE, (5,), None, "tex2Dlod or its like"
-    # Drops the pixel if an operand is negative. Its one result only keeps it from being removed.
-    TEXKILL = "texkill", Form.WHOLE, (1, 2, 3, 4), None, "clip or discard; only pixel shaders have"
+    # Code generation makes it from ``Code.clipped``.
+    TEXKILL = "texkill", Form.WHOLE, (4,), None, "clip or discard; only pixel shaders have"
 
     @property
     def samples(self) -> bool:

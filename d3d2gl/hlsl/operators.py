@@ -30,6 +30,11 @@ def converted(x: Lanes, source: str, target: str) -> Lanes:
     return x.of(item if isinstance(item, Value) else wrapped(item, target) for item in whole.items)
 
 
+def whole_index(x: Lanes) -> Lanes:
+    """An index is not negative, so the cheaper rounding does."""
+    return x.truncated() if x.is_constant else x.floor()
+
+
 def remainder(a: Lanes, b: Lanes) -> Lanes:
     if a.is_constant and b.is_constant:
         return a.calculated(math.fmod, b)
@@ -104,16 +109,16 @@ def matrix_product(inner: int, left: Lanes, right: Lanes) -> Lanes:
     height, width = len(left) // inner, len(right) // inner
     left_rows = [left.items[row * inner : (row + 1) * inner] for row in range(height)]
     right_columns = [right.items[column::width] for column in range(width)]
-    by_rows = all(map(_is_one_register, left_rows))
-    if (by_rows or height == 1) and all(map(_is_one_register, right_columns)):
-        return left.of(
-            left.builder.each(Op.DOT, [paired(row, column) for row in left_rows for column in right_columns])
-        )
+    right_rows = [right.items[row * width : (row + 1) * width] for row in range(inner)]
+    by_rows = all(_registers(row) <= 1 for row in left_rows)
+    by_dots = sum(map(_registers, right_columns)) - width <= sum(map(_registers, right_rows)) - inner
+    if (by_rows or height == 1) and by_dots:
+        pairs = [paired(row, column) for row in left_rows for column in right_columns]
+        return left.of(left.builder.each(Op.DOT, pairs))
     if width == 1 and by_rows:
         return left.of(left.builder.each(Op.DOT, [paired(row, right.items) for row in left_rows]))
     if by_rows or height == 1:
-        right_rows = [right[range(row * width, (row + 1) * width)] for row in range(inner)]
-        return left.of(item for row in left_rows for item in _weighted_sum(right_rows, row))
+        return left.of(item for row in left_rows for item in _weighted_sum([*map(right.of, right_rows)], row))
     left_columns = [left.of(left.items[column::inner]) for column in range(inner)]
     columns = [_weighted_sum(left_columns, column) for column in right_columns]
     return left.of(column[row] for row in range(height) for column in columns)
@@ -126,5 +131,5 @@ def _weighted_sum(vectors: list[Lanes], weights: Components) -> Components:
     return total.items
 
 
-def _is_one_register(items: Components) -> bool:
-    return len({item.home for item in items if isinstance(item, Value)}) <= 1
+def _registers(items: Components) -> int:
+    return max(len({item.home for item in items if isinstance(item, Value)}), 1)

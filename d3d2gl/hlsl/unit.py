@@ -11,6 +11,7 @@ from d3d2gl.hlsl.entry import Entry
 from d3d2gl.hlsl.formula import Formula, formula_of
 from d3d2gl.hlsl.ir import Components, Opaque
 from d3d2gl.hlsl.jobs import run_job
+from d3d2gl.hlsl.listening import current_listener
 from d3d2gl.hlsl.lowering import Evaluator, Globals, ShaderLowering, known
 from d3d2gl.hlsl.parsing import parse
 from d3d2gl.hlsl.targets import CPU, Target, find_target
@@ -44,7 +45,7 @@ class Unit:
         self._arguments: dict[tuple[Place, Variable], Expression] = {}
         self._defaults: dict[Variable, Components] = {}
         eager_statics = [each for each, effects in checker.initializer_effects.items() if effects.variables()]
-        self._globals = Globals(self.parameters, eager_statics, {})
+        self._globals = Globals([each for each in self.parameters if each.reservations], eager_statics, {})
 
     def with_literals(self, values: Mapping[str, Iterable[float]]) -> "Unit":
         """The same file, but with these parameters compiled as constants."""
@@ -117,7 +118,16 @@ class Unit:
         return self._bytecode(self._entry(name, _target(profile, self._start)))
 
     def _bytecode(self, request: Entry) -> bytes:
-        code, storages = run_job(request.function.place, lambda: entry.compile_entry(request))
+        function, profile = request.function, request.target.name
+        code, storages, misfits = run_job(function.place, lambda: entry.compile_entry(request))
+        if listener := current_listener():
+            if profile.startswith("ps_1"):
+                listener.misfit(
+                    function.place, f"{function.name} is written as ps_2_0: Windows will refuse it as {profile}"
+                )
+            if misfits:
+                needs = "; ".join(misfits.values())
+                listener.misfit(function.place, f"Windows will refuse {function.name} as {profile}. It needs {needs}")
         debugging.remember(code, request, self.files, storages)
         return code
 

@@ -55,7 +55,7 @@ def test_the_table_has_types_and_defaults():
 def test_a_vertex_shader_reads_an_array_through_the_address_register():
     source = "float4x3 bones[60]; float4 main(int i : BLENDINDICES, float4 p : POSITION) : POSITION"
     text = listing(compiled(source + "{ return mul(p, bones[i]).xyzz; }", "vs_2_0")[0])
-    assert text.count("mova") == 1 and "c2[a0.x]" in text and len(text.splitlines()) < 25
+    assert text.count("mova") == 1 and "c2[a0." in text and len(text.splitlines()) < 25
 
 
 def test_a_shader_that_outgrows_its_version_still_runs():

@@ -173,6 +173,8 @@ class ExpressionChecker(Conversions, ABC):
         if not isinstance(index, Constant) or index.type != INT:
             if isinstance(element, Object) and element.is_sampler:
                 self.note_sampler_array(kind.size)
+            if not self.number(index, "an index").is_integer:
+                index = Operation(index.place, INT, "[]", operators.whole_index, [index])
             return Element(node.place, element, operand, self.convert(index, INT))
         assert isinstance(number := index.values[0], float)
         if not 0 <= (start := int(number) * element.size) < max(kind.size, 1):

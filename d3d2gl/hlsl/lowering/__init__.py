@@ -22,7 +22,8 @@ from d3d2gl.source.files import Place
 class Globals(NamedTuple):
     """A file's global variables."""
 
-    uniforms: list[Variable]
+    reserving: list[Variable]
+    """The uniforms with a ``register(...)``."""
     eager_statics: list[Variable]
     """Those whose initialisers have side effects, and so must run even if nothing reads them."""
     literals: Mapping[Variable, Components]

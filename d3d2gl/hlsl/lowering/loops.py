@@ -24,6 +24,8 @@ _LONG_LOOP = 24_000
 
 
 class LoopLowering(StatementLowering):
+    unrolls_short_loops = True
+    """That makes them quicker, but takes more slots."""
     _loop_depth = 0
 
     def loop(self, node: checked.Loop) -> None:
@@ -87,6 +89,8 @@ class LoopLowering(StatementLowering):
                 allowance = 0
             elif is_wanted:
                 allowance = _LONG_LOOP
+            elif not self.unrolls_short_loops:
+                allowance = 0
             else:
                 allowance = _INDEXING_LOOP if self.indexings > indexings else 0 if node.hint == "loop" else _SHORT_LOOP
             if rounds and self._can_roll() and builder.work - work > allowance:
@@ -123,7 +127,7 @@ class LoopLowering(StatementLowering):
                     raise SourceError(node.place, f"the loop has more than {MAX_ROUNDS**2} rounds")
                 if self.is_reachable:
                     self.values[goes_on] = (1.0 if is_counted else self._test(node),)
-            self._close(loop, at_start)
+            self._close(at_start)
         self._loop_depth -= depth
         builder.block.append(loop)
         at_end = self.snapshot(carried)
@@ -143,15 +147,11 @@ class LoopLowering(StatementLowering):
             loop.variables += self.builder.grouped(Op.CARRIED, fresh[start : start + 4])
         return values
 
-    def _close(self, loop: ir.Loop, at_start: dict[Variable, Components]) -> None:
+    def _close(self, at_start: dict[Variable, Components]) -> None:
         """Gives each of the loop's variables its value for the next round."""
-        own = set(loop.variables)
         for variable, values in at_start.items():
             for value, following in zip(values, self.values[variable], strict=True):
                 if isinstance(value, Value) and value.op is Op.CARRIED:
-                    # Another of the variables may have been overwritten by the time that this one is.
-                    if following is not value and isinstance(following, Value) and following.home in own:
-                        (following,) = self.builder.each(Op.MOV, [(following,)])
                     value.operands += (following,)
 
     def _count(self, node: checked.Loop) -> tuple[Operand, bool]:
