@@ -41,15 +41,33 @@ class Batcher:
         self._range: Range = 0, 0, 0
         self._more_ranges: list[Range] = []
         self._instances = 1
+        #: Once it has several copies without indices, their stride.
+        self._run_stride = 0
         #: Whether its call must be replaced.
         self._is_unfinished = False
         self._needs_indices = self._draw_calls.needs_indices
-        self._vertices = calls.vertices.data
+        self._vertices, self._indices = calls.vertices.data, calls.indices.data
         self.reset_counts()
 
     def use_program(self, program: Program) -> None:
         self.end("shader")
         self._program, self._record, self._capacity = program, program.record, program.capacity
+
+    def extend(self, primitive: Primitive, count: int, vertices: bytes | bytearray, stride: int) -> bool:
+        """Joins a copy without indices to the open batch, if that is a run of its kind. The state must be unchanged."""
+        calls, held = self._calls, self._vertices
+        if (
+            stride != self._run_stride
+            or len(calls) != self._end
+            or primitive is not self._primitive
+            or calls.budget <= 0
+        ):
+            return False
+        first = len(held) // stride
+        held += vertices
+        self._more_ranges.append((count, 0, first))
+        calls.budget -= len(vertices) >> 2
+        return True
 
     def put_vertices(self, array: VertexArray, vertices: bytes | bytearray, has_changes: int) -> int:
         """Returns the first one's number. The same ones again are not copied, so that they can become instances."""
@@ -64,11 +82,15 @@ class Batcher:
         self._calls.budget -= len(vertices) >> 2
         return first
 
-    def put_indices(self, array: VertexArray, indices: bytes, has_changes: int) -> int:
-        stream = self._calls.indices
-        if has_changes and array is self._array and stream.data.endswith(indices):
-            return (len(stream.data) - len(indices)) // array.index_size
-        return self._calls.put(stream, indices, array.index_size)
+    def put_indices(self, array: VertexArray, indices: bytes | memoryview, has_changes: int) -> int:
+        held, size = self._indices, array.index_size
+        if array is not self._array:
+            held += bytes(-len(held) % size)
+        elif has_changes and held.endswith(indices):
+            return (len(held) - len(indices)) // size
+        first = len(held) // size
+        held += indices
+        return first
 
     def add(self, array: VertexArray, primitive: Primitive, count: int, first: int, base: int, is_new: int) -> None:
         """Without indices, ``base`` is the first vertex. ``is_new`` says whether the record may have changed."""
@@ -93,6 +115,7 @@ class Batcher:
         else:
             self._is_unfinished = True
             self._more_ranges.append(part)
+            self._run_stride = 0 if array.index_size or array.padding else array.stride
             calls.budget -= count + _RANGE_COST
             return
 
@@ -121,7 +144,7 @@ class Batcher:
         """For the application's own instances, which stand alone."""
         self.end("instancing")
         self.add(array, primitive, count, first, base, is_new)
-        self._calls[-1:] = self._draw_calls.for_batch(array, primitive, [self._range], instances)
+        self._calls[-1:] = self._draw_calls.for_range(array, primitive, self._range, instances)
         self._end, self._array, self._ended_by = -1, None, "instancing"
 
     def end(self, reason: str) -> None:
@@ -133,13 +156,16 @@ class Batcher:
 
     def _finish(self) -> None:
         assert self._array
-        ranges, instances = [self._range, *self._more_ranges], self._instances
-        calls = self._draw_calls.for_batch(self._array, self._primitive, ranges, instances)
-        if instances > 1:  # The next draw may count on the last one's record.
+        if self._more_ranges:
+            calls = self._draw_calls.for_ranges(self._array, self._primitive, [self._range, *self._more_ranges])
+        else:
+            calls = self._draw_calls.for_range(self._array, self._primitive, self._range, self._instances)
+        if self._instances > 1:  # The next draw may count on the last one's record.
             calls.append((self._bind_record, RECORD_BINDING, len(self._records) - len(self._record), BLOCK_SIZE))
-        self._joined += len(ranges) + instances - 2
+        self._joined += len(self._more_ranges) + self._instances - 1
         self._calls[self._end - 1 : self._end] = calls
         self._more_ranges, self._instances, self._is_unfinished, self._end = [], 1, False, -1
+        self._run_stride = 0
 
     def add_counts(self, counters: Counters) -> Counters:
         """Returns a copy. The waiting draws count as sent."""

@@ -12,10 +12,11 @@ _TABLE = -1
 
 
 class Block:
-    __slots__ = ("_bind", "_calls", "_read", "_size", "_span", "_state", "binding", "dirty")
+    __slots__ = ("_bind", "_calls", "_read", "_sent", "_size", "_span", "_state", "_stream", "binding", "dirty")
 
     def __init__(self, context: Context, uniforms: Uniforms, binding: int, size: int) -> None:
         self._calls, self._state = context.calls, context.state
+        self._sent, self._stream = context.calls.blocks, context.calls.uniforms.data
         self._bind = context.calls.uniforms.buffer.mglo.bind_to_uniform_block
         self.dirty, self._read = uniforms
         self.binding, self._size = binding, size
@@ -23,14 +24,14 @@ class Block:
         self._span = size + -size % context.driver.uniform_alignment
 
     def send(self) -> None:
-        read, calls = self._read, self._calls  # Called as a method, it would be slower.
+        read = self._read  # Called as a method, it would be slower.
         data = read(self._state, self._size)
-        if data != calls.blocks.get(self.binding):
-            stream = calls.uniforms.data
+        if data != self._sent.get(self.binding):
+            stream = self._stream
             place = len(stream)
             stream += data.ljust(self._span, b"\0")
-            calls.append((self._bind, self.binding, place, self._span))
-            calls.blocks[self.binding] = data
+            self._calls.append((self._bind, self.binding, place, self._span))
+            self._sent[self.binding] = data
 
 
 class Table(Block):

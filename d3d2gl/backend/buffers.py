@@ -177,22 +177,19 @@ class IndexBuffer(Buffer):
         self._copy_writes()
         super().upload(start, end)
 
-    def read(self, first: int, count: int) -> bytes:
-        """The indices as ``span`` has seen them."""
-        return self._checked[first * self.index_size : (first + count) * self.index_size].tobytes()
-
-    def span(self, first: int, count: int) -> tuple[int, int]:
-        """The lowest of these indices, and the number of vertices from there to the highest."""
+    def part(self, first: int, count: int) -> tuple[int, int, memoryview]:
+        """The lowest of these indices, the number of vertices from there to the highest, and the indices."""
         if self._unchecked:
             self._copy_writes()
         spans, key = self._context.index_spans, (self._version, first, count)
+        indices = self._checked[first * self.index_size : (first + count) * self.index_size]
         span = spans.get(key)
         if span is None:
             if len(spans) >= _CACHED_SPANS:
                 spans.clear()
-            lowest, highest = index_extremes(self.read(first, count), self.index_size)
+            lowest, highest = index_extremes(indices.tobytes(), self.index_size)
             span = spans[key] = lowest, highest + 1 - lowest
-        return span
+        return span[0], span[1], indices
 
     def _uploaded(self, low: int, high: int) -> memoryview:
         first, end = low // self.index_size, min(-(-high // self.index_size), self.count)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import struct
 from collections.abc import Sequence
-from ctypes import c_void_p
+from ctypes import c_ssize_t
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -32,6 +32,8 @@ _INDEX_TYPES = {2: GL_UNSIGNED_SHORT, 4: GL_UNSIGNED_INT}
 #: llvmpipe gets a long list in slices of this many indices, and draws the pixels of one while it shades the next.
 SLICE = 3 * 8192
 _MOST_QUADS = 4096
+#: A bare int would have 32 bits.
+_offset = c_ssize_t.from_param
 
 
 @functools.cache
@@ -39,9 +41,12 @@ def _quad_list(primitive_type: int) -> bytes:
     return (4 * np.arange(_MOST_QUADS)[:, None] + list_order(primitive_type, 4)).astype("<u2").tobytes()
 
 
-@functools.lru_cache(maxsize=64)
 def _counting(count: int) -> bytes:
-    return np.arange(count, dtype="<u4").tobytes()
+    return struct.pack(f"{count}I", *range(count))
+
+
+def _are_one_run(starts: tuple[int, ...], counts: tuple[int, ...]) -> bool:
+    return starts == tuple(accumulate(counts[:-1], initial=starts[0]))
 
 
 class DrawCalls:
@@ -52,37 +57,46 @@ class DrawCalls:
 
     def with_base(self, index_size: int, mode: int, count: int, first: int, base: int, instances: int) -> Call:
         """The vertex array and its program must be bound."""
-        start = c_void_p(first * index_size) if first else None
+        start = _offset(first * index_size) if first else None
         return self._gl.DrawElementsInstancedBaseVertex, mode, count, _INDEX_TYPES[index_size], start, instances, base
 
-    def for_batch(self, array: VertexArray, primitive: Primitive, ranges: list[Range], instances: int) -> list[Call]:
-        """Only a single range has instances."""
-        mode, index_size = primitive.mode, array.index_size
-        counts, firsts, bases = zip(*ranges, strict=True)
-        if not index_size:
-            firsts, bases = bases, firsts
-        is_one_run = bases.count(bases[0]) == len(bases) and firsts == tuple(accumulate(counts[:-1], initial=firsts[0]))
-        if is_one_run and not primitive.extra:
-            counts, firsts, bases = (sum(counts),), firsts[:1], bases[:1]
-        elif not index_size and primitive.extra and primitive.topology == TRIANGLES:
-            if self._is_software and is_one_run and 1 < counts.count(4) == len(counts) <= _MOST_QUADS:
-                first = self._calls.put(self._calls.indices, _quad_list(primitive.type)[: 12 * len(counts)], 2)
-                return [*array.binding, self.with_base(2, GL_TRIANGLES, 6 * len(counts), first, firsts[0], 1)]
-            if primitive is self.needs_indices and 4 in counts:
-                first = self._calls.put(self._calls.indices, _counting(max(counts)), 4)
-                index_size, firsts, bases = 4, (first,) * len(counts), firsts
-        if len(counts) > 1:
-            return [*array.binding, self._many(index_size, mode, counts, firsts, bases)]
-        count, first, base = counts[0], firsts[0], bases[0]
-        parts = [(count, first)]
+    def for_range(self, array: VertexArray, primitive: Primitive, part: Range, instances: int) -> list[Call]:
+        (count, first, base), mode, index_size = part, primitive.mode, array.index_size
         if self._is_software and count > SLICE and mode == GL_TRIANGLES and instances == 1:
-            parts = [(min(SLICE, count - done), first + done) for done in range(0, count, SLICE)]
-        is_raw = bool(base) or index_size != array.index_size
-        calls = [*array.binding] if is_raw else []
-        for part in parts:
-            draw = self.with_base(index_size, mode, *part, base, instances) if is_raw else None
-            calls += draw or (array.render, mode, *part, instances), (self._gl.Flush,)
-        return calls[:-1]
+            return self._slices(array, primitive, part)
+        if not index_size:
+            if primitive is not self.needs_indices or count != 4:
+                return [(array.render, mode, count, base, instances)]
+            index_size, first = 4, self._put_counting(count)
+        elif not base:
+            return [(array.render, mode, count, first, instances)]
+        return [*array.binding, self.with_base(index_size, mode, count, first, base, instances)]
+
+    def for_ranges(self, array: VertexArray, primitive: Primitive, ranges: list[Range]) -> list[Call]:
+        index_size, n = array.index_size, len(ranges)
+        counts, firsts, bases = zip(*ranges, strict=True)
+        starts, others = (firsts, bases) if index_size else (bases, firsts)
+        if starts[1] == starts[0] + counts[0] and others.count(others[0]) == n and _are_one_run(starts, counts):
+            if not primitive.extra:
+                return self.for_range(array, primitive, (sum(counts), firsts[0], bases[0]), 1)
+            is_quads = primitive.topology == TRIANGLES and not index_size and counts.count(4) == n <= _MOST_QUADS
+            if is_quads and self._is_software:
+                first = self._calls.put(self._calls.indices, _quad_list(primitive.type)[: 12 * n], 2)
+                return [*array.binding, self.with_base(2, GL_TRIANGLES, 6 * n, first, bases[0], 1)]
+        if primitive is self.needs_indices and not index_size and 4 in counts:
+            index_size, firsts = 4, (self._put_counting(max(counts)),) * n
+        return [*array.binding, self._many(index_size, primitive.mode, counts, firsts, bases)]
+
+    def _slices(self, array: VertexArray, primitive: Primitive, part: Range) -> list[Call]:
+        count, first, base = part
+        calls: list[Call] = []
+        for done in range(0, count, SLICE):
+            start = (first + done, base) if array.index_size else (0, base + done)
+            calls += *self.for_range(array, primitive, (min(SLICE, count - done), *start), 1), (self._gl.Flush,)
+        return calls
+
+    def _put_counting(self, count: int) -> int:
+        return self._calls.put(self._calls.indices, _counting(count), 4)
 
     def _many(
         self, index_size: int, mode: int, counts: Sequence[int], firsts: Sequence[int], bases: Sequence[int]
@@ -90,7 +104,7 @@ class DrawCalls:
         n = len(counts)
         ints = struct.Struct(f"{n}i").pack
         if not index_size:
-            return self._gl.MultiDrawArrays, mode, ints(*firsts), ints(*counts), n
+            return self._gl.MultiDrawArrays, mode, ints(*bases), ints(*counts), n
         starts = struct.pack(f"{n}P", *[first * index_size for first in firsts])
         return (
             self._gl.MultiDrawElementsBaseVertex,

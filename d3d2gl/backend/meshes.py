@@ -23,9 +23,10 @@ _MOST_COPIED = 1 << 16
 _COPY_COST = UPLOAD_COST // 4
 #: Matches no index buffer, nor the lack of one, so that a mesh which has it is looked for again.
 _NO_ONES_INDICES: Any = object()
+_NO_INDICES = memoryview(b"")
 
 #: A draw's own data: its vertices and their stride; its indices, their size or 0, and the first vertex's index.
-Copy = tuple[bytes | bytearray, int, bytes, int, int]
+Copy = tuple[bytes | bytearray, int, bytes | memoryview, int, int]
 
 
 class Feed:
@@ -105,29 +106,30 @@ class Mesh:
     def copy(self, count: int, first: int, base: int) -> Copy | None:
         """The draw's data, if it must be streamed or that is cheaper than uploading."""
         feed, indices = self.only_feed, self.indices
-        if feed is None:
+        if feed is None or not (self.overlaps or feed.buffer.is_worth_streaming(_COPY_COST + count * feed.stride)):
             return None
-        buffer, stride, is_optional = feed.buffer, feed.stride, not self.overlaps
-        if is_optional and not buffer.is_worth_streaming(_COPY_COST + count * stride):
-            return None
-        lowest, vertex_count = (0, count) if indices is None else indices.span(first, count)
-        start, size = feed.offset + (base + lowest) * stride, vertex_count * stride
-        if not 0 <= base + lowest <= self.vertex_limit - vertex_count or (is_optional and size > _MOST_COPIED):
-            return None
-        if not is_optional:
-            size += stride * (feed.extent // stride)
-        vertices = buffer.data[start : start + size]
-        if len(vertices) < size:  # A buffer may end with its last vertex's data, before that vertex's stride does.
-            vertices += bytes(size - len(vertices))
         if indices is None:
-            return vertices, stride, b"", 0, 0
-        if lowest > MAX_VERTEX_INDEX:
+            lowest, vertex_count, index_data, index_size = 0, count, _NO_INDICES, 0
+        else:
+            (lowest, vertex_count, index_data), index_size = indices.part(first, count), indices.index_size
+            base += lowest
+        stride = feed.stride
+        start, size = feed.offset + base * stride, vertex_count * stride
+        if base < 0 or base + vertex_count > self.vertex_limit or lowest > MAX_VERTEX_INDEX:
             return None
-        return vertices, stride, indices.read(first, count), indices.index_size, lowest
+        if self.overlaps:
+            size += stride * (feed.extent // stride)
+        elif size > _MOST_COPIED:
+            return None
+        # A buffer may end with its last vertex's data, before that vertex's stride does.
+        vertices = feed.buffer.data[start : start + size]
+        if len(vertices) < size:
+            vertices += bytes(size - len(vertices))
+        return vertices, stride, index_data, index_size, lowest
 
     def span(self, count: int, first: int, base: int) -> tuple[int, int]:
         """The first vertex that a draw reads, and how many there are up to its last."""
-        lowest, vertex_count = (0, count) if self.indices is None else self.indices.span(first, count)
+        lowest, vertex_count = (0, count) if self.indices is None else self.indices.part(first, count)[:2]
         return base + lowest, vertex_count
 
     def instances(self) -> int:

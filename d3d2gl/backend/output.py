@@ -53,6 +53,7 @@ class Output:
         self._combinations: dict[Settings, _Combination] = {}
         self._wanted: dict[Hashable, tuple[Settings, tuple[Number, ...]]] = {}
         self._scissor: Call = ()
+        self._offset: tuple[float, float] | None = None
 
     def update(self) -> None:
         """Makes the settings that the render states ask for."""
@@ -81,7 +82,9 @@ class Output:
     def _new_way(self, key: Hashable, settings: Settings, numbers: tuple[Number, ...]) -> _Way:
         self._way_count += 1
         if self._way_count > _CACHED_WAYS:
-            self.forget()
+            self._present, self._way_count = _Combination(self._present.settings), 0
+            self._combinations.clear()
+            self._wanted.clear()
         old, new = self._present, self._combinations.setdefault(settings, _Combination(settings))
         changes = settings - old.settings
         calls = [(getattr(self._gl, function), *arguments) for _, function, arguments in changes]
@@ -89,10 +92,10 @@ class Output:
         return way
 
     def set_polygon_offset(self, slope: float, units: float) -> None:
-        gl = self._gl
-        switch = gl.Enable if slope or units else gl.Disable
-        switches = (switch, _OFFSET_MODES[0]), (switch, _OFFSET_MODES[1]), (switch, _OFFSET_MODES[2])
-        self._calls.set("PolygonOffset", "rasteriser state", (gl.PolygonOffset, slope, units), *switches)
+        if (slope, units) != self._offset:
+            switch = self._gl.Enable if slope or units else self._gl.Disable
+            self._calls += (self._gl.PolygonOffset, slope, units), *((switch, mode) for mode in _OFFSET_MODES)
+            self._offset, self._calls.label = (slope, units), "rasteriser state"
 
     def update_viewport(self) -> None:
         """Binds the framebuffer too."""
@@ -109,7 +112,8 @@ class Output:
         self.set_viewport(x, y, width, height, near, far)
 
     def set_viewport(self, x: int, y: int, width: int, height: int, near: float, far: float) -> None:
-        self._calls.set("Viewport", _AREA, (self._gl.Viewport, x, y, width, height), (self._gl.DepthRange, near, far))
+        self._calls.set("Viewport", _AREA, (self._gl.Viewport, x, y, width, height))
+        self._calls.set("DepthRange", _AREA, (self._gl.DepthRange, near, far))
 
     def update_scissor(self) -> None:
         """OpenGL's scissor test is always on, since wide points and lines would reach past the viewport."""

@@ -85,6 +85,8 @@ class Renderer:
                 array = mesh.array
             else:
                 vertices, stride, index_data, index_size, lowest = copy
+                if not (state.dirty or index_size) and self._batcher.extend(primitive, count, vertices, stride):
+                    return None
                 array = self._pipeline.streamed[index_size].get(stride) or self.meshes.streamed(
                     self._pipeline, stride, index_size
                 )
@@ -125,9 +127,9 @@ class Renderer:
             self._context.forget_what_is_set()
             raise
         finally:
-            self._lease.is_busy = False
-            if self._lease.is_held:
-                self._lease.give_back()
+            lease.is_busy = False
+            if lease.is_held:
+                lease.give_back()
         return None
 
     def _select(self, topology: int) -> None:
@@ -162,7 +164,7 @@ class Renderer:
         if topology != self._topology or program is not self._program:
             flags |= program.flags_after(self._program) if self._topology else EVERYTHING & ~SELECTION | DEPTH_BIAS
             self._batcher.use_program(program)
-            self._units.use(program.units)
+            self._units.used = program.units
             self._output.program = program.traits
         if topology != self._topology:
             self._output.topology, flags = topology, flags | OUTPUT
@@ -183,7 +185,7 @@ class Renderer:
             if base >= 0 and (count := primitive.cut_to(limit - base)):
                 self.draw(primitive, count, 0, base, None, None)
         elif -vertex_count < start < limit:
-            numbers = np.frombuffer(mesh.indices.read(first, count), f"<u{mesh.indices.index_size}").astype(np.int64)
+            numbers = np.frombuffer(mesh.indices.part(first, count)[2], f"<u{mesh.indices.index_size}").astype(np.int64)
             primitives = (numbers[list_order(primitive.type, count)] + base).reshape(-1, primitive.topology)
             existing = primitives[((primitives >= 0) & (primitives < limit)).all(1)].astype("u4")
             if existing.size:

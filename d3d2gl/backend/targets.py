@@ -40,7 +40,7 @@ class Targets:
                 texture = image.texture
                 if state.words[_SRGBWRITEENABLE] and texture.has_srgb and not texture.is_srgb:
                     views.hold_as_srgb(texture)
-                if texture.stale:
+                if texture.needs_upload:
                     texture.upload()
         framebuffer = framebuffer_for(
             self._context, images, not state.words[_COLORWRITEENABLE] & 0xF and self._has_dummy()

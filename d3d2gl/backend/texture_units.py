@@ -35,27 +35,23 @@ class TextureUnits:
     def __init__(self, context: Context, targets: Targets) -> None:
         self._context, self._state, self._targets, self._calls = context, context.state, targets, context.calls
         self._samplers = Samplers(context)
-        self._used: list[_Unit] = []
+        #: The units that the program samples.
+        self.used: tuple[int, ...] = ()
         self.forget()
 
     def forget(self) -> None:
         self._units = [_Unit(index, self._state) for index in range(TABLE_UNIT)]
-        self._indices: tuple[int, ...] | None = None
-
-    def use(self, indices: tuple[int, ...]) -> None:
-        """Takes the units that the program samples."""
-        if indices != self._indices:
-            self._used, self._indices = [self._units[index] for index in indices], indices
 
     def bind(self, has_new_states: int) -> None:
         state = self._state
-        for unit in self._used:
+        for index in self.used:
+            unit = self._units[index]
             texture: Texture = state.textures[unit.number]  # type: ignore[assignment]
             if has_new_states or texture.ready_as is not unit.suits:
                 texture = self._bind_sampler(unit, texture)
             if texture.binding is not unit.binding:
-                if unit.index != self._context.active_unit:
-                    self._context.activate(unit.index)
+                if index != self._context.active_unit:
+                    self._context.activate(index)
                 self._calls.append(texture.binding)
                 unit.binding, self._calls.label = texture.binding, "texture"
         if self._targets.keeps_depth_copy:

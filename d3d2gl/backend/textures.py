@@ -5,7 +5,6 @@ Work is marked as done only after it is, so that a ``KeyboardInterrupt`` at any 
 
 from __future__ import annotations
 
-import ctypes
 import functools
 from collections.abc import Sequence
 from itertools import count
@@ -88,8 +87,8 @@ class Texture:
         self.lod = 0
         self.mip_filter = D3DTEXF_LINEAR
         self.handle: Handle | None = None
-        #: Whether ``prepare`` may have anything to do.
-        self.stale = True
+        #: Whether ``prepare``, and of that ``upload``, may have anything to do.
+        self.stale = self.needs_upload = True
         #: While a draw can sample it with no more ado, an object that all such textures of its kind share.
         self.ready_as: object = None
         #: The call that binds its handle.
@@ -104,7 +103,7 @@ class Texture:
         self._is_allocated = False
         self._base_level = 0
         self._mips_stale = False
-        self._palette = b""
+        self._is_paletted, self._palette = pixel_format.kind is Kind.PALETTED, b""
         if not is_target:
             self.reload()
 
@@ -112,9 +111,10 @@ class Texture:
         return Image(self, self.images[face * self.levels + level])
 
     def changed(self, mips_too: bool = False) -> None:
-        self.stale, self.ready_as = True, None
+        self.stale, self.needs_upload, self.ready_as = True, True, None
         self._mips_stale |= mips_too and self.generates_mips
-        self.outdate_twins()
+        if self.current_twins:
+            self.current_twins.clear()
         self.context.state.dirty |= dirty.TEXTURES | dirty.TARGETS if self.is_target else dirty.TEXTURES
 
     def outdate_twins(self) -> None:
@@ -173,6 +173,7 @@ class Texture:
                 for box in texels.stale:
                     self._upload(texels, box)
                 texels.stale.clear()
+        self.needs_upload = self._is_paletted  # The palette may change behind its back.
 
     def upload_part(self, texels: Texels, wanted: Box) -> None:
         """Uploads at least this rectangle, and leaves the rest for later if that saves much."""
@@ -192,7 +193,7 @@ class Texture:
     def _require_storage(self) -> None:
         if not self._is_allocated:
             self._allocate()
-        if self.format.kind is Kind.PALETTED and self._palette != self.palette():
+        if self._is_paletted and self._palette != self.palette():
             self.reload()
             self._palette = self.palette()
 
@@ -206,7 +207,7 @@ class Texture:
             self.context.queue("texture", (self.context.gl.TexParameteri, self.target, GL_TEXTURE_BASE_LEVEL, self.lod))
             self._base_level = self.lod
         self.sampling = self.kind, self.storage.swizzle, self.lod
-        self.stale = self.format.kind is Kind.PALETTED  # The palette may change behind its back.
+        self.stale = self.needs_upload
 
     def declare_ready(self) -> None:
         """It must be prepared, and no target of the draws."""
@@ -268,7 +269,7 @@ class Texture:
 
     def _in_opengls_form(self, texels: Texels, box: Box) -> NDArray[Any]:
         if not self.storage.converted:
-            return np.ascontiguousarray(texels.rows(box))
+            return texels.rows(box)
         if self.format.kind is Kind.YUV:
             slices = [
                 decode_to_bgra(self.format, rows, texels.height, box[:4])
@@ -281,8 +282,10 @@ class Texture:
     def _upload(self, texels: Texels, box: Box) -> None:
         gl, storage, box = self.context.gl, self.storage, texels.in_blocks(box)
         data = self._in_opengls_form(texels, box)
-        is_small = data.nbytes <= MOST_QUEUED_BYTES
-        pixels = data.tobytes() if is_small else data.ctypes.data_as(ctypes.c_void_p)
+        context, calls, is_small = self.context, self.context.calls, data.nbytes <= MOST_QUEUED_BYTES
+        self.bind_for_editing("texture upload")
+        # From a buffer, an upload does not wait for Mesa's thread. Much data is not worth copying there.
+        pixels = calls.put(calls.uploads, data.tobytes(), 16) * 16 if is_small else np.ascontiguousarray(data).ctypes
         left, top, right, bottom, front, back = box
         head, size = (self.face_target(texels), texels.level, left, top), (right - left, bottom - top)
         call: Call
@@ -292,10 +295,12 @@ class Texture:
             call = gl.TexSubImage3D, *head, front, *size, back - front, storage.layout, storage.type, pixels
         else:
             call = gl.TexSubImage2D, *head, *size, storage.layout, storage.type, pixels
-        self.bind_for_editing("texture upload")
-        self.context.queue("texture upload", call, size=data.nbytes)
-        if not is_small:  # The application may write there again.
-            self.context.sync("texture upload")
+        if is_small:
+            bind = gl.BindBuffer, GL_PIXEL_UNPACK_BUFFER
+            context.queue("texture upload", (*bind, calls.uploads.handle.name), call, (*bind, 0))
+        else:
+            context.queue("texture upload", call)
+            context.sync("texture upload")  # The application may write there again.
         self.context.counters.bytes_uploaded += data.nbytes
         if storage.spare_alpha and self.is_target:
             Image(self, texels).clear(box, (1, 1, 1, 1), "texture upload", channels=D3DCOLORWRITEENABLE_ALPHA)
@@ -328,7 +333,7 @@ class Image(NamedTuple):
     def will_draw(self) -> None:
         """Precedes a change in OpenGL."""
         texture = self.texture
-        if texture.stale:
+        if texture.needs_upload:
             texture.upload()
         self.texels.drawn_to = texture.has_unawaited_draws = True
         if texture.ready_as:

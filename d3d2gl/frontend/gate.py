@@ -170,7 +170,7 @@ def c_style_call(method: Callable[..., Any]) -> TypeError:
     return TypeError(f"{method.__name__}: out parameters are returned, not passed. Write: result = x.{call}")
 
 
-def guarded(method: _F) -> _F:
+def guarded(method: _F, uses_opengl: bool = True) -> _F:
     """Puts a method behind its object's gate."""
     parameters = method.__code__.co_varnames[: method.__code__.co_argcount]
     # An out pointer in C's place lands on the shared handle, if the caller leaves that out.
@@ -184,9 +184,14 @@ def guarded(method: _F) -> _F:
         if len(arguments) > inputs and (len(arguments) > len(parameters) or is_c_pointer(arguments[inputs])):
             if any(is_c_pointer(argument) or hasattr(argument, "_b_base_") for argument in arguments):
                 raise c_style_call(method)
-        return gate.run(method, arguments, keywords)
+        return gate.run(method, arguments, keywords) if uses_opengl else method(*arguments, **keywords)
 
     return checks_gate(call)  # type: ignore[return-value]
+
+
+def getter(method: _F) -> _F:
+    """``guarded``, for a method that only reads the state."""
+    return guarded(method, uses_opengl=False)
 
 
 def checks_gate(method: _F) -> _F:

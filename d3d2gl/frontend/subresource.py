@@ -160,13 +160,13 @@ class Subresource:
         return view
 
     def unlock(self) -> None:
-        if self._being_written:  # Again, as a draw may have uploaded it half written.
+        if self._being_written and self._being_written not in self.image.texels.stale[-1:]:  # A draw has uploaded it.
             self.image.written(self._being_written)
         self.is_locked, self._being_written = False, None
 
     def written(self, box: Box) -> None:
         self.image.written(box)
-        if self._dirty_regions is not None:
+        if self._dirty_regions is not None and self.pool == D3DPOOL_SYSTEMMEM:
             level, top = self.image.texels.level, self.image.texture.images[0].whole
             self._dirty_regions.add(
                 top if box == self.image.texels.whole else Box(*(edge << level for edge in box)).intersection(top)

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from d3d2gl.api import arguments
-from d3d2gl.api.aliases import Struct
+from d3d2gl.api.aliases import Integer, Struct
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.frontend.device.base import DeviceBase
-from d3d2gl.frontend.gate import checks_gate
+from d3d2gl.frontend.gate import checks_gate, getter
 from d3d2gl.observer import tolerate
 from d3d2gl.state import dirty
 from d3d2gl.state.device_state import IDENTITY, VIEWPORT_FIELDS, ConstantBank, DeviceState
@@ -31,7 +31,7 @@ _VIEWPORT_LIMIT = 32768
 
 
 def _transform_number(State: Any) -> int:
-    number = State if type(State) is int else arguments.integer(State, "State")
+    number = arguments.integer(State, "State")
     if number not in TRANSFORMS and number not in _WORLDS:
         tolerate(
             "unknown-state",
@@ -44,8 +44,10 @@ def _world_place(state: DeviceState, number: int) -> tuple[ConstantBank, int]:
     return (state.world, 0) if number == D3DTS_WORLD else (state.bones, number - D3DTS_WORLD - 1)
 
 
-def _read_transform(state: DeviceState, number: int) -> bytes:
-    if number in _WORLDS:
+def _read_transform(state: DeviceState, State: Integer) -> bytes:
+    if type(State) is int and State in TRANSFORMS:
+        return state.transforms[State]
+    if (number := _transform_number(State)) in _WORLDS:
         bank, index = _world_place(state, number)
         return bank.read(index)
     return state.transforms.get(number, IDENTITY)
@@ -78,11 +80,14 @@ class SceneState(DeviceBase):
             state.dirty |= _WORLD_CHANGE
             state.world.data[:] = matrix
         else:
-            _write_transform(state, _transform_number(State), matrix)
+            _write_transform(
+                state, State if type(State) is int and State in TRANSFORMS else _transform_number(State), matrix
+            )
         return D3D_OK
 
+    @getter
     def GetTransform(self, State: int) -> D3DMATRIX:
-        return D3DMATRIX.from_buffer_copy(_read_transform(self._state, _transform_number(State)))
+        return D3DMATRIX.from_buffer_copy(_read_transform(self._state, State))
 
     def MultiplyTransform(self, State: int, pMatrix: Any) -> int:
         """Sets the transform to ``pMatrix`` times itself. As on Windows, state blocks do not record this."""
@@ -107,6 +112,7 @@ class SceneState(DeviceBase):
             state.material.data[:] = _concat(b"", pMaterial)
         return D3D_OK
 
+    @getter
     def GetMaterial(self) -> D3DMATERIAL9:
         return D3DMATERIAL9.from_buffer_copy(self._state.material.data)
 
@@ -114,20 +120,23 @@ class SceneState(DeviceBase):
     def SetLight(self, Index: int, pLight: D3DLIGHT9) -> int:
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetLight, self, Index, pLight)
-        index = Index if type(Index) is int and 0 <= Index <= 0xFFFF else arguments.dword(Index, "Index")
-        light = _concat(b"", pLight if type(pLight) is D3DLIGHT9 else arguments.structure(D3DLIGHT9, pLight, "pLight"))
+        if type(pLight) is not D3DLIGHT9:
+            pLight = arguments.structure(D3DLIGHT9, pLight, "pLight")
+        state, light = self._written, _concat(b"", pLight)
         kind, constant, linear, quadratic = _read_type_and_attenuation(light)
         if kind not in _LIGHT_TYPES:
             tolerate("odd-light", f"pLight.Type is {kind}, not a D3DLIGHT_* type. The light gives nothing.")
-        elif (constant < 0 or linear < 0 or quadratic < 0) and kind != D3DLIGHT_DIRECTIONAL:
+        elif (constant < 0.0 or linear < 0.0 or quadratic < 0.0) and kind != D3DLIGHT_DIRECTIONAL:
             tolerate("odd-light", "pLight has a negative attenuation. It is used as it is.")
-        state = self._written
+        if type(Index) is not int or Index not in state.lights:
+            Index = arguments.dword(Index, "Index")
         state.dirty |= LIGHTS
-        old, state.lights[index] = state.lights.get(index, light), light
+        old, state.lights[Index] = state.lights.get(Index, light), light
         if old[:4] != light[:4] and not state.is_recording:
             state.sort_lights()
         return D3D_OK
 
+    @getter
     def GetLight(self, Index: int) -> D3DLIGHT9:
         return D3DLIGHT9.from_buffer_copy(self._state.lights[self._light_number(Index)])
 
@@ -135,19 +144,14 @@ class SceneState(DeviceBase):
     def LightEnable(self, LightIndex: int, bEnable: int) -> int:
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.LightEnable, self, LightIndex, bEnable)
-        index = (
-            LightIndex
-            if type(LightIndex) is int and 0 <= LightIndex <= 0xFFFF
-            else arguments.dword(LightIndex, "LightIndex")
-        )
-        state, enabled = (
-            self._written,
-            bEnable if type(bEnable) is bool else bool(arguments.integer(bEnable, "bEnable")),
-        )
-        if state.light_enabled.get(index) is not enabled:
-            state.enable_light(index, enabled)
+        state = self._written
+        if type(LightIndex) is not int or state.light_enabled.get(LightIndex, NotImplemented) is not bEnable:
+            index, enabled = arguments.dword(LightIndex, "LightIndex"), bool(arguments.integer(bEnable, "bEnable"))
+            if state.light_enabled.get(index) is not enabled:
+                state.enable_light(index, enabled)
         return D3D_OK
 
+    @getter
     def GetLightEnable(self, Index: int) -> bool:
         return self._light_number(Index) in self._state.lit
 
@@ -165,6 +169,7 @@ class SceneState(DeviceBase):
         self._written.dirty |= dirty.CLIP_PLANES
         return D3D_OK
 
+    @getter
     def GetClipPlane(self, Index: int) -> tuple[float, ...]:
         return struct.unpack("4f", self._state.clip_planes[_plane_number(Index)])
 
@@ -180,6 +185,7 @@ class SceneState(DeviceBase):
         self._written.viewport = viewport
         return D3D_OK
 
+    @getter
     def GetViewport(self) -> D3DVIEWPORT9:
         return D3DVIEWPORT9.from_buffer_copy(self._state.viewport)
 
@@ -192,5 +198,6 @@ class SceneState(DeviceBase):
         state.dirty |= SCISSOR
         return D3D_OK
 
+    @getter
     def GetScissorRect(self) -> RECT:
         return RECT(*self._state.scissor)

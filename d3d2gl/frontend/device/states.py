@@ -19,7 +19,7 @@ from d3d2gl.backend.framebuffers import fits
 from d3d2gl.backend.transfers import resolve_depth
 from d3d2gl.frontend.bindings import Bindings
 from d3d2gl.frontend.device.base import NOT_A_KEY, DeviceBase, referenced, whole_number
-from d3d2gl.frontend.gate import checks_gate
+from d3d2gl.frontend.gate import checks_gate, getter
 from d3d2gl.frontend.state_block import IDirect3DStateBlock9, stream_places
 from d3d2gl.frontend.textures import IDirect3DBaseTexture9, IDirect3DTexture9
 from d3d2gl.observer import tolerate
@@ -75,8 +75,8 @@ class States(DeviceBase):
         """A float ``Value`` is stored as its bits."""
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(States.SetRenderState, self, State, Value)
-        if type(Value) is not int:
-            Value = Value if type(Value) is bool else state_value(Value, "Value")
+        if type(Value) is not int and type(Value) is not bool:
+            Value = state_value(Value, "Value")
         try:
             word, flags = _PLAIN_RENDER[State]
         except NOT_A_KEY:
@@ -106,9 +106,10 @@ class States(DeviceBase):
                 "resolve-depth", "RESZ needs texture 0 to have the depth surface's size and bits. Nothing is copied."
             )
 
+    @getter
     def GetRenderState(self, State: Integer) -> int:
         """Returns the value; of a float, its bits."""
-        slot = _slot(State, D3DRENDERSTATETYPE, RENDER, "State")
+        slot = type(State) is int and RENDER.get(State) or _slot(State, D3DRENDERSTATETYPE, RENDER, "State")
         return self._state.words[slot[0]] if slot else self._retired_states.get(arguments.integer(State, "State"), 0)
 
     @checks_gate
@@ -130,6 +131,7 @@ class States(DeviceBase):
             state.words[word] = Value & 0xFFFFFFFF
         return D3D_OK
 
+    @getter
     def GetTextureStageState(self, Stage: Integer, Type: Integer) -> int:
         """Returns the value; of a float, its bits."""
         slot = _stage_slot(Stage, Type)
@@ -166,6 +168,7 @@ class States(DeviceBase):
             self._state.let_samplers_shape_programs()
         return word, value
 
+    @getter
     def GetSamplerState(self, Sampler: Integer, Type: Integer) -> int:
         """Returns the value; of a float, its bits."""
         slot = _sampler_slot(Sampler, Type)

@@ -13,7 +13,10 @@ from d3d2gl.frontend.device.base import DeviceBase
 from d3d2gl.frontend.gate import checks_gate
 from d3d2gl.frontend.surfaces import IDirect3DSurface9
 from d3d2gl.observer import tolerate
+from d3d2gl.state.words import render_index
 from d3d2gl.translate.uniforms import color_values
+
+_SRGBWRITEENABLE = render_index(D3DRS_SRGBWRITEENABLE)
 
 
 def _to_srgb(linear: float) -> float:
@@ -29,15 +32,25 @@ def _rectangles(count: int, pRects: Struct) -> list[D3DRECT]:
     return rects
 
 
+def _cut(rect: D3DRECT, left: int, top: int, right: int, bottom: int) -> tuple[int, int, int, int]:
+    x1, y1, x2, y2 = rect.x1, rect.y1, rect.x2, rect.y2
+    return (
+        x1 if x1 > left else left,
+        y1 if y1 > top else top,
+        x2 if x2 < right else right,
+        y2 if y2 < bottom else bottom,
+    )
+
+
 class Targets(DeviceBase):
     @checks_gate
     def SetRenderTarget(self, RenderTargetIndex: Integer, pRenderTarget: IDirect3DSurface9 | Null) -> int:
         """Target 0 also resets the viewport and the scissor rectangle to its whole size."""
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(Targets.SetRenderTarget, self, RenderTargetIndex, pRenderTarget)
-        index = index_below(RenderTargetIndex, D3D_MAX_SIMULTANEOUS_RENDERTARGETS, "RenderTargetIndex")
-        surface = self._bound.targets[index]
-        if surface is not pRenderTarget:
+        index, surface = 0, self._bound.targets[0]
+        if type(RenderTargetIndex) is not int or RenderTargetIndex or surface is not pRenderTarget:
+            index = index_below(RenderTargetIndex, D3D_MAX_SIMULTANEOUS_RENDERTARGETS, "RenderTargetIndex")
             surface = (self._own_or_none if index else self._own)(pRenderTarget, IDirect3DSurface9, "pRenderTarget")
             if surface and not surface._usage & D3DUSAGE_RENDERTARGET:
                 raise invalid_call(
@@ -88,14 +101,11 @@ class Targets(DeviceBase):
             )
         if flags & D3DCLEAR_STENCIL and depth and not depth.texture.format.stencil_bits:
             tolerate("no-stencil", "Flags has D3DCLEAR_STENCIL, but the depth format has no stencil. It is ignored.")
-        if state.render[D3DRS_SRGBWRITEENABLE] and target and target.texture.has_srgb:
+        if state.words[_SRGBWRITEENABLE] and target and target.texture.has_srgb:
             color = _to_srgb(color[0]), _to_srgb(color[1]), _to_srgb(color[2]), color[3]
-        areas = [(left, top, right, bottom)] = [drawn_area(state)]
-        if pRects is not None and (rects := arguments.optional(pRects)) is not None:
-            areas = [
-                (max(r.x1, left), max(r.y1, top), min(r.x2, right), min(r.y2, bottom))
-                for r in _rectangles(count, rects)
-            ]
+        areas = [drawn_area(state)]
+        if pRects is not None and arguments.optional(pRects) is not None:
+            areas = [_cut(rect, *areas[0]) for rect in _rectangles(count, pRects)]
         for area in areas:
             if area[0] < area[2] and area[1] < area[3]:
                 self._renderer.targets.clear(
