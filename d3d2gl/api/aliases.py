@@ -28,6 +28,11 @@ class _Surface(Protocol):
     def get_bitsize(self) -> int: ...
 
 
+class _Uuid(Protocol):
+    @property
+    def bytes_le(self) -> bytes: ...
+
+
 #: ``NULL``.
 Null: TypeAlias = None | Literal[0]
 #: A count, an index, flags or a member of an enumeration.
@@ -40,5 +45,7 @@ Numbers: TypeAlias = Data | Sequence[Any]
 Struct: TypeAlias = Data | Sequence[Any]
 #: An ``HWND``: a ``Window``, or what a toolkit gives for one of its own.
 Hwnd: TypeAlias = WindowHandle | SupportsInt | Integer | _Surface
+#: A ``GUID``, a ``uuid.UUID``, 16 bytes, or an interface's class.
+Guid: TypeAlias = Data | _Uuid | type
 Text: TypeAlias = str | bytes | _Array | ctypes.c_char_p | ctypes.c_wchar_p
 FileName: TypeAlias = Text | _Path

@@ -24,7 +24,7 @@ class _Buffer(IDirect3DResource9):
     _storage: Buffer
 
     @checks_gate
-    def Lock(self, OffsetToLock: int = 0, SizeToLock: int = 0, Flags: int = 0, c_style: Any = None) -> memoryview:
+    def Lock(self, OffsetToLock: int = 0, SizeToLock: int = 0, Flags: int = 0, c_style: object = None) -> memoryview:
         """Returns the bytes, writable. A size of 0 locks to the end."""
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(_Buffer.Lock, self, OffsetToLock, SizeToLock, Flags, c_style)
@@ -104,6 +104,7 @@ class IDirect3DVertexBuffer9(_Buffer):
         del self._source
 
     def GetDesc(self) -> D3DVERTEXBUFFER_DESC:
+        """Returns the description."""
         return D3DVERTEXBUFFER_DESC(
             D3DFMT_VERTEXDATA, self._type, self._usage, self._pool, self._storage.size, self._fvf
         )
@@ -119,4 +120,5 @@ class IDirect3DIndexBuffer9(_Buffer):
         self._format = index_format
 
     def GetDesc(self) -> D3DINDEXBUFFER_DESC:
+        """Returns the description."""
         return D3DINDEXBUFFER_DESC(self._format, self._type, self._usage, self._pool, self._storage.size)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Null
 from d3d2gl.api.names import *
 from d3d2gl.backend.queries import Fence, Mark, SampleCount
 from d3d2gl.frontend.unknown import DeviceChild
@@ -53,7 +54,7 @@ class IDirect3DQuery9(DeviceChild):
             self._end()
         return D3D_OK
 
-    def GetData(self, pData: Any = None, dwSize: int = 0, dwGetDataFlags: int = 0) -> int:
+    def GetData(self, pData: Data | Null = None, dwSize: int = 0, dwGetDataFlags: int = 0) -> int:
         """``S_OK``, with the answer in ``pData``, or ``S_FALSE`` if it is not ready."""
         size = arguments.dword(dwSize, "dwSize")
         arguments.dword(dwGetDataFlags, "dwGetDataFlags")  # Polling always flushes.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Guid, Null
 from d3d2gl.api.counting import guid_bytes
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import *
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
 
 
-def deliver(data: bytes, pData: Any) -> Any:
+def deliver(data: bytes, pData: object) -> bytes | int:
     """For calls that fill a ``void*``: returns the bytes, or their number if there is a buffer to fill."""
     if arguments.optional(pData) is None:
         return data
@@ -39,7 +40,8 @@ class PrivateData(dict[bytes, bytes | IUnknown]):
 class HasPrivateData(DeviceChild):
     _private_data: PrivateData
 
-    def SetPrivateData(self, refguid: Any, pData: Any, SizeOfData: int, Flags: int = 0) -> int:
+    def SetPrivateData(self, refguid: Guid, pData: Data | IUnknown | Null, SizeOfData: int, Flags: int = 0) -> int:
+        """``pData`` is any buffer or, with ``D3DSPD_IUNKNOWN``, an object."""
         guid, size = guid_bytes(refguid, "refguid"), arguments.unsigned(SizeOfData, "SizeOfData")
         value: bytes | IUnknown
         if arguments.dword(Flags, "Flags") & D3DSPD_IUNKNOWN:
@@ -57,12 +59,12 @@ class HasPrivateData(DeviceChild):
         self._private_data[guid] = value
         return D3D_OK
 
-    def GetPrivateData(self, refguid: Any, pData: Any = None) -> Any:
+    def GetPrivateData(self, refguid: Guid, pData: Data | Null = None) -> bytes | int | IUnknown:
         """Returns the bytes, or the object stored with ``D3DSPD_IUNKNOWN``. Given a buffer, fills it instead."""
         value = self._private_data[self._stored_guid(refguid)]
         return value._referenced() if isinstance(value, IUnknown) else deliver(value, pData)
 
-    def FreePrivateData(self, refguid: Any) -> int:
+    def FreePrivateData(self, refguid: Guid) -> int:
         self._private_data.discard(self._stored_guid(refguid))
         return D3D_OK
 

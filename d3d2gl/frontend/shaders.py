@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import functools
 import weakref
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Null
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.frontend.resource import deliver
 from d3d2gl.frontend.unknown import DeviceChild
@@ -53,7 +54,11 @@ class _Shader(DeviceChild):
         programs.shader_created(translation)
         self._note_death = weakref.finalize(self, programs.released_shaders.append, translation)
 
-    def GetFunction(self, pData: Any = None) -> Any:
+    @overload
+    def GetFunction(self, pData: Null = None) -> bytes: ...
+    @overload
+    def GetFunction(self, pData: Data) -> int: ...
+    def GetFunction(self, pData: Data | Null = None) -> bytes | int:
         """Returns the bytecode. Given a buffer, fills it and returns the size."""
         return deliver(self._code, arguments.optional(pData))
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import weakref
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar, overload
 
+from d3d2gl.api.aliases import Guid, Null, Struct
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.frontend.resource import HasPrivateData, IDirect3DResource9
@@ -14,6 +15,8 @@ from d3d2gl.state.device_state import VIEWPORT_FIELDS
 
 if TYPE_CHECKING:
     from d3d2gl.frontend.device.base import DeviceBase
+
+_Container = TypeVar("_Container", bound=IUnknown)
 
 
 class _Image(HasPrivateData):
@@ -27,7 +30,11 @@ class _Image(HasPrivateData):
         self._container = weakref.ref(container)  # A swap chain holds its buffers, and a cycle would make it linger.
         self._private_data = subresource.private_data
 
-    def GetContainer(self, riid: Any) -> Any:
+    @overload
+    def GetContainer(self, riid: type[_Container]) -> _Container: ...
+    @overload
+    def GetContainer(self, riid: Guid) -> IUnknown: ...
+    def GetContainer(self, riid: Guid) -> IUnknown:
         """The texture, swap chain or device that the image belongs to, if it has the interface ``riid``."""
         container = self._container()
         return (container if container and container._gate is self._gate else self._device)._as_interface(riid)
@@ -72,18 +79,22 @@ class IDirect3DSurface9(_Image, IDirect3DResource9):
         self._whole_area = VIEWPORT_FIELDS.pack(0, 0, *size, 0, 1), (0, 0, *size)
 
     def GetDesc(self) -> D3DSURFACE_DESC:
+        """Returns the description."""
         return self._subresource.surface_description()
 
-    def LockRect(self, pRect: Any = None, Flags: int = 0) -> LockedRect:
+    def LockRect(self, pRect: Struct | Null = None, Flags: int = 0) -> LockedRect:
+        """Returns ``Pitch``, and ``pBits``: a writable view of the bytes."""
         return self._subresource.lock_rectangle(pRect, Flags)
 
     def UnlockRect(self) -> int:
         return self._unlock()
 
     def GetDC(self) -> int:
+        """Fails: there is no GDI."""
         raise invalid_call("there is no GDI here. Draw with Pillow, and copy the pixels in through LockRect")
 
-    def ReleaseDC(self, hdc: Any) -> int:
+    def ReleaseDC(self, hdc: object) -> int:
+        """Fails: there is no GDI."""
         raise invalid_call("hdc did not come from GetDC")
 
     def _upload(self) -> None:
@@ -96,9 +107,11 @@ class IDirect3DVolume9(_Image):
         self._attach(subresource, texture, texture)
 
     def GetDesc(self) -> D3DVOLUME_DESC:
+        """Returns the description."""
         return self._subresource.volume_description()
 
-    def LockBox(self, pBox: Any = None, Flags: int = 0) -> LockedBox:
+    def LockBox(self, pBox: Struct | Null = None, Flags: int = 0) -> LockedBox:
+        """Returns ``RowPitch``, ``SlicePitch``, and ``pBits``: a writable view of the bytes."""
         return self._subresource.lock_box(pBox, Flags)
 
     def UnlockBox(self) -> int:

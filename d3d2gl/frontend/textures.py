@@ -6,6 +6,7 @@ import weakref
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Struct
 from d3d2gl.api.bounds import Box
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
@@ -120,20 +121,23 @@ class IDirect3DTexture9(IDirect3DBaseTexture9):
     _type = D3DRTYPE_TEXTURE
 
     def GetLevelDesc(self, Level: int) -> D3DSURFACE_DESC:
+        """Returns the description."""
         return self._subresource(Level).surface_description()
 
     def GetSurfaceLevel(self, Level: int) -> IDirect3DSurface9:
+        """Returns the surface, with a reference added to the texture."""
         surface: IDirect3DSurface9 = self._part(self._subresource(Level))
         return surface
 
-    def LockRect(self, Level: int, pRect: Any = None, Flags: int = 0) -> LockedRect:
+    def LockRect(self, Level: int, pRect: Struct | Null = None, Flags: int = 0) -> LockedRect:
+        """Returns ``Pitch``, and ``pBits``: a writable view of the bytes."""
         return self._subresource(Level).lock_rectangle(pRect, Flags)
 
     def UnlockRect(self, Level: int) -> int:
         self._subresource(Level).unlock()
         return D3D_OK
 
-    def AddDirtyRect(self, pDirtyRect: Any = None) -> int:
+    def AddDirtyRect(self, pDirtyRect: Struct | Null = None) -> int:
         return self._add_dirty_rectangle(self._subresource(0), pDirtyRect)
 
 
@@ -141,20 +145,23 @@ class IDirect3DCubeTexture9(IDirect3DBaseTexture9):
     _type = D3DRTYPE_CUBETEXTURE
 
     def GetLevelDesc(self, Level: int) -> D3DSURFACE_DESC:
+        """Returns the description."""
         return self._subresource(Level).surface_description()
 
     def GetCubeMapSurface(self, FaceType: int, Level: int) -> IDirect3DSurface9:
+        """Returns the surface, with a reference added to the texture."""
         surface: IDirect3DSurface9 = self._part(self._subresource(Level, FaceType))
         return surface
 
-    def LockRect(self, FaceType: int, Level: int, pRect: Any = None, Flags: int = 0) -> LockedRect:
+    def LockRect(self, FaceType: int, Level: int, pRect: Struct | Null = None, Flags: int = 0) -> LockedRect:
+        """Returns ``Pitch``, and ``pBits``: a writable view of the bytes."""
         return self._subresource(Level, FaceType).lock_rectangle(pRect, Flags)
 
     def UnlockRect(self, FaceType: int, Level: int) -> int:
         self._subresource(Level, FaceType).unlock()
         return D3D_OK
 
-    def AddDirtyRect(self, FaceType: int, pDirtyRect: Any = None) -> int:
+    def AddDirtyRect(self, FaceType: int, pDirtyRect: Struct | Null = None) -> int:
         return self._add_dirty_rectangle(self._subresource(0, FaceType), pDirtyRect)
 
 
@@ -162,13 +169,16 @@ class IDirect3DVolumeTexture9(IDirect3DBaseTexture9):
     _type = D3DRTYPE_VOLUMETEXTURE
 
     def GetLevelDesc(self, Level: int) -> D3DVOLUME_DESC:
+        """Returns the description."""
         return self._subresource(Level).volume_description()
 
     def GetVolumeLevel(self, Level: int) -> IDirect3DVolume9:
+        """Returns the volume, with a reference added to the texture."""
         volume: IDirect3DVolume9 = self._part(self._subresource(Level))
         return volume
 
-    def LockBox(self, Level: int, pBox: Any = None, Flags: int = 0) -> LockedBox:
+    def LockBox(self, Level: int, pBox: Struct | Null = None, Flags: int = 0) -> LockedBox:
+        """Returns ``RowPitch``, ``SlicePitch``, and ``pBits``: a writable view of the bytes."""
         return self._subresource(Level).lock_box(pBox, Flags)
 
     def UnlockBox(self, Level: int) -> int:
@@ -178,7 +188,7 @@ class IDirect3DVolumeTexture9(IDirect3DBaseTexture9):
         subresource.unlock()
         return D3D_OK
 
-    def AddDirtyBox(self, pDirtyBox: Any = None) -> int:
+    def AddDirtyBox(self, pDirtyBox: Struct | Null = None) -> int:
         top = self._subresource(0)
         return self._add_dirty_region(
             top, box_or_whole(top.image.texels, pDirtyBox, "pDirtyBox"), "AddDirtyBox", "pDirtyBox"

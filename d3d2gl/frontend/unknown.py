@@ -6,6 +6,7 @@ import types
 from threading import get_ident
 from typing import TYPE_CHECKING, Any, Self, cast
 
+from d3d2gl.api.aliases import Guid
 from d3d2gl.api.counting import Counted
 from d3d2gl.frontend.gate import Gate, checks_gate, closed_gate, guarded
 
@@ -34,7 +35,7 @@ class IUnknown(Interface, Counted):
         self._gate = gate
         self._count = 1
 
-    def QueryInterface(self, riid: object) -> Self:
+    def QueryInterface(self, riid: Guid) -> Self:
         """``riid`` is an ``IID_*`` or an interface's class."""
         return self._as_interface(riid)
 
@@ -64,6 +65,7 @@ class DeviceChild(IUnknown):
             self._add_reference()
 
     def GetDevice(self) -> IDirect3DDevice9:
+        """Returns the device, with a reference added."""
         return cast("IDirect3DDevice9", self._device._referenced())
 
     def _add_reference(self) -> int:

@@ -182,9 +182,9 @@ def test_numbers_compile_no_new_programs(device):
 
 def test_a_batch_is_bounded(device):
     device.SetFVF(COLORED)
-    counters = counted(device, lambda: [draw_quad(device) for _ in range(30_000)])
+    counters = counted(device, lambda: [draw_quad(device) for _ in range(50_000)])
     assert counters.batch_breaks["batch full"] >= 2
-    assert counters.gl_draws < 30_000 / 100
+    assert counters.gl_draws < 50_000 / 100
 
 
 def test_the_sampler_cache_is_bounded(device):

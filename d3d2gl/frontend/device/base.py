@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numpy as np
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Struct
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.backend.context import Context
@@ -71,7 +72,7 @@ class DeviceBase(IUnknown):
             raise
         direct3d._add_reference()
 
-    def Reset(self, pPresentationParameters: Any) -> int:
+    def Reset(self, pPresentationParameters: Struct) -> int:
         """Gives new back buffers and default states. Every resource survives, in whatever pool."""
         window = self._creation.hFocusWindow or self._swap_chain._parameters.hDeviceWindow
         self._reset(present_parameters.resolve(pPresentationParameters, window))
@@ -82,12 +83,15 @@ class DeviceBase(IUnknown):
         return D3D_OK
 
     def GetDirect3D(self) -> IDirect3D9:
+        """Returns the object, with a reference added."""
         return self._direct3d._referenced()
 
     def GetDeviceCaps(self) -> D3DCAPS9:
+        """Returns the caps."""
         return device_caps(self._creation.DeviceType, self._context.driver)
 
     def GetCreationParameters(self) -> D3DDEVICE_CREATION_PARAMETERS:
+        """Returns them."""
         return D3DDEVICE_CREATION_PARAMETERS(*(getattr(self._creation, name) for name, *_ in self._creation._fields_))
 
     def _reset(self, p: D3DPRESENT_PARAMETERS) -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Struct
 from d3d2gl.api.bounds import Box
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
@@ -77,10 +78,11 @@ class Copying(DeviceBase):
     def UpdateSurface(
         self,
         pSourceSurface: IDirect3DSurface9,
-        pSourceRect: Any,
+        pSourceRect: Struct | Null,
         pDestinationSurface: IDirect3DSurface9,
-        pDestPoint: Any = None,
+        pDestPoint: Struct | Null = None,
     ) -> int:
+        """Tuples do for the rectangle and the point."""
         source = self._surface(pSourceSurface, D3DPOOL_SYSTEMMEM, "pSourceSurface")._subresource
         target = self._surface(pDestinationSurface, D3DPOOL_DEFAULT, "pDestinationSurface")._subresource
         _require_plain_pixels(target, "pDestinationSurface")
@@ -119,11 +121,12 @@ class Copying(DeviceBase):
     def StretchRect(
         self,
         pSourceSurface: IDirect3DSurface9,
-        pSourceRect: Any,
+        pSourceRect: Struct | Null,
         pDestSurface: IDirect3DSurface9,
-        pDestRect: Any = None,
+        pDestRect: Struct | Null = None,
         Filter: int = D3DTEXF_NONE,
     ) -> int:
+        """Tuples do for the rectangles."""
         source = self._surface(pSourceSurface, D3DPOOL_DEFAULT, "pSourceSurface")
         target = self._surface(pDestSurface, D3DPOOL_DEFAULT, "pDestSurface")
         source_box = _part(source._subresource, pSourceRect, "pSourceRect", may_be_empty=True)
@@ -158,7 +161,8 @@ class Copying(DeviceBase):
         if self._in_scene:
             raise invalid_call("depth surfaces cannot be copied within a scene; call EndScene first")
 
-    def ColorFill(self, pSurface: IDirect3DSurface9, pRect: Any, color: int) -> int:
+    def ColorFill(self, pSurface: IDirect3DSurface9, pRect: Struct | Null, color: int) -> int:
+        """A tuple of four numbers does for the ``RECT``."""
         surface, rgba = (
             self._own(pSurface, IDirect3DSurface9, "pSurface"),
             color_values(arguments.dword(color, "color")),

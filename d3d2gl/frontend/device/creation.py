@@ -3,6 +3,7 @@
 from typing import Any, TypeVar
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.frontend import images
@@ -48,8 +49,9 @@ def _buffer_arguments(Length: Any, Usage: Any, Pool: Any) -> tuple[int, int, int
 
 class Creation(DeviceBase):
     def CreateVertexBuffer(
-        self, Length: int, Usage: int, FVF: int, Pool: int, pSharedHandle: Any = None
+        self, Length: int, Usage: int, FVF: int, Pool: int, pSharedHandle: Null = None
     ) -> IDirect3DVertexBuffer9:
+        """Returns the buffer. ``pSharedHandle`` may be left out."""
         _refuse_sharing(pSharedHandle)
         (length, usage, pool), fvf = _buffer_arguments(Length, Usage, Pool), arguments.dword(FVF, "FVF")
         if length < fvf_layout(fvf).size:
@@ -57,8 +59,9 @@ class Creation(DeviceBase):
         return IDirect3DVertexBuffer9(self, length, usage, fvf, pool)
 
     def CreateIndexBuffer(
-        self, Length: int, Usage: int, Format: int, Pool: int, pSharedHandle: Any = None
+        self, Length: int, Usage: int, Format: int, Pool: int, pSharedHandle: Null = None
     ) -> IDirect3DIndexBuffer9:
+        """Returns the buffer. ``pSharedHandle`` may be left out."""
         _refuse_sharing(pSharedHandle)
         (length, usage, pool), index_format = _buffer_arguments(Length, Usage, Pool), arguments.dword(Format, "Format")
         if index_format not in INDEX_SIZES:
@@ -68,14 +71,16 @@ class Creation(DeviceBase):
         return IDirect3DIndexBuffer9(self, length, usage, index_format, pool)
 
     def CreateTexture(
-        self, Width: int, Height: int, Levels: int, Usage: int, Format: int, Pool: int, pSharedHandle: Any = None
+        self, Width: int, Height: int, Levels: int, Usage: int, Format: int, Pool: int, pSharedHandle: Null = None
     ) -> IDirect3DTexture9:
+        """Returns the texture. ``pSharedHandle`` may be left out."""
         _refuse_sharing(pSharedHandle)
         return self._new_texture(IDirect3DTexture9, {"Width": Width, "Height": Height}, Levels, Usage, Format, Pool)
 
     def CreateCubeTexture(
-        self, EdgeLength: int, Levels: int, Usage: int, Format: int, Pool: int, pSharedHandle: Any = None
+        self, EdgeLength: int, Levels: int, Usage: int, Format: int, Pool: int, pSharedHandle: Null = None
     ) -> IDirect3DCubeTexture9:
+        """Returns the texture. ``pSharedHandle`` may be left out."""
         _refuse_sharing(pSharedHandle)
         return self._new_texture(IDirect3DCubeTexture9, {"EdgeLength": EdgeLength}, Levels, Usage, Format, Pool)
 
@@ -88,8 +93,9 @@ class Creation(DeviceBase):
         Usage: int,
         Format: int,
         Pool: int,
-        pSharedHandle: Any = None,
+        pSharedHandle: Null = None,
     ) -> IDirect3DVolumeTexture9:
+        """Returns the texture. ``pSharedHandle`` may be left out."""
         _refuse_sharing(pSharedHandle)
         sides = {"Width": Width, "Height": Height, "Depth": Depth}
         return self._new_texture(IDirect3DVolumeTexture9, sides, Levels, Usage, Format, Pool)
@@ -110,8 +116,9 @@ class Creation(DeviceBase):
         MultiSample: int = D3DMULTISAMPLE_NONE,
         MultisampleQuality: int = 0,
         Lockable: int = False,
-        pSharedHandle: Any = None,
+        pSharedHandle: Null = None,
     ) -> IDirect3DSurface9:
+        """Returns the surface. ``pSharedHandle`` may be left out."""
         _refuse_sharing(pSharedHandle)
         sides, lockable = {"Width": Width, "Height": Height}, bool(arguments.integer(Lockable, "Lockable"))
         target = images.new_target(
@@ -127,7 +134,7 @@ class Creation(DeviceBase):
         MultiSample: int = D3DMULTISAMPLE_NONE,
         MultisampleQuality: int = 0,
         Discard: int = False,
-        pSharedHandle: Any = None,
+        pSharedHandle: Null = None,
     ) -> IDirect3DSurface9:
         """``Discard`` only allows the contents to be lost. They are always kept."""
         _refuse_sharing(pSharedHandle)
@@ -135,8 +142,9 @@ class Creation(DeviceBase):
         return IDirect3DSurface9(self, images.new_depth_surface(self, sides, Format, MultiSample, MultisampleQuality))
 
     def CreateOffscreenPlainSurface(
-        self, Width: int, Height: int, Format: int, Pool: int, pSharedHandle: Any = None
+        self, Width: int, Height: int, Format: int, Pool: int, pSharedHandle: Null = None
     ) -> IDirect3DSurface9:
+        """Returns the surface. ``pSharedHandle`` may be left out."""
         _refuse_sharing(pSharedHandle)
         usage, pool = images.usage_and_pool(0, Pool)
         if pool == D3DPOOL_MANAGED:
@@ -147,6 +155,7 @@ class Creation(DeviceBase):
         return IDirect3DSurface9(self, Subresource(storage.image(), usage, pool, lockable=True))
 
     def CreateQuery(self, Type: int) -> IDirect3DQuery9:
+        """Returns the query."""
         query_type = arguments.dword(Type, "Type")
         if query_type not in DATA_SIZES:
             raise failure(

@@ -27,6 +27,7 @@ class Extensions(DeviceBase):
     @guarded
     def set_merging(self, enabled: bool) -> None:
         """Off, every draw call becomes its own OpenGL draw. The picture is the same."""
+        self._context.batcher.end("merging")
         self._context.batcher.merges = bool(arguments.integer(enabled, "enabled"))
 
     @guarded

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from d3d2gl.api import arguments
-from d3d2gl.api.aliases import Integer, Struct
+from d3d2gl.api.aliases import Integer, Numbers, Struct
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.frontend.device.base import DeviceBase
@@ -70,7 +70,7 @@ def _plane_number(Index: Any) -> int:
 
 class SceneState(DeviceBase):
     @checks_gate
-    def SetTransform(self, State: int, pMatrix: Any) -> int:
+    def SetTransform(self, State: int, pMatrix: Numbers) -> int:
         """``pMatrix`` is a ``D3DMATRIX``, or any 4x4 or 16 numbers."""
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetTransform, self, State, pMatrix)
@@ -87,9 +87,10 @@ class SceneState(DeviceBase):
 
     @getter
     def GetTransform(self, State: int) -> D3DMATRIX:
+        """Returns the matrix."""
         return D3DMATRIX.from_buffer_copy(_read_transform(self._state, State))
 
-    def MultiplyTransform(self, State: int, pMatrix: Any) -> int:
+    def MultiplyTransform(self, State: int, pMatrix: Numbers) -> int:
         """Sets the transform to ``pMatrix`` times itself. As on Windows, state blocks do not record this."""
         number, state = _transform_number(State), self._state
         factors = arguments.matrix_bytes(pMatrix, "pMatrix"), _read_transform(state, number)
@@ -114,6 +115,7 @@ class SceneState(DeviceBase):
 
     @getter
     def GetMaterial(self) -> D3DMATERIAL9:
+        """Returns the material."""
         return D3DMATERIAL9.from_buffer_copy(self._state.material.data)
 
     @checks_gate
@@ -138,6 +140,7 @@ class SceneState(DeviceBase):
 
     @getter
     def GetLight(self, Index: int) -> D3DLIGHT9:
+        """Returns the light."""
         return D3DLIGHT9.from_buffer_copy(self._state.lights[self._light_number(Index)])
 
     @checks_gate
@@ -153,6 +156,7 @@ class SceneState(DeviceBase):
 
     @getter
     def GetLightEnable(self, Index: int) -> bool:
+        """Returns whether it is enabled."""
         return self._light_number(Index) in self._state.lit
 
     def _light_number(self, Index: Any) -> int:
@@ -161,7 +165,8 @@ class SceneState(DeviceBase):
             raise invalid_call(f"light {index} does not exist; call SetLight or LightEnable first")
         return index
 
-    def SetClipPlane(self, Index: int, pPlane: Any) -> int:
+    def SetClipPlane(self, Index: int, pPlane: Numbers) -> int:
+        """``pPlane`` is any four numbers."""
         index, plane = _plane_number(Index), arguments.number_array(pPlane, "f4", "pPlane")
         if len(plane) < 4:
             raise invalid_call(f"pPlane holds {len(plane)} numbers; a plane has 4")
@@ -171,10 +176,12 @@ class SceneState(DeviceBase):
 
     @getter
     def GetClipPlane(self, Index: int) -> tuple[float, ...]:
+        """Returns its four numbers."""
         return struct.unpack("4f", self._state.clip_planes[_plane_number(Index)])
 
     @checks_gate
     def SetViewport(self, pViewport: Struct) -> int:
+        """A tuple of its six fields does for the ``D3DVIEWPORT9``."""
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetViewport, self, pViewport)
         viewport = _concat(b"", arguments.structure(D3DVIEWPORT9, pViewport, "pViewport"))
@@ -187,10 +194,12 @@ class SceneState(DeviceBase):
 
     @getter
     def GetViewport(self) -> D3DVIEWPORT9:
+        """Returns the viewport."""
         return D3DVIEWPORT9.from_buffer_copy(self._state.viewport)
 
     @checks_gate
-    def SetScissorRect(self, pRect: Any) -> int:
+    def SetScissorRect(self, pRect: Struct) -> int:
+        """A tuple of four numbers does for the ``RECT``."""
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(SceneState.SetScissorRect, self, pRect)
         state = self._written
@@ -200,4 +209,5 @@ class SceneState(DeviceBase):
 
     @getter
     def GetScissorRect(self) -> RECT:
+        """Returns the rectangle."""
         return RECT(*self._state.scissor)

@@ -8,6 +8,7 @@ from numpy import ndarray
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Numbers
 from d3d2gl.api.arguments import number_bytes
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
@@ -69,13 +70,12 @@ def _get_constants(bank: ConstantBank, StartRegister: Any, Count: Any) -> NDArra
 
 
 class ShaderState(DeviceBase):
-    """The constant getters return a numpy array, with a row of four for each float or int register."""
-
-    def CreateVertexShader(self, pFunction: Any) -> IDirect3DVertexShader9:
+    def CreateVertexShader(self, pFunction: Numbers) -> IDirect3DVertexShader9:
+        """Returns the shader. ``pFunction`` is any buffer, or a list of tokens."""
         return IDirect3DVertexShader9(self, pFunction)
 
     @checks_gate
-    def SetVertexShader(self, pShader: IDirect3DVertexShader9 | None) -> int:
+    def SetVertexShader(self, pShader: IDirect3DVertexShader9 | Null) -> int:
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetVertexShader, self, pShader)
         if pShader is not None and (type(pShader) is not IDirect3DVertexShader9 or pShader._gate is not self._gate):
@@ -88,13 +88,15 @@ class ShaderState(DeviceBase):
         return D3D_OK
 
     def GetVertexShader(self) -> IDirect3DVertexShader9 | None:
+        """Returns the shader, with a reference added, or None."""
         return referenced(self._bound.vertex_shader[0])
 
-    def CreatePixelShader(self, pFunction: Any) -> IDirect3DPixelShader9:
+    def CreatePixelShader(self, pFunction: Numbers) -> IDirect3DPixelShader9:
+        """Returns the shader. ``pFunction`` is any buffer, or a list of tokens."""
         return IDirect3DPixelShader9(self, pFunction)
 
     @checks_gate
-    def SetPixelShader(self, pShader: IDirect3DPixelShader9 | None) -> int:
+    def SetPixelShader(self, pShader: IDirect3DPixelShader9 | Null) -> int:
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetPixelShader, self, pShader)
         if pShader is not None and (type(pShader) is not IDirect3DPixelShader9 or pShader._gate is not self._gate):
@@ -107,10 +109,12 @@ class ShaderState(DeviceBase):
         return D3D_OK
 
     def GetPixelShader(self) -> IDirect3DPixelShader9 | None:
+        """Returns the shader, with a reference added, or None."""
         return referenced(self._bound.pixel_shader[0])
 
     @checks_gate
-    def SetVertexShaderConstantF(self, StartRegister: int, pConstantData: Any, Vector4fCount: int) -> int:
+    def SetVertexShaderConstantF(self, StartRegister: int, pConstantData: Numbers, Vector4fCount: int) -> int:
+        """``pConstantData`` is any buffer or sequence of numbers."""
         state, data = self._written, pConstantData
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetVertexShaderConstantF, self, StartRegister, data, Vector4fCount)
@@ -124,26 +128,32 @@ class ShaderState(DeviceBase):
         return D3D_OK
 
     def GetVertexShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:
+        """Returns a numpy array, with four floats for each register."""
         return _get_constants(self._state.vertex_floats, StartRegister, Vector4fCount)
 
-    def SetVertexShaderConstantI(self, StartRegister: int, pConstantData: Any, Vector4iCount: int) -> int:
+    def SetVertexShaderConstantI(self, StartRegister: int, pConstantData: Numbers, Vector4iCount: int) -> int:
+        """``pConstantData`` is any buffer or sequence of numbers."""
         bank = self._written.vertex_ints
         start, count = _existing_part(bank, StartRegister, Vector4iCount)
         return _set_constants(self._written, bank, start, pConstantData, count)
 
     def GetVertexShaderConstantI(self, StartRegister: int, Vector4iCount: int) -> NDArray[Any]:
+        """Returns a numpy array, with four ints for each register."""
         return _get_constants(self._state.vertex_ints, StartRegister, Vector4iCount)
 
-    def SetVertexShaderConstantB(self, StartRegister: int, pConstantData: Any, BoolCount: int) -> int:
+    def SetVertexShaderConstantB(self, StartRegister: int, pConstantData: Numbers, BoolCount: int) -> int:
+        """``pConstantData`` is any buffer or sequence of numbers."""
         bank = self._written.vertex_bools
         start, count = _existing_part(bank, StartRegister, BoolCount)
         return _set_constants(self._written, bank, start, pConstantData, count)
 
     def GetVertexShaderConstantB(self, StartRegister: int, BoolCount: int) -> NDArray[Any]:
+        """Returns a numpy array, with an int for each register."""
         return _get_constants(self._state.vertex_bools, StartRegister, BoolCount)
 
     @checks_gate
-    def SetPixelShaderConstantF(self, StartRegister: int, pConstantData: Any, Vector4fCount: int) -> int:
+    def SetPixelShaderConstantF(self, StartRegister: int, pConstantData: Numbers, Vector4fCount: int) -> int:
+        """``pConstantData`` is any buffer or sequence of numbers."""
         state, data = self._written, pConstantData
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetPixelShaderConstantF, self, StartRegister, data, Vector4fCount)
@@ -157,16 +167,21 @@ class ShaderState(DeviceBase):
         return D3D_OK
 
     def GetPixelShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:
+        """Returns a numpy array, with four floats for each register."""
         return _get_constants(self._state.pixel_floats, StartRegister, Vector4fCount)
 
-    def SetPixelShaderConstantI(self, StartRegister: int, pConstantData: Any, Vector4iCount: int) -> int:
+    def SetPixelShaderConstantI(self, StartRegister: int, pConstantData: Numbers, Vector4iCount: int) -> int:
+        """``pConstantData`` is any buffer or sequence of numbers."""
         return _set_constants(self._written, self._written.pixel_ints, StartRegister, pConstantData, Vector4iCount)
 
     def GetPixelShaderConstantI(self, StartRegister: int, Vector4iCount: int) -> NDArray[Any]:
+        """Returns a numpy array, with four ints for each register."""
         return _get_constants(self._state.pixel_ints, StartRegister, Vector4iCount)
 
-    def SetPixelShaderConstantB(self, StartRegister: int, pConstantData: Any, BoolCount: int) -> int:
+    def SetPixelShaderConstantB(self, StartRegister: int, pConstantData: Numbers, BoolCount: int) -> int:
+        """``pConstantData`` is any buffer or sequence of numbers."""
         return _set_constants(self._written, self._written.pixel_bools, StartRegister, pConstantData, BoolCount)
 
     def GetPixelShaderConstantB(self, StartRegister: int, BoolCount: int) -> NDArray[Any]:
+        """Returns a numpy array, with an int for each register."""
         return _get_constants(self._state.pixel_bools, StartRegister, BoolCount)

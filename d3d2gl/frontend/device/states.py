@@ -233,6 +233,7 @@ class States(DeviceBase):
         return D3D_OK
 
     def GetPaletteEntries(self, PaletteNumber: int) -> ctypes.Array[PALETTEENTRY]:
+        """Returns the 256 entries."""
         return (PALETTEENTRY * 256).from_buffer_copy(self._state.palettes[self._palette_number(PaletteNumber)])
 
     def SetCurrentTexturePalette(self, PaletteNumber: int) -> int:
@@ -243,6 +244,7 @@ class States(DeviceBase):
         return D3D_OK
 
     def GetCurrentTexturePalette(self) -> int:
+        """Returns its number."""
         return self._state.palette
 
     def _palette_number(self, PaletteNumber: Any) -> int:
@@ -252,6 +254,7 @@ class States(DeviceBase):
         return number
 
     def CreateStateBlock(self, Type: int) -> IDirect3DStateBlock9:
+        """Returns the state block."""
         block_type = arguments.dword(Type, "Type")
         if block_type not in blocks.BLOCK_TYPES:
             raise invalid_call(f"Type is {block_type}; it must be D3DSBT_ALL, D3DSBT_PIXELSTATE or D3DSBT_VERTEXSTATE")
@@ -267,6 +270,7 @@ class States(DeviceBase):
         return D3D_OK
 
     def EndStateBlock(self) -> IDirect3DStateBlock9:
+        """Returns the state block."""
         if self._written is self._state:
             raise invalid_call("no state block is being recorded; call BeginStateBlock first")
         block = IDirect3DStateBlock9(self, self._written, self._binding, stream_places(self._written, self._binding))

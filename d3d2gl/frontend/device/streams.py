@@ -4,6 +4,7 @@ from threading import get_ident
 from typing import Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Struct
 from d3d2gl.api.bounds import index_below
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
@@ -61,12 +62,13 @@ class Streams(DeviceBase):
         declaration = self._bound.declaration[0]
         return 0 if declaration is None else declaration._fvf or declaration_to_fvf(declaration._storage.declaration())
 
-    def CreateVertexDeclaration(self, pVertexElements: Any) -> IDirect3DVertexDeclaration9:
+    def CreateVertexDeclaration(self, pVertexElements: Struct) -> IDirect3DVertexDeclaration9:
+        """Returns the declaration. The elements are a sequence that ends in ``D3DDECL_END()``."""
         elements = arguments.structures(D3DVERTEXELEMENT9, pVertexElements, "pVertexElements", MAXD3DDECLLENGTH + 1)
         return IDirect3DVertexDeclaration9(self, declaration_layout(elements))
 
     @checks_gate
-    def SetVertexDeclaration(self, pDecl: IDirect3DVertexDeclaration9 | None) -> int:
+    def SetVertexDeclaration(self, pDecl: IDirect3DVertexDeclaration9 | Null) -> int:
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(Streams.SetVertexDeclaration, self, pDecl)
         if type(pDecl) is not IDirect3DVertexDeclaration9 or pDecl._gate is not self._gate:
@@ -79,11 +81,12 @@ class Streams(DeviceBase):
         return D3D_OK
 
     def GetVertexDeclaration(self) -> IDirect3DVertexDeclaration9 | None:
+        """Returns the declaration, with a reference added, or None."""
         return referenced(self._bound.declaration[0])
 
     @checks_gate
     def SetStreamSource(
-        self, StreamNumber: int, pStreamData: IDirect3DVertexBuffer9 | None, OffsetInBytes: int, Stride: int
+        self, StreamNumber: int, pStreamData: IDirect3DVertexBuffer9 | Null, OffsetInBytes: int, Stride: int
     ) -> int:
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(Streams.SetStreamSource, self, StreamNumber, pStreamData, OffsetInBytes, Stride)
@@ -133,11 +136,12 @@ class Streams(DeviceBase):
         return D3D_OK
 
     def GetStreamSourceFreq(self, StreamNumber: int) -> int:
+        """Returns the setting."""
         stream, words = index_below(StreamNumber, STREAM_COUNT, "StreamNumber"), self._state.words
         return words[FREQUENCIES[stream]] | (0 if stream else words[INSTANCE_COUNT])
 
     @checks_gate
-    def SetIndices(self, pIndexData: IDirect3DIndexBuffer9 | None) -> int:
+    def SetIndices(self, pIndexData: IDirect3DIndexBuffer9 | Null) -> int:
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(Streams.SetIndices, self, pIndexData)
         if type(pIndexData) is IDirect3DIndexBuffer9 and pIndexData._gate is self._gate:
@@ -152,6 +156,7 @@ class Streams(DeviceBase):
         return D3D_OK
 
     def GetIndices(self) -> IDirect3DIndexBuffer9 | None:
+        """Returns the buffer, with a reference added, or None."""
         return referenced(self._bound.indices[0])
 
 

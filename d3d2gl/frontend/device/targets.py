@@ -23,7 +23,7 @@ def _to_srgb(linear: float) -> float:
     return 12.92 * linear if linear <= 0.0031308 else float(1.055 * linear ** (1 / 2.4) - 0.055)
 
 
-def _rectangles(count: int, pRects: Struct) -> list[D3DRECT]:
+def _rectangles(count: int, pRects: object) -> list[D3DRECT]:
     if type(pRects) is D3DRECT and count == 1:
         return [pRects]
     rects = arguments.structures(D3DRECT, pRects, "pRects", at_most=count)[:count]

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Struct
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.frontend.buffers import IDirect3DVertexBuffer9
@@ -42,7 +43,7 @@ class VertexProcessing(DeviceBase):
     def GetNPatchMode(self) -> float:
         return self._state.npatch_segments
 
-    def SetClipStatus(self, pClipStatus: Any) -> int:
+    def SetClipStatus(self, pClipStatus: Struct) -> int:
         self._clip_status = D3DCLIPSTATUS9.from_buffer_copy(
             arguments.structure(D3DCLIPSTATUS9, pClipStatus, "pClipStatus")
         )
@@ -58,7 +59,7 @@ class VertexProcessing(DeviceBase):
         DestIndex: int,
         VertexCount: int,
         pDestBuffer: IDirect3DVertexBuffer9,
-        pVertexDecl: IDirect3DVertexDeclaration9 | None = None,
+        pVertexDecl: IDirect3DVertexDeclaration9 | Null = None,
         Flags: int = 0,
     ) -> int:
         first = arguments.unsigned(SrcStartIndex, "SrcStartIndex")
