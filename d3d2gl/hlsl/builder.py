@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
 from d3d2gl.hlsl.folding import negated, simplified
-from d3d2gl.hlsl.ir import Block, Branch, Components, Home, Instruction, Loop, Operand, Value
+from d3d2gl.hlsl.ir import Block, Branch, Components, Home, Instruction, Loop, Operand, Value, or_zero
 from d3d2gl.hlsl.operations import Op
 from d3d2gl.hlsl.targets import Target
 from d3d2gl.source.budget import current_budget
@@ -89,8 +89,8 @@ class Builder:
         """``condition`` is 0 or 1."""
         if if_true is if_false:
             return if_true
-        test = negated(condition)
-        return self.each(Op.CMP, [(test, *sides) for sides in zip(if_false, if_true, strict=True)])
+        test, pairs = negated(condition), zip(if_false, if_true, strict=True)
+        return self.each(Op.CMP, [(test, a, b) if a is b else (test, or_zero(a), or_zero(b)) for a, b in pairs])
 
     def choose(self, condition: Operand, if_true: Operand, if_false: Operand) -> Operand:
         return self.select(condition, (if_true,), (if_false,))[0]

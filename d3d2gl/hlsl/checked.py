@@ -81,6 +81,7 @@ class Function:
     """The operations in its body that only some targets have."""
     reserved: dict[Variable, None] = field(default_factory=dict)
     """The variables with a ``register(...)`` that its body names."""
+    is_static: bool = False
     may_lack_result: bool = False
     """That is an error only if its end can still be reached once the constants are known."""
     is_doubtful: bool = False
@@ -163,8 +164,8 @@ class Operation(Expression):
 
 
 @dataclass(slots=True, eq=False)
-class Current(Expression):
-    """What the target of the enclosing assignment or argument holds, so that ``a[i++] += 1`` steps once."""
+class Returned(Expression):
+    """What an ``out`` parameter holds when its function returns."""
 
 
 @dataclass(slots=True, eq=False)
@@ -173,6 +174,8 @@ class Assign(Expression):
     value: Expression
     spelling: syntax.Expression | None
     """The target as the source has it."""
+    value_first: bool = False
+    """The target's indices are evaluated after the value."""
     yields_old_value: bool = False
 
 
@@ -180,7 +183,7 @@ class Assign(Expression):
 class Argument:
     value: Expression | None
     copy_back: Assign | None = None
-    """From an ``out`` parameter, which is ``Current`` there, to the argument."""
+    """From an ``out`` parameter, which is ``Returned`` there, to the argument."""
 
 
 @dataclass(slots=True, eq=False)
@@ -209,6 +212,18 @@ class Clip(Expression):
     """Drops the pixel if a component is negative."""
 
     operand: Expression
+
+
+def has_side_effects(node: Expression) -> bool:
+    """Any call is taken to have them."""
+    match node:
+        case Operation(operands=parts) | Join(items=parts):
+            return any(map(has_side_effects, parts))
+        case Convert() | Part():
+            return has_side_effects(node.operand)
+        case Element():
+            return has_side_effects(node.operand) or has_side_effects(node.index)
+    return not isinstance(node, (Read, Constant))
 
 
 # Statements

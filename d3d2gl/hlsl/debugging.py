@@ -122,6 +122,10 @@ class _Tracer(ShaderLowering):
         self._path = outer
         return result
 
+    def unset(self, variable: Variable) -> Components:
+        """What the real shader ignores is shown too."""
+        return (0.0,) * variable.type.size
+
     def _operation(self, node: Operation) -> Components:
         def watched(*operands: Lanes) -> Lanes:
             last = operands[-1].items

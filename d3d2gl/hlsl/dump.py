@@ -64,4 +64,4 @@ class _Writer:
 def _name(home: Home) -> str:
     if isinstance(home, Slot):
         return home.storage.name + f"[{home.offset}]" * (len(home.storage.slots) > 1)
-    return str(home) if isinstance(home, Port) else "?"
+    return str(home) if isinstance(home, Port) else "unset"

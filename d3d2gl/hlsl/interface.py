@@ -80,6 +80,8 @@ class Interface:
             port.values = port.values or tuple(Value(Op.INPUT, (), port, component) for component in range(4))
             given = port.values
             if port.usage == "vface":
+                if len(indices) > 1:
+                    raise SourceError(port.place, "VFACE must have one component")
                 given = Lanes(builder, given[:1]).by_sign(1.0, 0.0 if base == "bool" else -1.0).items * 4
             elif port.usage == "vpos":
                 given = (*given[:2], 0.0, 0.0)
@@ -140,7 +142,8 @@ class Interface:
             raise SourceError(place, f"a shader for {target.name} must have the output {main.upper()}0")
         for port in self.outputs.values():
             is_whole = port.usage == main and (target.is_pixel or port.number == 0)
-            if (is_whole and len(port.values) != 4) or (port.usage == "depth" and target.is_pixel and port.values[1:]):
+            scalars = ("depth",) if target.is_pixel else ("psize",) if target.is_model_3 else ("psize", "fog")
+            if (is_whole and len(port.values) != 4) or (port.usage in scalars and port.values[1:]):
                 raise SourceError(port.place, f"{port} must have {'four components' if is_whole else 'one component'}")
 
     def _place(self, ports: list[Port], role: str, fixed: _Fixed, declared: Bank | None = None) -> None:

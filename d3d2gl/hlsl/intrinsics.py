@@ -88,18 +88,24 @@ def _tanh(x: Lanes) -> Lanes:
 
 
 def _pow(x: Lanes, y: Lanes) -> Lanes:
-    """Microsoft's compiler multiplies out small powers too, so they keep the sign that the instruction drops."""
+    """Microsoft's compiler multiplies a whole power out if that takes no more slots, and so keeps the sign."""
     power = y.items[0]
-    if set(y.items) == {-1.0}:
-        return x.op(Op.RCP)
-    if not isinstance(power, Value) and power in range(17) and len(set(y.items)) == 1:
-        digits = f"{int(power):b}"
-        if len(digits) + digits.count("1") - 2 <= 3 * len(x):
+    if x.is_constant and y.is_constant:
+        return x.calculated(_constant_power, y)
+    if not isinstance(power, Value) and power.is_integer() and len(set(y.items)) == 1:
+        digits = f"{abs(int(power)):b}"
+        slots_each = 21 if x.builder.target.is_vertex and not x.has(Op.POW) else 3
+        if len(digits) + digits.count("1") - 2 + (power < 0) <= slots_each * len(x):
             result = x.of((1.0,) * len(x))
             for digit in digits:
                 result = result * result * (x if digit == "1" else 1.0)
-            return result
-    return x.op(Op.POW, y) if x.has(Op.POW) else (x.op(Op.LOG) * y).op(Op.EXP)
+            return result.op(Op.RCP) if power < 0 else result
+    has_zero = 0.0 in x.items
+    return x.op(Op.POW, y) if x.has(Op.POW) and (len(x) == 1 or has_zero) else (x.op(Op.LOG) * y).op(Op.EXP)
+
+
+def _constant_power(x: float, y: float) -> float:
+    return math.pow(x if y.is_integer() else abs(x), y) if x or y >= 0 else math.inf
 
 
 def _normalize(v: Lanes) -> Lanes:

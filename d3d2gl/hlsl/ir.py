@@ -28,6 +28,14 @@ class Home:
     register: Register | None = field(default=None, kw_only=True)
 
 
+@dataclass(slots=True, eq=False)
+class Unset(Home):
+    """A variable that has no value yet."""
+
+    name: str
+    place: Place
+
+
 @dataclass(slots=True, eq=False, repr=False)
 class Value:
     op: Op
@@ -157,6 +165,11 @@ def blocks(block: Block) -> Iterator[Block]:
 
 def unknown() -> Value:
     return Value(Op.UNKNOWN, (), Home())
+
+
+def or_zero(operand: Operand) -> Operand:
+    """A variable that only some paths assign to holds zero on the others."""
+    return 0.0 if isinstance(operand, Value) and isinstance(operand.home, Unset) else operand
 
 
 def opaque(payload: Any, component: int = 0) -> Opaque:

@@ -67,6 +67,8 @@ class Op(StrEnum):
     INPUT = "input", Form.GIVEN, (0,)
     # A string, a texture or a shader.
     OBJECT = "object", Form.GIVEN, (0,)
+    # What a variable holds until it is assigned to.
+    UNSET = "unset", Form.GIVEN, (0,)
     # Stands for any value, while constants are being looked for.
     UNKNOWN = "unknown", Form.GIVEN, (0,)
     # Any instruction can negate what it reads.

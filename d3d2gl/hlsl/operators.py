@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from ctypes import c_float
 
-from d3d2gl.hlsl.ir import Components, Value
+from d3d2gl.hlsl.ir import Components, Operand, Value
 from d3d2gl.hlsl.lanes import Lanes, paired
 from d3d2gl.hlsl.operations import Op
 from d3d2gl.source.files import SourceError
@@ -20,19 +20,24 @@ def wrapped(number: float, base: str) -> float:
     return float(int(number) % 2**32 if base == "uint" else (int(number) + 2**31) % 2**32 - 2**31)
 
 
+def _as_single(x: Operand) -> Operand:
+    """So that ``(int)(0.29 * 100)`` is 29."""
+    return x if isinstance(x, Value) or x.is_integer() else c_float(x).value
+
+
 def converted(x: Lanes, source: str, target: str) -> Lanes:
     """From one base type to another."""
     if target == "bool" and source != "bool":
         return x.differs(0.0)
     if target not in ("int", "uint") or source == "bool":
         return x
-    whole = x if source in ("int", "uint") else x.truncated()
+    whole = x if source in ("int", "uint") else x.of(map(_as_single, x.items)).truncated()
     return x.of(item if isinstance(item, Value) else wrapped(item, target) for item in whole.items)
 
 
 def whole_index(x: Lanes) -> Lanes:
     """An index is not negative, so the cheaper rounding does."""
-    return x.truncated() if x.is_constant else x.floor()
+    return converted(x, "float", "int") if x.is_constant else x.floor()
 
 
 def remainder(a: Lanes, b: Lanes) -> Lanes:
@@ -44,8 +49,12 @@ def remainder(a: Lanes, b: Lanes) -> Lanes:
 def _whole_quotient(a: Lanes, b: Lanes) -> Lanes:
     if 0.0 in b.items:
         raise SourceError(a.builder.place, "a whole number is divided by zero")
-    # The half keeps an inexact reciprocal from landing just under a whole number.
-    return ((abs(a) + 0.5) / abs(b)).floor().with_sign_of(a * b)
+    if not a.builder.target.is_model_3:
+        # Slots are scarce. Below 2 ** 22, the half keeps an inexact reciprocal from landing under a whole number.
+        return ((abs(a) + 0.5) / abs(b)).floor().with_sign_of(a * b)
+    estimate = (abs(a) / abs(b)).floor()  # It is off by one at most.
+    rest = abs(a) - estimate * abs(b)
+    return (estimate + rest.by_sign(rest >= abs(b), -1.0)).with_sign_of(a * b)
 
 
 def _bitwise(symbol: str, function: Callable[..., int]) -> Formula:
@@ -58,12 +67,8 @@ def _bitwise(symbol: str, function: Callable[..., int]) -> Formula:
 
 
 def _comparison(exact: Callable[[float, float], bool], formula: Formula) -> Formula:
-    """Constants are folded as doubles but compared as floats, so that ten steps of 0.1 reach 1."""
-
-    def compare(a: float, b: float) -> bool:
-        return exact(a, b) if a.is_integer() and b.is_integer() else exact(c_float(a).value, c_float(b).value)
-
-    return lambda a, b: a.calculated(compare, b) if a.is_constant and b.is_constant else formula(a, b)
+    """Microsoft's compiler compares constants as doubles, so ten steps of 0.1 stay just under 1."""
+    return lambda a, b: a.calculated(exact, b) if a.is_constant and b.is_constant else formula(a, b)
 
 
 def _either(a: Lanes, b: Lanes) -> Lanes:

@@ -144,6 +144,7 @@ def innermost(kind: Type) -> Numeric | Struct | Object:
 BOOL, INT, UINT, FLOAT = (numeric(base) for base in ("bool", "int", "uint", "float"))
 FLOAT4 = vector("float", 4)
 VOID, STRING, NULL, SAMPLER = (Object(kind) for kind in ("void", "string", "NULL", "sampler"))
+STATE_BLOCK = Object("stateblock")
 
 _NUMERIC_NAME = re.compile(rf"({'|'.join(BASES)}|dword)(?:([1-4])(?:x([1-4]))?)?")
 _DIRECT3D_10_OBJECTS = """
@@ -153,7 +154,7 @@ _DIRECT3D_10_OBJECTS = """
     RWTexture3D PointStream LineStream TriangleStream InputPatch OutputPatch SamplerComparisonState
 """.split()
 _OBJECT_NAMES = {
-    **{kind: kind for kind in ("void", "pixelfragment", "vertexfragment", *_DIRECT3D_10_OBJECTS)},
+    **{kind: kind for kind in ("void", "stateblock", "pixelfragment", "vertexfragment", *_DIRECT3D_10_OBJECTS)},
     **{kind + size: kind + size for kind in ("sampler", "texture") for size in ("", "1D", "2D", "3D", "CUBE")},
     **{f"Texture{size}": f"texture{size.upper()}" for size in ("1D", "2D", "3D", "Cube")},
     "SamplerState": "sampler",

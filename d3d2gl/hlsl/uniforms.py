@@ -67,8 +67,10 @@ class Storage:
 
     @property
     def name(self) -> str:
-        """As in the constant table, where a parameter of the entry point starts with a dollar."""
-        return self.variable.name if self.variable.is_global else f"${self.variable.name}"
+        """As in the constant table, where a ``uniform`` parameter of the entry point starts with a dollar."""
+        variable = self.variable
+        is_plain = variable.is_global or (self.bank is Bank.SAMPLER and "uniform" not in variable.modifiers)
+        return variable.name if is_plain else f"${variable.name}"
 
 
 class Uniforms:
@@ -122,6 +124,13 @@ class Uniforms:
         variable, index = slot.storage.variable, slot.indices[value.component]
         reserved = self.reservations(variable)
         if Bank.FLOAT in reserved and bank not in reserved:  # The program will set the register that it named.
+            return None
+        element = innermost(variable.type)
+        is_simple = isinstance(element, Numeric) and element.shape in (
+            "scalar",
+            "vector" if element is variable.type else "",
+        )
+        if bank is Bank.BOOL and bank not in reserved and not is_simple:  # Microsoft's effects would fill it wrongly.
             return None
         if not all(isinstance(leaf, Numeric) and leaf.base in bases for leaf in leaves(innermost(variable.type))):
             return None

@@ -140,6 +140,8 @@ class Unit:
         if not (functions := [each for each in checker.overloads(name) if each.body or each.later_feature]):
             raise checker.unknown_name(place, "there is no entry point", name, checker.functions)
         function, arguments = (functions[-1], {}) if isinstance(source, str) else self._bound(source, functions)
+        if function.is_static and isinstance(source, str):
+            raise SourceError(function.place, f"'{name}' is static, so it cannot be an entry point")
         return Entry(function, target, arguments, self._globals, self._default)
 
     def _bound(self, node: syntax.Compile, functions: list[Function]) -> tuple[Function, dict[Variable, Expression]]:

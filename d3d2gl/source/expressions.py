@@ -70,6 +70,8 @@ def _operand(stream: TokenStream, depth: int) -> int:
         value = evaluate(stream, 0, depth + 1)
         stream.expect(")")
         return value
+    if len(text) == 3 and text[0] == text[2] == "'":
+        return ord(text[1])
     if (number := integer_literal(text)) is None:
         raise stream.error(f"expected a whole number, not '{text}'")
     return number

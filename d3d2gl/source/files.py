@@ -12,6 +12,7 @@ from typing import Any
 
 _MAX_CAUSE_LENGTH = 1000  # A cause may quote a token, which can be as long as the source.
 _QUOTED_COLUMNS = 100
+_SHORTEST_SOURCE = 8
 _CONTROLS = re.compile(r"[\x00-\x1f]")
 
 
@@ -25,8 +26,10 @@ class SourceFile:
     """What ``ID3DXInclude.Open`` returned for it."""
 
     def __post_init__(self) -> None:
-        # C strings and DOS files may bring their terminator along.
-        self.text = self.text.removeprefix("\ufeff").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        # C strings and DOS files may bring their terminator along, and a buffer has stale bytes after it.
+        # An early NUL is rather a sign of binary data or of UTF-16, which the lexer reports.
+        text = self.text.partition("\0")[0] if self.text.find("\0") >= _SHORTEST_SOURCE else self.text
+        self.text = text.removeprefix("\ufeff").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
     @property
     def identity(self) -> Hashable:

@@ -18,7 +18,7 @@ def _lexicon(comment: str, words: str) -> re.Pattern[str]:
         (?P<token>
             {words}
             | {OPEN_STRING}"?
-            | /\* | \#\# | && | \|\| | . | $
+            | /\* | \#[\#@] | && | \|\| | . | $
         )
         """,
         re.VERBOSE | re.DOTALL | re.ASCII,

@@ -10,6 +10,7 @@ from d3d2gl.source.lexer import Token, spelled, token_lines
 MAX_NESTING = 64
 """Of macros within macros."""
 _LETTERS_PER_STEP = 32
+_QUOTES = {"#": '"', "#@": "'"}
 
 _BUILT_IN: dict[str, Callable[[Token], str]] = {
     "__LINE__": lambda use: str(use.line),
@@ -33,6 +34,7 @@ class Macros:
         self._count = count
         self._macros = dict.fromkeys(_BUILT_IN, _Macro(None, []))
         self._active: list[str] = []
+        self._recursive: dict[str, bool] = {}
 
     def __contains__(self, name: str) -> bool:
         return name in self._macros
@@ -48,9 +50,24 @@ class Macros:
             if not all(parameter.isidentifier() for parameter in parameters):
                 raise SourceError(line[0], f"the parameters of {name} must be names")
         self._macros[name] = _Macro(parameters, body)
+        self._recursive.clear()
 
     def undefine(self, name: str) -> None:
         self._macros.pop(name, None)
+        self._recursive.clear()
+
+    def _names_itself(self, use: Token) -> bool:
+        """Microsoft's preprocessor leaves such a macro as it is, where C's would expand it once."""
+        if use.text not in self._recursive:
+            pending, named = [use.text], set[str]()
+            while pending:
+                parameters, body = self._macros[pending.pop()]
+                self._count(len(body) // 8, use)
+                fresh = {token.text for token in body if token.text in self._macros} - named - {*(parameters or ())}
+                named |= fresh
+                pending += fresh
+            self._recursive[use.text] = use.text in named
+        return self._recursive[use.text]
 
     def expand(self, tokens: list[Token], depth: int = 0, in_condition: bool = False) -> list[Token]:
         result: list[Token] = []
@@ -62,7 +79,7 @@ class Macros:
                 result.append(token)
             elif in_condition and _follows_defined(result):
                 result.append(token)
-            elif token.text in self._active:
+            elif token.text in self._active or self._names_itself(token):
                 result.append(_Spent(token.file, token.offset, token.text, token.follows_space))
             elif token.text in _BUILT_IN:
                 result.append(token.respelled(_BUILT_IN[token.text](token)))
@@ -103,14 +120,15 @@ class Macros:
         result: list[Token] = []
         has_left = False  # Whether ## has a token on its left, as an empty argument gives none.
         for before, token, after in zip(texts, macro.body, texts[2:], strict=False):
-            if token.text == "##" or (token.text == "#" and after.isidentifier()):
+            if token.text == "##" or (token.text in _QUOTES and after.isidentifier()):
                 continue
-            if before == "#" and token.text.isidentifier():
-                piece = [use.respelled(_quoted(spelled(given.get(token.text, [token]))))]
+            if before in _QUOTES and token.text.isidentifier():
+                text = spelled(self.expand(given[token.text], depth + 1)) if token.text in given else token.text
+                piece = [use.respelled(_quoted(text, _QUOTES[before]))]
                 self._count(len(piece[0].text), use)  # Quoting a string doubles its backslashes.
             elif token.text not in given:
                 piece = [Token(use.file, use.offset, token.text, token.follows_space if result else use.follows_space)]
-            else:  # Unlike C's preprocessor, Microsoft's also expands an argument that it pastes.
+            else:  # Unlike C's preprocessor, Microsoft's also expands an argument that it pastes or quotes.
                 piece = self.expand(given[token.text], depth + 1)
             if before == "##" and has_left and piece:
                 piece = [*self._pasted(result.pop(), piece[0]), *piece[1:]]
@@ -135,5 +153,5 @@ def _follows_defined(earlier: list[Token]) -> bool:
     return last[-1:] == ["defined"] or last == ["defined", "("]
 
 
-def _quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+def _quoted(text: str, quote: str = '"') -> str:
+    return quote + text.replace("\\", "\\\\").replace(quote, "\\" + quote) + quote

@@ -13,8 +13,11 @@ from d3d2gl.source.macros import Macros
 
 MAX_INCLUDE_DEPTH = 64
 
-PACKING_PRAGMAS = {"#row_major": True, "#column_major": False}
+PACKING_PRAGMAS = {"#row_major": True, "#column_major": False, "#unset": None}
 """The tokens that ``#pragma pack_matrix`` leaves in the output, and whether each asks for rows."""
+
+_PREDEFINED = {"D3DX": "", "DIRECT3D": "", "D3DX_VERSION": "0xa2b", "HLSL_VERSION": "0x2"}
+"""As in the D3DX of June 2010."""
 
 Includer = Callable[[str, bool, SourceFile, Place], SourceFile]
 """Opens an include, given its name, whether that was in angle brackets, the including file and the line."""
@@ -24,7 +27,7 @@ def preprocess(
     file: SourceFile, defines: Iterable[tuple[str, str]], include: Includer, lexicon: re.Pattern[str]
 ) -> list[Token]:
     preprocessor = _Preprocessor(include, lexicon)
-    for name, definition in defines:
+    for name, definition in (*_PREDEFINED.items(), *defines):
         preprocessor.define(name, definition)
     preprocessor.run(file, 0)
     return preprocessor.output
@@ -37,7 +40,8 @@ def preprocessed_text(tokens: list[Token]) -> str:
         line = list(group)
         # Tokens that a macro put side by side could run together.
         texts = [" " * (b.offset != a.offset + len(a.text)) + b.text for a, b in itertools.pairwise(line)]
-        lines.append(f"#pragma pack_matrix({line[-1].text[1:]})" if is_pragma else line[0].text + "".join(texts))
+        order = "" if PACKING_PRAGMAS.get(line[-1].text) is None else line[-1].text[1:]
+        lines.append(f"#pragma pack_matrix({order})" if is_pragma else line[0].text + "".join(texts))
     return "\n".join([*lines, ""])
 
 
@@ -151,6 +155,8 @@ class _Preprocessor:
         match words:
             case ["once"]:
                 self._once.add(file.identity)
+            case ["pack_matrix", "(", ")", *_]:
+                self.output.append(directive.respelled("#unset"))
             case ["pack_matrix", "(", order, ")", *_] if f"#{order}" in PACKING_PRAGMAS:
                 self.output.append(directive.respelled(f"#{order}"))
 

@@ -55,7 +55,7 @@ def test_tokens(source, tokens):
             "#define COPY(n, b) mov r##n, \\\n b\n#define C c1\nvs_1_1 COPY(2,\n -C) COPY(3, C)",
             "vs_1_1 mov r2, -c1 mov r3, c1",
         ),
-        ("#define r0 r0.x\n#define A r1\n#undef A\n#ifndef A\nvs_1_1 mov r0, c0\n#endif", "vs_1_1 mov r0.x, c0"),
+        ("#define R r0.x\n#define A r1\n#undef A\n#ifndef A\nvs_1_1 mov R, c0\n#endif", "vs_1_1 mov r0.x, c0"),
         ("#define N 3\n#if N > 3 || defined(M)\n#error no\n#elif N % 2 && !M\nvs_2_0\n#else\n?\n#endif", "vs_2_0"),
         ("#if 0\n#if 1\nit's\n#else\n?\n#endif\n#endif\n#pragma anything\n#line 9\nvs_2_0", "vs_2_0"),
     ],

@@ -8,7 +8,8 @@ from typing import Any, Protocol
 from d3d2gl.api import arguments
 from d3d2gl.api.errors import failure, wrong_type
 from d3d2gl.api.names import D3DError
-from d3d2gl.d3dx.files import FileName, file_name, find_file, read_file
+from d3d2gl.api.aliases import FileName
+from d3d2gl.d3dx.files import file_name, find_file, read_file
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.names import D3DXINC_LOCAL, D3DXINC_SYSTEM
 from d3d2gl.source.files import Place, SourceError, SourceFile, decoded
@@ -93,7 +94,7 @@ class IncludeFolders:
     """Stands in for an ``ID3DXInclude``: includes are looked for beside their file, and then in these folders."""
 
     def __init__(self, *folders: FileName) -> None:
-        self.folders = tuple(map(Path, folders))
+        self.folders = tuple(Path(file_name(each)) for each in folders)
 
 
 class Includes:

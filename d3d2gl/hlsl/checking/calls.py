@@ -11,11 +11,11 @@ from d3d2gl.hlsl.checked import (
     Clip,
     Combine,
     Constant,
-    Current,
     Expression,
     Function,
     Operation,
     Read,
+    Returned,
     Series,
     Variable,
 )
@@ -59,8 +59,14 @@ class CallChecker(ExpressionChecker):
         if node.receiver:
             return self._method_call(node, self.expression(node.receiver), values)
         this = self.find("this")
-        if isinstance(this, Variable) and isinstance(this.type, Struct) and node.name in self.methods[this.type]:
-            return self._method_call(node, Read(node.place, this.type, this), values)
+        if isinstance(this, Variable):
+            scope, _, name = node.name.rpartition("::")  # A method may name its base's.
+            owner = self.find(scope) if scope else this.type
+            if isinstance(owner, Struct) and name in self.methods[owner] and owner.size <= this.type.size:
+                receiver = part(Read(node.place, this.type, this), owner, range(owner.size))
+                return self._method_call(replace(node, name=name), receiver, values)
+        if isinstance(variable := self.find(node.name), Variable) and not variable.is_global:
+            raise SourceError(node.place, f"'{node.name}' is a variable here, so it cannot be called")
         candidates = self.overloads(node.name)
         counts = [len(each.parameters) for each in INTRINSICS.get(node.name, ())]
         counts += [_SPECIAL_INTRINSICS[node.name]] if node.name in _SPECIAL_INTRINSICS else []
@@ -116,8 +122,7 @@ class CallChecker(ExpressionChecker):
         for parameter, value, spelling in zip(function.parameters, values, spellings, strict=False):
             copy_back = None
             if parameter.is_output and not (parameter.name == "this" and why_not_writable(value)):
-                copy_back = self.assign(value.place, value, Current(value.place, parameter.type), spelling)
-                value = Current(value.place, value.type)
+                copy_back = self.assign(value.place, value, Returned(value.place, parameter.type), spelling)
             arguments.append(Argument(self.convert(value, parameter.type) if parameter.is_input else None, copy_back))
         arguments += [Argument(parameter.initializer) for parameter in function.parameters[len(values) :]]
         return Call(place, function.result.type, function, arguments)
@@ -165,13 +170,23 @@ class CallChecker(ExpressionChecker):
         """What the capital in the signature stands for."""
         letter = intrinsic.parameters[0]
         if len(letter) > 1:
+            if matrix := next((each for each in values if getattr(each.type, "shape", "") == "matrix"), None):
+                raise SourceError(matrix.place, f"{node.name} takes no matrix")
             return FLOAT
         bound = [value for each, value in zip(intrinsic.parameters, values, strict=True) if each == letter]
-        kind = self.common_type(bound, node.place, node.name)
-        if letter in "VW" and 1 not in (kind.rows, kind.columns):
-            raise SourceError(node.place, f"{node.name} needs a vector, not {kind}")
-        if letter == "M" and kind.rows != kind.columns:
-            raise SourceError(node.place, f"{node.name} needs a square matrix, not {kind}")
+        kinds = [self.number(value, node.name) for value in bound]
+        # Unlike an operator, it cuts each side to the shortest, and only a true scalar goes with any size.
+        shaped = [each for each in kinds if each.shape != "scalar"] or kinds
+        rows, columns = min(each.rows for each in shaped), min(each.columns for each in shaped)
+        if len({each.shape for each in shaped}) > 1:
+            raise SourceError(node.place, f"{node.name} cannot combine a vector and a matrix")
+        if (letter in "VW" and shaped[0].shape == "matrix") or (letter == "M" and shaped[0].shape == "vector"):
+            raise SourceError(
+                node.place, f"{node.name} needs a {'matrix' if letter == 'M' else 'vector'}, not {shaped[0]}"
+            )
+        if letter == "M":
+            rows = columns = min(rows, columns)
+        kind = numeric(common_base(kinds), shaped[0].shape, rows, columns)
         if letter in "NW":
             return kind.with_base("int") if kind.base == "bool" else kind
         return kind.with_base("float") if kind.is_integer else kind
@@ -180,6 +195,8 @@ class CallChecker(ExpressionChecker):
         kind = self.number(value, "transpose")
         if kind.shape == "scalar":
             return value
+        if kind.shape == "vector":
+            raise SourceError(value.place, f"transpose needs a matrix, not {kind}")
         indices = [row * kind.columns + column for column in range(kind.columns) for row in range(kind.rows)]
         result = numeric(kind.base, "matrix", kind.columns, kind.rows)
         return Series(value.place, result, [part(value, result, indices)])
@@ -209,6 +226,8 @@ def _cost(parameters: list[Variable], values: list[Expression]) -> int | None:
         ways = [(value.type, parameter.type)] * parameter.is_input + [
             (parameter.type, value.type)
         ] * parameter.is_output
+        if parameter.is_output and parameter.type.size != value.type.size:
+            return None
         for source, target in ways:
             if (cost := conversion_cost(source, target)) is None:
                 return None

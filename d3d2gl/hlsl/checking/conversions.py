@@ -44,6 +44,16 @@ def _numeric_indices(source: Numeric, target: Numeric) -> Sequence[int] | None:
     return range(target.size) if source.size == target.size or (are_lines and source.size > target.size) else None
 
 
+def _are_alike(source: Type, target: Type) -> bool:
+    """Whether an array or a structure converts without a cast."""
+    if source.size != target.size or source.size == 1:
+        return source.size == target.size
+    if isinstance(source, Numeric) or isinstance(target, Numeric):
+        return False
+    pairs = zip(component_types(source), component_types(target), strict=True)
+    return all(a.is_integer == b.is_integer for a, b in pairs if isinstance(a, Numeric) and isinstance(b, Numeric))
+
+
 def _source_indices(source: Type, target: Type, is_cast: bool) -> Sequence[int] | None:
     """The component that each of the target's comes from; None if the conversion is not allowed."""
     if isinstance(source, Numeric) and isinstance(target, Numeric):
@@ -52,7 +62,7 @@ def _source_indices(source: Type, target: Type, is_cast: bool) -> Sequence[int] 
         return None
     if is_cast and isinstance(source, Numeric) and source.size == 1:
         return [0] * target.size if all(isinstance(each, Numeric) for each in component_types(target)) else None
-    fits = source.size >= target.size if is_cast else source.size == target.size
+    fits = source.size >= target.size if is_cast else _are_alike(source, target)
     return range(target.size) if fits and _components_match(source, target) else None
 
 

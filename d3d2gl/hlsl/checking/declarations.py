@@ -9,11 +9,12 @@ from d3d2gl.hlsl.checked import Constant, Expression, Join, Read, SideEffects, V
 from d3d2gl.hlsl.checking.calls import CallChecker
 from d3d2gl.hlsl.checking.expressions import root_of
 from d3d2gl.hlsl.checking.modifiers import check_modifiers
-from d3d2gl.hlsl.ir import Opaque
+from d3d2gl.hlsl.ir import Opaque, opaque
 from d3d2gl.hlsl.lowering import constant_value
 from d3d2gl.hlsl.types import (
     FLOAT,
     INT,
+    STATE_BLOCK,
     VOID,
     Array,
     Field,
@@ -45,6 +46,8 @@ class DeclarationChecker(CallChecker):
         """Their sizes, with one for each empty structure."""
         self.initializer_effects: dict[Variable, SideEffects] = {}
         """Of the statics."""
+        self.undefined_members: dict[str, Variable] = {}
+        """The static members that wait for a definition outside their structure."""
         self.loop_variables: set[Variable] = set()
         """They stay in scope after their loops, where they may be declared again."""
 
@@ -82,10 +85,13 @@ class DeclarationChecker(CallChecker):
         if majorities:
             if not (isinstance(leaf := innermost(kind), Numeric) and leaf.shape == "matrix"):
                 raise SourceError(name.place, f"{kind} is not a matrix, so it cannot be {min(majorities)}")
-            return _packed(kind, "row_major" in majorities, overrides=True)
-        if "typedef" in name.modifiers:
-            return kind
-        return _packed(kind, self._packs_rows if name.packs_rows is None else name.packs_rows, overrides=False)
+            if leaf.row_major == ("column_major" in majorities):
+                raise SourceError(name.place, "a matrix cannot be both row_major and column_major")
+            return _packed(kind, "row_major" in majorities)
+        # The pragma reaches a typedef, but not an array that an earlier typedef made. The flags come last.
+        if name.packs_rows is not None and not isinstance(kind, Array):
+            return _packed(kind, name.packs_rows)
+        return kind if "typedef" in name.modifiers else _packed(kind, self._packs_rows)
 
     def _template(self, name: syntax.TypeName) -> Numeric:
         first, *rest = name.arguments
@@ -123,12 +129,16 @@ class DeclarationChecker(CallChecker):
         parent = self.find(definition.base) if definition.base else Struct("", ())
         if not isinstance(parent, Struct):
             raise SourceError(definition.place, f"'{definition.base}' is not a structure")
-        fields, offset = dict(parent.by_name), parent.size
+        fields: dict[str, Field] = {}
+        offset = parent.size
         for declaration in definition.fields:
             check_modifiers(declaration.type, "member")
             if "static" in declaration.type.modifiers:
                 with self.within(f"{self.namespace}{name.name}::"):
-                    self.declare(declaration)
+                    members = self.declare(declaration)
+                self.undefined_members |= {
+                    each.name: each for each in members if not each.initializer and self.at_top_level
+                }
                 continue
             base = self._base_type(declaration.type)
             for declarator in declaration.declarators:
@@ -140,7 +150,7 @@ class DeclarationChecker(CallChecker):
                 modifiers = declaration.type.modifiers
                 fields[declarator.name] = Field(declarator.name, kind, offset, declarator.semantic, modifiers)
                 offset += kind.size
-        struct = Struct(name.name, tuple(fields.values()))
+        struct = Struct(name.name, (*parent.fields, *fields.values()))
         self._limited(name.place, struct, [member.type for member in struct.fields])
         if name.name:
             self._bind_new(name.place, name.name, struct)
@@ -154,6 +164,13 @@ class DeclarationChecker(CallChecker):
             isinstance(each, Variable) and each in self.loop_variables for each in (earlier, meaning)
         ):
             raise SourceError(place, f"'{name}' is declared twice")
+        if (
+            self.at_top_level
+            and isinstance(built_in_type(name), Numeric)
+            and name[-1].isdigit()
+            and isinstance(meaning, Variable)
+        ):
+            raise SourceError(place, f"'{name}' is already the name of a type")
         if self.at_top_level and self.full_name(name) in self.functions:
             raise SourceError(place, f"'{name}' is already the name of a function")
         self.bind(name, meaning)
@@ -179,6 +196,9 @@ class DeclarationChecker(CallChecker):
         check_modifiers(node.type, "global variable" if self.at_top_level else "local variable")
         variables = []
         for variable in self.variables(node):
+            if "::" in variable.name:
+                self._define_member(variable)
+                continue
             variable.is_global = self.at_top_level or ("static" in modifiers and not self._needs_locals(variable))
             if "const" in variable.modifiers and not (variable.initializer or variable.is_global):
                 raise SourceError(variable.place, f"the const variable '{variable.name}' needs a value")
@@ -193,9 +213,20 @@ class DeclarationChecker(CallChecker):
             variables.append(variable)
         return variables
 
+    def _define_member(self, definition: Variable) -> None:
+        """``static const int K::n = 3;``"""
+        place, name = definition.place, definition.name
+        if not self.at_top_level or not (member := self.undefined_members.pop(self.full_name(name), None)):
+            raise SourceError(place, f"'{name}' is not a static member that waits for its definition")
+        if member.type != definition.type:
+            raise SourceError(place, f"'{name}' was declared as {member.type}")
+        member.initializer = definition.initializer
+        if definition in self.initializer_effects:
+            self.initializer_effects[member] = self.initializer_effects.pop(definition)
+
     def with_uniform_samplers(self, holder: Variable, value: Expression) -> Expression:
         """Only a uniform has a register, so one is declared for the ``sampler_state`` of any other variable."""
-        if not _is_sampler_state(value):
+        if not _is_sampler_state(value) or value.type == STATE_BLOCK:
             return value
         name = holder.name if holder.is_global and self.at_top_level else f"{holder.name}${len(self.globals)}"
         uniform = replace(holder, name=name, modifiers=frozenset(), initializer=value, is_global=True)
@@ -221,7 +252,13 @@ class DeclarationChecker(CallChecker):
         return variable
 
     def annotations(self, nodes: Sequence[syntax.Declaration]) -> list[Variable]:
-        return [variable for node in nodes for variable in self.variables(node)]
+        found: dict[str, Variable] = {}
+        for node in nodes:
+            check_modifiers(node.type, "annotation")
+            for variable in self.variables(node):
+                if found.setdefault(variable.name, variable) is not variable:
+                    raise SourceError(variable.place, f"the annotation '{variable.name}' is declared twice")
+        return list(found.values())
 
     def variables(self, node: syntax.Declaration, is_parameter: bool = False) -> Iterator[Variable]:
         """One at a time, since each may be used by the next."""
@@ -250,6 +287,8 @@ class DeclarationChecker(CallChecker):
         leaf = innermost(kind)
         if node.initializer is None or (isinstance(leaf, Object) and leaf.is_later and not is_open):
             return kind, None  # Direct3D 10's objects are passed over.
+        if leaf == STATE_BLOCK and isinstance(block := node.initializer, syntax.StateBlock) and not node.dimensions:
+            return kind, Constant(block.place, kind, (opaque(block),))
         if is_open:
             given = [self.expression(item).type for item in _flattened(node.initializer)]
             if not (isinstance(node.initializer, syntax.InitializerList) or isinstance(given[0], (Array, Object))):
@@ -285,10 +324,10 @@ def _is_sampler_state(value: Expression) -> bool:
     return any(isinstance(each, Opaque) and isinstance(each.payload, syntax.StateBlock) for each in parts)
 
 
-def _packed(kind: Type, row_major: bool, overrides: bool) -> Type:
+def _packed(kind: Type, row_major: bool) -> Type:
     if isinstance(kind, Array):
-        return Array(_packed(kind.element, row_major, overrides), kind.length)
-    if isinstance(kind, Numeric) and kind.shape == "matrix" and (overrides or kind.row_major is None):
+        return Array(_packed(kind.element, row_major), kind.length)
+    if isinstance(kind, Numeric) and kind.shape == "matrix" and kind.row_major is None:
         return replace(kind, row_major=row_major)
     return kind
 

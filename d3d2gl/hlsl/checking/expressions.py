@@ -9,7 +9,6 @@ from d3d2gl.hlsl.checked import (
     Assign,
     Constant,
     Convert,
-    Current,
     Element,
     Expression,
     Join,
@@ -18,8 +17,10 @@ from d3d2gl.hlsl.checked import (
     Read,
     Series,
     Variable,
+    has_side_effects,
 )
 from d3d2gl.hlsl.checking.conversions import Conversions, part
+from d3d2gl.hlsl.checking.modifiers import check_modifiers
 from d3d2gl.hlsl.checking.scopes import LaterFeature
 from d3d2gl.hlsl.ir import opaque
 from d3d2gl.hlsl.lanes import Lanes
@@ -62,13 +63,12 @@ class ExpressionChecker(Conversions, ABC):
             case syntax.Conditional():
                 return self._conditional(node)
             case syntax.Cast():
+                check_modifiers(node.type, "cast")
                 kind = self.resolve_type(node.type, node.dimensions)
                 return self.convert(self.expression(node.operand), kind, is_cast=True)
             case syntax.Increment():
                 step = self._update(node, self.expression(node.target), Constant(node.place, INT, (1.0,)))
-                if isinstance(step.type, Numeric) and step.type.base == "bool":
-                    raise SourceError(node.place, f"'{node.operator * 2}' cannot be used on {step.type}")
-                step.yields_old_value = node.is_postfix
+                step.yields_old_value, step.value_first = node.is_postfix, True
                 return step
             case syntax.Reference():
                 return self.expression(node.target)
@@ -133,8 +133,10 @@ class ExpressionChecker(Conversions, ABC):
         if isinstance(kind, Numeric):
             kind = self.common_type(sides, node.place, "'?:'")
             if test_type.size > 1:
-                kind = self.common_type((test, *sides), node.place, "'?:'").with_base(kind.base)
-                test_type = kind.with_base("bool")
+                if kind.size == 1:
+                    kind = vector(kind.base, test_type.size) if test_type.rows == 1 else test_type.with_base(kind.base)
+                if (kind.rows, kind.columns) != (test_type.rows, test_type.columns):
+                    raise SourceError(node.place, f"'?:' cannot choose {kind} by {test.type}")
         elif test_type.size > 1 or not kind.size:
             raise SourceError(node.place, f"'?:' cannot choose {kind} by {test.type}")
         operands = [self.convert(test, test_type), *(self.convert(side, kind, "'?:'") for side in sides)]
@@ -193,8 +195,22 @@ class ExpressionChecker(Conversions, ABC):
         return self.assign(node.place, target, value, node.target)
 
     def _update(self, node: syntax.Assignment | syntax.Increment, target: Expression, value: Expression) -> Assign:
-        result = self.binary(node.place, node.operator, Current(target.place, target.type), value)
+        """In Microsoft's compiler ``a += b`` is ``a = a + b``, with ``b`` evaluated before ``a`` is read."""
+        if isinstance(target.type, Numeric) and target.type.base == "bool" and node.operator not in operators.BITWISE:
+            symbol = node.operator + (node.operator if isinstance(node, syntax.Increment) else "=")
+            raise SourceError(node.place, f"'{symbol}' cannot be used on {target.type}")
+        if has_side_effects(value):
+            holder, first = self._held(value)
+            result = self.binary(node.place, node.operator, target, holder)
+            result = Series(node.place, result.type, [first, result])
+        else:
+            result = self.binary(node.place, node.operator, target, value)
         return self.assign(node.place, target, result, node.target)
+
+    def _held(self, value: Expression) -> tuple[Expression, Expression]:
+        """A nameless variable, and the assignment that puts the value there."""
+        holder = Read(value.place, value.type, self.numbered(Variable(value.place, "", value.type)))
+        return holder, Assign(value.place, value.type, holder, value, None)
 
     def distribute(
         self,
@@ -209,8 +225,7 @@ class ExpressionChecker(Conversions, ABC):
         Each target gets a ``share``, or else as much as it holds.
         """
         place = value.place
-        holder = Read(place, value.type, self.numbered(Variable(place, "", value.type)))
-        steps: list[Expression] = [Assign(place, value.type, holder, value, None)]
+        holder, *steps = self._held(value)
         for target, spelling in targets:
             kind = share or self.number(target, "a constructor").with_base(self.number(value, "a constructor").base)
             steps.append(self.assign(place, target, part(holder, kind, range(start, start + kind.size)), spelling))
@@ -220,8 +235,8 @@ class ExpressionChecker(Conversions, ABC):
     def assign(self, place: Place, target: Expression, value: Expression, spelling: syntax.Expression | None) -> Assign:
         if fault := why_not_writable(target):
             raise SourceError(target.place, fault)
-        assert isinstance(root := root_of(target), Read)
-        self.note_write(root.variable)
+        if isinstance(root := root_of(target), Read):  # Or else it is an assignment, which has noted its own.
+            self.note_write(root.variable)
         return Assign(place, target.type, target, self.convert(value, target.type), spelling)
 
 
@@ -233,7 +248,9 @@ def root_of(value: Expression) -> Expression:
 def why_not_writable(target: Expression) -> str | None:
     if isinstance(target, Part) and len(set(target.indices)) < len(target.indices):
         return "a swizzle that repeats a component cannot be assigned to"
-    if isinstance(target, (Part, Element)):
+    if isinstance(target, Assign) and not target.yields_old_value:
+        return None
+    if isinstance(target, (Part, Element, Convert)):
         return why_not_writable(target.operand)
     if not isinstance(target, Read):
         return "this is not a variable, so it cannot be assigned to"

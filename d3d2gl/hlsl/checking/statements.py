@@ -50,6 +50,8 @@ class Checker(DeclarationChecker):
         """Raises the first error of each function together. An error outside a function ends the checking."""
         try:
             self._items(items)
+            for member in self.undefined_members.values():
+                raise SourceError(member.place, f"'{member.name}' needs a value, here or outside its structure")
         except SourceError as error:
             self._errors.append(error)
         if self._errors:
@@ -69,7 +71,8 @@ class Checker(DeclarationChecker):
                         self._items(item.items)
                 case syntax.Technique():
                     self.techniques.append(item)
-                    self.annotations([*item.annotations, *(note for each in item.passes for note in each.annotations)])
+                    for notes in (item.annotations, *(each.annotations for each in item.passes)):
+                        self.annotations(notes)
 
     def _owner_of(self, node: syntax.Function) -> Struct | None:
         owner = self.find(node.name.rpartition("::")[0])
@@ -87,6 +90,8 @@ class Checker(DeclarationChecker):
         check_modifiers(node.result, "function")
         if self.at_top_level and not owner and isinstance(self.declared_here(node.name), Variable):
             raise SourceError(node.place, f"'{node.name}' is already the name of a variable")
+        if self.is_type_name(node.name) and node.name[-1].isdigit():
+            raise SourceError(node.place, f"'{node.name}' is already the name of a type")
         result = self.numbered(Variable(node.place, "return", self.resolve_type(node.result), semantic=node.semantic))
         if result.type == VOID and node.semantic:
             raise SourceError(node.place, "a void function cannot have a semantic")
@@ -102,7 +107,10 @@ class Checker(DeclarationChecker):
                 body = node.body if with_body else None
                 function = _merged(overloads, Function(node.place, node.name, parameters, result), body is not None)
                 if body:
-                    self._body(function, body)
+                    function.is_static = "static" in node.result.modifiers
+                    scope, colons, _ = node.name.rpartition("::")  # Outside its structure, it sees the static members.
+                    with self.within(self.namespace + scope + colons):
+                        self._body(function, body)
 
     def _this(self, node: syntax.Function, owner: Struct) -> Variable:
         this = self.numbered(Variable(node.place, "this", owner, frozenset({"inout"})))
@@ -117,7 +125,8 @@ class Checker(DeclarationChecker):
         self.function, self._jumps = function, ()
         try:
             with self.side_effects() as function.effects:
-                function.body = self._statement(body)
+                # Its outermost variables share the parameters' scope.
+                function.body = Block(body.place, [self._statement(each) for each in body.statements])
             function.may_lack_result = function.result.type != VOID and None in _ways_out(function.body)
         except LaterFeature as error:
             function.later_feature = error

@@ -63,7 +63,7 @@ def generate(code: Code, taken: set[Register], kept_copies: int) -> Generated:
         line.target for line in lines if line.target
     }
     profile = _first_that_fits(target.profiles, lines, registers, code.place)
-    return Generated(lines, literals, profile, misfits(lines, registers | taken, profile, target))
+    return Generated(lines, literals, profile, misfits(lines, registers, profile, target))
 
 
 def _check_length(count: int, place: Place) -> None:

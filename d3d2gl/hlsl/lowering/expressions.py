@@ -25,6 +25,8 @@ class Location(NamedTuple):
 
     variable: Variable
     choices: list[tuple[Operand, Sequence[int]]]
+    is_cast: bool = False
+    """What is stored must be converted back to the types of the variable's components."""
 
 
 class ExpressionLowering(Flow, ABC):
@@ -35,7 +37,7 @@ class ExpressionLowering(Flow, ABC):
         """The pixel is dropped if this ends up negative."""
         self.hidden.append(self.clipped)
         self.indexings = 0
-        self._current = Location(self.clipped, [])
+        self._returned: Components = ()
 
     @abstractmethod
     def run(self, function: checked.Function, arguments: list[Components | None], place: Place) -> Components:
@@ -60,8 +62,8 @@ class ExpressionLowering(Flow, ABC):
                 return self._assign(node)
             case checked.Join():
                 return self._join(node)
-            case checked.Current():
-                return self._load(self._current)
+            case checked.Returned():
+                return self._returned
             case checked.Call():
                 return self._call(node)
             case checked.Element():
@@ -89,7 +91,7 @@ class ExpressionLowering(Flow, ABC):
     def _converted(self, values: Components, source: Type, target: Type) -> Components:
         if isinstance(source, Numeric) and isinstance(target, Numeric):
             return converted(Lanes(self.builder, values), source.base, target.base).items
-        return self._each_converted(values, component_types(source), target)
+        return self._each_converted(values, component_types(source), component_types(target))
 
     def _join(self, node: checked.Join) -> Components:
         parts = [(self.evaluate(item), item.type) for item in node.items]
@@ -97,13 +99,13 @@ class ExpressionLowering(Flow, ABC):
             if all(isinstance(kind, Numeric) for _, kind in parts):
                 return tuple(value for values, kind in parts for value in self._converted(values, kind, target))
         kinds = [each for _, kind in parts for each in component_types(kind)]
-        return self._each_converted([value for values, _ in parts for value in values], kinds, target)
+        return self._each_converted([value for values, _ in parts for value in values], kinds, component_types(target))
 
-    def _each_converted(self, values: Sequence[Operand], kinds: Sequence[Type], target: Type) -> Components:
+    def _each_converted(self, values: Sequence[Operand], kinds: Sequence[Type], wanted: Sequence[Type]) -> Components:
         self.builder.spend(len(values) // 4)
         return tuple(
             self._converted((value,), old, new)[0] if isinstance(new, Numeric) and old is not new else value
-            for value, old, new in zip(values, kinds, component_types(target), strict=False)
+            for value, old, new in zip(values, kinds, wanted, strict=False)
         )
 
     def _clip(self, node: checked.Clip) -> Components:
@@ -117,50 +119,58 @@ class ExpressionLowering(Flow, ABC):
         return ()
 
     def _call(self, node: checked.Call) -> Components:
-        outer, targets, arguments = self._current, [], []
-        for argument in node.arguments:
-            if argument.copy_back:
-                self._current = self._locate(argument.copy_back.target)
-            targets.append(self._current)
-            arguments.append(self.evaluate(argument.value) if argument.value else None)
+        """As in Microsoft's compiler, an ``out`` argument's indices are evaluated after the call, even if again."""
+        parameters, arguments, receivers = node.function.parameters, [], {}
+        for parameter, argument in zip(parameters, node.arguments, strict=True):
+            if parameter.name == "this" and argument.copy_back:
+                location = receivers[parameter] = self._locate(argument.copy_back.target)
+                arguments.append(self._chosen(self.read(location.variable), location.choices) or None)
+            else:
+                arguments.append(self.evaluate(argument.value) if argument.value else None)
         result = self.run(node.function, arguments, node.place)
-        for parameter, argument, target in zip(node.function.parameters, node.arguments, targets, strict=True):
-            if argument.copy_back:
-                self._current = Location(parameter, [(1.0, range(parameter.type.size))])
-                self._store(argument.copy_back, target, self.evaluate(argument.copy_back.value))
-        self._current = outer
+        finals = [self.values[parameter] for parameter in parameters]
+        for parameter, argument, self._returned in zip(parameters, node.arguments, finals, strict=True):
+            if copy := argument.copy_back:
+                values = self.evaluate(copy.value)
+                self._store(copy, receivers.get(parameter) or self._locate(copy.target), values)
         return result
 
     def _assign(self, node: checked.Assign) -> Components:
-        outer = self._current
-        target = self._current = self._locate(node.target)
-        old = self._load(target) if node.yields_old_value else None
+        old = self.evaluate(node.target) if node.yields_old_value else None
+        target = None if node.value_first else self._locate(node.target)
         new = self.evaluate(node.value)
-        self._current = outer
-        self._store(node, target, new)
+        self._store(node, target or self._locate(node.target), new)
         return old or new
 
     def _locate(self, node: checked.Expression) -> Location:
         if isinstance(node, checked.Read):
             return Location(node.variable, [(1.0, range(node.type.size))])
-        assert isinstance(node, (checked.Part, checked.Element))
-        variable, outer = self._locate(node.operand)
-        inner = [(1.0, node.indices)] if isinstance(node, checked.Part) else self._choices(node, self._index(node))
+        if isinstance(node, checked.Assign):
+            self.evaluate(node)
+            return self._locate(node.target)
+        if isinstance(node, checked.Element):
+            inner = self._choices(node, self._index(node))
+        else:
+            assert isinstance(node, (checked.Part, checked.Convert))
+            inner = [(1.0, node.indices if isinstance(node, checked.Part) else range(node.type.size))]
+        variable, outer, is_cast = self._locate(node.operand)
         choices: list[tuple[Operand, Sequence[int]]] = [
             (self.builder.choose(first, second, 0.0) if first != 1.0 else second, [among[index] for index in indices])
             for first, among in outer
             for second, indices in inner
         ]
-        return Location(variable, choices)
-
-    def _load(self, location: Location) -> Components:
-        return self._chosen(self.read(location.variable), location.choices)
+        return Location(variable, choices, is_cast or isinstance(node, checked.Convert))
 
     def _store(self, node: checked.Assign, location: Location, new: Components) -> None:
         values = list(self.read(location.variable))
         self.builder.spend(len(values) // 256)
         for condition, indices in location.choices:
-            chosen = new if condition == 1.0 else self.builder.select(condition, new, _picked(values, indices))
+            chosen = new
+            if location.is_cast:
+                kinds = component_types(location.variable.type)
+                chosen = self._each_converted(new, component_types(node.type), [kinds[index] for index in indices])
+            if condition != 1.0:
+                chosen = self.builder.select(condition, chosen, _picked(values, indices))
             for index, value in zip(indices, chosen, strict=True):
                 values[index] = value
         self.values[location.variable] = tuple(values)
@@ -191,7 +201,7 @@ class ExpressionLowering(Flow, ABC):
         return result
 
     def _element(self, node: checked.Element) -> Components:
-        values, index = self.evaluate(node.operand), self._index(node)
+        index, values = self._index(node), self.evaluate(node.operand)  # In the order of Microsoft's compiler
         self.builder.place = node.place
         if isinstance(index, Value) and Op.LOAD in self.builder.target.ops:
             self.builder.spend(len(values) // 64)

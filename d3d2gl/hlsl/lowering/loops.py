@@ -30,6 +30,11 @@ class LoopLowering(StatementLowering):
 
     def loop(self, node: checked.Loop) -> None:
         builder, variables = self.builder, self.written_by(node.effects)
+        # In Microsoft's compiler, a loop that it does not unroll starts its variables from zero.
+        may_stay = builder.target.has_static_flow and node.hint != "unroll"
+        for variable in variables:
+            if may_stay or variable not in node.body_effects.writes:
+                self.values[variable] = tuple(map(ir.or_zero, self.read(variable)))
         before, first_exit, work = self.snapshot(variables), len(self.exits), builder.work
         unrolled: ir.Block = []
         with builder.inside(builder.within, unrolled), self.region(Region("break", variables)):
@@ -104,7 +109,7 @@ class LoopLowering(StatementLowering):
         """Whether it is like ``i < 8 && x > 0``, where the first half will end the loop."""
         if isinstance(condition, checked.Operation) and condition.name == "&&":
             return any(map(self._has_constant_term, condition.operands))
-        if _has_side_effects(condition) or _is_literal(condition):
+        if checked.has_side_effects(condition) or _is_literal(condition):
             return False
         return not isinstance(self.evaluate(condition)[0], Value)
 
@@ -127,6 +132,8 @@ class LoopLowering(StatementLowering):
                     raise SourceError(node.place, f"the loop has more than {MAX_ROUNDS**2} rounds")
                 if self.is_reachable:
                     self.values[goes_on] = (1.0 if is_counted else self._test(node),)
+                if not is_counted and self.values[goes_on] == (1.0,) and len(self.exits) == first_exit:
+                    raise SourceError(node.place, "the loop never ends")
             self._close(at_start)
         self._loop_depth -= depth
         builder.block.append(loop)
@@ -138,7 +145,7 @@ class LoopLowering(StatementLowering):
 
     def _carried(self, variable: Variable, loop: ir.Loop) -> Components:
         values = tuple(
-            Value(Op.CARRIED, (value,), ir.Home()) if isinstance(kind, Numeric) else value
+            Value(Op.CARRIED, (ir.or_zero(value),), ir.Home()) if isinstance(kind, Numeric) else value
             for value, kind in zip(self.read(variable), component_types(variable.type), strict=True)
         )
         fresh = [value for value in values if isinstance(value, Value) and value.op is Op.CARRIED]
@@ -152,7 +159,7 @@ class LoopLowering(StatementLowering):
         for variable, values in at_start.items():
             for value, following in zip(values, self.values[variable], strict=True):
                 if isinstance(value, Value) and value.op is Op.CARRIED:
-                    value.operands += (following,)
+                    value.operands += (ir.or_zero(following),)
 
     def _count(self, node: checked.Loop) -> tuple[Operand, bool]:
         """How often the hardware repeats the body at most, and whether that replaces the loop's condition.
@@ -175,7 +182,7 @@ class LoopLowering(StatementLowering):
 
     def _constant_count(self, node: checked.Loop) -> float | None:
         """Past ``MAX_ROUNDS``, it tells only whether the count is within the square of that, or infinite."""
-        if not node.tests_first or not node.step or _has_side_effects(node.condition):
+        if not node.tests_first or not node.step or checked.has_side_effects(node.condition):
             return None
         for rounds in range(MAX_ROUNDS + 1):
             if (condition := self.evaluate(node.condition)[0]) != 1.0:
@@ -223,14 +230,5 @@ def _adds_one(step: checked.Assign) -> bool:
     match _unconverted(step.value), step.target:
         case checked.Operation(name="+", operands=[old, amount]), checked.Read(variable=variable):
             is_one = isinstance(one := _unconverted(amount), checked.Constant) and one.values == (1.0,)
-            return is_one and (isinstance(_unconverted(old), checked.Current) or _is_read_of(old, variable))
+            return is_one and _is_read_of(old, variable)
     return False
-
-
-def _has_side_effects(node: checked.Expression) -> bool:
-    match node:
-        case checked.Operation():
-            return any(map(_has_side_effects, node.operands))
-        case checked.Convert() | checked.Part():
-            return _has_side_effects(node.operand)
-    return not isinstance(node, (checked.Read, checked.Constant))

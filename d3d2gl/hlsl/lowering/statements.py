@@ -8,7 +8,7 @@ from abc import abstractmethod
 from d3d2gl.hlsl import checked
 from d3d2gl.hlsl.builder import Builder
 from d3d2gl.hlsl.folding import negated
-from d3d2gl.hlsl.ir import Components, Operand, Value, is_flag
+from d3d2gl.hlsl.ir import Components, Operand, Unset, Value, is_flag
 from d3d2gl.hlsl.lowering.expressions import ExpressionLowering
 from d3d2gl.hlsl.lowering.flow import Region
 from d3d2gl.hlsl.operations import Op
@@ -33,7 +33,10 @@ class StatementLowering(ExpressionLowering):
             raise fault
         if function in self._calls:
             raise SourceError(place, f"{function.name} calls itself; HLSL has no recursion")
+        unset = {}
         for variable, values in zip((*function.parameters, function.result), (*arguments, None), strict=True):
+            if values is None and variable.is_output and self._calls:  # An entry point may leave an output out.
+                values = unset[variable] = self.unset(variable)
             self.values[variable] = values or (0.0,) * variable.type.size
         lasting = [
             variable
@@ -46,7 +49,17 @@ class StatementLowering(ExpressionLowering):
             if self.is_reachable and function.may_lack_result:
                 raise SourceError(function.place, f"not every path through {function.name} returns a value")
         self._calls.remove(function)
+        for variable, values in unset.items():
+            if values and isinstance(values[0], Value) and values[0] in self.values[variable]:
+                raise SourceError(
+                    variable.place, f"{function.name} does not set all of its out parameter '{variable.name}'"
+                )
         return self.values[function.result]
+
+    def unset(self, variable: checked.Variable) -> Components:
+        """In a shader, it is a mistake for the result to depend on these."""
+        is_shader = self.builder.target.profiles
+        return (Value(Op.UNSET, (), Unset(variable.name, variable.place)) if is_shader else 0.0,) * variable.type.size
 
     def execute(self, node: checked.Statement | None) -> None:
         if node is None:
@@ -61,7 +74,7 @@ class StatementLowering(ExpressionLowering):
                 self.computed(node.place, variable.name, variable.type, values)
             case checked.Declare(variable=variable):
                 self.builder.spend(variable.type.size // 256)
-                self.values[variable] = (0.0,) * variable.type.size
+                self.values[variable] = self.unset(variable)
             case checked.Block():
                 self._block(node)
             case checked.If():

@@ -52,6 +52,8 @@ class DeclarationParser(ExpressionParser):
     def _modifiers(self) -> frozenset[str]:
         words = []
         while self.token.text in MODIFIERS or (self.token.text in SOFT_MODIFIERS and self.peek().isidentifier()):
+            if self.token.text in words:
+                raise SourceError(self.token, f"'{self.token.text}' is given twice")
             words.append(self.take().text)
         return frozenset(words)
 
@@ -74,7 +76,10 @@ class DeclarationParser(ExpressionParser):
 
     def declaration_or_function(self) -> syntax.Declaration | syntax.Function:
         kind = self.type_name()
-        if self.at_name() and self.peek() in ("(", "::"):
+        ahead = 1
+        while self.peek(ahead) == "::":
+            ahead += 2
+        if self.at_name() and self.peek(ahead) == "(":
             return self._function(kind)
         return self.declaration(kind)
 
@@ -92,7 +97,7 @@ class DeclarationParser(ExpressionParser):
         place = self.token
         if place.text in _RESERVED_TYPES:
             raise self.expected("a name")
-        name, dimensions = self.name(), self.dimensions()
+        name, dimensions = self.qualified_name(), self.dimensions()
         self.declare(name, is_type="typedef" in kind.modifiers)
         semantic, reservations = self._bindings()
         annotations = self.annotations()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from d3d2gl.hlsl.ir import Code, instructions
 from d3d2gl.hlsl.listening import current_listener
-from d3d2gl.hlsl.passes import algebra, branches, padding, vectors
+from d3d2gl.hlsl.passes import algebra, branches, mistakes, padding, vectors
 from d3d2gl.hlsl.passes.order import shorten_lives
 from d3d2gl.hlsl.passes.usage import mark_used, remove_unused, without_unused
 
@@ -14,6 +14,7 @@ Pass = Callable[[Code], bool]
 """Returns whether it may have left values unused."""
 
 _PASSES: tuple[Pass, ...] = (
+    mistakes.refuse_mistakes,
     branches.flatten_branches,
     algebra.expand_missing,
     algebra.simplify,

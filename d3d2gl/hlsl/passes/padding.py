@@ -86,7 +86,8 @@ class _Padder:
         columns: list[Components] = [tuple(form.base or anything for form in forms)]
         factors, offsets = tuple(form.factor for form in forms), tuple(form.offset for form in forms)
         op = Op.ADD if set(factors) == {1} else Op.MUL if set(offsets) == {0} else Op.MAD
-        columns += {Op.ADD: [offsets], Op.MUL: [factors], Op.MAD: [factors, offsets]}[op]
+        columns += [] if op is Op.ADD else [factors]
+        columns += [] if op is Op.MUL else [offsets]
         place = anything.home.place if isinstance(anything.home, Instruction) else self._code.place
         self.block.append(instruction := Instruction(op, [], within, place))
         instruction.results = [Value(op, operands, instruction) for operands in zip(*columns, strict=True)]
