@@ -332,9 +332,10 @@ def test_a_clone_neither_hears_nor_takes_the_originals_callbacks():
 
 
 def test_a_clone_plays_an_applications_own_set():
-    controller, out = playing(Spin())
-    controller.AdvanceTime(0.0, None)
+    controller, out = playing(spin := Spin())
+    controller.SetTrackAnimationSet(0, None)
     clone = controller.CloneAnimationController(2, 1, 1, 8)
+    clone.SetTrackAnimationSet(0, spin)
     clone.AdvanceTime(4.6, None)
     assert array_of(out.a) == pytest.approx(turned(0.6) @ moved(2), abs=1e-6)
 
