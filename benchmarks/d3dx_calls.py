@@ -4,6 +4,7 @@ Usage: python benchmarks/d3dx_calls.py [--beside FOLDER] [WORD ...]
 
 FOLDER holds the other copy, as after `git worktree add FOLDER COMMIT`. Each copy runs in a process of its own, and they
 take turns. A figure is the processor time of the fastest turn. Words pick the rows that have them in their names.
+With Mesa, GALLIUM_NOOP=1 leaves out the time of drawing pixels.
 """
 
 import argparse
@@ -61,6 +62,36 @@ def texts():
     return in_a_scene(
         device, lambda x, y: font.DrawText(None, f"Score {x}", -1, RECT(x, y, 0, 0), DT_NOCLIP, 0xFFFFFFFF)
     )
+
+
+def batch(draw):
+    device = new_device()
+    sprite, texture = D3DXCreateSprite(device), new_texture(device, np.full((2, 2, 4), 200, "u1"))
+
+    def frame():
+        device.BeginScene()
+        sprite.Begin(D3DXSPRITE_ALPHABLEND)
+        for index in range(1000):
+            draw(sprite, texture, index * 37 % WIDTH, index * 53 % HEIGHT)
+        sprite.End()
+        device.EndScene()
+        device.Present()
+
+    return frame
+
+
+@row("sprite in a batch of 1,000", 1000)
+def batched():
+    return batch(lambda sprite, texture, x, y: sprite.Draw(texture, None, None, (x, y, 0), 0xFFFFFFFF))
+
+
+@row("sprite in a batch of 1,000, each with a transform", 1000)
+def transformed():
+    def draw(sprite, texture, x, y):
+        sprite.SetTransform(D3DXMatrixTranslation(x, y, 0))
+        sprite.Draw(texture, (0, 0, 2, 2), (1, 1, 0), None, 0xFFFFFFFF)
+
+    return batch(draw)
 
 
 def repeated(call):

@@ -260,3 +260,18 @@ def test_release_gives_back_every_reference(device, white, make):
     assert drawer.GetDevice().Release() > before
     assert drawer.Release() == 0
     assert device.AddRef() == before + 1
+
+
+@pytest.mark.parametrize("flags", [0, D3DXSPRITE_SORT_TEXTURE, D3DXSPRITE_SORT_DEPTH_BACKTOFRONT])
+def test_sorting_keeps_each_sprite_with_its_texture_and_transform(device, sprite, texture, white, flags):
+    def draw(indices, flags):
+        sprite.Begin(flags)
+        for index in indices:
+            if index != 3:  # This one keeps the transform before it.
+                sprite.SetTransform(D3DXMatrixTranslation(0, 10 * index, 0))
+            sprite.Draw((texture, white)[index % 2], (0, 0, 4, 4), (1, 0, 0), (1 + 10 * index, 0, index * 7 % 5 / 5))
+        sprite.End()
+
+    apart = drawn(device, lambda: [draw([index], 0) for index in range(5)])
+    assert ink_box(apart) == (0, 0, 44, 44)
+    assert (drawn(device, lambda: draw(range(5), flags)) == apart).all()

@@ -24,6 +24,7 @@ class Bitmap(NamedTuple):
 class Glyph(NamedTuple):
     page: Interface
     """None for a blank."""
+    page_size: tuple[int, int]
     rect: tuple[int, int, int, int]
     left: int
     top: int
@@ -54,7 +55,7 @@ class Atlas:
 
     def add(self, bitmap: Bitmap) -> Glyph:
         if not bitmap.coverage.size:
-            return Glyph(None, (0, 0, 0, 0), 0, 0, bitmap.advance)
+            return Glyph(None, (0, 0), (0, 0, 0, 0), 0, 0, bitmap.advance)
         height, width = (side + self._gap for side in bitmap.coverage.shape)
         if self._x + width > self._width:
             self._x, self._y, self._shelf_height = 0, self._y + self._shelf_height, 0
@@ -65,9 +66,8 @@ class Atlas:
         self._store((x, y, right, bottom), bitmap.coverage)
         self._x, self._shelf_height = self._x + width, max(self._shelf_height, height)
         # The glyph takes a clear texel on each side with it, so that its edges fade when it is scaled or turned.
-        return Glyph(
-            self._pages[-1], (x - 1, y - 1, right + 1, bottom + 1), bitmap.left - 1, bitmap.top - 1, bitmap.advance
-        )
+        size, rect = (self._width, self._height), (x - 1, y - 1, right + 1, bottom + 1)
+        return Glyph(self._pages[-1], size, rect, bitmap.left - 1, bitmap.top - 1, bitmap.advance)
 
     def clear(self) -> None:
         while self._pages:

@@ -78,16 +78,20 @@ def set_pipeline(device: Interface, blends: bool, address: int, texture_filter: 
 
 
 class StateLoan:
-    """Two state blocks over the states that ``set_states`` sets: its values, and the application's."""
+    """Two state blocks: the values that ``set_states`` sets, and the application's for those states.
 
-    def __init__(self, device: Interface, set_states: Callable[[], None]) -> None:
-        self._ours, self._theirs = self._record(device, set_states), self._record(device, set_states)
+    The second also keeps what ``in_drawing`` sets, which stands for all that changes between taking and giving back.
+    """
+
+    def __init__(self, device: Interface, set_states: Callable[[], None], in_drawing: Callable[[], None]) -> None:
+        self._ours, self._theirs = self._record(device, set_states), self._record(device, set_states, in_drawing)
 
     @staticmethod
-    def _record(device: Interface, set_states: Callable[[], None]) -> Interface:
+    def _record(device: Interface, *setters: Callable[[], None]) -> Interface:
         device.BeginStateBlock()
         try:
-            set_states()
+            for set_states in setters:
+                set_states()
         finally:
             block = device.EndStateBlock()
         return block

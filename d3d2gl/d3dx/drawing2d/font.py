@@ -4,8 +4,6 @@ import ctypes
 import sys
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
 from d3d2gl import IDirect3DDevice9, IDirect3DTexture9
 from d3d2gl.api import arguments
 from d3d2gl.api.aliases import FileName, Null, Struct, Text
@@ -20,6 +18,7 @@ from d3d2gl.d3dx.drawing2d.sprite import ID3DXSprite
 from d3d2gl.d3dx.files import file_name, find_file
 from d3d2gl.d3dx.interfaces import Interface
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
+from d3d2gl.formats.arrays import Floats
 from d3d2gl.observer import tolerate
 
 if TYPE_CHECKING:
@@ -41,14 +40,15 @@ class _Typeset(NamedTuple):
     """A string that is ready to draw again, anywhere and in any colour."""
 
     bounds: tuple[int, int, int, int]
-    sprites: list[tuple[Interface, quads.Records]]
+    sprites: list[tuple[Interface, Floats]]
 
 
 def _string(value: Any, count: int, charset: int, name: str) -> str:
     """A count of -1 reads up to the first NUL. Bytes are in the character set's code page."""
-    value = arguments.dereference(value)
-    if isinstance(value, (ctypes.Array, ctypes.c_char_p, ctypes.c_wchar_p)):
-        value = getattr(value, "value", value)  # Only arrays of characters have one.
+    if type(value) is not str:
+        value = arguments.dereference(value)
+        if isinstance(value, (ctypes.Array, ctypes.c_char_p, ctypes.c_wchar_p)):
+            value = getattr(value, "value", value)  # Only arrays of characters have one.
     if value is None:
         raise invalid_call(f"{name} is None")
     if not isinstance(value, (str, bytes, bytearray)):
@@ -66,17 +66,14 @@ def _store_rect(pRect: Any, sides: tuple[int, int, int, int]) -> None:
         arguments.fill(target, RECT(*sides), "pRect")
 
 
-def _sprites(glyphs: list[tuple[int, ...]], clip: tuple[int, int] | None) -> quads.Records:
-    """From rows of a glyph's rectangle in the atlas and its place in the text."""
-    table = np.array(glyphs, np.int64)
-    start, end, place = table[:, :2], table[:, 2:4], table[:, 4:]
+def _quad(glyph: Glyph, x: int, y: int, clip: tuple[int, int] | None) -> bytes:
+    """For a pen at (x, y). There are no vertices if the glyph lies outside a rectangle of the size ``clip``."""
+    x, y, (left, top, right, bottom) = x + glyph.left, y + glyph.top, glyph.rect
     if clip:
-        cut = np.maximum(-place, 0)
-        start, end, place = start + cut, np.minimum(end, start + clip - place), place + cut
-    records = np.zeros(len(table), quads.SPRITE)
-    records["rect"][:, :2], records["rect"][:, 2:], records["position"][:, :2] = start, end, place
-    visible: quads.Records = records[(start < end).all(axis=1)]
-    return visible
+        right, bottom = min(right, left + clip[0] - x), min(bottom, top + clip[1] - y)
+        left, top, x, y = left + max(-x, 0), top + max(-y, 0), max(x, 0), max(y, 0)
+    is_seen = left < right and top < bottom
+    return quads.quad((left, top, right, bottom), glyph.page_size, x, y, 0, 0) if is_seen else b""
 
 
 class ID3DXFont(DeviceUser):
@@ -92,7 +89,7 @@ class ID3DXFont(DeviceUser):
         height = self._rasteriser.height
         self._typesetter = Typesetter(lambda text: self._glyph(text).advance, height, self._rasteriser.average_width)
         self._atlas = Atlas(self._device, height, has_mipmaps=desc.MipLevels != 1)
-        self._own_sprite = ID3DXSprite(self._device)
+        self._own_sprite = ID3DXSprite(self._device, is_private=True)
         self._glyphs: dict[str, Glyph] = {}
         self._remembered: dict[tuple[str, int, int, int], _Typeset] = {}
         self._remembered_glyphs = 0
@@ -139,13 +136,12 @@ class ID3DXFont(DeviceUser):
             self._typeset(_string(pString, count, self._desc.CharSet, "pString"), 0, 0, DT_NOCLIP)
         return D3D_OK
 
-    def _pages(self, block: "Block", clip: tuple[int, int] | None) -> list[tuple[Interface, quads.Records]]:
-        rows: dict[Interface, list[tuple[int, ...]]] = {}
+    def _pages(self, block: "Block", clip: tuple[int, int] | None) -> list[tuple[Interface, Floats]]:
+        pages: dict[Interface, list[bytes]] = {}
         for cluster, x, y in block.clusters:
-            page, rect, left, top, _ = self._glyphs[cluster]
-            if page is not None:
-                rows.setdefault(page, []).append((*rect, x + left, y + top))
-        return [(page, _sprites(glyphs, clip)) for page, glyphs in rows.items()]
+            if vertices := _quad(glyph := self._glyphs[cluster], x, y, clip):
+                pages.setdefault(glyph.page, []).append(vertices)
+        return [(page, quads.as_array(b"".join(sprites))) for page, sprites in pages.items()]
 
     def _typeset(self, text: str, width: int, height: int, flags: int) -> _Typeset:
         key = text, width, height, flags & ~DT_CALCRECT
@@ -171,7 +167,7 @@ class ID3DXFont(DeviceUser):
         Color: int,
     ) -> int:
         """Returns the distance from the top of the rectangle to the bottom of the text."""
-        sprite = arguments.optional(pSprite)
+        sprite = None if pSprite is None else arguments.optional(pSprite)
         if not (sprite is None or isinstance(sprite, ID3DXSprite)):
             raise wrong_type("pSprite", "an ID3DXSprite or None", pSprite)
         if type(pString) is not str and arguments.dereference(pString) is None:
@@ -179,7 +175,7 @@ class ID3DXFont(DeviceUser):
             return 0
         text = _string(pString, arguments.integer(Count, "Count"), self._desc.CharSet, "pString")
         flags, colour = arguments.dword(Format, "Format"), arguments.dword(Color, "Color")
-        if arguments.dereference(pRect) is None:
+        if type(pRect) is not RECT and arguments.dereference(pRect) is None:
             rect, flags = RECT(), flags & ~(DT_CENTER | DT_RIGHT | DT_VCENTER | DT_BOTTOM) | DT_NOCLIP
         else:
             rect = arguments.structure(RECT, pRect, "pRect")
@@ -194,14 +190,14 @@ class ID3DXFont(DeviceUser):
         return bottom if text else 0
 
     def _draw(
-        self, given: ID3DXSprite | None, pages: list[tuple[Interface, quads.Records]], x: int, y: int, colour: int
+        self, given: ID3DXSprite | None, pages: list[tuple[Interface, Floats]], x: int, y: int, colour: int
     ) -> None:
         sprite = given or self._own_sprite
         if given is None:
-            sprite.Begin(D3DXSPRITE_ALPHABLEND)
+            sprite.Begin(D3DXSPRITE_ALPHABLEND | D3DXSPRITE_DO_NOT_ADDREF_TEXTURE)
         try:
-            for page, records in pages:
-                sprite.draw_records(page, records, x, y, colour)
+            for page, sprites in pages:
+                sprite.draw_quads(page, sprites, x, y, colour)
         finally:
             if given is None:
                 sprite.End()

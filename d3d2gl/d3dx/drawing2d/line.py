@@ -129,13 +129,13 @@ class ID3DXLine(DeviceUser):
     def Begin(self) -> int:
         if self._has_begun:
             raise invalid_call("the line has already begun; call End first")
-        self._loan = self._loan or StateLoan(self._device, self._set_states)
+        self._loan = self._loan or StateLoan(self._device, self._set_states, lambda: set_inputs(self._device, _FVF))
         self._loan.take()
         self._has_begun = True
         return D3D_OK
 
     def _set_states(self) -> None:
-        set_inputs(self._device, _FVF)
+        self._device.SetFVF(_FVF)
         set_pipeline(self._device, True, D3DTADDRESS_WRAP, D3DTEXF_POINT)
 
     def End(self) -> int:
