@@ -10,6 +10,10 @@ from d3d2gl import d3dx
 from d3d2gl.api.names import D3DError
 from d3d2gl.d3dx.files import write_file
 from d3d2gl.d3dx.shaders.sources import IncludeFolders
+from d3d2gl.hlsl.dump import dump
+from d3d2gl.hlsl.ir import Code
+from d3d2gl.hlsl.listening import Listener, listening
+from d3d2gl.source.files import Place
 
 _VALUE_OPTIONS = {
     "T": ("PROFILE", "vs_1_1 to vs_3_0, ps_1_1 to ps_3_0, tx_1_0, or fx_2_0 for an effect (default: vs_2_0)"),
@@ -22,6 +26,7 @@ _VALUE_OPTIONS = {
     "Fh": ("FILE", "write the bytecode as a C header"),
     "Vn": ("NAME", "the name of the array in that header"),
     "Fe": ("FILE", "write the warnings and errors"),
+    "Fi": ("FILE", "write each shader's intermediate form, after each pass that changes it; - prints it"),
     "P": ("FILE", "only preprocess, into this file"),
 }
 _SWITCHES = {"Zpr": "pack matrices by rows", "Zpc": "pack matrices by columns", "WX": "treat warnings as errors"}
@@ -33,6 +38,22 @@ _JOINED = re.compile(rf"({'|'.join(_VALUE_OPTIONS)}):?(.+)", re.IGNORECASE)
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(1, f"fxc: {message}; /? lists the options\n")
+
+
+class _Report(Listener):
+    def __init__(self, wants_dumps: bool) -> None:
+        self.misfits: dict[str, None] = {}
+        self.dumps: list[str] = []
+        self._wants_dumps = wants_dumps
+        self._last = ""
+
+    def after_pass(self, name: str, code: Code) -> None:
+        if self._wants_dumps and (text := dump(code)) != self._last:
+            self.dumps.append(f"// After {name}\n{text}\n")
+            self._last = text
+
+    def misfit(self, place: Place, cause: str) -> None:
+        self.misfits[place.message("warning", cause) + "\n"] = None
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -103,14 +124,20 @@ def _run(options: argparse.Namespace) -> str:
         return ""
     flags = d3dx.D3DXSHADER_PACKMATRIX_ROWMAJOR * options.Zpr | d3dx.D3DXSHADER_PACKMATRIX_COLUMNMAJOR * options.Zpc
     profile, entry = options.T or "vs_2_0", options.E or "main"
-    if profile.lower() == "fx_2_0":
-        compiler, warnings = d3dx.D3DXCreateEffectCompilerFromFile(options.file, defines, includes, flags)
-        code = compiler.CompileEffect(flags)[0]
-    else:
-        code, warnings, _ = d3dx.D3DXCompileShaderFromFile(options.file, defines, includes, entry, profile, flags)
+    with listening(report := _Report(wants_dumps=bool(options.Fi))):
+        if profile.lower() == "fx_2_0":
+            compiler, _ = d3dx.D3DXCreateEffectCompilerFromFile(options.file, defines, includes, flags)
+            code, errors = compiler.CompileEffect(flags)
+        else:
+            code, errors, _ = d3dx.D3DXCompileShaderFromFile(options.file, defines, includes, entry, profile, flags)
+    warnings = _text(errors or b"") + "".join(report.misfits)
+    if options.Fi == "-":
+        sys.stdout.write("".join(report.dumps))
+    elif options.Fi:
+        write_file(options.Fi, "".join(report.dumps).encode())
     if not (warnings and options.WX):
         _write(bytes(code), options, profile.lower(), entry)
-    return _text(warnings or b"")
+    return warnings
 
 
 def _write(code: bytes, options: argparse.Namespace, profile: str, entry: str) -> None:
