@@ -3,9 +3,13 @@
 import functools
 
 import numpy as np
+from hlsl.machine import Machine
+from hlsl.rules import broken_rules
 from shaders.rig import PASS_ON, Rig
 
 from d3d2gl.d3dx import *
+from d3d2gl.hlsl.listening import Listener, listening
+from d3d2gl.hlsl.validator import validate
 
 _VERTEX_MAIN = """
 void entry(inout float4 position : POSITION, inout float4 t : TEXCOORD0) { t = result(t); }
@@ -15,8 +19,33 @@ float4 entry(float4 t : TEXCOORD0) : COLOR { return result(t); }
 """
 
 
-def compiled(source, profile="ps_3_0", entry="main", flags=0):
-    return D3DXCompileShader(source, len(source), None, None, entry, profile, flags)
+class Checks(Listener):
+    def __init__(self):
+        self.misfits = []
+
+    def after_pass(self, name, code):
+        validate(code, counts_uses=name != "lowering")
+
+    def misfit(self, place, cause):
+        self.misfits.append(cause)
+
+
+def compiled(source, profile="ps_3_0", entry="main", flags=0, checks=None):
+    """The intermediate form is validated after each pass."""
+    with listening(checks or Checks()):
+        return D3DXCompileShader(source, len(source), None, None, entry, profile, flags)
+
+
+def machine_for(source, profile, entry="main"):
+    """Its bytecode must keep the profile's rules."""
+    machine = Machine(compiled(source, profile, entry)[0])
+    assert not broken_rules(machine.shader, profile)
+    return machine
+
+
+def misfits(source, profile):
+    compiled(source, profile, checks=(checks := Checks()))
+    return " ".join(checks.misfits)
 
 
 def listing(code):

@@ -5,8 +5,10 @@ import re
 
 import pytest
 from hlsl.random_programs import Writer
+from hlsl.random_vectors import VectorWriter
 from hlsl.running import Program, compiled
-from hlsl.test_hlsl_language import FEATURES, GLOBALS
+from hlsl.test_hlsl_cases import CASES, colour
+from hlsl.test_hlsl_cases import PROFILES as ALL_PROFILES
 
 from d3d2gl import D3DError
 from d3d2gl.bytecode import decode
@@ -38,10 +40,15 @@ def test_a_random_program_computes_what_python_does(seed):
     check_program(seed)
 
 
-_SOURCES = [
-    re.findall(r"\w+|[^ \w]+?", f"{GLOBALS * ('v' in body)} {before} float4 main() : COLOR {{ {body} }}")
-    for before, body, _ in FEATURES.values()
-] + [re.findall(r"\w+|[^ \w]+?", _EFFECT.replace("shade", "main"))] * 6
+@pytest.mark.parametrize("seed", range(100))
+def test_random_vector_code_computes_what_numpy_does(seed):
+    writer, profile = VectorWriter(seed), ALL_PROFILES[seed % len(ALL_PROFILES)]
+    assert colour(writer.hlsl, profile, writer.inputs) == pytest.approx(writer.expected, abs=1e-3), writer.hlsl
+
+
+_SOURCES = [re.findall(r"\w+|[^ \w]+?", re.sub("//.*", "", path.read_text())) for path in CASES[::8]] + [
+    re.findall(r"\w+|[^ \w]+?", _EFFECT.replace("shade", "main"))
+] * 6
 _WORDS = sorted({word for source in _SOURCES for word in source} | {"void", "1e99", "-1", "\\", "4294967296", "NULL"})
 
 

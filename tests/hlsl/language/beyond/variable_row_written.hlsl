@@ -1,0 +1,9 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 1 7 0.5 -1.5
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float2x2 m = float2x2(a);
+    m[a.x] = b.xy;
+    m[a.x - 1][a.x] = 7;
+    return (float4)m;
+}

@@ -1,0 +1,6 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 11 20 3 40
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    return (b > 0 ? a : 0) + (b > 1 ? 0 : a * 10);
+}

@@ -1,0 +1,9 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 1.5 2.5 11.25 13
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float4 r = a;
+    [branch] if (b.y < 0) r = r * r + b;
+    else r = sqrt(r);
+    return r;
+}

@@ -1,0 +1,12 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 1 3 3 4
+void f(inout float s[2]) {
+    s[1] += s[0];
+}
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float4 r = a;
+    f((float[2])r);
+    return r;
+}

@@ -1,0 +1,12 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 7 7 7 7
+void f(out int4 x) {
+    x = 7;
+}
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float4 r = a;
+    f((int4)r);
+    return r;
+}

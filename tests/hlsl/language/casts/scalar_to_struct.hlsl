@@ -1,0 +1,12 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 2 2.25 2.25 2.25
+struct S {
+    int i;
+    float3 f;
+};
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    S s = (S)b.z;
+    return (float4)s;
+}

@@ -1,0 +1,12 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 3 3 3 3
+void f(float k, out float4 v) {
+    if (k > 0) v = 3;
+}
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float4 c;
+    f(a.x, c);
+    return c;
+}

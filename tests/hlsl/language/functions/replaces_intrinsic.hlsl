@@ -1,0 +1,10 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 7 7 7 7
+float saturate(float x) {
+    return 7;
+}
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    return saturate(a.x);
+}

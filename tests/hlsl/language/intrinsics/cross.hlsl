@@ -1,0 +1,6 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 9 -0.75 -2.5 9
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    return cross(a.xyz, b.xyz).xyzx;
+}

@@ -1,0 +1,6 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 1.5 1.58114 4.06971 3.61421
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    return float4(length(b.y), length(b.xy), length(b), distance(a.xyz, b.xyz));
+}

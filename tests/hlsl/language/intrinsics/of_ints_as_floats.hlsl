@@ -1,0 +1,7 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 1.5 0 0.5 1.5
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    int i = a.z;
+    return float4(floor(i) / 2, sign(i) / 2, saturate(i) / 2, lerp(0, i, 1) / 2);
+}

@@ -1,0 +1,6 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 0.683594 0.199219 1.5 0.683594
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    return smoothstep(-2, 2, b) + smoothstep(a, 0, 1.5);
+}

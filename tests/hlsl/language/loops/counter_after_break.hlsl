@@ -1,0 +1,8 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 3 3 3 3
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    int i;
+    for (i = 0; i < 9; i++) if (i * i > a.w) break;
+    return i;
+}

@@ -1,0 +1,9 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 22 22 22 22
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float s = 0;
+    for (int i = 0; i < 3; i++) s += i;
+    for (int i = 9; i < 10; i++) s += i;
+    return s + i;
+}

@@ -1,0 +1,9 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 9 9 9 9
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float x = a.w;
+    do x += 5;
+    while (x < 0);
+    return x;
+}

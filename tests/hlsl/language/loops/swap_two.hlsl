@@ -1,0 +1,14 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 2 1 0 0
+int n = 3;
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float x = a.x, y = a.y;
+    [loop] for (int i = 0; i < n; i++) {
+        float t = x;
+        x = y;
+        y = t;
+    }
+    return float4(x, y, 0, 0);
+}

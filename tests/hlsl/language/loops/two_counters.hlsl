@@ -1,0 +1,8 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 13 13 13 13
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float s = 0;
+    for (int i = 0, j = 6; i < j; i++, j--) s += i * j * a.x;
+    return s;
+}

@@ -1,0 +1,7 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = -7.5 -7.5 -7.5 -7.5
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float2x3 m = float2x3(a, b.xy);
+    return determinant(m);
+}

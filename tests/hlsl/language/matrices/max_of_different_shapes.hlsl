@@ -1,0 +1,9 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 1 2 4 0.5
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float2x3 m = float2x3(a, b.xy);
+    float3x2 n = float3x2(b, a.zw);
+    float2x2 r = max(m, n);
+    return (float4)r;
+}

@@ -1,0 +1,8 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 2 2 0 0
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    int i;
+    float x = i = b.z;
+    return float4(x, i, 0, 0);
+}

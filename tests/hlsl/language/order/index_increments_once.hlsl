@@ -1,0 +1,10 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 12 2 3 2
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float4 r = a;
+    int i = 0;
+    r[i++] += 10;
+    r.w = i;
+    return r;
+}

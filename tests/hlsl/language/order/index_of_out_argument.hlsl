@@ -1,0 +1,14 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 7 2 3 1
+void f(out float x) {
+    x = 7;
+}
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float4 r = a;
+    int i = 0;
+    f(r[i++]);
+    r.w = i;
+    return r;
+}

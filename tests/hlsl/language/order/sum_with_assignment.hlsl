@@ -1,0 +1,8 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 6 5 0 0
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float x = a.x;
+    float y = x + (x = 5);
+    return float4(y, x, 0, 0);
+}

@@ -1,0 +1,12 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 1 1 1 1
+#if 'a' == 97
+#define K 1
+#else
+#define K 2
+#endif
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    return K;
+}

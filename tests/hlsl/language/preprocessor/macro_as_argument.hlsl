@@ -1,0 +1,9 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 4 8 12 16
+#define CALL TWICE
+#define TWICE(x) ((x) * 2)
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    return CALL(CALL(a));
+}

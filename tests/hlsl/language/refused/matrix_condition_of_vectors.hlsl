@@ -1,0 +1,5 @@
+// error = '?:' cannot choose float4 by float2x2
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float2x2 c = float2x2(b - 0.5);
+    return (float4)(c ? a : b);
+}

@@ -1,0 +1,5 @@
+// error = 'x'
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float x;
+    return a.x > 0 ? 1 : x;
+}

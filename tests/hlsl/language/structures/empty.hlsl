@@ -1,0 +1,14 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 3 3 3 3
+struct E {};
+struct S {
+    E e;
+    float x;
+};
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    S s;
+    s.x = a.z;
+    return s.x;
+}

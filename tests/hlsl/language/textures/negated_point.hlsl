@@ -1,0 +1,8 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 0.75 0.5 0.25 0.75
+sampler s;
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    return tex2D(s, -b.zx);
+}
