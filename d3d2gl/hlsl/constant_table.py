@@ -1,4 +1,4 @@
-"""Writes the constant table, which tells programs the registers, types and defaults of the uniforms."""
+"""Writes the constant table, which tells applications the registers, types and defaults of the uniforms."""
 
 from collections.abc import Callable
 

@@ -1,4 +1,4 @@
-"""Code for the processor: an effect's state expressions and its texture shaders, as straight lines of scalar steps."""
+"""Code for the processor: an effect's state expressions and its texture shaders, as straight lines of scalar terms."""
 
 from typing import NamedTuple
 
@@ -17,12 +17,12 @@ _OPS = frozenset("rcp frc exp log rsq sin cos add mul min max cmp noise".split()
 
 class Operand(NamedTuple):
     kind: str
-    """``literal``, ``constant``, ``input`` or ``step``."""
+    """``literal``, ``constant``, ``input`` or ``term``."""
     value: float
-    """The number itself, four times a register's number plus a component, or the index of an earlier step."""
+    """The number itself, four times a register's number plus a component, or the index of an earlier term."""
 
 
-class Step(NamedTuple):
+class Term(NamedTuple):
     op: str
     """``neg``, or one of ``_OPS``. ``exp`` and ``log`` have base 2, and ``cmp`` is ``a >= 0 ? b : c``."""
     operands: tuple[Operand, ...]
@@ -31,7 +31,7 @@ class Step(NamedTuple):
 class Formula(NamedTuple):
     table: bytes
     """A constant table, with float registers only."""
-    steps: list[Step]
+    terms: list[Term]
     results: list[Operand]
 
 
@@ -43,36 +43,36 @@ def formula_of(lowering: ShaderLowering, results: Components, default_of: Defaul
         for value in instruction.results:
             writer.compute(value, instruction)
     operands = [writer.operand(result) for result in results]
-    return Formula(write_table(lowering.uniforms.used(), _VERSION, "tx_1_0", default_of), writer.steps, operands)
+    return Formula(write_table(lowering.uniforms.used(), _VERSION, "tx_1_0", default_of), writer.terms, operands)
 
 
 class _Writer:
     def __init__(self, lowering: ShaderLowering) -> None:
-        self.steps: list[Step] = []
+        self.terms: list[Term] = []
         self._place = lowering.builder.place
         self._computed: dict[Value, Operand] = {}
 
-    def _step(self, op: str, *operands: Operand) -> Operand:
-        self.steps.append(Step(op, operands))
-        return Operand("step", len(self.steps) - 1)
+    def _term(self, op: str, *operands: Operand) -> Operand:
+        self.terms.append(Term(op, operands))
+        return Operand("term", len(self.terms) - 1)
 
     def compute(self, value: Value, instruction: ir.Instruction) -> None:
         if value.op != "dot" and value.op not in _OPS:
             raise SourceError(instruction.place, "only a vertex or pixel shader can sample or take derivatives")
         operands = [self.operand(each) for each in value.operands]
         if value.op == "dot":
-            result = self._step("mul", *operands[:2])
+            result = self._term("mul", *operands[:2])
             for start in range(2, len(operands), 2):
-                result = self._step("add", result, self._step("mul", *operands[start : start + 2]))
+                result = self._term("add", result, self._term("mul", *operands[start : start + 2]))
         else:
-            result = self._step(value.op, *operands)
+            result = self._term(value.op, *operands)
         self._computed[value] = result
 
     def operand(self, value: ir.Operand) -> Operand:
         if not isinstance(value, Value):
             return Operand("literal", value)
         if value.op == "neg" and value not in self._computed:
-            self._computed[value] = self._step("neg", self.operand(value.operands[0]))
+            self._computed[value] = self._term("neg", self.operand(value.operands[0]))
         if value in self._computed:
             return self._computed[value]
         home = value.home

@@ -13,6 +13,7 @@ from effect_helpers import compiled, in_pass
 from d3d2gl import *
 from d3d2gl.d3dx import *
 from d3d2gl.hlsl import Unit
+from d3d2gl.source import budget
 
 VARIED = """
     shared float4 tint < string note = "x"; > = 1;  struct { int n; float2 at[2]; } thing;  int which;  texture skin;
@@ -230,3 +231,48 @@ def test_a_state_may_be_as_deep_as_other_code(device):
 def test_an_error_names_the_unknown_word_among_several(device):
     with pytest.raises(D3DError, match="'Gren'"):
         D3DXCreateEffect(device, "technique { pass { ColorWriteEnable = Red | Gren; } }")
+
+
+@pytest.mark.parametrize(
+    ("declaration", "cause"),
+    [
+        ("sampler map = sampler_state { MaxLOD = 2; };", "no state MaxLOD"),
+        ("SamplerState map { ComparisonFunc = Less; };", "no state ComparisonFunc"),
+        ("SamplerState map { Filter = COMPARISON_MIN_MAG_MIP_LINEAR; };", "no comparison filters"),
+        ("int modes[2]; technique { pass { CullMode = <modes>; } }", "only the first element"),
+    ],
+)
+def test_no_state_is_dropped_without_a_message(device, declaration, cause):
+    compiler, _ = D3DXCreateEffectCompiler(declaration)
+    for warnings in D3DXCreateEffect(device, declaration)[1], compiler.CompileEffect(0)[1]:
+        assert bytes(warnings).decode().count(cause) == 1
+
+
+@pytest.mark.parametrize(
+    ("declarations", "cause"),
+    [
+        ("stateblock block;", "takes a stateblock_state"),
+        ("sampler block = sampler_state {};", "takes a stateblock_state"),
+        ("stateblock block = stateblock_state { StateBlock = (block); };", "contains itself"),
+        ("stateblock block = stateblock_state { ZEnabled = true; };", "'ZEnable'"),
+    ],
+)
+def test_a_wrong_state_block_is_refused(device, declarations, cause):
+    with refused(cause, code=D3DXERR_INVALIDDATA):
+        D3DXCreateEffect(device, declarations + "technique { pass { StateBlock = (block); } }")
+
+
+def test_state_blocks_that_double_at_each_level_stay_small(device):
+    source = "stateblock b0 { AlphaRef = 7; };"
+    source += "".join(f"stateblock b{n + 1} {{ StateBlock = (b{n}); StateBlock = (b{n}); }};" for n in range(60))
+    with in_pass(D3DXCreateEffect(device, source + "technique { pass { StateBlock = (b60); } }")[0]):
+        assert device.GetRenderState(D3DRS_ALPHAREF) == 7
+
+
+def test_all_the_defaults_of_an_effect_share_one_budget(device, monkeypatch):
+    monkeypatch.setattr(budget, "MAX_STEPS", 20_000)
+    source = "float f0(float x) { return x + 1; }"
+    source += "".join(f"float f{n + 1}(float x) {{ return f{n}(f{n}(x)); }}" for n in range(6))
+    assert D3DXCreateEffect(device, source + "float k = f6(1);")[0].GetFloat("k") == 65
+    with refused("steps", code=D3DXERR_INVALIDDATA):
+        D3DXCreateEffect(device, source + "".join(f"float k{n} = f6({n});" for n in range(300)))

@@ -217,3 +217,28 @@ def test_the_effect_instances_of_a_mesh_apply(load, device):
         4,
         "wood.dds",
     )
+
+
+def test_set_value_converts_numbers_that_have_no_c_type(load):
+    effect = load("float gain; int2 pair; float3 tint; struct { float weight; int bone; bool is_on; } joint;")
+    effect.SetValue("gain", 1.5, 4), effect.SetValue("pair", np.array([3, 0xFF000001]), 8)
+    effect.SetValue("tint", np.array([1, 0.5, 0.25, 9]), 12), effect.SetValue("joint", (0.5, 7, 4), 12)
+    assert effect.GetFloat("gain") == 1.5 and effect.GetIntArray("pair", 2).tolist() == [3, -0xFFFFFF]
+    assert effect.GetVector("tint") == (1, 0.5, 0.25, 0)
+    assert [effect.GetFloat(f"joint.{name}") for name in ("weight", "bone", "is_on")] == [0.5, 7, 1]
+    with refused("takes 12 bytes"):
+        effect.SetValue("tint", 1.0, 12)
+
+
+def test_a_vector_is_the_first_row_of_a_transposed_matrix_and_no_elements_suit_anything(load):
+    effect = load("float3 wind = {1, 2, 3}; texture skin;")
+    assert np.frombuffer(effect.GetMatrixTranspose("wind"), "f4").tolist() == [1, 2, 3, *[0] * 13]
+    getters = effect.GetVectorArray, effect.GetMatrixArray, effect.GetMatrixTransposeArray, effect.GetIntArray
+    assert [len(get(name, 0)) for get in getters for name in ("wind", "skin")] == [0] * 8
+
+
+def test_a_clone_has_what_was_set_on_annotations(load, device):
+    effect = load('float speed < float most = 1; >; technique T { pass P < string note = "a"; > {} }')
+    effect.SetFloat("speed@most", 9.0), effect.SetString(effect.GetAnnotation(effect.GetPass("T", 0), 0), "b")
+    clone = effect.CloneEffect(device)
+    assert clone.GetFloat("speed@most") == 9 and clone.GetString(clone.GetAnnotation(clone.GetPass("T", 0), 0)) == "b"

@@ -6,7 +6,7 @@ import weakref
 import numpy as np
 import pytest
 from drawing import BLUE, GREEN, RED, WHITE, fill, paint, pixel, refused
-from effect_helpers import Recorder, floats_of, in_pass, new_texture, references
+from effect_helpers import Recorder, compiled, floats_of, in_pass, new_texture, references
 
 from d3d2gl import *
 from d3d2gl.api.arguments import bits_to_float
@@ -261,7 +261,7 @@ def test_skipped_constants_and_array_ranges_are_left_alone(load, device):
     source = (
         "float4 own : register(c0), list[3] : register(c1); float4 Main() : COLOR { return own + list[0] + list[2]; }"
     )
-    effect = load(technique("PixelShader = compile ps_2_0 Main();", source), skip="unknown;own")
+    effect = load(technique("PixelShader = compile ps_2_0 Main();", source), skip="unknown; other,own")
     effect.SetVectorArray("list", np.ones(12), 3), effect.SetArrayRange("list", 1, 1)
     device.SetPixelShaderConstantF(0, np.full(16, 5.0), 4)
     with in_pass(effect):
@@ -311,3 +311,84 @@ def test_an_effect_leaves_nothing_behind(load, device):
         watch = weakref.ref(dropped)
     del dropped
     assert watch() is None
+
+
+def test_a_commit_sets_a_new_texture(load, device):
+    effect, first, second = load(DRAWING), new_texture(device), new_texture(device)
+    effect.SetTechnique("Map"), effect.SetTexture("skin", first)
+    with in_pass(effect):
+        for texture in second, None, first:
+            before = device.GetTexture(2)
+            effect.SetTexture("skin", texture)
+            assert device.GetTexture(2) is before
+            effect.CommitChanges()
+            assert device.GetTexture(2) is texture
+
+
+def test_a_shader_that_outgrows_its_profile_is_valid(load):
+    source = """float4 c[20]; float4 Main(float4 p : POSITION) : POSITION { float4 kept[40];
+        for (int i = 0; i < 40; i++) kept[i] = p = p * p + c[i % 20];
+        for (int j = 39; j >= 0; j--) p = p * kept[j] + 1;
+        return p; }
+        technique Software { pass { VertexShader = compile vs_2_sw Main(); } }
+        technique Large { pass { VertexShader = compile vs_2_0 Main(); } }"""
+    effect = load(source)
+    assert effect.FindNextValidTechnique(None) is effect.GetTechniqueByName("Large")
+
+
+def new_shader(device, register=0):
+    source = f"float4 tint : register(c{register}); float4 Main() : COLOR {{ return tint; }}"
+    return device.CreatePixelShader(D3DXCompileShader(source, len(source), None, None, "Main", "ps_2_0", 0)[0])
+
+
+def test_a_shader_parameter_holds_the_applications_own_shader(load, device):
+    effect = load(technique("PixelShader = <custom>;", "PixelShader custom; float4 tint = {0, 1, 0, 1};"))
+    first, second = new_shader(device, 1), new_shader(device, 2)
+    effect.SetValue("custom", first)
+    assert references(first) == 2
+    with in_pass(effect):
+        effect.SetValue("custom", second), effect.CommitChanges()
+        assert drawn(device) == GREEN and references(first) == 1
+        assert device.GetPixelShader() is effect.GetPixelShader("custom") is second
+    held = references(second)
+    effect.Release()
+    assert references(second) == held - 1
+
+
+def test_shaders_that_were_set_and_replaced_are_let_go(device):
+    effect = D3DXCreateEffect(device, technique("PixelShader = <custom>;", "PixelShader custom;"))[0]
+    code, alive = new_shader(device).GetFunction(), weakref.WeakSet()
+    for _ in range(600):
+        alive.add(shader := device.CreatePixelShader(code))
+        effect.SetValue("custom", shader)
+        with in_pass(effect, flags=D3DXFX_DONOTSAVESTATE):
+            pass
+    assert len(alive) < 300
+
+
+@pytest.mark.parametrize("is_released", [True, False])
+def test_a_pool_forgets_an_effect_that_has_gone(load, device, is_released):
+    pool, source = D3DXCreateEffectPool(), "shared float gain = %d; shared texture skin;"
+    effect, texture = load(source % 1, pool), new_texture(device)
+    effect.SetTexture("skin", texture)
+    kept_handle, watch = effect.GetParameterByName(None, "gain"), weakref.ref(texture)
+    assert load(source % 3, pool).GetFloat("gain") == 1
+    if is_released:
+        effect.Release()
+    del effect, texture
+    gc.collect()
+    assert load(source % 2, pool).GetFloat(kept_handle) == 2 and watch() is None
+
+
+def test_only_what_no_one_has_set_is_reported(device):
+    source = """shared float pooled; float blocked, raw, part[2], zero = 0, never;
+        float4 Main() : COLOR { return pooled + blocked + raw + part[0] + part[1] + zero + never; }"""
+    source, pool = technique("PixelShader = compile ps_2_0 Main();", source), D3DXCreateEffectPool()
+    effect, other = (D3DXCreateEffect(device, source, None, None, None, 0, pool)[0] for _ in range(2))
+    effect.BeginParameterBlock(), effect.SetFloat("blocked", 0.0)
+    effect.ApplyParameterBlock(effect.EndParameterBlock())
+    other.SetFloat("pooled", 0.0), effect.SetRawValue("raw", bytes(4), 0, 4), effect.SetInt("part[1]", 0)
+    with in_pass(effect.CloneEffect(device)):
+        assert active_pass(device).never_set == ["never"]
+    with in_pass(D3DXCreateEffect(device, compiled(source))[0]):  # A binary does not say which zeros are defaults.
+        assert active_pass(device).never_set == []

@@ -103,6 +103,16 @@ def test_results_are_set_again_only_where_their_inputs_changed(device):
         ]
 
 
+def test_results_for_integer_registers_are_rounded(device):
+    quotient = 0, Table.TEMPORARY, 0
+    effect = with_preshader(
+        device, instruction(0x208, 4, A, B, quotient), instruction(0x204, 4, quotient, B, (0, Table.INT_RESULT, 0))
+    )
+    effect.SetVector("a", (-0.001, 1.8, 0.6, -19.6))
+    with in_pass(effect):
+        assert device.GetPixelShaderConstantI(0, 1).tolist() == [[1, 3, 3, -1]]
+
+
 def test_an_unknown_instruction_is_named(device):
     with refused("preshader", "0x123", code=D3DXERR_INVALIDDATA):
         with_preshader(device, instruction(0x123, 4, A, RESULT)).Begin(0)
@@ -144,6 +154,11 @@ def test_noise_is_smooth_centred_and_zero_at_whole_numbers(device, argument):
     values = filled(device, texture_shader(source), 128)[0][..., 0]
     assert not values[::8, ::8].any() and abs(values).max() <= 1 and abs(values.mean()) < 0.1 < values.std()
     assert abs(np.diff(values)).max() < 0.25
+
+
+def test_a_texture_shader_has_comments_and_samplers_like_any_other():
+    code = texture_shader("float level; float4 Main() : COLOR { return level; }").GetFunction()
+    assert b"level\0" in D3DXFindShaderComment(code, MAKEFOURCC(*"CTAB"))[0] and D3DXGetShaderSamplers(code) == ([], 0)
 
 
 def test_other_shaders_are_no_texture_shaders():

@@ -17,7 +17,7 @@ class ActivePass(NamedTuple):
     uncommitted: list[str]
     """Parameters that the pass uses and that were set after ``BeginPass`` or the last ``CommitChanges``."""
     never_set: list[str]
-    """Numeric parameters that the pass uses, which have no default and which the program has not set."""
+    """Numeric parameters that the pass uses, which have no default and which the application has not set."""
     textures: dict[int, str]
     """The name of the texture parameter that the pass sets in each slot."""
 

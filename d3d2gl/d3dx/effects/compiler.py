@@ -6,6 +6,7 @@ import functools
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.buffer import ID3DXBuffer
@@ -105,7 +106,7 @@ def _create(file: SourceFile, defines: Defines, include: Any, flags: int) -> tup
 
 @explained
 def D3DXCreateEffectCompiler(
-    pSrcData: Any,
+    pSrcData: Data | str,
     SrcDataLen: int | None = None,
     pDefines: Defines = None,
     pInclude: ID3DXInclude | None = None,
@@ -119,6 +120,7 @@ def D3DXCreateEffectCompiler(
 def D3DXCreateEffectCompilerFromFile(
     pSrcFile: FileName, pDefines: Defines = None, pInclude: ID3DXInclude | None = None, Flags: int = 0
 ) -> tuple[ID3DXEffectCompiler, ID3DXBuffer | None]:
+    """Returns ``(compiler, errors)``."""
     return _create(main_file(pSrcFile, pInclude), pDefines, pInclude, Flags)
 
 

@@ -1,4 +1,4 @@
-"""D3DX's conversions between a program's numbers and a parameter's."""
+"""D3DX's conversions between an application's numbers and a parameter's."""
 
 import math
 import struct
@@ -40,6 +40,12 @@ def number_bytes(base: int, number: float) -> bytes:
     if base == D3DXPT_FLOAT:
         return struct.pack("<f", number)
     return struct.pack("<i", number != 0 if base == D3DXPT_BOOL else whole(number))
+
+
+def packed(base: int, numbers: Sequence[float]) -> bytes:
+    if base == D3DXPT_FLOAT:
+        return converted(base, np.array(numbers, "f8")).tobytes()
+    return b"".join(number_bytes(base, number) for number in numbers)
 
 
 def converted(base: int, numbers: NDArray[Any]) -> NDArray[Any]:

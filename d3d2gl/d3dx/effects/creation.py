@@ -2,9 +2,10 @@
 
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
@@ -18,6 +19,9 @@ from d3d2gl.d3dx.shaders.compiler import analysed, warnings_of
 from d3d2gl.d3dx.shaders.sources import Defines, ID3DXInclude, main_contents, source_text
 from d3d2gl.source.budget import one_budget
 from d3d2gl.source.files import SourceFile
+
+if TYPE_CHECKING:
+    from d3d2gl import IDirect3DDevice9
 
 __all__ = [
     "D3DXCreateEffect", "D3DXCreateEffectEx", "D3DXCreateEffectFromFile", "D3DXCreateEffectFromFileA",
@@ -43,8 +47,8 @@ class _Contents(NamedTuple):
 
 @explained
 def D3DXCreateEffect(
-    pDevice: Any,
-    pSrcData: Any,
+    pDevice: "IDirect3DDevice9",
+    pSrcData: Data | str,
     SrcDataLen: int | None = None,
     pDefines: Defines = None,
     pInclude: ID3DXInclude | None = None,
@@ -57,8 +61,8 @@ def D3DXCreateEffect(
 
 @explained
 def D3DXCreateEffectEx(
-    pDevice: Any,
-    pSrcData: Any,
+    pDevice: "IDirect3DDevice9",
+    pSrcData: Data | str,
     SrcDataLen: int | None = None,
     pDefines: Defines = None,
     pInclude: ID3DXInclude | None = None,
@@ -66,7 +70,7 @@ def D3DXCreateEffectEx(
     Flags: int = 0,
     pPool: ID3DXEffectPool | None = None,
 ) -> Created:
-    """``pSkipConstants`` names, between semicolons, the constants that the program sets on the device itself."""
+    """``pSkipConstants`` names, between semicolons, the constants that the application sets on the device itself."""
     data = pSrcData if isinstance(pSrcData, str) else arguments.readable(pSrcData, "pSrcData")
     data = data[: None if SrcDataLen is None else arguments.unsigned(SrcDataLen, "SrcDataLen")]
     return _create(pDevice, _Contents("memory", data, ()), pDefines, pInclude, pSkipConstants, Flags, pPool)
@@ -74,7 +78,7 @@ def D3DXCreateEffectEx(
 
 @explained
 def D3DXCreateEffectFromFile(
-    pDevice: Any,
+    pDevice: "IDirect3DDevice9",
     pSrcFile: FileName,
     pDefines: Defines = None,
     pInclude: ID3DXInclude | None = None,
@@ -87,7 +91,7 @@ def D3DXCreateEffectFromFile(
 
 @explained
 def D3DXCreateEffectFromFileEx(
-    pDevice: Any,
+    pDevice: "IDirect3DDevice9",
     pSrcFile: FileName,
     pDefines: Defines = None,
     pInclude: ID3DXInclude | None = None,
@@ -95,6 +99,7 @@ def D3DXCreateEffectFromFileEx(
     Flags: int = 0,
     pPool: ID3DXEffectPool | None = None,
 ) -> Created:
+    """Returns ``(effect, errors)``."""
     return _create(
         pDevice, _Contents(*main_contents(pSrcFile, pInclude)), pDefines, pInclude, pSkipConstants, Flags, pPool
     )

@@ -1,11 +1,12 @@
 """``ID3DXEffect``."""
 
 import weakref
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.calls import explained
@@ -19,6 +20,9 @@ from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
 from d3d2gl.d3dx.effects.storage import Change
 from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.shaders.types import SHADERS
+
+if TYPE_CHECKING:
+    from d3d2gl import IDirect3DDevice9
 
 __all__ = ["ID3DXEffect", "ID3DXEffectStateManager"]
 
@@ -58,14 +62,14 @@ class ID3DXEffect(Passes):
         return f"<ID3DXEffect of {self._description.origin}>"
 
     @explained
-    def GetDevice(self) -> Any:
+    def GetDevice(self) -> "IDirect3DDevice9":
         return add_reference(self._device)
 
     @explained
-    def GetPool(self) -> Any:
+    def GetPool(self) -> ID3DXEffectPool | None:
         return add_reference(self._pool)
 
-    def SetStateManager(self, pManager: Any) -> int:
+    def SetStateManager(self, pManager: object) -> int:
         """Passes set their states through this object from now on. ``End`` still restores them on the device."""
         old, self._manager = self._manager, add_reference(arguments.optional(pManager))
         release(old)
@@ -75,9 +79,10 @@ class ID3DXEffect(Passes):
 
     @explained
     def GetStateManager(self) -> Any:
+        """The application's own object, or None."""
         return add_reference(self._manager)
 
-    def SetRawValue(self, hParameter: HandleOrName, pData: Any, ByteOffset: int, Bytes: int) -> int:
+    def SetRawValue(self, hParameter: HandleOrName, pData: Data, ByteOffset: int, Bytes: int) -> int:
         """The data is laid out as registers are: four numbers to a vector, and four columns to a matrix."""
         parameter = self._numeric(hParameter)
         kind, start, size = (
@@ -124,7 +129,7 @@ class ID3DXEffect(Passes):
         self._blocks.add(block)
         return block
 
-    def ApplyParameterBlock(self, hParameterBlock: HandleOrName) -> int:
+    def ApplyParameterBlock(self, hParameterBlock: ParameterBlock | None) -> int:
         for parameter, offset, value in self._block(hParameterBlock).changes:
             if type(value) is bytes:
                 self._store(parameter, value, offset)
@@ -132,7 +137,7 @@ class ID3DXEffect(Passes):
                 self._store_object(parameter, offset, value)
         return D3D_OK
 
-    def DeleteParameterBlock(self, hParameterBlock: HandleOrName) -> int:
+    def DeleteParameterBlock(self, hParameterBlock: ParameterBlock | None) -> int:
         block = self._block(hParameterBlock)
         self._blocks.remove(block)
         for change in block.changes:
@@ -140,7 +145,7 @@ class ID3DXEffect(Passes):
         return D3D_OK
 
     @explained
-    def CloneEffect(self, pDevice: Any) -> "ID3DXEffect":
+    def CloneEffect(self, pDevice: "IDirect3DDevice9") -> "ID3DXEffect":
         """The clone starts with this effect's values, but with its textures only on the same device."""
         device = expect("IDirect3DDevice9", pDevice, "pDevice")
         if self._creation_flags & D3DXFX_NOT_CLONEABLE:
@@ -178,7 +183,7 @@ class ID3DXEffect(Passes):
         owners: list[Any] = [*self._parameters, *self._techniques, *self._passes()]
         return self._parameters + [annotation for owner in owners for annotation in owner.annotations]
 
-    def _block(self, handle: HandleOrName) -> ParameterBlock:
+    def _block(self, handle: Any) -> ParameterBlock:
         if arguments.optional(handle) is not None and not isinstance(handle, ParameterBlock):
             raise wrong_type("hParameterBlock", "what EndParameterBlock returned", handle)
         if arguments.optional(handle) not in self._blocks:

@@ -19,11 +19,14 @@ _COLOUR_STATES = {"FogColor", "TextureFactor", "Ambient", "BlendFactor", "Consta
 
 
 def migrated(state: State, slot: int, kind: Type, value: bytes | Preshader) -> Assignment:
+    base = D3DXPT_BOOL if state.form.base == D3DXPT_BOOL else kind.base  # A fraction was true.
     if isinstance(value, bytes):
-        return numbers.constant(state, slot, kind.base, _columns(state, kind, kind.layout.unpack(value), 0, 1))
+        return numbers.constant(state, slot, base, _columns(state, kind, kind.layout.unpack(value), 0, 1))
     nodes = [value.results.get((Table.FLOAT_RESULT, offset), value.zero) for offset in range(kind.size // 4)]
-    columns = _columns(state, kind, nodes, value.zero, value.node("literal", 1.0))
-    return numbers.computed(state, slot, kind.base, columns, value)
+    one = value.node("literal", 1.0)
+    if base == D3DXPT_BOOL:
+        nodes = [value.node("movc", node, one, value.zero) for node in nodes]
+    return numbers.computed(state, slot, base, _columns(state, kind, nodes, value.zero, one), value)
 
 
 def _columns(state: State, kind: Type, items: Sequence[_T], zero: _T, one: _T) -> list[Sequence[_T]]:

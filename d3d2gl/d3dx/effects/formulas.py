@@ -10,15 +10,15 @@ if TYPE_CHECKING:
 
 def preshader_of(formula: "Formula") -> tuple[Preshader, list[int]]:
     """The preshader, and the nodes of its results."""
-    graph, steps = Preshader(formula.table), list[int]()
+    graph, terms = Preshader(formula.table), list[int]()
 
     def node(operand: "Operand") -> int:
-        if operand.kind == "step":
-            return steps[int(operand.value)]
+        if operand.kind == "term":
+            return terms[int(operand.value)]
         return graph.node(operand.kind, float(operand.value) if operand.kind == "literal" else int(operand.value))
 
-    for step in formula.steps:
-        steps.append(graph.node(step.op, *map(node, step.operands)))
+    for term in formula.terms:
+        terms.append(graph.node(term.op, *map(node, term.operands)))
     graph.results = {(Table.FLOAT_RESULT, offset): node(result) for offset, result in enumerate(formula.results)}
     return graph, list(graph.results.values())
 

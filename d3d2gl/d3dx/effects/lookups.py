@@ -1,9 +1,10 @@
 """The part of ``ID3DXBaseEffect`` that finds and describes things. A lookup that finds nothing returns None."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Text
 from d3d2gl.api.errors import D3DError, failure, invalid_call, wrong_type
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.effects.description import Description, Pass, Technique, Variable
@@ -13,9 +14,6 @@ from d3d2gl.d3dx.effects.pool import ID3DXEffectPool
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.types import SAMPLERS
 from d3d2gl.d3dx.unknown import Unknown
-
-HandleOrName = Any
-"""A handle, or a name in its place."""
 
 MAX_PARAMETERS = 1 << 14
 
@@ -44,6 +42,9 @@ class TechniqueHandle(Named):
         super().__init__(owner, description.name, description.annotations)
         self.passes = [PassHandle(owner, each) for each in description.passes]
 
+
+HandleOrName: TypeAlias = "Parameter | Named | Text | Null"
+"""A handle, or a name in its place."""
 
 _N = TypeVar("_N", bound=Named)
 
@@ -198,7 +199,7 @@ class Lookups(Unknown):
         if key in self._known:
             return self._known[key]
         if isinstance(key, Parameter):
-            # Programs keep the handles of one effect for its clones, and for the others in its pool.
+            # Applications keep the handles of one effect for its clones, and for the others in its pool.
             found = key if key.owner is self._identity else follow(self._known, key.path)
         else:
             found = follow(self._known, key) if isinstance(key, str) else None

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from d3d2gl.api import arguments
 from d3d2gl.d3dx.effects import conversions
 from d3d2gl.d3dx.effects.description import Assignment
 from d3d2gl.d3dx.effects.preshader import Preshader, Table
@@ -26,7 +25,7 @@ def runs_of(length: int, items: Sequence[_T]) -> list[Sequence[_T]]:
 
 def constant(state: State, slot: int, base: int, columns: Sequence[Sequence[float]]) -> Assignment:
     kind, numbers = fitted(state, base, columns, 0.0)
-    return Assignment(state, slot, kind, packed(base, numbers))
+    return Assignment(state, slot, kind, conversions.packed(base, numbers))
 
 
 def computed(state: State, slot: int, base: int, columns: Sequence[Sequence[int]], graph: Preshader) -> Assignment:
@@ -38,12 +37,6 @@ def computed(state: State, slot: int, base: int, columns: Sequence[Sequence[int]
 def result_places(kind: Type) -> list[tuple[int, int]]:
     """Where a state's preshader leaves its numbers."""
     return [(Table.FLOAT_RESULT, 4 * column + row) for column in range(kind.columns) for row in range(kind.rows)]
-
-
-def packed(base: int, numbers: Sequence[float]) -> bytes:
-    if base == D3DXPT_FLOAT:
-        return arguments.number_array(list(numbers), "f4", "a value").tobytes()
-    return b"".join(conversions.number_bytes(base, number) for number in numbers)
 
 
 def fitted(state: State, base: int, columns: Sequence[Sequence[_T]], zero: _T) -> tuple[Type, list[_T]]:

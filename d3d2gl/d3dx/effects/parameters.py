@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from d3d2gl.d3dx.effects.description import Variable
 from d3d2gl.d3dx.effects.names import D3DX_PARAMETER_SHARED
@@ -12,11 +12,12 @@ from d3d2gl.d3dx.shaders.types import Type
 
 _PATH = re.compile(r"([^.@\[\]]+)((?:[.@][^.@\[\]]+|\[ *[0-9]{1,9} *\])*)")
 _STEP = re.compile(r"([.@\[])([^.@\[\]]+)")
+_T = TypeVar("_T")
 _serial_numbers = itertools.count(1)
 
 
-def add_reference(value: Any) -> Any:
-    """Returns the value. Strings, None and a program's own objects have no count."""
+def add_reference(value: _T) -> _T:
+    """Returns the value. Strings, None and an application's own objects have no count."""
     if hasattr(value, "AddRef"):
         value.AddRef()
     return value

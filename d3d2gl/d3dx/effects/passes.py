@@ -20,6 +20,7 @@ from d3d2gl.d3dx.effects.values import ID3DXBaseEffect
 from d3d2gl.observer import tolerate
 
 if TYPE_CHECKING:
+    from d3d2gl import IDirect3DDevice9
     from d3d2gl.d3dx.effects.commands import CommandMaker
     from d3d2gl.d3dx.effects.plans import Call, Plan, Planner, SavedStates
 
@@ -28,7 +29,7 @@ _SOFTWARE_PROCESSING = D3DCREATE_SOFTWARE_VERTEXPROCESSING | D3DCREATE_MIXED_VER
 
 class Passes(ID3DXBaseEffect):
     def __init__(
-        self, device: Any, description: Description, pool: ID3DXEffectPool | None, skipped: frozenset[str]
+        self, device: IDirect3DDevice9, description: Description, pool: ID3DXEffectPool | None, skipped: frozenset[str]
     ) -> None:
         super().__init__(description, pool)
         self._device, self._skipped = device, skipped
@@ -203,7 +204,7 @@ class Passes(ID3DXBaseEffect):
     def _command_maker(self) -> CommandMaker:
         from d3d2gl.d3dx.effects.commands import CommandMaker
 
-        effect = weakref.proxy(self)  # With no cycle, an effect goes as soon as the program drops it.
+        effect = weakref.proxy(self)  # With no cycle, an effect goes as soon as the application drops it.
         return CommandMaker(
             lambda path: effect._find_for_pass(path), lambda code: effect._device_shader(code), self._skipped
         )

@@ -1,4 +1,4 @@
-"""Preshaders: the small programs that an effect runs on the CPU, for constants, states, indices and texels.
+"""Preshaders: the small shaders that an effect runs on the CPU, for constants, states, indices and texels.
 
 In a file, one is a shader with only comments: ``CTAB`` names its inputs, ``CLIT`` holds its literals and ``FXLC``
 its instructions. Here it is a graph of scalar operations, so that each result knows which inputs it depends on.

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from d3d2gl.d3dx.effects.conversions import packed
 from d3d2gl.d3dx.effects.description import Description, Pass, Technique, Variable
 from d3d2gl.d3dx.effects.names import D3DX_PARAMETER_ANNOTATION, D3DX_PARAMETER_SHARED
-from d3d2gl.d3dx.effects.numbers import packed
 from d3d2gl.d3dx.effects.source_states import StateReader, described
 from d3d2gl.d3dx.shaders.sources import source_errors
 from d3d2gl.d3dx.shaders.types import Type

@@ -1,9 +1,10 @@
 """The part of ``ID3DXBaseEffect`` that stores changes, and that gets and sets strings, textures and shaders."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null
 from d3d2gl.api.errors import D3DError, invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.calls import explained
@@ -13,6 +14,9 @@ from d3d2gl.d3dx.effects.parameters import Parameter, add_reference
 from d3d2gl.d3dx.interfaces import expect
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.types import SAMPLERS, SHADERS, TEXTURES
+
+if TYPE_CHECKING:
+    from d3d2gl import IDirect3DBaseTexture9, IDirect3DPixelShader9, IDirect3DVertexShader9
 
 
 class Change(NamedTuple):
@@ -37,27 +41,33 @@ class Storage(Lookups):
         return self._set_objects(self._of_base(hParameter, [D3DXPT_STRING], "a string"), pString)
 
     @explained
-    def GetString(self, hParameter: HandleOrName) -> Any:
-        return self._object(self._of_base(hParameter, [D3DXPT_STRING], "a string"))
+    def GetString(self, hParameter: HandleOrName) -> str:
+        return cast(str, self._object(self._of_base(hParameter, [D3DXPT_STRING], "a string")))
 
-    def SetTexture(self, hParameter: HandleOrName, pTexture: Any) -> int:
+    def SetTexture(self, hParameter: HandleOrName, pTexture: "IDirect3DBaseTexture9 | Null") -> int:
         parameter = self._of_base(hParameter, TEXTURES, "a texture")
         if pTexture is parameter.object and self._recording is None:
             return D3D_OK
         return self._store_object(parameter, parameter.offset, self._checked(parameter, pTexture))
 
     @explained
-    def GetTexture(self, hParameter: HandleOrName) -> Any:
+    def GetTexture(self, hParameter: HandleOrName) -> "IDirect3DBaseTexture9 | None":
         """The texture, with a reference added, or None."""
-        return self._object(self._of_base(hParameter, TEXTURES, "a texture"))
+        return cast("IDirect3DBaseTexture9 | None", self._object(self._of_base(hParameter, TEXTURES, "a texture")))
 
     @explained
-    def GetPixelShader(self, hParameter: HandleOrName) -> Any:
-        return self._object(self._of_base(hParameter, [D3DXPT_PIXELSHADER], "a pixel shader"))
+    def GetPixelShader(self, hParameter: HandleOrName) -> "IDirect3DPixelShader9 | None":
+        return cast(
+            "IDirect3DPixelShader9 | None",
+            self._object(self._of_base(hParameter, [D3DXPT_PIXELSHADER], "a pixel shader")),
+        )
 
     @explained
-    def GetVertexShader(self, hParameter: HandleOrName) -> Any:
-        return self._object(self._of_base(hParameter, [D3DXPT_VERTEXSHADER], "a vertex shader"))
+    def GetVertexShader(self, hParameter: HandleOrName) -> "IDirect3DVertexShader9 | None":
+        return cast(
+            "IDirect3DVertexShader9 | None",
+            self._object(self._of_base(hParameter, [D3DXPT_VERTEXSHADER], "a vertex shader")),
+        )
 
     def _store(self, parameter: Parameter, data: bytes, offset: int = 0) -> int:
         if self._recording is not None:

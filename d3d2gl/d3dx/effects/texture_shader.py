@@ -1,12 +1,13 @@
 """Texture shaders: HLSL functions that fill a texture. They run on the CPU, for many texels at once."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.buffer import ID3DXBuffer
@@ -19,10 +20,16 @@ from d3d2gl.d3dx.shaders.names import D3DXRS_BOOL, D3DXRS_INT4
 from d3d2gl.d3dx.textures.computing import fill_levels
 from d3d2gl.d3dx.unknown import Unknown
 
+if TYPE_CHECKING:
+    from d3d2gl import IDirect3DCubeTexture9, IDirect3DTexture9, IDirect3DVolumeTexture9
+
 __all__ = [
     "D3DXCreateTextureShader", "D3DXFillCubeTextureTX", "D3DXFillTextureTX", "D3DXFillVolumeTextureTX",
     "ID3DXTextureShader",
 ]  # fmt: skip
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 _TEXELS_AT_ONCE = 1 << 13  # Few enough for the intermediate arrays to stay in the cache
 
@@ -37,16 +44,20 @@ class _ConstantFile:
         self.values[first : first + count] = arguments.number_array(registers, "f4", "the data").reshape(-1, 4)
 
 
-def _lookup(name: str) -> Callable[..., Any]:
-    def method(self: "ID3DXTextureShader", *values: Any, **keywords: Any) -> Any:
-        return getattr(self._table, name)(*values, **keywords)
+def _lookup(
+    look: Callable[Concatenate[ID3DXConstantTable, _P], _R],
+) -> Callable[Concatenate["ID3DXTextureShader", _P], _R]:
+    def method(self: "ID3DXTextureShader", /, *values: _P.args, **keywords: _P.kwargs) -> _R:
+        return look(self._table, *values, **keywords)
 
     return method
 
 
-def _setter(name: str) -> Callable[..., int]:
-    def method(self: "ID3DXTextureShader", *values: Any, **keywords: Any) -> Any:
-        return getattr(self._table, name)(self._constants, *values, **keywords)
+def _setter(
+    store: Callable[Concatenate[ID3DXConstantTable, Any, _P], int],
+) -> Callable[Concatenate["ID3DXTextureShader", _P], int]:
+    def method(self: "ID3DXTextureShader", /, *values: _P.args, **keywords: _P.kwargs) -> int:
+        return store(self._table, self._constants, *values, **keywords)
 
     return method
 
@@ -75,27 +86,27 @@ class ID3DXTextureShader(Unknown):
         """A copy of the constants, as registers of four floats."""
         return ID3DXBuffer(self._constants.values.tobytes())
 
-    GetDesc = _lookup("GetDesc")
-    GetConstantDesc = _lookup("GetConstantDesc")
-    GetConstant = _lookup("GetConstant")
-    GetConstantByName = _lookup("GetConstantByName")
-    GetConstantElement = _lookup("GetConstantElement")
-    SetDefaults = _setter("SetDefaults")
-    SetValue = _setter("SetValue")
-    SetBool = _setter("SetBool")
-    SetBoolArray = _setter("SetBoolArray")
-    SetInt = _setter("SetInt")
-    SetIntArray = _setter("SetIntArray")
-    SetFloat = _setter("SetFloat")
-    SetFloatArray = _setter("SetFloatArray")
-    SetVector = _setter("SetVector")
-    SetVectorArray = _setter("SetVectorArray")
-    SetMatrix = _setter("SetMatrix")
-    SetMatrixArray = _setter("SetMatrixArray")
-    SetMatrixPointerArray = _setter("SetMatrixPointerArray")
-    SetMatrixTranspose = _setter("SetMatrixTranspose")
-    SetMatrixTransposeArray = _setter("SetMatrixTransposeArray")
-    SetMatrixTransposePointerArray = _setter("SetMatrixTransposePointerArray")
+    GetDesc = _lookup(ID3DXConstantTable.GetDesc)
+    GetConstantDesc = _lookup(ID3DXConstantTable.GetConstantDesc)
+    GetConstant = _lookup(ID3DXConstantTable.GetConstant)
+    GetConstantByName = _lookup(ID3DXConstantTable.GetConstantByName)
+    GetConstantElement = _lookup(ID3DXConstantTable.GetConstantElement)
+    SetDefaults = _setter(ID3DXConstantTable.SetDefaults)
+    SetValue = _setter(ID3DXConstantTable.SetValue)
+    SetBool = _setter(ID3DXConstantTable.SetBool)
+    SetBoolArray = _setter(ID3DXConstantTable.SetBoolArray)
+    SetInt = _setter(ID3DXConstantTable.SetInt)
+    SetIntArray = _setter(ID3DXConstantTable.SetIntArray)
+    SetFloat = _setter(ID3DXConstantTable.SetFloat)
+    SetFloatArray = _setter(ID3DXConstantTable.SetFloatArray)
+    SetVector = _setter(ID3DXConstantTable.SetVector)
+    SetVectorArray = _setter(ID3DXConstantTable.SetVectorArray)
+    SetMatrix = _setter(ID3DXConstantTable.SetMatrix)
+    SetMatrixArray = _setter(ID3DXConstantTable.SetMatrixArray)
+    SetMatrixPointerArray = _setter(ID3DXConstantTable.SetMatrixPointerArray)
+    SetMatrixTranspose = _setter(ID3DXConstantTable.SetMatrixTranspose)
+    SetMatrixTransposeArray = _setter(ID3DXConstantTable.SetMatrixTransposeArray)
+    SetMatrixTransposePointerArray = _setter(ID3DXConstantTable.SetMatrixTransposePointerArray)
 
     def _colours(self, centres: NDArray[Any], texel_size: Sequence[float], dimensions: int) -> NDArray[Any]:
         from d3d2gl.d3dx.effects.evaluation import evaluate
@@ -114,7 +125,7 @@ class ID3DXTextureShader(Unknown):
 
 
 @explained
-def D3DXCreateTextureShader(pFunction: Any) -> ID3DXTextureShader:
+def D3DXCreateTextureShader(pFunction: Data) -> ID3DXTextureShader:
     """``pFunction`` is a function that was compiled as ``tx_1_0``."""
     return ID3DXTextureShader(bytes(arguments.readable(pFunction, "pFunction")))
 
@@ -131,15 +142,15 @@ def _fill(interface: str, texture: Any, shader: Any, dimensions: int) -> int:
 
 
 @explained
-def D3DXFillTextureTX(pTexture: Any, pTextureShader: ID3DXTextureShader) -> int:
+def D3DXFillTextureTX(pTexture: "IDirect3DTexture9", pTextureShader: ID3DXTextureShader) -> int:
     return _fill("IDirect3DTexture9", pTexture, pTextureShader, dimensions=2)
 
 
 @explained
-def D3DXFillCubeTextureTX(pTexture: Any, pTextureShader: ID3DXTextureShader) -> int:
+def D3DXFillCubeTextureTX(pTexture: "IDirect3DCubeTexture9", pTextureShader: ID3DXTextureShader) -> int:
     return _fill("IDirect3DCubeTexture9", pTexture, pTextureShader, dimensions=3)
 
 
 @explained
-def D3DXFillVolumeTextureTX(pTexture: Any, pTextureShader: ID3DXTextureShader) -> int:
+def D3DXFillVolumeTextureTX(pTexture: "IDirect3DVolumeTexture9", pTextureShader: ID3DXTextureShader) -> int:
     return _fill("IDirect3DVolumeTexture9", pTexture, pTextureShader, dimensions=3)

@@ -1,6 +1,6 @@
 """``ID3DXBaseEffect``: gets and sets parameters, with D3DX's conversions.
 
-Programs call some of the setters for every object. Those store floats that fit as they come, and convert only the rest.
+Some setters are called for every object. Those store floats that fit as they come, and convert only the rest.
 """
 
 import ctypes
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Numbers
 from d3d2gl.api.errors import invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK, D3DMATRIX
 from d3d2gl.d3dx.calls import explained
@@ -21,6 +22,7 @@ from d3d2gl.d3dx.effects.parameters import Parameter
 from d3d2gl.d3dx.effects.storage import Storage, unfit
 from d3d2gl.d3dx.maths.values import D3DXMATRIX, D3DXVECTOR4
 from d3d2gl.d3dx.shaders.names import *
+from d3d2gl.d3dx.shaders.packing import untyped_numbers
 
 __all__ = ["ID3DXBaseEffect"]
 
@@ -51,15 +53,21 @@ def _given(values: Any, dtype: str, count: int, name: str) -> NDArray[Any]:
 class ID3DXBaseEffect(Storage):
     """Getters of arrays return numpy arrays."""
 
-    def SetValue(self, hParameter: HandleOrName, pData: Any, Bytes: int = _ANY_SIZE) -> int:
-        """The data has the parameter's own types, row after row. Objects are given as they are, or in a list."""
+    def SetValue(self, hParameter: HandleOrName, pData: object, Bytes: int = _ANY_SIZE) -> int:
+        """A buffer has the parameter's own types. Plain numbers are converted; objects come alone or in a list."""
         parameter = self._parameter(hParameter)
         kind = parameter.type
         if kind.kind == D3DXPC_OBJECT:
             return self._set_objects(parameter, pData)
-        if isinstance(pData, (list, tuple)):  # In place of a C array
-            pData = arguments.number_array(pData, "i4" if kind.base in (D3DXPT_INT, D3DXPT_BOOL) else "f4", "pData")
-        data = bytes(pData) if isinstance(pData, _Structure) else arguments.leading_bytes(pData, kind.size, "pData")
+        if isinstance(pData, _Structure):
+            data = bytes(pData)
+        elif (numbers := untyped_numbers(pData)) is None:
+            data = arguments.leading_bytes(pData, kind.size, "pData")
+        else:
+            data = b"".join(
+                conversions.packed(leaf.base, numbers[offset // 4 : (offset + leaf.size) // 4].tolist())
+                for offset, leaf in kind.leaves()
+            )
         if (size := min(arguments.dword(Bytes, "Bytes"), len(data))) < kind.size:
             raise invalid_call(f"{parameter} takes {kind.size} bytes, but {size} were given")
         if kind.base == D3DXPT_BOOL:
@@ -67,7 +75,7 @@ class ID3DXBaseEffect(Storage):
         return self._store(parameter, data[: kind.size])
 
     @explained
-    def GetValue(self, hParameter: HandleOrName, pData: Any, Bytes: int = _ANY_SIZE) -> int:
+    def GetValue(self, hParameter: HandleOrName, pData: Data | list[Any], Bytes: int = _ANY_SIZE) -> int:
         """Fills a writable buffer or, for objects, a list."""
         parameter = self._parameter(hParameter)
         kind = parameter.type
@@ -78,7 +86,7 @@ class ID3DXBaseEffect(Storage):
             return D3D_OK
         view = arguments.writable(pData, "pData")
         if (size := min(arguments.dword(Bytes, "Bytes"), len(view))) < kind.size:
-            raise invalid_call(f"{parameter} takes {kind.size} bytes, but there is room for {size}")
+            raise invalid_call(f"{parameter} takes {kind.size} bytes, but pData holds {size}")
         view[: kind.size] = parameter.data
         return D3D_OK
 
@@ -114,29 +122,32 @@ class ID3DXBaseEffect(Storage):
     def GetFloat(self, hParameter: HandleOrName) -> float:
         return float(self._single(self._parameter(hParameter)))
 
-    def SetBoolArray(self, hParameter: HandleOrName, pb: Any, Count: int) -> int:
+    def SetBoolArray(self, hParameter: HandleOrName, pb: Numbers, Count: int) -> int:
         return self._set_numbers(hParameter, pb, "i4", Count, "pb")
 
     @explained
-    def GetBoolArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
+    def GetBoolArray(self, hParameter: HandleOrName, Count: int) -> NDArray[np.int32]:
+        """Returns a numpy array, as every getter of an array does."""
         return self._numbers(hParameter, D3DXPT_BOOL, Count)
 
-    def SetIntArray(self, hParameter: HandleOrName, pn: Any, Count: int) -> int:
+    def SetIntArray(self, hParameter: HandleOrName, pn: Numbers, Count: int) -> int:
         return self._set_numbers(hParameter, pn, "i4", Count, "pn")
 
     @explained
-    def GetIntArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
+    def GetIntArray(self, hParameter: HandleOrName, Count: int) -> NDArray[np.int32]:
+        """Returns a numpy array."""
         return self._numbers(hParameter, D3DXPT_INT, Count)
 
-    def SetFloatArray(self, hParameter: HandleOrName, pf: Any, Count: int) -> int:
+    def SetFloatArray(self, hParameter: HandleOrName, pf: Numbers, Count: int) -> int:
         return self._set_numbers(hParameter, pf, "f4", Count, "pf")
 
     @explained
-    def GetFloatArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
+    def GetFloatArray(self, hParameter: HandleOrName, Count: int) -> NDArray[np.float32]:
+        """Returns a numpy array."""
         return self._numbers(hParameter, D3DXPT_FLOAT, Count)
 
-    def SetVector(self, hParameter: HandleOrName, pVector: Any) -> int:
-        """An ``int`` takes it as a colour. C++ programs cast shorter vectors, so one that fills the parameter does."""
+    def SetVector(self, hParameter: HandleOrName, pVector: Numbers) -> int:
+        """An ``int`` takes it as a colour. C++ code casts shorter vectors, so one that fills the parameter does."""
         parameter = self._parameter(hParameter)
         data = bytes(pVector) if isinstance(pVector, _Structure) else arguments.number_bytes(pVector, "f4", "pVector")
         kind = parameter.type
@@ -157,17 +168,18 @@ class ID3DXBaseEffect(Storage):
             return D3DXVECTOR4(*conversions.channels_of(self.GetInt(parameter)))
         return D3DXVECTOR4.from_buffer_copy(grid.tobytes())
 
-    def SetVectorArray(self, hParameter: HandleOrName, pVector: Any, Count: int) -> int:
+    def SetVectorArray(self, hParameter: HandleOrName, pVector: Numbers, Count: int) -> int:
         parameter = self._parameter(hParameter)
         count = self._elements(parameter, False, Count)
         vectors = _given(pVector, "f4", 4 * count, "pVector")[: 4 * count].reshape(count, 1, 4)
         return self._store(parameter, conversions.cropped(parameter.type, vectors))
 
     @explained
-    def GetVectorArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
+    def GetVectorArray(self, hParameter: HandleOrName, Count: int) -> NDArray[np.float32]:
+        """Returns a numpy array of ``Count`` by 4."""
         return self._grids(self._parameter(hParameter), False, Count)[:, 0]
 
-    def SetMatrix(self, hParameter: HandleOrName, pMatrix: Any) -> int:
+    def SetMatrix(self, hParameter: HandleOrName, pMatrix: Numbers) -> int:
         parameter = self._parameter(hParameter)
         data = bytes(pMatrix) if isinstance(pMatrix, D3DMATRIX) else arguments.matrix_bytes(pMatrix, "pMatrix")
         return self._store(parameter, data) if parameter.floats == 16 else self._set_matrix(parameter, data, False)
@@ -176,22 +188,25 @@ class ID3DXBaseEffect(Storage):
     def GetMatrix(self, hParameter: HandleOrName) -> D3DXMATRIX:
         return D3DXMATRIX.from_buffer_copy(self._grids(self._parameter(hParameter), True, None).tobytes())
 
-    def SetMatrixArray(self, hParameter: HandleOrName, pMatrix: Any, Count: int) -> int:
+    def SetMatrixArray(self, hParameter: HandleOrName, pMatrix: Numbers, Count: int) -> int:
         return self._set_matrices(self._parameter(hParameter), pMatrix, Count)
 
     @explained
-    def GetMatrixArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
+    def GetMatrixArray(self, hParameter: HandleOrName, Count: int) -> NDArray[np.float32]:
+        """Returns a numpy array of ``Count`` by 4 by 4."""
         return self._grids(self._parameter(hParameter), True, Count)
 
-    def SetMatrixPointerArray(self, hParameter: HandleOrName, ppMatrix: Sequence[Any], Count: int) -> int:
+    def SetMatrixPointerArray(self, hParameter: HandleOrName, ppMatrix: Sequence[Numbers], Count: int) -> int:
+        """``ppMatrix`` is a sequence of matrices."""
         matrices = arguments.items(ppMatrix, "ppMatrix", arguments.unsigned(Count, "Count"))
         return self.SetMatrixArray(hParameter, matrices, Count)
 
     @explained
     def GetMatrixPointerArray(self, hParameter: HandleOrName, Count: int) -> list[D3DXMATRIX]:
+        """Returns a list of matrices."""
         return [D3DXMATRIX.from_buffer_copy(grid) for grid in self.GetMatrixArray(hParameter, Count)]
 
-    def SetMatrixTranspose(self, hParameter: HandleOrName, pMatrix: Any) -> int:
+    def SetMatrixTranspose(self, hParameter: HandleOrName, pMatrix: Numbers) -> int:
         parameter = self._parameter(hParameter)
         return self._set_matrix(parameter, arguments.matrix_bytes(pMatrix, "pMatrix"), True)
 
@@ -203,14 +218,14 @@ class ID3DXBaseEffect(Storage):
             return D3DXMATRIX.from_buffer_copy(self._grids(parameter, True, None)[0].T.tobytes())
         return D3DXMATRIX.from_buffer_copy(self._grids(parameter, False, None).tobytes() + bytes(48))
 
-    def SetMatrixTransposeArray(self, hParameter: HandleOrName, pMatrix: Any, Count: int) -> int:
+    def SetMatrixTransposeArray(self, hParameter: HandleOrName, pMatrix: Numbers, Count: int) -> int:
         return self._set_matrices(self._parameter(hParameter), pMatrix, Count, True)
 
     @explained
-    def GetMatrixTransposeArray(self, hParameter: HandleOrName, Count: int) -> NDArray[Any]:
+    def GetMatrixTransposeArray(self, hParameter: HandleOrName, Count: int) -> NDArray[np.float32]:
         return self.GetMatrixArray(hParameter, Count).transpose(0, 2, 1).copy()
 
-    def SetMatrixTransposePointerArray(self, hParameter: HandleOrName, ppMatrix: Sequence[Any], Count: int) -> int:
+    def SetMatrixTransposePointerArray(self, hParameter: HandleOrName, ppMatrix: Sequence[Numbers], Count: int) -> int:
         matrices = arguments.items(ppMatrix, "ppMatrix", arguments.unsigned(Count, "Count"))
         return self.SetMatrixTransposeArray(hParameter, matrices, Count)
 

@@ -1,23 +1,27 @@
 """``ID3DXConstantTable``: sets a compiled shader's constants by their names in HLSL."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Numbers
 from d3d2gl.api.errors import failure, invalid_call, wrong_type
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.compiled import find_comment, read_shader
 from d3d2gl.d3dx.shaders.names import *
-from d3d2gl.d3dx.shaders.packing import Given, Packing
+from d3d2gl.d3dx.shaders.packing import Given, Packing, untyped_numbers
 from d3d2gl.d3dx.shaders.variables import Variable, read_table
 from d3d2gl.d3dx.unknown import Unknown
+
+if TYPE_CHECKING:
+    from d3d2gl import IDirect3DDevice9
 
 __all__ = ["D3DXHANDLE", "D3DXGetShaderConstantTable", "D3DXGetShaderConstantTableEx", "ID3DXConstantTable"]
 
@@ -122,67 +126,78 @@ class ID3DXConstantTable(Unknown):
         constant = self._find(hConstant)
         return constant and constant.element(arguments.dword(Index, "Index"))
 
-    def SetDefaults(self, pDevice: Any) -> int:
+    def SetDefaults(self, pDevice: "IDirect3DDevice9") -> int:
         for variable in self._table.variables:
             if variable.default and variable.register_set != D3DXRS_SAMPLER:
                 values = np.frombuffer(variable.default, "f4" if variable.register_set == D3DXRS_FLOAT4 else "i4")
                 self._send(pDevice, variable, values.reshape(-1, variable.register_width))
         return D3D_OK
 
-    def SetValue(self, pDevice: Any, hConstant: HandleOrName, pData: Any, Bytes: int) -> int:
-        """The data has the constant's own types, packed row after row."""
-        data, size = arguments.readable(pData, "pData"), arguments.unsigned(Bytes, "Bytes")
+    def SetValue(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, pData: Numbers | float, Bytes: int) -> int:
+        """A buffer has the constant's own types, row after row. Plain numbers are converted to them."""
+        size = arguments.unsigned(Bytes, "Bytes")
+        if (numbers := untyped_numbers(pData)) is not None:
+            return self._set(
+                pDevice, hConstant, _numbers(numbers, "f8", size // 4, Given.PACKED, "pData"), Given.PACKED
+            )
+        data = arguments.readable(pData, "pData")
         if size > len(data):
             raise invalid_call(f"Bytes is {size}, but pData holds {len(data)}")
         return self._set(pDevice, hConstant, np.frombuffer(data, "i4", size // 4), Given.PACKED, is_raw=True)
 
-    def SetBool(self, pDevice: Any, hConstant: HandleOrName, b: int) -> int:
+    def SetBool(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, b: int) -> int:
         return self._set(pDevice, hConstant, np.array([arguments.dword(b, "b") != 0], "i4"), Given.PACKED)
 
-    def SetBoolArray(self, pDevice: Any, hConstant: HandleOrName, pb: Any, Count: int) -> int:
+    def SetBoolArray(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, pb: Numbers, Count: int) -> int:
         values = pb.astype("i4") if isinstance(pb, np.ndarray) and pb.dtype == bool else pb
         return self._set(pDevice, hConstant, _numbers(values, "i4", Count, Given.PACKED, "pb") != 0, Given.PACKED)
 
-    def SetInt(self, pDevice: Any, hConstant: HandleOrName, n: int) -> int:
+    def SetInt(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, n: int) -> int:
         return self._set(pDevice, hConstant, np.array([arguments.dword(n, "n")], "u4").view("i4"), Given.PACKED)
 
-    def SetIntArray(self, pDevice: Any, hConstant: HandleOrName, pn: Any, Count: int) -> int:
+    def SetIntArray(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, pn: Numbers, Count: int) -> int:
         return self._set(pDevice, hConstant, _numbers(pn, "i4", Count, Given.PACKED, "pn"), Given.PACKED)
 
-    def SetFloat(self, pDevice: Any, hConstant: HandleOrName, f: float) -> int:
+    def SetFloat(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, f: float) -> int:
         return self._set(pDevice, hConstant, np.array([arguments.real(f, "f")], "f4"), Given.PACKED)
 
-    def SetFloatArray(self, pDevice: Any, hConstant: HandleOrName, pf: Any, Count: int) -> int:
+    def SetFloatArray(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, pf: Numbers, Count: int) -> int:
         return self._set_floats(pDevice, hConstant, pf, Count, Given.PACKED, "pf")
 
-    def SetVector(self, pDevice: Any, hConstant: HandleOrName, pVector: Any) -> int:
-        """C++ programs cast a ``D3DXVECTOR3`` for a ``float3``, so a shorter vector does if it fills the constant."""
+    def SetVector(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, pVector: Numbers) -> int:
+        """C++ code casts a ``D3DXVECTOR3`` for a ``float3``, so a shorter vector does if it fills the constant."""
         numbers, constant = arguments.number_array(pVector, "f4", "pVector"), self._require(hConstant)
         kind = constant.variables[0].type
         if kind.kind == D3DXPC_VECTOR and kind.columns <= len(numbers) < 4:
             return self._set(pDevice, constant, numbers[: kind.columns], Given.PACKED)
         return self._set_floats(pDevice, constant, numbers, 1, Given.VECTORS, "pVector")
 
-    def SetVectorArray(self, pDevice: Any, hConstant: HandleOrName, pVector: Any, Count: int) -> int:
+    def SetVectorArray(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, pVector: Numbers, Count: int) -> int:
         return self._set_floats(pDevice, hConstant, pVector, Count, Given.VECTORS, "pVector")
 
-    def SetMatrix(self, pDevice: Any, hConstant: HandleOrName, pMatrix: Any) -> int:
+    def SetMatrix(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, pMatrix: Numbers) -> int:
         return self._set_floats(pDevice, hConstant, pMatrix, 1, Given.MATRICES, "pMatrix")
 
-    def SetMatrixArray(self, pDevice: Any, hConstant: HandleOrName, pMatrix: Any, Count: int) -> int:
+    def SetMatrixArray(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, pMatrix: Numbers, Count: int) -> int:
         return self._set_floats(pDevice, hConstant, pMatrix, Count, Given.MATRICES, "pMatrix")
 
-    def SetMatrixPointerArray(self, pDevice: Any, hConstant: HandleOrName, ppMatrix: Any, Count: int) -> int:
+    def SetMatrixPointerArray(
+        self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, ppMatrix: Sequence[Numbers], Count: int
+    ) -> int:
         matrices = arguments.items(ppMatrix, "ppMatrix", arguments.unsigned(Count, "Count"))
         return self._set_floats(pDevice, hConstant, matrices, Count, Given.MATRICES, "ppMatrix")
 
-    def SetMatrixTranspose(self, pDevice: Any, hConstant: HandleOrName, pMatrix: Any) -> int:
+    def SetMatrixTranspose(self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, pMatrix: Numbers) -> int:
         return self._set_floats(pDevice, hConstant, pMatrix, 1, Given.TRANSPOSED, "pMatrix")
 
-    def SetMatrixTransposeArray(self, pDevice: Any, hConstant: HandleOrName, pMatrix: Any, Count: int) -> int:
+    def SetMatrixTransposeArray(
+        self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, pMatrix: Numbers, Count: int
+    ) -> int:
         return self._set_floats(pDevice, hConstant, pMatrix, Count, Given.TRANSPOSED, "pMatrix")
 
-    def SetMatrixTransposePointerArray(self, pDevice: Any, hConstant: HandleOrName, ppMatrix: Any, Count: int) -> int:
+    def SetMatrixTransposePointerArray(
+        self, pDevice: "IDirect3DDevice9", hConstant: HandleOrName, ppMatrix: Sequence[Numbers], Count: int
+    ) -> int:
         matrices = arguments.items(ppMatrix, "ppMatrix", arguments.unsigned(Count, "Count"))
         return self._set_floats(pDevice, hConstant, matrices, Count, Given.TRANSPOSED, "ppMatrix")
 
@@ -233,7 +248,7 @@ def _numbers(values: Any, dtype: str, count: int, given: Given, name: str) -> ND
 
 
 @explained
-def D3DXGetShaderConstantTable(pFunction: Any) -> ID3DXConstantTable:
+def D3DXGetShaderConstantTable(pFunction: Numbers) -> ID3DXConstantTable:
     shader = read_shader(pFunction)
     if (data := find_comment(shader, b"CTAB")) is None:
         raise failure(D3DXERR_INVALIDDATA, "the shader has no constant table; only the HLSL compiler writes one")
@@ -241,7 +256,7 @@ def D3DXGetShaderConstantTable(pFunction: Any) -> ID3DXConstantTable:
 
 
 @explained
-def D3DXGetShaderConstantTableEx(pFunction: Any, Flags: int = 0) -> ID3DXConstantTable:
+def D3DXGetShaderConstantTableEx(pFunction: Numbers, Flags: int = 0) -> ID3DXConstantTable:
     """The only flag concerns how C tells a handle from a name, so names work with or without it."""
     arguments.dword(Flags, "Flags")
     return D3DXGetShaderConstantTable(pFunction)

@@ -1,6 +1,7 @@
-"""Lays a program's numbers out in a variable's registers. The layout is worked out once, and then it is one gather."""
+"""Lays numbers out in a variable's registers. The layout is worked out once, and then it is one gather."""
 
 import bisect
+import ctypes
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl.api import arguments
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.variables import Variable
 
@@ -17,12 +19,23 @@ _INT_PADDING = np.array([0, 0, 1, 0])
 
 
 class Given(Enum):
-    """How the program's numbers are arranged."""
+    """How the application's numbers are arranged."""
 
     PACKED = auto()
     VECTORS = auto()
     MATRICES = auto()
     TRANSPOSED = auto()
+
+
+def untyped_numbers(data: Any) -> NDArray[Any] | None:
+    """Python's numbers and numpy's default types are no C types, so they count by value. None for any other data."""
+    if isinstance(data, (int, float, np.number, np.bool_)):
+        data = [data]
+    if isinstance(data, (list, tuple)):
+        is_untyped = not (data and isinstance(data[0], ctypes.Structure))
+    else:
+        is_untyped = isinstance(data, np.ndarray) and data.dtype.name in ("float64", "int64", "bool")
+    return arguments.number_array(data, "f8", "pData") if is_untyped else None
 
 
 class _Register(NamedTuple):
