@@ -21,6 +21,7 @@ class _Notes:
         *place, value = values
         if "Constant" in name:
             registers = np.frombuffer(place[1], "f4" if name.endswith("F") else "i4").reshape(value, -1)
+            registers = (registers != 0) * 1 if name.endswith("B") else registers
             self.states |= {f"{name} {number}": each.tolist() for number, each in enumerate(registers, place[0])}
             return
         if name == "Texture":

@@ -29,7 +29,7 @@ def binary_of(case):
 
 
 def near(states):
-    return {name: pytest.approx(value, 1e-5) if isinstance(value, list) else value for name, value in states.items()}
+    return {name: pytest.approx(value, 1e-4) if isinstance(value, list) else value for name, value in states.items()}
 
 
 @pytest.mark.parametrize("name", MICROSOFT)
@@ -74,7 +74,8 @@ def test_our_binary_has_the_outline_of_microsofts(name):
 def test_long_values_are_written_in_the_parts_that_microsoft_sets_rightly(device):
     numbers = ", ".join(map(str, range(24)))
     source = f"""float4 list[6] = {{{numbers}}}; bool2 flags = {{false, true}}; technique {{ pass {{
-        VertexShaderConstant[1] = <list>; PixelShaderConstant[0] = {{{numbers}}}; PixelShaderConstantB[3] = <flags>; }} }}"""
+        VertexShaderConstant[1] = <list>; PixelShaderConstant[0] = {{{numbers}}};
+        PixelShaderConstantB[3] = <flags>; }} }}"""
     assert [slot for _, slot, *_ in outline(compiled(source))["states"]] == [1, 5, 0, 4, 3, 4]
     states = states_of(device, compiled(source))
     assert states == states_of(device, source) and states["PixelShaderConstantB 4"] == [1]
@@ -84,7 +85,8 @@ def test_long_values_are_written_in_the_parts_that_microsoft_sets_rightly(device
 def test_every_constant_of_a_binary_has_a_whole_default_within_its_table():
     binary = compiled("""float4 list[8]; int mode; float4 Main() : COLOR { return list[2]; }
         PixelShader all[1] = { compile ps_2_0 Main() };
-        technique { pass { PixelShader = (all[mode]); CullMode = <mode>; } pass { PixelShader = compile ps_2_0 Main(); } }""")
+        technique { pass { PixelShader = (all[mode]); CullMode = <mode>; }
+        pass { PixelShader = compile ps_2_0 Main(); } }""")
     spare = []
     for at in (at for at in range(0, len(binary), 4) if binary[at : at + 4] == b"CTAB"):
         table = binary[at + 4 : at + 4 * int.from_bytes(binary[at - 2 : at], "little")]

@@ -212,7 +212,7 @@ class StateReader:
         if path := self._path(value):
             return Reference(path)
         if isinstance(value, syntax.Index) and (array := self._array_path(flat := self._flattened(value))):
-            return Selection(array, preshader_of(self._unit.formula(flat.index, types.INT))[0])
+            return Selection(array, preshader_of(self._unit.formula(flat.index, types.FLOAT))[0])
         static = self._unit.variable(value.name) if isinstance(value, syntax.Name) else None
         if (objects := self._unit.default(static) if static else self._unit.constant(value)) is None:
             raise SourceError(value.place, f"{state.name} takes a parameter, or an element of one that is an array")
