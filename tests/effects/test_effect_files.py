@@ -276,3 +276,10 @@ def test_all_the_defaults_of_an_effect_share_one_budget(device, monkeypatch):
     assert D3DXCreateEffect(device, source + "float k = f6(1);")[0].GetFloat("k") == 65
     with refused("steps", code=D3DXERR_INVALIDDATA):
         D3DXCreateEffect(device, source + "".join(f"float k{n} = f6({n});" for n in range(300)))
+
+
+def test_strings_and_annotations_that_are_set_on_the_compiler_are_written(device):
+    compiler, _ = D3DXCreateEffectCompiler('string title < string note = "a"; int rank = 1; > = "old";')
+    compiler.SetString("title", "new"), compiler.SetString("title@note", "b"), compiler.SetInt("title@rank", 2)
+    effect, _ = D3DXCreateEffect(device, compiler.CompileEffect(0)[0])
+    assert (effect.GetString("title"), effect.GetString("title@note"), effect.GetInt("title@rank")) == ("new", "b", 2)

@@ -242,3 +242,9 @@ def test_a_clone_has_what_was_set_on_annotations(load, device):
     effect.SetFloat("speed@most", 9.0), effect.SetString(effect.GetAnnotation(effect.GetPass("T", 0), 0), "b")
     clone = effect.CloneEffect(device)
     assert clone.GetFloat("speed@most") == 9 and clone.GetString(clone.GetAnnotation(clone.GetPass("T", 0), 0)) == "b"
+
+
+def test_semantics_match_in_any_case(load):
+    effect = load("float a : WorldView; float b : TIME;")
+    names = [effect.GetParameterDesc(effect.GetParameterBySemantic(None, each)).Name for each in ("WORLDview", "time")]
+    assert names == ["a", "b"]
