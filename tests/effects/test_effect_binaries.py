@@ -71,12 +71,12 @@ def test_our_binary_has_the_outline_of_microsofts(name):
     assert outline(compiled(MICROSOFT[name]["source"])) == outline(binary_of(MICROSOFT[name]))
 
 
-def test_long_values_are_written_in_the_parts_that_microsoft_sets_rightly(device):
+def test_arrays_arrive_whole_and_each_boolean_is_a_state_of_its_own(device):
     numbers = ", ".join(map(str, range(24)))
     source = f"""float4 list[6] = {{{numbers}}}; bool2 flags = {{false, true}}; technique {{ pass {{
         VertexShaderConstant[1] = <list>; PixelShaderConstant[0] = {{{numbers}}};
         PixelShaderConstantB[3] = <flags>; }} }}"""
-    assert [slot for _, slot, *_ in outline(compiled(source))["states"]] == [1, 5, 0, 4, 3, 4]
+    assert [slot for _, slot, *_ in outline(compiled(source))["states"]] == [1, 0, 3, 4]
     states = states_of(device, compiled(source))
     assert states == states_of(device, source) and states["PixelShaderConstantB 4"] == [1]
     assert states["VertexShaderConstantF 6"] == states["PixelShaderConstantF 5"] == [20, 21, 22, 23]

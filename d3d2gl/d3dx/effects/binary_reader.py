@@ -193,7 +193,7 @@ class _Reader:
         for position, (number, slot, type_at, value_at) in enumerate(entries):
             if number >= len(STATES):
                 raise self.damaged(f"there is no state {number}")
-            # A list of numbers is typed as one long column.
+            # A list of numbers is typed as one long column, and an array of registers as one wide matrix.
             state, kind = STATES[number], self._member(_Cursor(self, type_at), longest=len(self._data)).type
             slot = 0 if slot == NONE or state.slots == 1 else slot
             if slot >= state.slots or not (kind.is_numeric or state.accepts(kind)):

@@ -146,19 +146,17 @@ class _Writer:
 
 
 def _in_parts(assignment: Assignment) -> Iterator[Assignment]:
-    """D3DX sets more than four registers, or more than one boolean, rightly only if each part is a state."""
+    """D3DX sets several boolean registers rightly only if each is a state of its own."""
     state, slot, kind, value = assignment
-    most = 1 if state.setter.register_set == D3DXRS_BOOL else 4
-    if not kind.is_numeric or kind.columns <= most:
+    if state.setter.register_set != D3DXRS_BOOL:
         yield assignment
         return
-    for first in range(0, kind.columns, most):
-        part = Type(kind.kind, kind.base, kind.rows, min(most, kind.columns - first))
+    single, places = Type(kind.kind, kind.base, 1, 1), numbers.result_places(kind)
+    for index, place in enumerate(places):
         if isinstance(value, preshader.Preshader):
-            results = {(table, at): value.results[table, at + 4 * first] for table, at in numbers.result_places(part)}
-            yield Assignment(state, slot + first, part, value.with_results(results))
+            yield Assignment(state, slot + index, single, value.with_results({places[0]: value.results[place]}))
         elif isinstance(value, bytes):
-            yield Assignment(state, slot + first, part, value[4 * kind.rows * first :][: part.size])
+            yield Assignment(state, slot + index, single, value[4 * index : 4 * index + 4])
 
 
 def _late_value(value: object) -> tuple[int, bytes] | None:

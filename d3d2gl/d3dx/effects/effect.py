@@ -180,7 +180,7 @@ class ID3DXEffect(Passes):
 
     def _all_values(self) -> list[Parameter]:
         """The parameters, and every annotation."""
-        owners: list[Any] = [*self._parameters, *self._techniques, *self._passes()]
+        owners: list[Any] = [*self._parameters, *self._techniques, *self._passes]
         return self._parameters + [annotation for owner in owners for annotation in owner.annotations]
 
     def _block(self, handle: Any) -> ParameterBlock:

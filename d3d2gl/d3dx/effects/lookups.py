@@ -1,6 +1,7 @@
 """The part of ``ID3DXBaseEffect`` that finds and describes things. A lookup that finds nothing returns None."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Any, TypeAlias, TypeVar
 
 from d3d2gl.api import arguments
@@ -108,7 +109,7 @@ class Lookups(Unknown):
 
     @explained
     def GetPassDesc(self, hPass: HandleOrName) -> D3DXPASS_DESC:
-        found = self._one_of(self._passes(), hPass, "pass")
+        found = self._one_of(self._passes, hPass, "pass")
         return D3DXPASS_DESC(found.name, len(found.annotations), *self._shader_functions(found))
 
     @explained
@@ -182,11 +183,12 @@ class Lookups(Unknown):
 
         return shader_functions(handle.assignments, self._find_parameter)
 
+    @cached_property
     def _passes(self) -> list[PassHandle]:
         return [each for technique in self._techniques for each in technique.passes]
 
     def _annotations(self, handle: HandleOrName) -> list[Parameter]:
-        found = self._find_parameter(handle) or self._find([*self._techniques, *self._passes()], handle)
+        found = self._find_parameter(handle) or self._find([*self._techniques, *self._passes], handle)
         return found.annotations if found else []
 
     def _scope(self, handle: HandleOrName) -> list[Parameter]:
