@@ -120,7 +120,7 @@ class StateReader:
             return ()
         block: Any = value
         if isinstance(value, syntax.Name) and (variable := self._unit.variable(value.name)):
-            block = str(variable.type) == "stateblock" and (self._unit.default(variable) or [None])[0]
+            block = variable.type == types.STATE_BLOCK and (self._unit.default(variable) or [None])[0]
         if not isinstance(block, syntax.StateBlock):
             raise SourceError(value.place, "StateBlock takes a stateblock_state, or a stateblock that is set to one")
         if id(block) not in self._state_blocks:

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import FileName
 from d3d2gl.api.errors import failure, wrong_type
 from d3d2gl.api.names import D3DError
-from d3d2gl.api.aliases import FileName
 from d3d2gl.d3dx.files import file_name, find_file, read_file
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.d3dx.shaders.names import D3DXINC_LOCAL, D3DXINC_SYSTEM
