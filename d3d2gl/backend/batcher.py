@@ -20,7 +20,6 @@ from d3d2gl.backend.primitives import Primitive
 from d3d2gl.translate.records import BLOCK_SIZE
 
 if TYPE_CHECKING:
-    from d3d2gl.backend.programs import Program
     from d3d2gl.backend.vertex_arrays import VertexArray
 
 RECORD_BINDING = 0
@@ -48,10 +47,6 @@ class Batcher:
         self._needs_indices = self._draw_calls.needs_indices
         self._vertices, self._indices = calls.vertices.data, calls.indices.data
         self.reset_counts()
-
-    def use_program(self, program: Program) -> None:
-        self.end("shader")
-        self._program, self._record, self._capacity = program, program.record, program.capacity
 
     def extend(self, primitive: Primitive, count: int, vertices: bytes | bytearray, stride: int) -> bool:
         """Joins a copy without indices to the open batch, if that is a run of its kind. The state must be unchanged."""
@@ -82,7 +77,7 @@ class Batcher:
         self._calls.budget -= len(vertices) >> 2
         return first
 
-    def put_indices(self, array: VertexArray, indices: bytes | memoryview, has_changes: int) -> int:
+    def put_indices(self, array: VertexArray, indices: bytes, has_changes: int) -> int:
         held, size = self._indices, array.index_size
         if array is not self._array:
             held += bytes(-len(held) % size)
@@ -97,21 +92,20 @@ class Batcher:
         calls, part = self._calls, (count, first, base)
         if len(calls) != self._end:
             reason = calls.label if self._array else self._ended_by
-            calls.label = "uniform"
         elif array is not self._array:
-            reason = "vertex source"
+            reason = "shader" if calls.label == "shader" else "vertex source"
         elif primitive is not self._primitive:
             reason = "primitive type"
         elif not self.merges:
             reason = "merging"
-        elif is_new and part == self._range and self._instances < self._capacity and not self._more_ranges:
-            self._records += self._record
+        elif is_new and part == self._range and self._instances < array.capacity and not self._more_ranges:
+            self._records += array.record
             self._instances += 1
             self._is_unfinished = True
             calls.budget -= count + CALL_COST
             return
-        elif self._instances > 1 or (is_new and not self._records.endswith(self._record)):
-            reason = "world or material" if self._program.key.vertex.fixed else "uniform"
+        elif self._instances > 1 or (is_new and not self._records.endswith(array.record)):
+            reason = "world or material" if array.program.key.vertex.fixed else "uniform"
         else:
             self._is_unfinished = True
             self._more_ranges.append(part)
@@ -122,9 +116,10 @@ class Batcher:
         if self._is_unfinished:
             self._finish()
         self._breaks[reason] += 1
+        calls.label = "uniform"
         if is_new:
             calls.append((self._bind_record, RECORD_BINDING, len(self._records), BLOCK_SIZE))
-            self._records += self._record
+            self._records += array.record
         if not array.index_size:
             calls.append((array.render, primitive.mode, count, base, 1))
             self._is_unfinished = primitive is self._needs_indices
@@ -161,7 +156,7 @@ class Batcher:
         else:
             calls = self._draw_calls.for_range(self._array, self._primitive, self._range, self._instances)
         if self._instances > 1:  # The next draw may count on the last one's record.
-            calls.append((self._bind_record, RECORD_BINDING, len(self._records) - len(self._record), BLOCK_SIZE))
+            calls.append((self._bind_record, RECORD_BINDING, len(self._records) - len(self._array.record), BLOCK_SIZE))
         self._joined += len(self._more_ranges) + self._instances - 1
         self._calls[self._end - 1 : self._end] = calls
         self._more_ranges, self._instances, self._is_unfinished, self._end = [], 1, False, -1

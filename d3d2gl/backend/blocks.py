@@ -1,5 +1,8 @@
 """Uniform blocks. Their numbers lie in the burst and belong to no program, so changing programs sends nothing again."""
 
+from collections.abc import Callable, Iterable
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from d3d2gl.backend.context import TABLE_UNIT, Context
@@ -7,8 +10,16 @@ from d3d2gl.backend.gl_enums import *
 from d3d2gl.translate.uniforms import BLOCKS, TABLES, Uniforms
 
 #: The records have 0.
-_BINDINGS = {name: binding for binding, name in enumerate(BLOCKS, 1)}
+BINDINGS = {name: binding for binding, name in enumerate(BLOCKS, 1)}
 _TABLE = -1
+_CACHED_COMBINATIONS = 32
+
+#: The name and the size of each block that a program reads. A table's size is 0.
+BlockSizes = tuple[tuple[str, int], ...]
+
+
+def flags_of(blocks: Iterable[tuple[str, int]]) -> int:
+    return reduce(or_, ((BLOCKS if size else TABLES)[name].dirty for name, size in blocks), 0)
 
 
 class Block:
@@ -51,21 +62,33 @@ class Table(Block):
             calls.budget -= len(data) >> 5
 
 
-class Blocks:
-    """Programs that read the same share one object."""
+class Senders(dict[int, list[Callable[[], None]]]):
+    """For some blocks, by dirty flags: the ``send`` of those that may have changed."""
 
+    def __init__(self, blocks: list[Block]) -> None:
+        self._blocks = blocks
+
+    def __missing__(self, flags: int) -> list[Callable[[], None]]:
+        if len(self) >= _CACHED_COMBINATIONS:
+            self.clear()
+        sends = self[flags] = [block.send for block in self._blocks if block.dirty & flags]
+        return sends
+
+
+class Blocks:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._known: dict[tuple[str, int], Block] = {}
         self._table_buffer: Any = None
 
-    def block(self, name: str, size: int) -> Block:
-        if (name, size) not in self._known:
-            self._known[name, size] = Block(self._context, BLOCKS[name], _BINDINGS[name], size)
-        return self._known[name, size]
-
-    def table(self, name: str) -> Block:
+    def senders(self, sizes: BlockSizes) -> Senders:
         """The context must be current."""
+        context = self._context
+        return Senders([
+            Block(context, BLOCKS[name], BINDINGS[name], size) if size else Table(context, TABLES[name], self._table())
+            for name, size in sizes
+        ])  # fmt: skip
+
+    def _table(self) -> Any:
         context = self._context
         if not self._table_buffer:
             buffer, texture = context.mgl.buffer(reserve=16, dynamic=True), context.objects.generate("Textures")
@@ -73,4 +96,4 @@ class Blocks:
             context.bind_texture(TABLE_UNIT, GL_TEXTURE_BUFFER, texture, "uniform")
             context.queue("uniform", (context.gl.TexBuffer, GL_TEXTURE_BUFFER, GL_RGBA32F, buffer.glo))
             self._table_buffer = buffer
-        return self._known.setdefault((name, 0), Table(context, TABLES[name], self._table_buffer))
+        return self._table_buffer

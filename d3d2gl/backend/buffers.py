@@ -10,6 +10,7 @@ import numpy as np
 
 from d3d2gl.api.names import *
 from d3d2gl.backend.context import Context
+from d3d2gl.backend.index_parts import IndexPart
 from d3d2gl.backend.objects import Handle
 from d3d2gl.translate.shapes import index_extremes
 
@@ -18,10 +19,11 @@ if TYPE_CHECKING:
 
 #: What one more upload costs beside its data, as the number of bytes that could be copied in that time.
 UPLOAD_COST = 128 << 10
+#: What streaming a draw costs beside its data.
+_COPY_COST = UPLOAD_COST // 4
 #: More bytes than this are sent at once, which saves copying them into the burst.
 MOST_QUEUED_BYTES = 64 << 10
 _MOST_RANGES = 64
-_CACHED_SPANS = 32768
 _versions = count()
 
 
@@ -105,12 +107,12 @@ class Buffer:
         """Whether to know exactly which bytes a draw reads may save uploading others."""
         return bool(self.stale and (self.dynamic or self.open_locks))
 
-    def is_worth_streaming(self, cost: int) -> bool:
-        """Whether to go without an upload once more, at this cost. It stops once that has cost as much as one."""
+    def is_worth_streaming(self, size: int) -> bool:
+        """Whether to go without an upload once more, and copy this many bytes. It stops once that has cost as much."""
         # A buffer that was only ever filled once is likely to stay as it is.
         if not (self.stale and (self.dynamic or self.handle or self.open_locks)):
             return False
-        self.spent += cost
+        self.spent += size + _COPY_COST
         if self.spent <= UPLOAD_COST or self.open_locks:  # An open lock would outdate an upload at once.
             return True
         return self.spent <= UPLOAD_COST + self.stale.byte_count()
@@ -166,6 +168,7 @@ class IndexBuffer(Buffer):
         self.highest = 0
         #: Names these contents of this buffer.
         self._version = next(_versions)
+        self._parts = context.index_parts
         self._checked = memoryview(bytearray(size))
         self._unchecked = Ranges()
 
@@ -177,19 +180,17 @@ class IndexBuffer(Buffer):
         self._copy_writes()
         super().upload(start, end)
 
-    def part(self, first: int, count: int) -> tuple[int, int, memoryview]:
-        """The lowest of these indices, the number of vertices from there to the highest, and the indices."""
+    def part(self, first: int, count: int) -> IndexPart:
         if self._unchecked:
             self._copy_writes()
-        spans, key = self._context.index_spans, (self._version, first, count)
-        indices = self._checked[first * self.index_size : (first + count) * self.index_size]
-        span = spans.get(key)
-        if span is None:
-            if len(spans) >= _CACHED_SPANS:
-                spans.clear()
-            lowest, highest = index_extremes(indices.tobytes(), self.index_size)
-            span = spans[key] = lowest, highest + 1 - lowest
-        return span[0], span[1], indices
+        return self._parts.get((self._version, first, count)) or self._new_part(first, count)
+
+    def _new_part(self, first: int, count: int) -> IndexPart:
+        indices = self._checked[first * self.index_size : (first + count) * self.index_size].tobytes()
+        lowest, highest = index_extremes(indices, self.index_size)
+        part = lowest, highest + 1 - lowest, indices, self.index_size
+        self._parts.keep((self._version, first, count), part)
+        return part
 
     def _uploaded(self, low: int, high: int) -> memoryview:
         first, end = low // self.index_size, min(-(-high // self.index_size), self.count)

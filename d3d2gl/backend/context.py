@@ -20,6 +20,7 @@ from d3d2gl.backend.calls import CALL_COST, Call, CallList
 from d3d2gl.backend.counters import Counters
 from d3d2gl.backend.draw_state import DrawState
 from d3d2gl.backend.gl_enums import *
+from d3d2gl.backend.index_parts import IndexParts
 from d3d2gl.backend.lease import Lease
 from d3d2gl.backend.objects import Handle, Ledger
 from d3d2gl.backend.output import Output
@@ -73,8 +74,7 @@ class Context:
         self.counters = Counters()
         self.active_unit = -1
         self.framebuffers: dict[Hashable, Framebuffer] = {}
-        #: By an index buffer's version and a range of it: the lowest index, and the vertices up to the highest.
-        self.index_spans: dict[tuple[int, int, int], tuple[int, int]] = {}
+        self.index_parts = IndexParts()
         self._allocated = 0
         self._is_open = True
         _open_contexts.add(self)

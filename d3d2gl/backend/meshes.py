@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable
 from typing import Any
 
 from d3d2gl.api.errors import invalid_call
-from d3d2gl.backend.buffers import UPLOAD_COST, Buffer, IndexBuffer
+from d3d2gl.backend.buffers import Buffer, IndexBuffer
 from d3d2gl.backend.context import Context
 from d3d2gl.backend.programs import Program
 from d3d2gl.backend.vertex_arrays import NEVER_ADVANCES, Pipeline, Pointer, VertexArray
@@ -19,14 +19,11 @@ _UNLIMITED = (1 << 31) - 1
 _CACHED_MESHES, _CACHED_STREAMED_ARRAYS = 16384, 1024
 #: Up to this many bytes of a freshly written buffer are streamed, so that its draws merge across locks.
 _MOST_COPIED = 1 << 16
-#: What streaming a draw costs beside its bytes, in the units of ``UPLOAD_COST``.
-_COPY_COST = UPLOAD_COST // 4
 #: Matches no index buffer, nor the lack of one, so that a mesh which has it is looked for again.
 _NO_ONES_INDICES: Any = object()
-_NO_INDICES = memoryview(b"")
 
 #: A draw's own data: its vertices and their stride; its indices, their size or 0, and the first vertex's index.
-Copy = tuple[bytes | bytearray, int, bytes | memoryview, int, int]
+Copy = tuple[bytes | bytearray, int, bytes, int, int]
 
 
 class Feed:
@@ -51,8 +48,8 @@ class Feed:
 
 class Mesh:
     __slots__ = (
-        "_buffers", "_cache", "_instance_limit", "_key", "_pointed", "array", "feeds", "indices", "offsets",
-        "only_feed", "overlaps", "pipeline", "plain_limit", "shift", "vertex_limit",
+        "_buffers", "_cache", "_instance_limit", "_key", "_most_copied", "_overhang", "_pointed", "array", "feeds",
+        "indices", "offsets", "only_feed", "overlaps", "pipeline", "plain_limit", "shift", "vertex_limit",
     )  # fmt: skip
 
     array: VertexArray
@@ -70,6 +67,9 @@ class Mesh:
         self.only_feed = only if only and not only.divisor else None
         #: Whether its stride is shorter than its vertex. That reads past the data, where only a copy has zeros.
         self.overlaps = bool(self.only_feed and self.only_feed.extent > self.only_feed.stride)
+        self._overhang, self._most_copied = 0, _MOST_COPIED // only.stride if only and only.stride else 0
+        if only and self.overlaps:
+            self._overhang, self._most_copied = only.stride * (only.extent // only.stride), _UNLIMITED
         self._buffers: list[Buffer] = [*(feed.buffer for feed in self.feeds), *([indices] if indices else [])]
         #: The streams' offsets, as ``Meshes.find`` reads them, and what the vertex array has of them.
         self.offsets: object = None
@@ -105,27 +105,24 @@ class Mesh:
 
     def copy(self, count: int, first: int, base: int) -> Copy | None:
         """The draw's data, if it must be streamed or that is cheaper than uploading."""
-        feed, indices = self.only_feed, self.indices
-        if feed is None or not (self.overlaps or feed.buffer.is_worth_streaming(_COPY_COST + count * feed.stride)):
+        feed = self.only_feed
+        if feed is None:
             return None
-        if indices is None:
-            lowest, vertex_count, index_data, index_size = 0, count, _NO_INDICES, 0
+        buffer, stride = feed.buffer, feed.stride
+        if not (buffer.is_worth_streaming(count * stride) or self.overlaps):
+            return None
+        if self.indices is None:
+            lowest, vertex_count, indices, index_size = 0, count, b"", 0
         else:
-            (lowest, vertex_count, index_data), index_size = indices.part(first, count), indices.index_size
+            lowest, vertex_count, indices, index_size = self.indices.part(first, count)
             base += lowest
-        stride = feed.stride
-        start, size = feed.offset + base * stride, vertex_count * stride
-        if base < 0 or base + vertex_count > self.vertex_limit or lowest > MAX_VERTEX_INDEX:
+        if base < 0 or base + vertex_count > self.vertex_limit or vertex_count > self._most_copied:
             return None
-        if self.overlaps:
-            size += stride * (feed.extent // stride)
-        elif size > _MOST_COPIED:
-            return None
-        # A buffer may end with its last vertex's data, before that vertex's stride does.
-        vertices = feed.buffer.data[start : start + size]
-        if len(vertices) < size:
+        start, size = feed.offset + base * stride, vertex_count * stride + self._overhang
+        vertices = buffer.data[start : start + size]
+        if len(vertices) < size:  # A buffer may end with its last vertex's data, before that vertex's stride does.
             vertices += bytes(size - len(vertices))
-        return vertices, stride, index_data, index_size, lowest
+        return (vertices, stride, indices, index_size, lowest) if lowest <= MAX_VERTEX_INDEX else None
 
     def span(self, count: int, first: int, base: int) -> tuple[int, int]:
         """The first vertex that a draw reads, and how many there are up to its last."""

@@ -37,10 +37,8 @@ _Way = tuple[_Combination, list[Call], str, tuple[Number, ...]]
 
 
 class Output:
-    # What the settings depend on beside the render states. The first draw sets them.
+    #: The first draw or clear sets it.
     framebuffer: "Framebuffer"
-    program: ProgramTraits
-    topology: int
 
     def __init__(self, gl: GL, calls: CallList, state: DeviceState) -> None:
         self._gl, self._calls, self._state = gl, calls, state
@@ -55,9 +53,9 @@ class Output:
         self._scissor: Call = ()
         self._offset: tuple[float, float] | None = None
 
-    def update(self) -> None:
+    def update(self, program: ProgramTraits, topology: int) -> None:
         """Makes the settings that the render states ask for."""
-        key = self._words.tobytes(), self.framebuffer.traits, self.program, self.topology
+        key = self._words.tobytes(), self.framebuffer.traits, program, topology
         way = self._present.ways.get(key)
         if way is None:
             if key not in self._wanted:
@@ -97,12 +95,12 @@ class Output:
             self._calls += (self._gl.PolygonOffset, slope, units), *((switch, mode) for mode in _OFFSET_MODES)
             self._offset, self._calls.label = (slope, units), "rasteriser state"
 
-    def update_viewport(self) -> None:
+    def update_viewport(self, is_pretransformed: bool) -> None:
         """Binds the framebuffer too."""
         x, y, width, height, near, far = VIEWPORT_FIELDS.unpack(self._state.viewport)
         if x | y | width | height > _LARGEST_VIEWPORT:
             x, y, width, height = (min(number, _LARGEST_VIEWPORT) for number in (x, y, width, height))
-        if self.program.is_pretransformed:  # Its z is final.
+        if is_pretransformed:  # Its z is final.
             near, far = 0.0, 1.0
         elif not far > near:  # Windows gives an empty or reversed range this width.
             far = near + 0.001

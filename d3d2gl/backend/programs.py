@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,9 +12,9 @@ from numpy.typing import NDArray
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
 from d3d2gl.backend.batcher import RECORD_BINDING
-from d3d2gl.backend.blocks import Block, Blocks
+from d3d2gl.backend.blocks import BINDINGS, Blocks, BlockSizes, flags_of
 from d3d2gl.backend.context import FIRST_VERTEX_UNIT, TABLE_UNIT, Context
-from d3d2gl.backend.output_state import program_traits
+from d3d2gl.backend.output_state import ProgramTraits, program_traits
 from d3d2gl.state import dirty
 from d3d2gl.translate import glsl
 from d3d2gl.translate.keys import ProgramKey
@@ -42,6 +44,27 @@ class Linked:
         return uniform is not None
 
 
+@dataclass(frozen=True, eq=False)
+class Surroundings:
+    """What a program needs of OpenGL's state. Equal ones are normally one object."""
+
+    units: tuple[int, ...]
+    traits: ProgramTraits
+    blocks: BlockSizes
+
+
+_surroundings = lru_cache(maxsize=4096)(Surroundings)
+
+
+@lru_cache(maxsize=4096)
+def flags_between(last: Surroundings, new: Surroundings) -> int:
+    """What needs another look when one program follows another."""
+    flags = flags_of(block for block in new.blocks if block not in last.blocks)
+    if new.units != last.units:
+        flags |= dirty.TEXTURES | dirty.SAMPLER_STATE
+    return flags if new.traits is last.traits else flags | dirty.OUTPUT | dirty.VIEWPORT
+
+
 class Program(Linked):
     """What the application's own draws use."""
 
@@ -51,28 +74,25 @@ class Program(Linked):
         super().__init__(context, self.sources, () if key.pixel else [f"Varyings.{name}" for name in key.varyings])
         vertex, pixel = key.vertex, key.pixel
         self.attributes = [semantic for semantic, _ in vertex.attributes]
-        self.traits = program_traits(
+        units = [
+            first + register
+            for stage, stage_key, first in (("vertex", vertex, FIRST_VERTEX_UNIT), ("pixel", pixel, 0))
+            for register, *_ in (stage_key.samplers if stage_key else ())
+            if self.assign_unit(f"{stage}_sampler{register}", first + register)
+        ]
+        sizes = {name: 0 for name in TABLES if self.assign_unit(name, TABLE_UNIT)}
+        for name in BLOCKS:
+            if block := self.object.get(name, None):
+                sizes[name], block.binding = block.size, BINDINGS[name]
+        traits = program_traits(
             tuple(glsl.color_outputs(pixel)) if pixel else (),
             vertex.clip_planes,
             bool(pixel and pixel.alpha_to_coverage),
             bool(vertex.fixed and vertex.fixed.pretransformed),
         )
-        #: The texture units that it samples.
-        self.units = tuple(
-            first + register
-            for stage, stage_key, first in (("vertex", vertex, FIRST_VERTEX_UNIT), ("pixel", pixel, 0))
-            for register, *_ in (stage_key.samplers if stage_key else ())
-            if self.assign_unit(f"{stage}_sampler{register}", first + register)
-        )
-
-        self.blocks: list[Block] = [blocks.table(name) for name in TABLES if self.assign_unit(name, TABLE_UNIT)]
-        for name in self.object:
-            if name in BLOCKS:
-                self.blocks.append(blocks.block(name, self.object[name].size))
-                self.object[name].binding = self.blocks[-1].binding
-        self.block_flags = 0
-        for block in self.blocks:
-            self.block_flags |= block.dirty
+        self.surroundings = _surroundings(tuple(units), traits, tuple(sizes.items()))
+        self.senders = blocks.senders(self.surroundings.blocks)
+        self.block_flags = flags_of(self.surroundings.blocks)
         #: The flags that call for more than a new record.
         self.beyond_record = self.block_flags | dirty.OPENGL_STATE
 
@@ -86,19 +106,6 @@ class Program(Linked):
             self.record_flag = dirty.OBJECT if vertex.fixed else dirty.VERTEX_CONSTANTS
             records.binding = RECORD_BINDING
         self._captured: Any = None
-
-    def flags_after(self, last: "Program") -> int:
-        """What needs another look when this program follows that one."""
-        flags = self.record_flag
-        if self.units != last.units:
-            flags |= dirty.TEXTURES | dirty.SAMPLER_STATE
-        if self.traits is not last.traits:
-            flags |= dirty.OUTPUT | dirty.VIEWPORT
-        if self.blocks != last.blocks:
-            for block in self.blocks:
-                if block not in last.blocks:
-                    flags |= block.dirty
-        return flags
 
     def capture(self, array: Any) -> Callable[[int, int, int, int], None]:
         """What takes the place of ``render``, if the program only processes vertices."""

@@ -14,7 +14,7 @@ from d3d2gl.backend.meshes import NO_MESH, Copy, Mesh, Meshes
 from d3d2gl.backend.passes import Passes
 from d3d2gl.backend.primitives import LISTS, Primitive
 from d3d2gl.backend.program_cache import ProgramCache
-from d3d2gl.backend.programs import Program
+from d3d2gl.backend.programs import Program, flags_between
 from d3d2gl.backend.queries import Queries
 from d3d2gl.backend.targets import Targets
 from d3d2gl.backend.texture_units import TextureUnits
@@ -96,20 +96,19 @@ class Renderer:
             state.dirty = 0
             if flags & program.beyond_record:
                 if flags & _TEXTURING:
-                    self._units.bind(flags & SAMPLER_STATE)
+                    self._units.bind(program.surroundings.units, flags & SAMPLER_STATE)
                     if state.dirty:  # It had to upload or copy. Nothing after this may send the burst.
                         flags, state.dirty = flags | state.dirty, state.dirty & _FOR_NEXT_DRAW
                 if flags & _OUTPUT_AND_AREA:
                     if flags & _OUTPUT:
-                        self._output.update()
+                        self._output.update(program.surroundings.traits, primitive.topology)
                     if flags & VIEWPORT:
-                        self._output.update_viewport()
+                        self._output.update_viewport(program.surroundings.traits.is_pretransformed)
                     if flags & _AREA:
                         self._output.update_scissor()
-                if flags & program.block_flags:
-                    for block in program.blocks:
-                        if flags & block.dirty:
-                            block.send()
+                if changed := flags & program.block_flags:
+                    for send in program.senders[changed]:
+                        send()
 
             # 4. The record and the draw
             if copy is None:
@@ -144,7 +143,14 @@ class Renderer:
                 self._bias_depth(topology)
         pipeline = self.programs.find(topology)
         if topology != self._topology or pipeline is not self._pipeline:
-            self._switch(pipeline, topology)
+            program, flags = pipeline.program, STREAMS if topology == self._topology else STREAMS | OUTPUT
+            if not self._topology:
+                flags = EVERYTHING & ~SELECTION | DEPTH_BIAS
+            elif program is not self._program:
+                flags |= program.record_flag | flags_between(self._program.surroundings, program.surroundings)
+                self._calls.label = "shader"
+            state.dirty |= flags
+            self._pipeline, self._program, self._topology = pipeline, program, topology
 
     def _bias_depth(self, topology: int) -> None:
         state, depth, slope, units, in_shader = self._state, self.targets.depth, 0.0, 0.0, False
@@ -157,19 +163,6 @@ class Renderer:
         state.dirty |= DEPTH_BIAS
         state.set_word(words.BIASES_VERTICES, in_shader)
         self._output.set_polygon_offset(slope, units)
-
-    def _switch(self, pipeline: Pipeline, topology: int) -> None:
-        """Raises the flags of all that the last pipeline may have left in another way."""
-        program, flags = pipeline.program, STREAMS
-        if topology != self._topology or program is not self._program:
-            flags |= program.flags_after(self._program) if self._topology else EVERYTHING & ~SELECTION | DEPTH_BIAS
-            self._batcher.use_program(program)
-            self._units.used = program.units
-            self._output.program = program.traits
-        if topology != self._topology:
-            self._output.topology, flags = topology, flags | OUTPUT
-        self._state.dirty |= flags
-        self._pipeline, self._program, self._topology = pipeline, program, topology
 
     def _draw_what_exists(self, mesh: Mesh, primitive: Primitive, count: int, first: int, base: int) -> None:
         (start, vertex_count), limit = mesh.span(count, first, base), mesh.vertex_limit

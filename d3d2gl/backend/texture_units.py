@@ -35,20 +35,19 @@ class TextureUnits:
     def __init__(self, context: Context, targets: Targets) -> None:
         self._context, self._state, self._targets, self._calls = context, context.state, targets, context.calls
         self._samplers = Samplers(context)
-        #: The units that the program samples.
-        self.used: tuple[int, ...] = ()
         self.forget()
 
     def forget(self) -> None:
         self._units = [_Unit(index, self._state) for index in range(TABLE_UNIT)]
 
-    def bind(self, has_new_states: int) -> None:
+    def bind(self, used: tuple[int, ...], has_new_states: int) -> None:
+        """``used`` are the units that the program samples."""
         state = self._state
-        for index in self.used:
+        for index in used:
             unit = self._units[index]
             texture: Texture = state.textures[unit.number]  # type: ignore[assignment]
             if has_new_states or texture.ready_as is not unit.suits:
-                texture = self._bind_sampler(unit, texture)
+                texture = self._bind_sampler(unit, texture, used)
             if texture.binding is not unit.binding:
                 if index != self._context.active_unit:
                     self._context.activate(index)
@@ -57,7 +56,7 @@ class TextureUnits:
         if self._targets.keeps_depth_copy:
             state.dirty |= TARGETS
 
-    def _bind_sampler(self, unit: _Unit, texture: Texture) -> Texture:
+    def _bind_sampler(self, unit: _Unit, texture: Texture, used: tuple[int, ...]) -> Texture:
         """Returns the texture to bind."""
         unit.suits = texture.ready_as
         if (
@@ -66,14 +65,14 @@ class TextureUnits:
             or unit.index >= FIRST_VERTEX_UNIT
         ):
             unit.suits = _NOTHING
-            texture = self._prepared(unit, texture)
+            texture = self._prepared(unit, texture, used)
         sampler = self._samplers[unit.words.tobytes(), texture.sampling]
         if sampler is not unit.sampler:
             self._calls.append((self._context.gl.BindSampler, unit.index, sampler.name))
             unit.sampler, self._calls.label = sampler, "sampler"
         return texture
 
-    def _prepared(self, unit: _Unit, texture: Texture) -> Texture:
+    def _prepared(self, unit: _Unit, texture: Texture, used: tuple[int, ...]) -> Texture:
         """This texture, up to date, or a copy of it."""
         state = self._state
         is_srgb = texture.has_srgb and bool(state.words[unit.srgb_word] & 1)  # Only the low bit counts.
@@ -81,7 +80,7 @@ class TextureUnits:
         is_attached = texture.is_target and self._targets.is_attached(texture)
         if is_srgb and not texture.is_srgb and not is_attached:
             views.hold_as_srgb(texture)
-            self.bind(SAMPLER_STATE)  # Another unit may have the storage that it left.
+            self.bind(used, SAMPLER_STATE)  # Another unit may have the storage that it left.
         if texture.stale:
             texture.prepare()
         if is_attached or is_srgb != texture.is_srgb:

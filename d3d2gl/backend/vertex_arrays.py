@@ -64,12 +64,25 @@ class Pipeline:
 
 
 class VertexArray:
-    __slots__ = ("_context", "_handle", "_pipeline", "binding", "index_size", "padding", "render", "stride")
+    __slots__ = (
+        "_context",
+        "_handle",
+        "_pipeline",
+        "binding",
+        "capacity",
+        "index_size",
+        "padding",
+        "program",
+        "record",
+        "render",
+        "stride",
+    )
 
     def __init__(self, context: Context, pipeline: Pipeline, indices: Any, index_size: int) -> None:
         """``indices`` is a buffer of moderngl's, which is left out if ``index_size`` is 0."""
         self._context, self._pipeline, self.index_size = context, pipeline, index_size
         gl, program = context.gl, pipeline.program
+        self.program, self.record, self.capacity = program, program.record, program.capacity
         context.sync("vertex source")
         array = context.mgl.vertex_array(program.object, [], indices if index_size else None, index_size or 4)
         self._handle = context.objects.adopt(array)

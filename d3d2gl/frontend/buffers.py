@@ -29,12 +29,12 @@ class _Buffer(IDirect3DResource9):
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(_Buffer.Lock, self, OffsetToLock, SizeToLock, Flags, c_style)
         storage, start = self._storage, OffsetToLock
-        is_plain = type(start) is type(SizeToLock) is type(Flags) is int and c_style is None
-        if not (is_plain and 0 <= start < (end := start + SizeToLock) <= storage.size):
-            if is_plain and start == SizeToLock == 0:
-                end = storage.size
-            else:
-                start, end, Flags = self._checked_lock(start, SizeToLock, Flags, c_style)
+        if type(start) is type(SizeToLock) is type(Flags) is int and c_style is None:
+            end = start + SizeToLock if SizeToLock else storage.size
+        else:
+            end = start = 0
+        if start < 0 or end <= start or end > storage.size:
+            start, end, Flags = self._checked_lock(OffsetToLock, SizeToLock, Flags, c_style)
         storage.spent = 0
         if storage.tracks_writes and not Flags & D3DLOCK_READONLY and start < storage.size:
             storage.written(start, min(end, storage.size), Flags)

@@ -76,7 +76,7 @@ class IDirect3DSurface9(_Image, IDirect3DResource9):
         self._attach(subresource, container or device, texture)
         #: The viewport and the scissor rectangle that it gives as the first target.
         size = subresource.image.texels.width, subresource.image.texels.height
-        self._whole_area = VIEWPORT_FIELDS.pack(0, 0, *size, 0, 1), (0, 0, *size)
+        self._viewport, self._scissor = VIEWPORT_FIELDS.pack(0, 0, *size, 0, 1), (0, 0, *size)
 
     def GetDesc(self) -> D3DSURFACE_DESC:
         """Returns the description."""

@@ -8,7 +8,7 @@ import pytest
 from drawing import *
 
 from d3d2gl import *
-from d3d2gl.backend import buffers, framebuffers, lease, meshes, output, program_cache
+from d3d2gl.backend import framebuffers, index_parts, lease, meshes, output, program_cache
 
 STRIP = D3DPT_TRIANGLESTRIP
 
@@ -154,7 +154,7 @@ def test_values_that_are_new_in_every_frame_take_no_memory(device):
 def test_full_caches_let_go_and_the_picture_stays_right(monkeypatch):
     for module, name in (
         (meshes, "_CACHED_MESHES"), (meshes, "_CACHED_STREAMED_ARRAYS"), (output, "_CACHED_WAYS"),
-        (framebuffers, "_CACHED_FRAMEBUFFERS"), (program_cache, "_CACHED_CHOICES"), (buffers, "_CACHED_SPANS"),
+        (framebuffers, "_CACHED_FRAMEBUFFERS"), (program_cache, "_CACHED_CHOICES"), (index_parts, "_BUDGET"),
     ):  # fmt: skip
         monkeypatch.setattr(module, name, 2)
     device = new_device()
@@ -172,7 +172,7 @@ def test_full_caches_let_go_and_the_picture_stays_right(monkeypatch):
         device.StretchRect(targets[n], (0, 0, 1, 1), back, (n, 0, n + 1, 1))
     assert read(device, back)[0].tolist() == [BLACK | n for n in range(16)]
     context, renderer = device._context, device._renderer
-    caches = context.framebuffers, context.index_spans, renderer.meshes.known, renderer.meshes._streaming
+    caches = context.framebuffers, context.index_parts, renderer.meshes.known, renderer.meshes._streaming
     assert max(map(len, (*caches, renderer.programs._choices, context.output._wanted))) <= 3
 
 

@@ -131,9 +131,13 @@ class DeviceBase(IUnknown):
         if surface is not self._bound.targets[place]:
             state.set_target(place, surface._storage if surface else None)
             bind(self._bound.targets, place, surface)
-        if surface and not place and (state.viewport, state.scissor) != surface._whole_area:
-            state.dirty |= dirty.VIEWPORT
-            state.viewport, state.scissor = surface._whole_area
+        if surface and not place:
+            if state.viewport != surface._viewport:
+                state.dirty |= dirty.VIEWPORT
+                state.viewport = surface._viewport
+            if state.scissor != surface._scissor:
+                state.dirty |= dirty.SCISSOR
+                state.scissor = surface._scissor
 
     def _read_targets(self) -> None:
         """Follows a change of the images behind the bound surfaces."""
