@@ -171,3 +171,111 @@ def test_the_widget_turns_its_light_as_seen_and_draws_an_arrow(device):
     drag(widget, MK_LBUTTON, (111, 50), (111, 0))
     drag(widget, MK_RBUTTON, (111, 50), (182, 50))
     assert widget.GetLightDirection()[:] == near(1, 0, 0) and not widget.IsBeingDragged()
+    widget.SetButtonMask(MOUSE_LEFT_BUTTON)
+    drag(widget, MK_LBUTTON, (111, 50), (111, 18))
+    assert widget.GetLightDirection()[:] == near(0, 1, 0)
+
+
+def test_beyond_the_ball_a_drag_rolls_and_other_buttons_do_not_end_it():
+    ball = CD3DArcBall()
+    ball.SetWindow(200, 100, 0.5)
+    drag(ball, MK_LBUTTON, (190, 50), (180, 10), releases=False)
+    assert moved((1, 0, 0), ball.GetRotationMatrix()) == near(0, 1, 0)
+    assert ball.HandleMessages(None, WM_RBUTTONUP, 0, 0) and ball.IsBeingDragged()
+    assert ball.HandleMessages(None, WM_CAPTURECHANGED, 0, 0) and not ball.IsBeingDragged()
+    assert not ball.HandleMessages(None, WM_KEYDOWN, 0, 0)
+
+
+def test_a_drag_captures_the_mouse_until_the_last_button_is_up(viewer, window):
+    captors = []
+    for message in WM_LBUTTONDBLCLK, WM_MBUTTONDOWN, WM_LBUTTONUP, WM_MBUTTONUP:
+        viewer.HandleMessages(window, message, 0, 0)
+        captors.append((GetCapture(), viewer.IsMouseLButtonDown(), viewer.IsMouseMButtonDown()))
+    assert captors == [(window, True, False), (window, True, True), (window, False, True), (None, False, False)]
+
+
+def test_a_viewer_with_its_own_rectangle_and_buttons(viewer):
+    viewer.SetDragRect(RECT(300, 200, 522, 300))
+    viewer.SetButtonMasks(MOUSE_MIDDLE_BUTTON, 0, MOUSE_LEFT_BUTTON)
+    drag(viewer, MK_LBUTTON, MIDDLE, RIGHT, releases=False)
+    assert not viewer.IsBeingDragged()
+    viewer.HandleMessages(None, WM_MOUSEWHEEL, MAKEWPARAM(0, 360), 0)
+    for button in MK_LBUTTON, MK_MBUTTON:
+        drag(viewer, button, (411, 250), (482, 250))
+        viewer.FrameMove(0)
+    assert viewer.GetEyePt()[:] == near(0, 0, -10) and moved((0, 0, -1), viewer.GetWorldMatrix()) == near(1, 0, 0)
+
+
+def test_a_viewer_moves_only_if_it_may_and_takes_the_model_along(viewer):
+    key(viewer, "D")
+    viewer.FrameMove(1)
+    viewer.SetEnablePositionMovement(True)
+    viewer.SetClipToBoundary(True, (-9, -9, -9), (9, 9, 8))
+    viewer.SetWorldQuat(D3DXQuaternionRotationAxis((0, 1, 0), math.pi))
+    for z in 5, 8:
+        viewer.FrameMove(1)
+        assert viewer.GetLookAtPt()[:] == near(0, 0, z) and moved((1, 0, 0), viewer.GetWorldMatrix()) == near(-1, 0, z)
+    key(viewer, VK_HOME)
+    viewer.FrameMove(0)
+    assert viewer.GetWorldMatrix()[:] == near(*D3DXMatrixIdentity())
+
+
+def test_control_frees_an_attached_model(viewer):
+    viewer.SetAttachCameraToModel(True)
+    key(viewer, VK_CONTROL)
+    drag(viewer, MK_RBUTTON, MIDDLE, RIGHT, releases=False)
+    viewer.FrameMove(0)
+    assert moved((1, 0, 0), viewer.GetWorldMatrix()) == near(1, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("keys", "step"),
+    [
+        (("A", VK_LEFT, VK_NUMPAD4), (-5, 0, 0)), (("D", VK_RIGHT, VK_NUMPAD6), (5, 0, 0)),
+        (("Q", VK_NEXT, VK_NUMPAD3), (0, -5, 0)), (("E", VK_PRIOR, VK_NUMPAD9), (0, 5, 0)),
+        (("S", VK_DOWN, VK_NUMPAD2), (0, 0, -5)), (("W", VK_UP, VK_NUMPAD8), (0, 0, 5)),
+    ],
+)  # fmt: skip
+def test_each_key_and_the_way_home(keys, step):
+    camera = CFirstPersonCamera()
+    for code in keys:
+        for pressed, place in (code, step), (VK_HOME, (0, 0, 0)):
+            key(camera, pressed)
+            camera.FrameMove(1)
+            key(camera, pressed, False)
+            assert camera.GetEyePt()[:] == near(*place)
+
+
+def test_free_mouse_look_and_walking_in_a_pause(window):
+    SetCursorPos(320, 240)
+    camera = CFirstPersonCamera()
+    camera.SetRotateButtons(False, False, False, True)
+    camera.SetInvertPitch(True)
+    camera.SetNumberOfFramesToSmoothMouseData(1)
+    camera.SetResetCursorAfterMove(True)
+    for pitch in 0.3, 0.6:
+        SetCursorPos(320, 270)
+        camera.FrameMove(0)
+        assert camera.GetWorldUp()[:] == near(0, math.cos(pitch), -math.sin(pitch))
+    DXUTPause(True, False)
+    key(camera, "D")
+    camera.FrameMove(1)  # It goes by the frame rate, and there is none yet.
+    assert camera.GetEyePt()[:] == near(0, 0, 0)
+
+
+def test_the_projection_and_a_view_straight_down():
+    camera = CModelViewerCamera()
+    camera.SetProjParams(1, 2, 3, 4)
+    assert camera.GetProjMatrix() == D3DXMatrixPerspectiveFovLH(1, 2, 3, 4)
+    assert (camera.GetNearClip(), camera.GetFarClip()) == (3, 4)
+    camera.SetViewParams((0, 6, 0), (0, 0, 0))
+    camera.FrameMove(0)
+    assert moved((1, 0, 2), camera.GetViewMatrix()) == near(1, 2, 6)
+
+
+def test_a_key_that_is_let_go_under_alt_is_up():
+    camera = CFirstPersonCamera()
+    key(camera, "W")
+    camera.HandleMessages(None, WM_SYSKEYUP, ord("W"), 0)
+    camera.FrameMove(1)
+    assert camera.GetEyePt()[:] == near(0, 0, 0)

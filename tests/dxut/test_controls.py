@@ -229,3 +229,141 @@ def test_mistakes_are_named(ui):
         ui.OnRender(0)
     with pytest.raises(TypeError, match="must be a str, not int"):
         ui.AddStatic(1, 5, 0, 0, 9, 9)
+
+
+def test_a_click_on_nothing_takes_the_focus_away(ui, window):
+    box = ui.AddCheckBox(1, "", 0, 0, 10, 20)
+    ui.AddStatic(2, "", 50, 0, 50, 50)
+    ui.mouse(WM_LBUTTONDOWN, 15, 5)  # The square is part of it, however narrow it is.
+    assert GetCapture() is window
+    ui.mouse(WM_LBUTTONUP, 15, 5)
+    assert box.GetChecked() and box.m_bHasFocus and GetCapture() is None
+    for is_active in False, True:
+        ui.MsgProc(window, WM_ACTIVATEAPP, is_active, 0)
+        assert box.m_bHasFocus == is_active
+    assert not ui.click(60, 5) and not box.m_bHasFocus and not ui.press(VK_SPACE)
+    ui.EnableMouseInput(False)
+    assert not ui.click(5, 5)
+
+
+def test_the_mouse_is_over_one_control_at_most(ui):
+    buttons = [ui.AddButton(n, "", 20 * n, 0, 20, 20) for n in range(2)]
+    for x, expected in (5, [True, False]), (25, [False, True]), (45, [False, False]), (5, [True, False]):
+        assert not ui.mouse(WM_MOUSEMOVE, x, 5) and [each.m_bMouseOver for each in buttons] == expected
+    ui.MsgProc(None, WM_SIZE, 0, 0)
+    assert not buttons[0].m_bMouseOver
+
+
+def test_arrows_hot_keys_and_defaults_move_the_focus(ui):
+    buttons = [ui.AddButton(n, "", 20 * n, 0, 20, 20, "ABC"[n], n == 1) for n in range(3)]
+    assert not ui.press(VK_TAB)
+    ui.EnableKeyboardInput(True)
+    steps = [
+        (ui.Refresh, [1]), (lambda: ui.press(VK_DOWN), [2]), (lambda: ui.press(VK_LEFT, VK_UP), [0]),
+        (lambda: ui.press(ord("C")), [2]), (lambda: ui.click(5, 5), [0]), (ui.FocusDefaultControl, [1]),
+        (ui.RemoveAllControls, []),
+    ]  # fmt: skip
+    for step, expected in steps:
+        step()
+        assert [each.GetID() for each in buttons if each.m_bHasFocus] == expected
+    assert ui.GetControl(0) is None and not ui.press(VK_DOWN)
+
+
+def test_an_edit_box_silences_the_hot_keys_of_other_dialogs(ui, new_form):
+    other = new_form(ui.GetManager())
+    other.AddButton(1, "", 0, 0, 9, 9, "K")
+    ui.RequestFocus(ui.AddEditBox(1, "", 0, 0, 50, 20))
+    assert not other.press(ord("K")) and other.taken() == []
+
+
+def test_calls_send_events_only_on_request(ui):
+    slider, combo = ui.AddSlider(1, 0, 0, 50, 20), ui.AddComboBox(2, 0, 0, 50, 20)
+    radio = ui.AddRadioButton(3, 0, "", 0, 0, 9, 9)
+    for is_enabled, value in (False, 1), (True, 2):
+        ui.EnableNonUserEvents(is_enabled)
+        combo.RemoveAllItems()
+        for _ in range(2):
+            slider.SetValue(value)
+            combo.AddItem("")
+        radio.SetChecked(True, False)
+        assert [ID for _, ID in ui.taken()] == [1, 2, 3] * is_enabled
+
+
+def test_a_slider_rounds_and_reports_its_release(ui):
+    slider = ui.AddSlider(1, 0, 0, 100, 20, 0, 3, 0)
+    for x, value in (16, 0), (17, 1):
+        ui.drag((0, 5), (x, 5))
+        assert slider.GetValue() == value
+    assert len(ui.taken()) == 3
+    slider.SetRange(0, 50)
+    ui.press(VK_END, VK_NEXT, VK_LEFT, VK_DOWN)
+    assert slider.GetValue() == 38 and ui.press(VK_HOME) and slider.GetValue() == 0
+
+
+def test_a_combo_box_closes_and_keeps_to_its_rows(ui, combo):
+    combo.SetSelectedByIndex(9)
+    combo.SetDropHeight(40)  # Three rows show, from y = 24, and the last is the selected one.
+    ui.click(5, 5)
+    assert ui.click(3, 30) and ui.taken() == []  # The margin
+    ui.click(50, 24)
+    assert combo.GetSelectedIndex() == 7
+    ui.click(5, 5)
+    ui.click(5, 5)
+    assert not ui.click(50, 40) and not combo.m_bHasFocus
+    ui.click(5, 5)
+    ui.press(VK_DOWN, ord("C"))
+    assert combo.GetSelectedIndex() == 8 and len(ui.taken()) == 1
+    ui.press(VK_F4)
+    assert len(ui.taken()) == 1 and combo.ContainsItem("Item 3") and not combo.ContainsItem("item 3")
+
+
+def test_a_list_box_pages_back_and_is_changed_by_calls(ui):
+    box = new_list(ui)
+    box.SelectItem(99)
+    ui.click(108, 20)
+    ui.click(*row(0))
+    assert box.GetSelectedIndex() == 15 - 4
+    ui.drag(row(1), (30, -20))
+    assert box.GetSelectedIndex() == 10 and ui.press(VK_PRIOR) and box.GetSelectedIndex() == 6
+    ui.drag((108, 35), (108, 200))
+    ui.click(*row(0))
+    assert box.GetSelectedIndex() == 16  # One row stays empty.
+    ui.taken()
+    ui.press(VK_SPACE)
+    box.InsertItem(1, "New", "data")
+    box.RemoveItem(0)
+    assert ui.taken() == [(EVENT_LISTBOX_ITEM_DBLCLK, 1), (EVENT_LISTBOX_SELECTION, 1)]
+    assert (box.GetItem(0).pData, box.GetItem(-1), box.GetSize()) == ("data", None, 20)
+    with pytest.raises(D3DError, match="20 items"):
+        box.InsertItem(21, "")
+
+
+def test_control_and_shift_add_a_span(ui):
+    box = new_list(ui, CDXUTListBox.MULTISELECTION)
+    box.SelectItem(0)
+    ui.click(*row(2), MK_CONTROL)
+    ui.click(*row(4), MK_CONTROL | MK_SHIFT)
+    assert selected(box) == [0, 2, 3, 4]
+
+
+def test_copying_words_and_the_limit(ui, window, hold):
+    box = ui.AddEditBox(1, "", 0, 0, 200, 30)
+    ui.RequestFocus(box)
+    box.SetText("ab cd", True)
+    ui.type("\x03")
+    ui.press(VK_END, VK_DELETE)
+    assert (box.GetText(), window.clipboard, ui.taken()) == ("ab cd", "ab cd", [])
+    hold(VK_CONTROL)
+    ui.press(VK_HOME, VK_RIGHT)
+    hold(VK_CONTROL, False)
+    hold(VK_SHIFT)
+    ui.press(VK_INSERT)
+    assert box.GetText() == "ab ab cdcd" and box.GetTextCopy(3) == "ab"
+    window.clipboard = "x" * 70_000
+    ui.type("\x16")
+    assert box.GetTextLength() == 0xFFFF
+    box.SetTextFloatArray([1, 2.5, 3], 2)
+    assert box.GetText() == "1.0000 2.5000"
+    ui.click(1, 10, MK_SHIFT)
+    ui.type("z")
+    assert box.GetText() == "z"

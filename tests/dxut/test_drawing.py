@@ -258,3 +258,56 @@ def test_any_input_to_controls_of_any_size_is_survived(ui, shot, seed):
         if step % 100 == 0:
             shot(0.1)
         assert sum(control.m_bHasFocus for control in controls) <= 1
+
+
+def test_hidden_and_folded_things_are_not_drawn(ui, shot):
+    button = ui.AddButton(1, "", 10, 10, 50, 20)
+    for hidden in button, ui:
+        hidden.SetVisible(False)
+        assert not changed(shot()).any()
+        hidden.SetVisible(True)
+    ui.SetSize(100, 80)
+    ui.SetBackgroundColors(0xFFFF0000, 0xFF00FF00, 0xFF0000FF, 0xFF000000)
+    assert [shot()[y, x].argmax() for x, y in ((0, 0), (99, 0), (0, 79))] == [0, 1, 2]
+    ui.EnableCaption(True)
+    ui.SetCaptionHeight(30)
+    ui.SetMinimized(True)
+    assert extent(changed(shot())) == (0, 0, 100, 30)
+
+
+def test_pictures_of_many_sizes_keep_apart_in_the_atlas(ui, shot):
+    button, chance, first_seen = ui.AddButton(1, "", 0, 0, 9, 9), random.Random(1), {}
+    sizes = [(chance.randrange(90, 300), chance.randrange(10, 60)) for _ in range(12)]
+    for size in sizes * 2:
+        button.SetSize(*size)
+        picture = shot()
+        assert (picture == first_seen.setdefault(size, picture)).all()
+        assert len(np.unique(picture[4 : size[1] - 4, 4 : size[0] - 4].reshape(-1, 3), axis=0)) == 1
+
+
+def test_each_control_shows_its_own_text_within_its_bounds(ui, shot):
+    ui.SetFont(0, "Arial", 30, FW_BOLD)
+    box, rows = ui.AddComboBox(1, 0, 0, 100, 36), ui.AddListBox(2, 0, 160, 100, 80)
+    others = ui.AddButton(3, "", 0, 40, 100, 36), ui.AddCheckBox(4, "", 0, 80, 100, 36)
+    blank = shot()
+    for each in box, rows:
+        each.AddItem("")
+        each.AddItem("M" * 20)
+        each.SetTextColor(0xFFFF0000)
+    box.SetSelectedByIndex(1)
+    for each in others:
+        each.SetText("M" * 20)
+    text = (shot() != blank).any(axis=2)
+    spans = [extent(text[top : top + 38])[::2] for top in (0, 40, 80, 160 + 6 + 30)]
+    assert spans == [pytest.approx(span, abs=4) for span in ((8, 82), (0, 100), (40, 100), (12, 78))]
+    assert not text[118:196].any() and ((shot()[:36] == (255, 0, 0)).all(axis=2)).any()
+    needed = ui.CalcTextRect("MM", others[1].GetElement(0), RECT(5, 0, 9, 40), 1)
+    assert (needed.left, needed.right) == (5, pytest.approx(5 + 0.833 * 25, abs=1))  # An M is 0.833 em wide.
+
+
+def test_a_press_shows_at_once(ui, shot):
+    tint = ui.AddButton(1, "", 0, 0, 50, 20).GetElement(0).TextureColor
+    shot()
+    ui.MsgProc(None, WM_LBUTTONDOWN, 0, 0)
+    shot(0.001)
+    assert tint.Current == tint.States[DXUT_STATE_PRESSED] != tint.States[DXUT_STATE_NORMAL]

@@ -65,11 +65,33 @@ def test_a_mesh_draws_its_opaque_subsets_first(device, mesh, uses_effect):
         assert [*pixel(device).to_bytes(4)[1:]] == pytest.approx(colour, abs=1)
 
 
+def test_a_mesh_without_its_materials_uses_the_devices(device, mesh):
+    mesh.UseMeshMaterials(False)
+    device.SetMaterial(D3DMATERIAL9(Emissive=(0, 0, 1, 1)))
+    device.BeginScene()
+    mesh.Render(device)
+    device.EndScene()
+    assert pixel(device) & 0xFFFFFF == 0xFF
+    with pytest.raises(D3DError, match="call Create first"):
+        CDXUTXFileMesh().Render(device)
+
+
+def test_an_event_lasts_for_its_block():
+    with CDXUTPerfEventGenerator(DXUT_PERFEVENTCOLOR, "Outer"):
+        assert DXUT_BeginPerfEvent(0, "Inner") == DXUT_EndPerfEvent() == 1
+    assert DXUT_BeginPerfEvent(0, "Next") == DXUT_EndPerfEvent() == 0
+
+
 def test_a_mesh_gives_back_all_that_it_holds(device, mesh):
     mesh.Destroy()
     before = device.AddRef()
     mesh.Create(device, "models/squares.x")
+    held = [*mesh.m_pTextures, mesh.m_pMesh, mesh.m_pVB, mesh.m_pIB, mesh.m_pDecl]  # Or they would be collected.
     mesh.SetFVF(device, D3DFVF_XYZ | D3DFVF_NORMAL)
+    held += mesh.m_pMesh, mesh.m_pVB, mesh.m_pIB, mesh.m_pDecl
+    mesh.InvalidateDeviceObjects()
+    mesh.RestoreDeviceObjects(device)
+    assert mesh.m_pVB.GetDesc().Size == 24 * mesh.m_dwNumVertices
     mesh.Destroy()
     assert device.AddRef() == before + 1 and mesh.GetMesh() is None
 

@@ -243,3 +243,101 @@ def test_a_stopwatch(clock):
     assert timer.GetTimeValues() == pytest.approx((3.1, 6.5, 1))
     timer.Reset()
     assert timer.GetTime() == 0 and not timer.IsStopped()
+
+
+def test_a_window_in_the_background_or_a_pause_slows_the_loop(running, window):
+    def slept():
+        before = timeGetTime()
+        DXUTRender3DEnvironment()
+        return timeGetTime() - before
+
+    SendMessage(window, WM_ACTIVATEAPP, FALSE)
+    assert not DXUTIsActive() and slept() == 50
+    SendMessage(window, WM_ACTIVATEAPP, TRUE)
+    DXUTPause(False, False)  # One too many is not owed.
+    assert slept() == 0
+    DXUTPause(True, True)
+    assert DXUTIsTimePaused() and DXUTIsRenderingPaused() and DXUTGetGlobalTimer().IsStopped() and slept() == 50
+
+
+def test_hot_keys_need_a_fresh_press_and_can_be_turned_off(running, window):
+    DXUTSetCallbackKeyboard(lambda key, is_down, has_alt, _: has_alt and running.append(key))
+    for flags in 0, KF_ALTDOWN | KF_REPEAT:
+        SendMessage(window, WM_SYSKEYDOWN, VK_RETURN, MAKELPARAM(1, flags))
+    DXUTSetHotkeyHandling(False, True, False)
+    SendMessage(window, WM_SYSKEYDOWN, VK_RETURN, MAKELPARAM(1, KF_ALTDOWN))
+    SendMessage(window, WM_KEYDOWN, VK_PAUSE, 0)
+    assert running == [VK_RETURN] * 2 and not DXUTIsTimePaused()
+
+
+def test_mouse_moves_on_request_and_keys_with_a_side(window, hold):
+    moves = []
+    DXUTSetCallbackMouse(lambda *arguments: moves.append(arguments[:8]), True)
+    SendMessage(window, WM_MOUSEMOVE, MK_MBUTTON | MK_XBUTTON2, MAKELPARAM(-3, 4))
+    hold(VK_RSHIFT)
+    assert moves == [(False, False, True, False, True, 0, -3, 4)]
+    assert [DXUTIsKeyDown(key) for key in (VK_SHIFT, VK_LSHIFT, VK_RSHIFT)] == [True, False, True]
+
+
+def test_settings_are_brought_to_the_nearest_that_exist(running):
+    settings = DXUTGetDeviceSettings()
+    settings.d3d9.BehaviorFlags = flags = D3DCREATE_SOFTWARE_VERTEXPROCESSING | D3DCREATE_FPU_PRESERVE
+    pp = settings.d3d9.pp
+    pp.Windowed, pp.BackBufferWidth, pp.BackBufferHeight, pp.AutoDepthStencilFormat = False, 1280, 810, D3DFMT_DXT1
+    pp.MultiSampleType, pp.MultiSampleQuality, pp.PresentationInterval = D3DMULTISAMPLE_4_SAMPLES, 99, 0x40
+    DXUTSetCursorSettings(True)
+    DXUTCreateDeviceFromSettings(settings)
+    assert running == ["lost", "destroy", ("create", 1280, 800), ("reset", 1280, 800)] and ShowCursor(True) == 1
+    assert DXUTGetFrameStats() == "D3D9 Vsync on (1280x800), X8R8G8B8 (D24X8) (4x Multisample)"
+    assert DXUTGetDeviceStats().startswith("HAL (sw vp)") and DXUTGetDeviceSettings().d3d9.BehaviorFlags == flags
+    assert DXUTGetD3D9DeviceCaps().DeviceType == D3DDEVTYPE_HAL and pp.BackBufferHeight == 810
+
+
+def test_the_lists_obey_their_limits():
+    enumeration = DXUTGetD3D9Enumeration()
+    combo = enumeration.GetDeviceSettingsCombo(0, D3DDEVTYPE_REF, D3DFMT_X8R8G8B8, D3DFMT_A8R8G8B8, True)
+    assert combo.DeviceType == D3DDEVTYPE_REF and D3DPRESENT_INTERVAL_TWO not in combo.presentIntervalList
+    assert D3DPRESENT_INTERVAL_IMMEDIATE in combo.presentIntervalList and max(combo.multiSampleQualityList) > 1
+    enumeration.SetMultisampleQualityMax(0)
+    enumeration.SetRefreshMinMax(61, 200)
+    enumeration.GetPossibleDepthStencilFormatList()[:] = D3DFMT_DXT1, D3DFMT_D16_LOCKABLE
+    combo = DXUTGetD3D9Enumeration(True).GetDeviceInfo(0, D3DDEVTYPE_HAL).deviceSettingsComboList[0]
+    assert set(combo.multiSampleQualityList) == {1} and combo.pAdapterInfo.displayModeList == []
+    assert combo.depthStencilFormatList == [D3DFMT_D16_LOCKABLE]
+    assert combo.DSMSConflictList == [(D3DFMT_D16_LOCKABLE, kind) for kind in combo.multiSampleTypeList[1:]]
+
+
+def test_a_window_of_ones_own_or_at_a_place(monkeypatch):
+    monkeypatch.setattr("sys.argv", ["sample.py", "-fullscreen"])
+    DXUTCreateWindow("Placed", None, None, None, 30, 40)
+    DXUTCreateDevice(True, 64, 48)
+    assert DXUTGetWindowTitle() == "Placed" and DXUTGetWindowClientRect() == RECT(0, 0, 1920, 1080)
+    DXUTToggleFullScreen()
+    assert (DXUTGetHWND().position, DXUTGetHWND().client_size) == ((30, 40), (640, 480))
+    DXUTSetCallbackMsgProc(lambda *_: (1, True))
+    DXUTResetFrameworkState()
+    DXUTSetWindow(own := Window(20, 20, "Own"))
+    SendMessage(own, WM_KEYDOWN, VK_ESCAPE)
+    assert DXUTGetWindowTitle() == "Own" and not own.is_open and DXUTGetHWND() is None
+
+
+def test_a_device_callback_cannot_change_the_device(running):
+    DXUTSetCallbackD3D9DeviceLost(lambda _: DXUTSetCallbackD3D9DeviceLost(None) or DXUTToggleREF())
+    with pytest.raises(D3DError, match="from one of its own callbacks"):
+        DXUTToggleFullScreen()
+    assert DXUTIsWindowed() and running == [("reset", 64, 48)]
+
+
+def test_a_timer_may_kill_one_that_is_due(running, clock):
+    DXUTSetTimer(lambda *_: DXUTKillTimer(second), 0)
+    second = DXUTSetTimer(lambda *_: running.append("second"), 0)
+    frames(clock, 2)
+    assert running == []
+
+
+def test_a_refused_resize_is_asked_for_once(running, window):
+    DXUTSetCallbackDeviceChanging(lambda settings, _: bool(running.append(settings.d3d9.pp.BackBufferWidth)))
+    window.resize(80, 60)
+    for _ in range(2):
+        SendMessage(window, WM_SIZE)
+    assert running == [80] and DXUTGetD3D9BackBufferSurfaceDesc().Width == 64
