@@ -4,6 +4,7 @@ import math
 import struct
 from collections.abc import Callable
 
+from d3d2gl.api import arguments
 from d3d2gl.api.aliases import Null, Numbers
 from d3d2gl.api.arguments import optional
 from d3d2gl.api.names import D3D_OK, D3DMATRIX
@@ -51,7 +52,8 @@ _about_x, _about_y, _about_z = map(_sparse, ("f... .ff. .ff. ...f", "f.f. .f.. f
 
 def as_matrix(value: Numbers, name: str) -> D3DXMATRIX:
     """The caller's own matrix if it is a ``D3DXMATRIX``."""
-    return value if type(value) is D3DXMATRIX else matrix(*read_matrix(value, name))
+    own = value if type(value) is D3DXMATRIX else arguments.dereference(value)
+    return own if type(own) is D3DXMATRIX else matrix(*read_matrix(value, name))
 
 
 @with_out

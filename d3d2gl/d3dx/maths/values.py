@@ -255,6 +255,8 @@ def _equip(kind: type[_V], base: type[Struct]) -> tuple[Callable[[Any, str], Flo
             return unpack(value)
         if type(value) is tuple and len(value) == size:
             return value
+        if type(target := arguments.dereference(value)) is kind:
+            return unpack(target)
         return _read_other(value, kind, name)
 
     def make(*values: float) -> _V:
