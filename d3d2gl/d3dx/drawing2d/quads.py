@@ -67,8 +67,9 @@ def _scales(matrices: Floats) -> Floats:
 
 def as_billboards(corners: Floats, positions: Floats, matrices: Floats, world_view: Floats) -> Floats:
     """Each matrix places its sprite's position and scales the sprite about that, but does not turn it."""
-    offsets = (corners - positions) * _scales(matrices)[:, None]
-    return projected(positions, matrices) + offsets @ _facing_viewer(world_view)
+    offsets: Floats = (corners - positions) * _scales(matrices)[:, None]
+    turned: Floats = offsets @ _facing_viewer(world_view)
+    return projected(positions, matrices) + turned
 
 
 def is_squeezed(matrices: Floats) -> bool:
