@@ -118,12 +118,14 @@ def finish(entry: Entry, lowering: ShaderLowering, interface: Interface, pinned:
     interface.allocate(function.place)
     parameters = [parameter for parameter in function.parameters if parameter not in entry.arguments]
     taken = uniforms.allocate(entry.globals.reserving + parameters, pinned)
-    generated = codegen.generate(code, taken, kept_copies=6)
+    read = {slot.register for each in uniforms.used() for slot in each.slots if slot.register}
+    generated = codegen.generate(code, read, taken, kept_copies=6)
     if generated.misfits.keys() & {"temporaries", "constants", "version"}:
         # Spare both kinds of register. Literals may now take those that are reserved, but not read.
         passes.run_pass(passes.shorten_lives, code)
-        read = {slot.register for each in uniforms.used() for slot in each.slots if slot.register}
-        generated = min(generated, codegen.generate(code, read, kept_copies=0), key=lambda each: len(each.misfits))
+        generated = min(
+            generated, codegen.generate(code, read, set(), kept_copies=0), key=lambda each: len(each.misfits)
+        )
 
     def table(profile: Profile) -> bytes:
         return write_table(uniforms.used(), profile.token, entry.target.name, entry.default_of)

@@ -4,7 +4,7 @@ import gc
 import sys
 
 import pytest
-from hlsl.running import compiled
+from hlsl.running import Checks, compiled, listing
 
 from d3d2gl import D3DError
 from d3d2gl.d3dx import *
@@ -109,6 +109,7 @@ def test_faults(before, body, cause):
         ("float4 main(float4 p : POSITION) : COLOR { return p; }", "ps_3_0", "VPOS has the pixel's position"),
         ("float4 main(float4 n : NORMAL) : COLOR { return n; }", "ps_2_0", "NORMAL0 cannot be an input"),
         ("float4 main(float4 t : TEXCOORD) : COLOR { return ddx(t); }", "ps_2_0", "has no ddx"),
+        ("void main(inout float4 p : POSITION, out float2 f : FOG) { f = 0; }", "vs_2_0", "FOG0 must have one"),
         ("sampler s; float4 main() : POSITION { return tex2D(s, 0); }", "vs_3_0", "use tex2Dlod"),
     ],
 )
@@ -133,3 +134,36 @@ def test_deep_code_compiles_and_leaves_python_as_it_was():
 def test_quoting_cannot_grow_without_end():
     with pytest.raises(D3DError, match="the source is too long"):
         compiled("#define S(a) #a\n#define Q(a) S(a)\n" + "Q(" * 30 + "a" + ")" * 30)
+
+
+def test_long_tokens_count_by_their_length():
+    doubling = "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(14))
+    with pytest.raises(D3DError, match="the source is too long"):
+        compiled(f'#define A0 "{"x" * 100_000}"\n{doubling} string s = A14;')
+
+
+def test_ordinary_source_leaves_python_alone_meanwhile():
+    class Watcher(Checks):
+        def after_pass(self, name, code):
+            seen.add((sys.getrecursionlimit(), gc.isenabled()))
+
+    seen = set()
+    compiled(pixel_shader("return " + " + ".join(["t"] * 100) + ";"), checks=Watcher())
+    assert seen == {(sys.getrecursionlimit(), True)}
+
+
+def test_abandoned_unrolling_does_not_use_the_budget_up(monkeypatch):
+    monkeypatch.setattr("d3d2gl.source.budget.MAX_STEPS", 12_000)
+    code = compiled(pixel_shader("for (int i = 0; i < 250; i++) t = sin(t) * t.yzwx;" * 6 + "return t;"))[0]
+    assert listing(code).count("endrep") == 6
+
+
+def test_an_effect_has_one_budget_but_its_ordinary_shaders_are_free(monkeypatch):
+    monkeypatch.setattr("d3d2gl.source.budget.MAX_STEPS", 5000)
+    costly = "float f(float x) { for (int i = 0; i < 40; i++) x = x * x + 1e-3; return x; }"
+    defaults = "".join(f"float k{n} = f(0.{n});" for n in range(30))
+    with pytest.raises(D3DError, match="more than 5000 steps"):
+        D3DXCreateEffectCompiler(costly + defaults + "technique T { pass {} }")
+    passes = "pass { PixelShader = compile ps_3_0 main(); }" * 30
+    source = pixel_shader("return f(t.x);", costly) + f"technique T {{ {passes} }}"
+    assert len(D3DXCreateEffectCompiler(source)[0].CompileEffect(0)[0])

@@ -104,3 +104,31 @@ def test_fxc_writes_headers_and_effects(project):
     assert (project / "b.h").read_text().startswith("const BYTE g_ps20_main[] =\n{\n      0,   2, 255, 255,")
     assert (project / "b.fxo").read_bytes()[:4] == b"\x01\x09\xff\xfe"
     assert "mov oC0, c0" in (project / "b.txt").read_text()
+
+
+def test_fxc_warns_of_shaders_that_windows_will_refuse(project, capsys):
+    long = "float4 long_one(float4 t : TEXCOORD) : COLOR {" + "t *= t;" * 70 + "return t; }"
+    passes = "pass { PixelShader = compile ps_2_0 long_one(); } pass { PixelShader = compile ps_1_4 main(); }"
+    (project / "b.fx").write_text(f"{PLAIN}\n{long}\ntechnique T {{ {passes} }}")
+    assert fxc.main("/T fx_2_0 /Fo b.fxo b.fx".split()) == 0
+    warnings = capsys.readouterr().err
+    assert "warning: Windows will refuse long_one as ps_2_0. It needs 71 arithmetic slots" in warnings
+    assert "Windows will refuse it as ps_1_4" in warnings
+    assert fxc.main("/T ps_2_0 /E long_one /WX /Fo b.pso b.fx".split()) == 1 and not (project / "b.pso").exists()
+    assert fxc.main("/T ps_2_b /E long_one /WX /Fo b.pso b.fx".split()) == 0
+
+
+def test_fxc_writes_the_intermediate_form(project, capsys):
+    (project / "b.hlsl").write_text("float k; float4 main(float t : TEXCOORD) : COLOR { return t * k + 2; }")
+    assert fxc.main("/T ps_2_0 /Fi b.ir /Fo b.pso b.hlsl".split()) == 0
+    assert fxc.main("/T ps_2_0 /Fi - /Fo b.pso b.hlsl".split()) == 0
+    assert (text := capsys.readouterr().out) == (project / "b.ir").read_text()
+    assert "// After lowering" in text and "%0 = mad TEXCOORD0.x, k.x, 2" in text.partition("After fuse_products")[2]
+
+
+def test_source_ends_at_a_nul():
+    assert compiled(PLAIN.encode() + b"\0stale")[0] == compiled(PLAIN)[0]
+
+
+def test_a_quoted_argument_is_expanded_first():
+    assert bytes(D3DXPreprocessShader("#define N 3\n#define S(x) #x\nS(N)")[0]).startswith(b'"3"')

@@ -33,6 +33,7 @@ def places(declarations, body, profile="ps_3_0", parameters=""):
         ("bool on; int n;", "return on ? n : t;", "n=c1+1 on=c0+1"),
         ("bool on : register(b3);", "return on ? 1 : t;", "on=b3+1"),
         ("bool on : register(c3);", "if (on) t++; return t;", "on=c3+1"),
+        ("bool2 on[2];", "if (on[1].y) t++; return t;", "on=c0+2"),
         ("struct S { float a; float2 b; sampler s; }; S x;", "return tex2D(x.s, x.b);", "x=c0+2 x=s0+1"),
     ],
 )
@@ -42,6 +43,7 @@ def test_places(declarations, body, expected):
 
 def test_a_uniform_parameter_is_named_with_a_dollar():
     assert places("", "return k;", parameters=", uniform float k") == "$k=c0+1"
+    assert places("", "return tex2D(s, t.xy);", parameters=", sampler s") == "s=s0+1"
 
 
 def test_the_table_has_types_and_defaults():

@@ -50,12 +50,12 @@ class Generated(NamedTuple):
     """Why Windows would refuse it, by the name of each limit."""
 
 
-def generate(code: Code, taken: set[Register], kept_copies: int) -> Generated:
-    """The inputs, outputs and uniforms have their registers already; ``taken`` has those of the uniforms."""
+def generate(code: Code, uniforms: set[Register], reserved: set[Register], kept_copies: int) -> Generated:
+    """The inputs, outputs and uniforms have their registers already. Literals avoid the ``reserved`` ones too."""
     target, steps = code.target, steps_of(code)
     _check_length(len(steps) // 2, code.place)  # Before time is spent on it
     choose_components(steps, target.has_any_swizzle)
-    selector, literals = Selector(coalesce(steps)), Literals(taken)
+    selector, literals = Selector(coalesce(steps)), Literals(uniforms | reserved)
     lines = legalised([line for step in steps for line in selector.lines(step)], target, literals, kept_copies)
     _check_length(len(lines), code.place)
     allocate_temporaries(lines, target.limits)
@@ -63,7 +63,7 @@ def generate(code: Code, taken: set[Register], kept_copies: int) -> Generated:
         line.target for line in lines if line.target
     }
     profile = _first_that_fits(target.profiles, lines, registers, code.place)
-    return Generated(lines, literals, profile, misfits(lines, registers, profile, target))
+    return Generated(lines, literals, profile, misfits(lines, registers | uniforms, profile, target))
 
 
 def _check_length(count: int, place: Place) -> None:
