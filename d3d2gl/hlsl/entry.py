@@ -76,7 +76,7 @@ def compile_entry(entry: Entry) -> Compiled:
     lowering = entry.lowering()
     compiled = finish(entry, lowering, lower(entry, lowering))
     current_budget().left += STEPS_PER_OPERATION * min(lowering.builder.work, _ORDINARY_SHADER)
-    if "slots" in compiled.misfits and entry.target.has_static_flow:
+    if compiled.misfits.keys() & {"slots", "temporaries"} and entry.target.has_static_flow:
         lowering = entry.lowering()
         lowering.unrolls_short_loops = False
         return min(compiled, finish(entry, lowering, lower(entry, lowering)), key=lambda each: len(each.misfits))

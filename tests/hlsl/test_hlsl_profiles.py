@@ -65,8 +65,9 @@ _AHEAD = (
         (pixel_shader(_AHEAD + "return c;"), "ps_2_0"),
         (vertex_shader("for (int i = 0; i < 30; i++) t.xy = sin(t.x + t.y); return t;"), "vs_2_0"),
         (vertex_shader("return t * 3;", "float4 unread[256] : register(c0);"), "vs_2_0"),
+        (vertex_shader("for (int i = 0; i < n - 1; i++) t += k[i]; return t;", "int n; float4 k[4];"), "vs_2_0"),
     ],
-    ids=["slots", "taps", "dependent reads", "reordered", "a loop kept", "reserved constants"],
+    ids=["slots", "taps", "dependent reads", "reordered", "a loop kept", "reserved constants", "a loop over an array"],
 )
 def test_a_shader_at_its_limits_fits(source, profile):
     assert misfits(source, profile) == ""
@@ -90,6 +91,20 @@ def test_a_shader_at_its_limits_fits(source, profile):
 def test_a_shader_past_its_limits_compiles_and_is_reported(source, profile, cause):
     assert cause in misfits(source, profile)
     assert compiled(source, profile)[1] is None  # Applications often stop if there is any text.
+
+
+@pytest.mark.parametrize(
+    "element", ["k[i]", "i < t.z ? k[i] : 0", "i < t.z && k[i] > 0", "0; if (i < t.z) t.y += k[i]"]
+)
+def test_only_an_unguarded_index_ends_a_loop(element):
+    source = vertex_shader(f"for (int i = 0; i < t.x; i++) {{ t.w++; t.y += {element}; }} return t;", "float k[2];")
+    machine = machine_for(source, "vs_2_0")
+    assert [machine.run({"position0": [n, 0, 2, 0]})["position0"][3] for n in (0, 1, 2, 5)] == [
+        0,
+        1,
+        2,
+        2 if element == "k[i]" else 5,
+    ]
 
 
 def test_vs_1_1_that_outgrows_its_version_keeps_its_fractions():

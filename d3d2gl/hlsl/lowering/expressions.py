@@ -37,6 +37,8 @@ class ExpressionLowering(Flow, ABC):
         """The pixel is dropped if this ends up negative."""
         self.hidden.append(self.clipped)
         self.indexings = 0
+        self.overruns: list[tuple[int, int]] = []
+        """The counts of guards and of exits, wherever an index was past the end of its array."""
         self._returned: Components = ()
 
     @abstractmethod
@@ -81,7 +83,9 @@ class ExpressionLowering(Flow, ABC):
 
     def _operation(self, node: checked.Operation) -> Components:
         builder = self.builder
+        self.guards += (is_guard := node.name in ("?:", "&&", "||"))
         operands = [Lanes(builder, self.evaluate(operand)) for operand in node.operands]
+        self.guards -= is_guard
         builder.place = node.place
         result = node.formula(*operands)
         if isinstance(node.type, Numeric) and node.type.base in ("int", "uint"):
@@ -192,6 +196,7 @@ class ExpressionLowering(Flow, ABC):
         # In a loop, a test may well keep this from being reached.
         if not any(region.keyword == "continue" for region in self.regions):
             raise SourceError(node.place, f"the index {index:.0f} is outside {node.operand.type}")
+        self.overruns.append((self.guards, len(self.exits)))
         return [(0.0, range(size))]
 
     def _chosen(self, values: Components, choices: list[tuple[Operand, Sequence[int]]]) -> Components:

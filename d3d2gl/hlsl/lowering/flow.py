@@ -45,6 +45,8 @@ class Flow:
         self.hidden: list[Variable] = []
         """The compiler's own variables, which any code may change."""
         self.is_reachable = True
+        self.guards = 0
+        """How many tests, whose outcomes are not known, decide whether the current code matters."""
         self.exits: list[Exit] = []
         self.regions: list[Region] = []
         self._written: dict[SideEffects, list[Variable]] = {}
@@ -109,6 +111,7 @@ class Flow:
         is_real = hint != "flatten" and (builder.target.has_branches or ir.is_flag(condition))
         ends: list[Snapshot | None] = []
         starts = []
+        self.guards += 1
         for lower, block in zip(sides, (branch.if_true, branch.if_false), strict=True):
             starts.append(len(self.exits))
             self.values |= before
@@ -116,6 +119,7 @@ class Flow:
             with builder.inside(branch, block) if is_real else contextlib.nullcontext():
                 lower()
             ends.append(self.snapshot(variables) if self.is_reachable else None)
+        self.guards -= 1
         builder.block += [branch] if is_real else []
         for each in self.exits[starts[0] : starts[1]]:
             each.condition = builder.choose(condition, each.condition, 0.0)

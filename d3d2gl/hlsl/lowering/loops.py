@@ -69,12 +69,11 @@ class LoopLowering(StatementLowering):
 
     def _unroll(self, node: checked.Loop, variables: list[Variable]) -> bool:
         """False if it gives up."""
-        builder = self.builder
+        builder, samplers = self.builder, node.effects.sampler_count
         work, indexings, gradients, exits = builder.work, self.indexings, builder.gradients, len(self.exits)
-        is_wanted = node.hint == "unroll" or not builder.target.has_static_flow
-        if not (current_budget().allows_trials or node.limit or node.effects.sampler_count) and self._can_roll():
+        if not (current_budget().allows_trials or node.limit or samplers) and self._can_roll():
             return False
-        rounds = 0
+        rounds, is_open = 0, False
         while self.is_reachable and rounds != node.limit:
             if rounds or node.tests_first:
                 condition = self._test(node)
@@ -83,26 +82,62 @@ class LoopLowering(StatementLowering):
                 if isinstance(condition, Value):
                     if not (node.limit or self._has_constant_term(node.condition)):
                         # A loop over samplers must be unrolled, and can go no further than their array.
-                        if rounds >= node.effects.sampler_count:
-                            return node.effects.sampler_count > 0
+                        if samplers and rounds >= samplers:
+                            return True
+                        is_open = not samplers
+                        if is_open and not (self._cannot_repeat(node) and (self.indexings > indexings or not rounds)):
+                            return False
                     self.jump("break", builder.choose(condition, 0.0, 1.0))
-            has_exits = len(self.exits) > exits
-            is_endless = has_exits and not node.limit and _is_literal(node.condition)
-            if node.effects.sampler_count or (has_exits and builder.gradients > gradients):
-                allowance = _LONG_LOOP
-            elif is_endless:
-                allowance = 0
-            elif is_wanted:
-                allowance = _LONG_LOOP
-            elif not self.unrolls_short_loops:
-                allowance = 0
-            else:
-                allowance = _INDEXING_LOOP if self.indexings > indexings else 0 if node.hint == "loop" else _SHORT_LOOP
-            if rounds and self._can_roll() and builder.work - work > allowance:
+            has_exits, indexes = len(self.exits) > exits, self.indexings > indexings
+            allowance = self._allowance(node, has_exits, indexes, builder.gradients > gradients)
+            if rounds and self._can_roll() and builder.work - work > (_INDEXING_LOOP if is_open else allowance):
                 return False
-            self._round(node, variables)
+            if is_open and self._overruns(node, variables):
+                break
+            if not is_open:
+                self._round(node, variables)
             self.combine_exits(exits)
             rounds += 1
+        return True
+
+    def _allowance(self, node: checked.Loop, has_exits: bool, indexes: bool, has_gradients: bool) -> int:
+        """How much of the builder's work it may take."""
+        target = self.builder.target
+        if node.effects.sampler_count or (has_exits and has_gradients):
+            return _LONG_LOOP
+        if has_exits and not node.limit and _is_literal(node.condition):
+            return 0
+        if node.hint == "unroll" or not target.has_static_flow:
+            return _LONG_LOOP
+        if not self.unrolls_short_loops:
+            return 0
+        if indexes:
+            return _INDEXING_LOOP
+        return 0 if node.hint == "loop" or (has_exits and target.has_branches) else _SHORT_LOOP
+
+    def _cannot_repeat(self, node: checked.Loop) -> bool:
+        """Whether its end depends on what the shader is given, in a way that the profile has no instruction for."""
+        target = self.builder.target
+        return bool(target.profiles) and not target.has_branches and not self._count_in_register(node)
+
+    def _count_in_register(self, node: checked.Loop) -> bool:
+        before = self.snapshot(self.written_by(node.effects))
+        self.values |= {each: (ir.unknown(),) * each.type.size for each in self.written_by(node.body_effects)}
+        with self.builder.inside(self.builder.within, []):
+            count = self._uniform_count(node)
+        self.values |= before
+        return count is not None
+
+    def _overruns(self, node: checked.Loop, variables: list[Variable]) -> bool:
+        """Lowers a round, but takes it back if it is sure to run off an array: the loop must have ended by then."""
+        before, state = self.snapshot(variables), (self.guards, len(self.exits))
+        first = len(self.overruns)
+        self._round(node, variables)
+        if state not in self.overruns[first:]:
+            return False
+        self.values |= before
+        self.is_reachable = True
+        del self.exits[state[1] :], self.overruns[first:]
         return True
 
     def _has_constant_term(self, condition: checked.Expression) -> bool:
@@ -123,6 +158,7 @@ class LoopLowering(StatementLowering):
         carried = [*variables, goes_on, returned]
         depth = 2 if isinstance(count, float) and count > MAX_ROUNDS else 1
         self._loop_depth += depth
+        self.guards += 1
         with builder.inside(loop, loop.body):
             at_start = {variable: self._carried(variable, loop) for variable in carried}
             self.values |= at_start | {goes_on: (0.0,), returned: (0.0,)}
@@ -136,6 +172,7 @@ class LoopLowering(StatementLowering):
                     raise SourceError(node.place, "the loop never ends")
             self._close(at_start)
         self._loop_depth -= depth
+        self.guards -= 1
         builder.block.append(loop)
         at_end = self.snapshot(carried)
         self.values |= {variable: tuple(map(_after_loop, values)) for variable, values in at_start.items()}
