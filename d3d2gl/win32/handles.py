@@ -1,5 +1,6 @@
 """The numbers by which the application knows windows and GDI's objects."""
 
+import ctypes
 import itertools
 import sys
 import weakref
@@ -14,6 +15,7 @@ DESKTOP = 0x10010
 #: Icons, cursors, brushes and the like, which stand for nothing.
 DECORATION = 0x10020
 new_handle = itertools.count(0x10030, 2).__next__
+_OBJ_FONT = 6
 
 #: A destroyed window keeps its handle while a device holds it.
 windows: weakref.WeakValueDictionary[int, Window] = weakref.WeakValueDictionary()
@@ -34,6 +36,14 @@ def handle_of(window: Window | int | None) -> int:
 
 
 def device_context_for(handle: int) -> Any:
+    """On Windows the context is the system's, and its font stands for it."""
+    if sys.platform == "win32":
+        from d3d2gl.d3dx import LOGFONT
+
+        gdi32, font = ctypes.WinDLL("gdi32"), LOGFONT()
+        selected = gdi32.GetCurrentObject(ctypes.c_void_p(handle), _OBJ_FONT)
+        if gdi32.GetObjectW(ctypes.c_void_p(selected), ctypes.sizeof(font), ctypes.byref(font)):
+            return font
     if handle & 0xFFFFFFFF not in gdi_objects:
-        raise invalid_call(f"hDC is {handle:#x}, which is no context from --win32's CreateCompatibleDC or GetDC")
+        raise invalid_call(f"hDC is {handle:#x}, which is no context from CreateCompatibleDC or GetDC")
     return gdi_objects[handle & 0xFFFFFFFF]

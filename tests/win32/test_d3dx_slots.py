@@ -266,14 +266,13 @@ def test_shapes():
     ]
     assert [new_mesh(device, *each)[0].GetNumFaces() for each in shapes] == [12, 16, 5, 8, 18]
     assert new_mesh(device, "Teapot")[0].GetNumFaces() == 2256
-    if os.name != "nt":
-        gdi32 = libraries.Library("gdi32")
-        context = gdi32.CreateCompatibleDC(None)
-        gdi32.SelectObject(context, gdi32.CreateFontW(0, 0, 0, 0, 400, *[0] * 8, "Courier New"))
-        for form, encode in FORMS:
-            glyphs, create = (GLYPHMETRICSFLOAT * 2)(), getattr(d3dx9, f"D3DXCreateText{form}")
-            assert made("ID3DXMesh", create, device, context, encode("IW"), 0.1, 1.0, OUT, None, glyphs).GetNumFaces()
-            assert glyphs[0].gmfCellIncX == glyphs[1].gmfCellIncX > 0
+    gdi32 = libraries.Library("gdi32")
+    context = gdi32.CreateCompatibleDC(None)
+    gdi32.SelectObject(context, gdi32.CreateFontW(0, 0, 0, 0, 400, *[0] * 8, "Courier New"))
+    for form, encode in FORMS:
+        glyphs, create = (GLYPHMETRICSFLOAT * 2)(), getattr(d3dx9, f"D3DXCreateText{form}")
+        assert made("ID3DXMesh", create, device, context, encode("IW"), 0.1, 1.0, OUT, None, glyphs).GetNumFaces()
+        assert glyphs[0].gmfCellIncX == glyphs[1].gmfCellIncX > 0
 
 
 @once
