@@ -56,8 +56,11 @@ def test_a_demo_draws_its_picture_with_no_warning(name, d3d_run, d3d_assert_pict
 
 def test_only_the_applications_own_modules_get_windows_ctypes(write):
     write("import ctypes.wintypes\nsize = ctypes.sizeof(ctypes.wintypes.LONG)\nerror = WindowsError", "", "own.py")
+    (write("", "").parent / "binding").mkdir()
+    write("mine = True", "", "binding/comtypes.py")
+    write("from .comtypes import mine", "", "binding/__init__.py")
     body = """
-        import builtins, sys, ctypes.util, own, numpy.ctypeslib as library
+        import binding, builtins, sys, ctypes.util, own, numpy.ctypeslib as library
         from ctypes import util, wintypes
         print(own.size, own.error is OSError, "windll" in dir(ctypes), util is ctypes.util, wintypes is ctypes.wintypes)
         print(library.as_ctypes_type("int64") is sys.modules["ctypes"].c_int64)

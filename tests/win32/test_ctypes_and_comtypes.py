@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from c_calls import Com, made, new_device, plain_surface, references
+from c_calls import OUT, Com, made, new_device, plain_surface, references
 
 import d3d2gl
 from d3d2gl import d3dx
@@ -256,3 +256,47 @@ def test_an_effects_handles_end_with_it():
     first.Release()
     assert len(objects.handles) == before
     second.SetFloat(handle, 1.0, gives=d3d2gl.D3DERR_INVALIDCALL)
+
+
+def test_an_effects_handles_and_texts_outlast_all_but_its_last_release():
+    source, effect = b"float F; technique T { pass { } }", Com("ID3DXEffect")
+    windll.d3dx9_43.D3DXCreateEffect(new_device(), source, len(source), None, None, 0, None, effect.out, None)
+    handle = effect.GetParameter(None, 0)
+    assert references(effect) == 1
+    effect.SetFloat(handle, 1.0)
+
+
+def test_an_object_that_is_not_asked_for_is_released():
+    font = Com("ID3DXFont")
+    windll.d3dx9_43.D3DXCreateFontW(new_device(), 12, *[0] * 8, "Arial", font.out)
+    texture = made("IDirect3DTexture9", font.GetGlyphData, 40, OUT, None, None)
+    before = references(texture)
+    font.GetGlyphData(40, None, None, None)
+    assert references(texture) == before
+
+
+def test_a_failed_lock_gives_null():
+    buffer = made("IDirect3DVertexBuffer9", new_device().CreateVertexBuffer, 16, 0, 0, 1, OUT, None)
+    buffer.Release()
+    buffer.Lock(0, 0, byref(data := ctypes.c_void_p(0x12345678)), 0, gives=d3d2gl.D3DERR_INVALIDCALL)
+    assert not data
+
+
+def test_a_success_other_than_zero_is_no_com_error():
+    class IDirect3DQuery9(comtypes.IUnknown):
+        _methods_ = [
+            *[comtypes.STDMETHOD(HRESULT, "unused")] * 3,
+            comtypes.STDMETHOD(HRESULT, "Issue", [UINT]),
+            comtypes.STDMETHOD(HRESULT, "GetData", [ctypes.c_void_p, UINT, UINT]),
+        ]
+
+    new_device().CreateQuery(d3d2gl.D3DQUERYTYPE_OCCLUSION, byref(query := POINTER(IDirect3DQuery9)()))
+    query.Issue(d3d2gl.D3DISSUE_BEGIN)
+    assert query.GetData(None, 0, 0) == d3d2gl.S_FALSE
+
+
+def test_flagged_parameters_keep_their_order_and_give_several_outs():
+    flags = (1, "device"), (3, "width"), (3, "height"), (2, "levels"), (1, "usage", 0), (1, "format", None), (4, "pool")
+    prototype = ctypes.WINFUNCTYPE(HRESULT, ctypes.c_void_p, *[POINTER(UINT)] * 3, UINT, ctypes.c_void_p, UINT)
+    check = prototype(("D3DXCheckTextureRequirements", windll.d3dx9_43), flags)
+    assert check(new_device(), UINT(16), UINT(4)) == (16, 4, 5)

@@ -324,6 +324,30 @@ def test_a_state_manager_of_the_applications_own():
     assert constants == [[4, 0.5, 1], [5, 2, 1], [6, 1, 1]]
 
 
+def test_a_constant_in_two_register_sets_fills_only_the_descriptions_that_fit():
+    source = b"bool B; float4 main(float4 p : POSITION) : POSITION { [branch] if (B) p = sin(p); return p + B; }"
+    _, table = compiled(source, b"vs_3_0")
+    descriptions, count = (C_STRUCTS["D3DXCONSTANT_DESC"] * 2)(), c_uint32(1)
+    table.GetConstantDesc(b"B", descriptions, byref(count))
+    assert (count.value, descriptions[0].Name, descriptions[1].Name) == (2, b"B", None)
+    table.GetConstantDesc(b"B", descriptions, byref(count))
+    assert {each.RegisterSet for each in descriptions} == {D3DXRS_BOOL, D3DXRS_FLOAT4}
+
+
+def test_an_include_is_told_which_file_includes_it():
+    files, parents = {b"a.h": create_string_buffer(b'#include "b.h"'), b"b.h": create_string_buffer(b"text")}, []
+
+    @CFUNCTYPE(c_int32, c_void_p, c_uint32, c_char_p, c_void_p, POINTER(c_void_p), POINTER(c_uint32))
+    def open_include(this, kind, name, parent, data, size):
+        data[0], size[0] = addressof(files[name]), len(files[name].value)
+        parents.append((kind, parent))
+        return 0
+
+    include = implemented(open_include, CFUNCTYPE(c_int32, c_void_p, c_void_p)(lambda *_: 0))
+    text = made("ID3DXBuffer", d3dx9.D3DXPreprocessShader, b"#include <a.h>", 14, None, include, OUT, None)
+    assert b"text" in contents(text) and parents == [(D3DXINC_SYSTEM, None), (D3DXINC_LOCAL, addressof(files[b"a.h"]))]
+
+
 def test_every_row_is_called():
     sections = "ID3DXEffect", "ID3DXEffectCompiler", "ID3DXConstantTable", "ID3DXTextureShader"
     assert_covers(globals(), "d3dx9", *sections, functions=lambda name: "Effect" in name or "Shader" in name)

@@ -308,3 +308,73 @@ def test_the_manual_lists_every_function():
     idle = {name.rstrip("*") for each in decoration.CALLS.values() for name in each.split()}
     assert not idle - decorating and not names - idle - real
     assert user32.LoadCursorW(None, 32512) and ctypes.windll.winmm.timeBeginPeriod(1) == 0
+
+
+def test_creation_tells_the_procedure_what_was_asked_for(app):
+    creation = struct(*[ctypes.c_void_p] * 4, *[c_int] * 5, *[wintypes.LPCWSTR] * 2, wintypes.DWORD)
+    told = []
+
+    def note(hwnd, wParam, lParam):
+        told.extend(getattr(creation.from_address(lParam), f"f{at}") for at in range(4, 12))
+
+    app.handlers[WM_CREATE] = note
+    app.create(OVERLAPPED, extended=8)
+    assert told == [200, 300, 20, 10, OVERLAPPED, "Title", "Test", 8]
+
+
+def test_a_new_size_is_painted_and_a_peek_leaves_a_timer_due(app):
+    hwnd = app.create()
+    drain()
+    app.window.resize(50, 50)
+    assert drain() == [WM_PAINT]
+    user32.SetTimer(hwnd, 1, 0, None)
+    assert not fetched() and user32.WaitMessage() and kernel32.GetTickCount() == 10
+    assert fetched(flags=0).message == fetched().message == WM_TIMER and not fetched()
+
+
+def test_size_states(app):
+    hwnd = app.create(OVERLAPPED | VISIBLE | 0x1000000)
+    assert (user32.IsZoomed(hwnd), user32.IsIconic(hwnd)) == (1, 0) and user32.GetWindowLongW(hwnd, -16) & VISIBLE
+    user32.SendMessageW(hwnd, WM_SYSCOMMAND, 0xF020, 0)
+    assert (user32.IsZoomed(hwnd), user32.IsIconic(hwnd)) == (0, 1)
+    assert not user32.GetWindowLongW(hwnd, -99) and kernel32.GetLastError() == 1413
+
+
+def test_the_focus_moves(app):
+    first, second = app.create(), app.create()
+    assert user32.SetFocus(first) == second and user32.GetFocus() == first
+    assert user32.SetForegroundWindow(second) and user32.GetActiveWindow() == second
+
+
+def test_rectangles_and_the_work_area(app):
+    rect = RECT()
+    (
+        user32.SetRect(byref(rect), 1, 2, 3, 4),
+        user32.OffsetRect(byref(rect), 10, 20),
+        user32.InflateRect(byref(rect), 1, 2),
+    )
+    assert bytes(rect) == bytes(RECT(10, 20, 14, 26))
+    assert user32.SystemParametersInfoW(0x30, 0, byref(rect), 0) and bytes(rect) == bytes(RECT(0, 0, 1920, 1080))
+    with pytest.raises(OSError, match="SystemParametersInfo"):
+        user32.SystemParametersInfoW(0x14, 0, None, 0)
+
+
+def test_awareness_of_scale_and_other_ways_to_transparency(app):
+    assert user32.SetProcessDpiAwarenessContext(-1) and ctypes.windll.shcore.SetProcessDpiAwareness(0) == 0
+    assert not d3d2gl.IsProcessDPIAware() and user32.SetProcessDpiAwarenessContext(-4) and d3d2gl.IsProcessDPIAware()
+    hwnd = app.create(POPUP)
+    assert user32.SetLayeredWindowAttributes(hwnd, 0, 0, 1) and (app.window.transparent, app.window.opacity) == (
+        True,
+        1,
+    )
+    dwmapi.DwmEnableBlurBehindWindow(hwnd, (c_int * 6)(1, 0))
+    assert not app.window.transparent
+
+
+def test_a_context_gives_back_the_font_that_it_had():
+    context = gdi32.CreateCompatibleDC(None)
+    first = gdi32.CreateFontIndirectA(byref(struct(c_int * 7, ctypes.c_char * 32)(f1=b"Courier")))
+    second = gdi32.CreateFontW(-12, *[0] * 12, "Arial")
+    gdi32.SelectObject(context, first)
+    assert handles.gdi_objects[context].font.lfFaceName == "Courier" and gdi32.SelectObject(context, second) == first
+    assert [gdi32.DeleteObject(each) for each in (first, second, context, first)] == [1, 1, 1, 0]
