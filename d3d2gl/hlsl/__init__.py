@@ -3,6 +3,7 @@
 text -> ``d3d2gl.source`` -> tokens -> ``parsing`` -> ``syntax`` -> ``checking`` -> ``checked`` -> ``lowering``
 -> ``ir`` -> ``passes`` -> ``codegen`` -> bytecode
 
+``operations`` is the table of the intermediate form's operations, ``dump`` prints the form and ``validator`` checks it.
 ``Unit`` runs the first half once for a file, and the second half for each entry point.
 """
 

@@ -3,7 +3,7 @@
 In a signature, each capital stands for one type, which its arguments are converted to:
 
     T  floats of any shape     N  numbers of any shape and base    V  a vector of floats    W  a vector of numbers
-    M  a square matrix         B, I  bools or ints in the shape of the arguments            S  one of their components
+    M  a matrix, cut square    B, I  bools or ints in the shape of the arguments            S  one of their components
 
 A formula returns the result, followed by the ``out`` parameters. ``mul``, ``transpose`` and ``clip`` fit no such
 signature, and are in ``checking/calls.py``.

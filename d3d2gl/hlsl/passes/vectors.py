@@ -22,7 +22,7 @@ from d3d2gl.hlsl.operations import Form, Op
 
 _COMMUTATIVE = (Op.ADD, Op.MUL, Op.MAD, Op.MIN, Op.MAX)
 _REACH = 48
-"""How far a twin may move. Its results hold a register all that way."""
+"""How far a twin may move, since its registers are held all that way. A neighbour saves more, and may go further."""
 
 
 def _vectors_read(instruction: Instruction) -> list[Components]:
@@ -99,7 +99,8 @@ class _Neighbours:
             for earlier in makers[n + 1 :]:
                 is_like = (earlier.op, earlier.saturates) == (later.op, later.saturates)
                 fits = earlier.results and later.results and len(earlier.results) + len(later.results) <= 4
-                if is_like and fits and self._first_read(earlier) > self._positions[later]:
+                is_near = self._positions[later] - self._positions[earlier] < 4 * _REACH
+                if is_like and fits and is_near and self._first_read(earlier) > self._positions[later]:
                     _join(later, earlier)
 
     def _first_read(self, instruction: Instruction) -> int:
