@@ -122,7 +122,7 @@ class Export:
         except Failed as failure:
             return errors.fail(*failure.args)
         except D3DError as error:
-            raise OSError(f"{self._name}: {error.message}") from None
+            raise OSError(error.message) from None
 
     def _read(self, values: tuple[Any, ...]) -> list[Any]:
         try:
