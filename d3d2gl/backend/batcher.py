@@ -20,6 +20,7 @@ from d3d2gl.backend.primitives import Primitive
 from d3d2gl.translate.records import BLOCK_SIZE
 
 if TYPE_CHECKING:
+    from d3d2gl.backend.meshes import Copy
     from d3d2gl.backend.vertex_arrays import VertexArray
 
 RECORD_BINDING = 0
@@ -64,28 +65,26 @@ class Batcher:
         calls.budget -= len(vertices) >> 2
         return True
 
-    def put_vertices(self, array: VertexArray, vertices: bytes | bytearray, has_changes: int) -> int:
-        """Returns the first one's number. The same ones again are not copied, so that they can become instances."""
-        held, stride = self._vertices, array.stride
-        if array is not self._array or array.padding:
-            held += bytes(-len(held) % stride)
+    def put(self, array: VertexArray, copy: Copy, has_changes: int) -> tuple[int, int]:
+        """Returns where the copy's indices start, and its base. A repeat is not put again, so it can be an instance."""
+        vertices, stride, indices, index_size, lowest = copy
+        may_repeat, held = has_changes and array is self._array, self._vertices
+        if array.padding:
             vertices = vertices + array.padding
-        elif has_changes and held.endswith(vertices):
-            return (len(held) - len(vertices)) // stride
-        first = len(held) // stride
-        held += vertices
-        self._calls.budget -= len(vertices) >> 2
-        return first
-
-    def put_indices(self, array: VertexArray, indices: bytes, has_changes: int) -> int:
-        held, size = self._indices, array.index_size
-        if array is not self._array:
-            held += bytes(-len(held) % size)
-        elif has_changes and held.endswith(indices):
-            return (len(held) - len(indices)) // size
-        first = len(held) // size
-        held += indices
-        return first
+        if not (may_repeat and held.endswith(vertices)):
+            if len(held) % stride:
+                held += bytes(-len(held) % stride)
+            held += vertices
+            self._calls.budget -= len(vertices) >> 2
+        base = (len(held) - len(vertices)) // stride
+        if not index_size:
+            return 0, base
+        held = self._indices
+        if not (may_repeat and held.endswith(indices)):
+            if len(held) % index_size:
+                held += bytes(-len(held) % index_size)
+            held += indices
+        return (len(held) - len(indices)) // index_size, base - lowest
 
     def add(self, array: VertexArray, primitive: Primitive, count: int, first: int, base: int, is_new: int) -> None:
         """Without indices, ``base`` is the first vertex. ``is_new`` says whether the record may have changed."""

@@ -1,18 +1,18 @@
 """Uniform blocks. Their numbers lie in the burst and belong to no program, so changing programs sends nothing again."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 from typing import Any
 
 from d3d2gl.backend.context import TABLE_UNIT, Context
 from d3d2gl.backend.gl_enums import *
+from d3d2gl.state.dirty import Update
 from d3d2gl.translate.uniforms import BLOCKS, TABLES, Uniforms
 
-#: The records have 0.
+#: The records have 0, so that place in ``CallList.blocks`` is free for a table.
 BINDINGS = {name: binding for binding, name in enumerate(BLOCKS, 1)}
-_TABLE = -1
-_CACHED_COMBINATIONS = 32
+_TABLE = 0
 
 #: The name and the size of each block that a program reads. A table's size is 0.
 BlockSizes = tuple[tuple[str, int], ...]
@@ -37,7 +37,7 @@ class Block:
     def send(self) -> None:
         read = self._read  # Called as a method, it would be slower.
         data = read(self._state, self._size)
-        if data != self._sent.get(self.binding):
+        if data != self._sent[self.binding]:
             stream = self._stream
             place = len(stream)
             stream += data.ljust(self._span, b"\0")
@@ -56,23 +56,10 @@ class Table(Block):
 
     def send(self) -> None:
         data, calls = self._read(self._state, 0), self._calls
-        if data != calls.blocks.get(_TABLE):
+        if data != calls.blocks[_TABLE]:
             calls += (self._buffer.orphan, len(data)), (self._buffer.write, data, 0)
             calls.blocks[_TABLE] = data
             calls.budget -= len(data) >> 5
-
-
-class Senders(dict[int, list[Callable[[], None]]]):
-    """For some blocks, by dirty flags: the ``send`` of those that may have changed."""
-
-    def __init__(self, blocks: list[Block]) -> None:
-        self._blocks = blocks
-
-    def __missing__(self, flags: int) -> list[Callable[[], None]]:
-        if len(self) >= _CACHED_COMBINATIONS:
-            self.clear()
-        sends = self[flags] = [block.send for block in self._blocks if block.dirty & flags]
-        return sends
 
 
 class Blocks:
@@ -80,13 +67,14 @@ class Blocks:
         self._context = context
         self._table_buffer: Any = None
 
-    def senders(self, sizes: BlockSizes) -> Senders:
+    def updates(self, sizes: BlockSizes) -> list[Update]:
         """The context must be current."""
         context = self._context
-        return Senders([
+        blocks = [
             Block(context, BLOCKS[name], BINDINGS[name], size) if size else Table(context, TABLES[name], self._table())
             for name, size in sizes
-        ])  # fmt: skip
+        ]
+        return [(block.dirty, block.send) for block in blocks]
 
     def _table(self) -> Any:
         context = self._context

@@ -3,13 +3,14 @@
 from collections import deque
 from ctypes import addressof, c_char, c_ssize_t, c_void_p
 from itertools import chain, starmap
-from operator import call
+from operator import call, setitem
 from typing import Any
 
 from d3d2gl.backend.gl import GL
 from d3d2gl.backend.gl_enums import GL_ARRAY_BUFFER, GL_STREAM_DRAW
 from d3d2gl.backend.objects import Ledger
 from d3d2gl.translate.records import BLOCK_SIZE
+from d3d2gl.translate.uniforms import BLOCKS
 
 #: A C function of moderngl's or of ``GL``, then its arguments. No OpenGL object is deleted while calls wait.
 Call = tuple[Any, ...]
@@ -20,6 +21,7 @@ _BUDGET, _SOFTWARE_BUDGET = 400_000, 12_000
 CALL_COST = 128
 #: The range that is bound must be as long as the shader's block, for the last record too.
 _AFTER_RECORDS = bytes(BLOCK_SIZE)
+_NO_BLOCKS: list[bytes | None] = [None] * (1 + len(BLOCKS))
 
 
 class Stream:
@@ -48,9 +50,10 @@ class CallList(list[Call]):
         self._streams = [Stream(mgl, objects) for _ in range(5)]
         self.records, self.uniforms, self.vertices, self.indices, self.uploads = self._streams
         #: By binding point, the uniforms that are bound after these calls.
-        self.blocks: dict[int, bytes] = {}
+        self.blocks = list(_NO_BLOCKS)
         self._in_force: dict[object, tuple[Call, ...]] = {}
-        self._clearing = [(self.clear,), (self.blocks.clear,), *((stream.data.clear,) for stream in self._streams)]
+        self._clearing: list[Call] = [(each.clear,) for each in (self, *(stream.data for stream in self._streams))]
+        self._clearing.append((setitem, self.blocks, slice(None), _NO_BLOCKS))
 
     def put(self, stream: Stream, data: bytes | bytearray | memoryview, unit: int) -> int:
         """Returns where the data lies, as a multiple of ``unit``."""
@@ -70,7 +73,7 @@ class CallList(list[Call]):
 
     def forget(self) -> None:
         self._in_force.clear()
-        self.blocks.clear()
+        self.blocks[:] = _NO_BLOCKS
 
     def run(self) -> None:
         """The context must be current."""

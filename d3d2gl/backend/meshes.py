@@ -87,7 +87,7 @@ class Mesh:
         feed = self.only_feed
         if feed and self.plain_limit >= 0 and offsets % feed.stride == self._pointed:
             moved = offsets // feed.stride - self.shift
-            self.plain_limit, self.vertex_limit = self.plain_limit - moved, max(self.vertex_limit - moved, 0)
+            self.plain_limit, self.vertex_limit = self.plain_limit - moved, self.vertex_limit - moved
             feed.offset, self.shift = offsets, self.shift + moved
         elif feed:
             feed.offset, self.shift, self.plain_limit = offsets, offsets // feed.stride, -1

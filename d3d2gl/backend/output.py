@@ -37,8 +37,10 @@ _Way = tuple[_Combination, list[Call], str, tuple[Number, ...]]
 
 
 class Output:
-    #: The first draw or clear sets it.
+    # The first draw sets these.
     framebuffer: "Framebuffer"
+    program: ProgramTraits
+    topology: int
 
     def __init__(self, gl: GL, calls: CallList, state: DeviceState) -> None:
         self._gl, self._calls, self._state = gl, calls, state
@@ -53,9 +55,15 @@ class Output:
         self._scissor: Call = ()
         self._offset: tuple[float, float] | None = None
 
-    def update(self, program: ProgramTraits, topology: int) -> None:
-        """Makes the settings that the render states ask for."""
-        key = self._words.tobytes(), self.framebuffer.traits, program, topology
+    def updates(self) -> list[dirty.Update]:
+        return [
+            (dirty.OUTPUT | dirty.OUTPUT_NUMBERS, self._update_settings),
+            (dirty.VIEWPORT, self._update_viewport),
+            (dirty.VIEWPORT | dirty.SCISSOR, self._update_scissor),
+        ]
+
+    def _update_settings(self) -> None:
+        key = self._words.tobytes(), self.framebuffer.traits, self.program, self.topology
         way = self._present.ways.get(key)
         if way is None:
             if key not in self._wanted:
@@ -95,12 +103,12 @@ class Output:
             self._calls += (self._gl.PolygonOffset, slope, units), *((switch, mode) for mode in _OFFSET_MODES)
             self._offset, self._calls.label = (slope, units), "rasteriser state"
 
-    def update_viewport(self, is_pretransformed: bool) -> None:
+    def _update_viewport(self) -> None:
         """Binds the framebuffer too."""
         x, y, width, height, near, far = VIEWPORT_FIELDS.unpack(self._state.viewport)
         if x | y | width | height > _LARGEST_VIEWPORT:
             x, y, width, height = (min(number, _LARGEST_VIEWPORT) for number in (x, y, width, height))
-        if is_pretransformed:  # Its z is final.
+        if self.program.is_pretransformed:  # Its z is final.
             near, far = 0.0, 1.0
         elif not far > near:  # Windows gives an empty or reversed range this width.
             far = near + 0.001
@@ -113,7 +121,7 @@ class Output:
         self._calls.set("Viewport", _AREA, (self._gl.Viewport, x, y, width, height))
         self._calls.set("DepthRange", _AREA, (self._gl.DepthRange, near, far))
 
-    def update_scissor(self) -> None:
+    def _update_scissor(self) -> None:
         """OpenGL's scissor test is always on, since wide points and lines would reach past the viewport."""
         state = self._state
         is_alone = self._viewport_is_whole and state.words[SCISSORTESTENABLE]

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from d3d2gl.translate import glsl
 from d3d2gl.translate.keys import ProgramKey
 from d3d2gl.translate.records import vertex_record
 from d3d2gl.translate.uniforms import BLOCKS, TABLES
+
+_CACHED_UPDATE_LISTS = 64
 
 
 class Linked:
@@ -51,6 +54,8 @@ class Surroundings:
     units: tuple[int, ...]
     traits: ProgramTraits
     blocks: BlockSizes
+    #: The dirty flag for its record, or 0 if it has none.
+    record_flag: int
 
 
 _surroundings = lru_cache(maxsize=4096)(Surroundings)
@@ -59,7 +64,7 @@ _surroundings = lru_cache(maxsize=4096)(Surroundings)
 @lru_cache(maxsize=4096)
 def flags_between(last: Surroundings, new: Surroundings) -> int:
     """What needs another look when one program follows another."""
-    flags = flags_of(block for block in new.blocks if block not in last.blocks)
+    flags = dirty.STREAMS | new.record_flag | flags_of(block for block in new.blocks if block not in last.blocks)
     if new.units != last.units:
         flags |= dirty.TEXTURES | dirty.SAMPLER_STATE
     return flags if new.traits is last.traits else flags | dirty.OUTPUT | dirty.VIEWPORT
@@ -90,11 +95,6 @@ class Program(Linked):
             bool(pixel and pixel.alpha_to_coverage),
             bool(vertex.fixed and vertex.fixed.pretransformed),
         )
-        self.surroundings = _surroundings(tuple(units), traits, tuple(sizes.items()))
-        self.senders = blocks.senders(self.surroundings.blocks)
-        self.block_flags = flags_of(self.surroundings.blocks)
-        #: The flags that call for more than a new record.
-        self.beyond_record = self.block_flags | dirty.OPENGL_STATE
 
         #: Where the state has this program's record, which may be empty, and the dirty flag for that.
         self.record = memoryview(b"")
@@ -105,7 +105,20 @@ class Program(Linked):
             self.record, self.capacity = memory[: 16 * record.size], record.capacity
             self.record_flag = dirty.OBJECT if vertex.fixed else dirty.VERTEX_CONSTANTS
             records.binding = RECORD_BINDING
+        self.surroundings = _surroundings(tuple(units), traits, tuple(sizes.items()), self.record_flag)
+
+        #: What brings each piece of OpenGL's state up to date, with the flags that call for it.
+        self._all_updates = [*context.output.updates(), *blocks.updates(self.surroundings.blocks)]
+        self.update_flags = reduce(or_, (flags for flags, _ in self._all_updates))
+        #: The results of ``list_updates``. A look-up is quicker than testing each flag.
+        self.updates: dict[int, list[Callable[[], None]]] = {}
         self._captured: Any = None
+
+    def list_updates(self, flags: int) -> list[Callable[[], None]]:
+        if len(self.updates) >= _CACHED_UPDATE_LISTS:
+            self.updates.clear()
+        updates = self.updates[flags] = [update for concerns, update in self._all_updates if concerns & flags]
+        return updates
 
     def capture(self, array: Any) -> Callable[[int, int, int, int], None]:
         """What takes the place of ``render``, if the program only processes vertices."""

@@ -25,8 +25,7 @@ from d3d2gl.state.dirty import *
 from d3d2gl.translate.shapes import POINTS, TRIANGLES, list_order
 from d3d2gl.translate.vertex_key import NoPosition
 
-_TEXTURING, _OUTPUT, _AREA = TEXTURES | SAMPLER_STATE, OUTPUT | OUTPUT_NUMBERS, VIEWPORT | SCISSOR
-_OUTPUT_AND_AREA = _OUTPUT | _AREA
+_TEXTURING, _AROUND_THE_PROGRAM = TEXTURES | SAMPLER_STATE, UNKNOWN | TARGETS | DEPTH_BIAS
 #: A draw that samples its own target raises these for the next one, which needs another copy.
 _FOR_NEXT_DRAW = TEXTURES | TARGETS
 _BIAS, _SLOPE = words.render_index(D3DRS_DEPTHBIAS), words.render_index(D3DRS_SLOPESCALEDEPTHBIAS)
@@ -82,9 +81,9 @@ class Renderer:
             else:
                 self._mesh = NO_MESH
             if copy is None:
-                array = mesh.array
+                array, base = mesh.array, base + mesh.shift
             else:
-                vertices, stride, index_data, index_size, lowest = copy
+                vertices, stride, _, index_size, _ = copy
                 if not (state.dirty or index_size) and self._batcher.extend(primitive, count, vertices, stride):
                     return None
                 array = self._pipeline.streamed[index_size].get(stride) or self.meshes.streamed(
@@ -94,29 +93,17 @@ class Renderer:
             # 3. Textures, OpenGL's own state and uniforms. Only what really differs adds a call, and so ends the batch.
             flags, program = state.dirty, self._program
             state.dirty = 0
-            if flags & program.beyond_record:
-                if flags & _TEXTURING:
-                    self._units.bind(program.surroundings.units, flags & SAMPLER_STATE)
-                    if state.dirty:  # It had to upload or copy. Nothing after this may send the burst.
-                        flags, state.dirty = flags | state.dirty, state.dirty & _FOR_NEXT_DRAW
-                if flags & _OUTPUT_AND_AREA:
-                    if flags & _OUTPUT:
-                        self._output.update(program.surroundings.traits, primitive.topology)
-                    if flags & VIEWPORT:
-                        self._output.update_viewport(program.surroundings.traits.is_pretransformed)
-                    if flags & _AREA:
-                        self._output.update_scissor()
-                if changed := flags & program.block_flags:
-                    for send in program.senders[changed]:
-                        send()
+            if flags & _TEXTURING:
+                self._units.bind(program.surroundings.units, flags & SAMPLER_STATE)
+                if state.dirty:  # It had to upload or copy. Nothing after this may send the burst.
+                    flags, state.dirty = flags | state.dirty, state.dirty & _FOR_NEXT_DRAW
+            if changed := flags & program.update_flags:
+                for update in program.updates.get(changed) or program.list_updates(changed):
+                    update()
 
             # 4. The record and the draw
-            if copy is None:
-                base += mesh.shift
-            else:
-                base = self._batcher.put_vertices(array, vertices, flags)
-                if index_size:
-                    first, base = self._batcher.put_indices(array, index_data, flags), base - lowest
+            if copy is not None:
+                first, base = self._batcher.put(array, copy, flags)
             add(array, primitive, count, first, base, flags & program.record_flag)
             if self._calls.budget <= 0:
                 self._context.send_burst()
@@ -133,7 +120,7 @@ class Renderer:
 
     def _select(self, topology: int) -> None:
         state = self._state
-        if state.dirty & (UNKNOWN | TARGETS | DEPTH_BIAS) or topology != self._topology:
+        if state.dirty & _AROUND_THE_PROGRAM or topology != self._topology:
             if state.dirty & UNKNOWN:
                 self._topology = 0
                 self._units.forget()
@@ -142,15 +129,19 @@ class Renderer:
             if state.dirty & DEPTH_BIAS or topology != self._topology:
                 self._bias_depth(topology)
         pipeline = self.programs.find(topology)
-        if topology != self._topology or pipeline is not self._pipeline:
-            program, flags = pipeline.program, STREAMS if topology == self._topology else STREAMS | OUTPUT
-            if not self._topology:
-                flags = EVERYTHING & ~SELECTION | DEPTH_BIAS
-            elif program is not self._program:
-                flags |= program.record_flag | flags_between(self._program.surroundings, program.surroundings)
-                self._calls.label = "shader"
-            state.dirty |= flags
-            self._pipeline, self._program, self._topology = pipeline, program, topology
+        if topology != self._topology:
+            state.dirty |= OUTPUT if self._topology else EVERYTHING & ~SELECTION | DEPTH_BIAS
+            self._output.topology = topology
+        elif pipeline is self._pipeline:
+            return
+        program = pipeline.program
+        if self._topology and program is not self._program:
+            state.dirty |= flags_between(self._program.surroundings, program.surroundings)
+            self._calls.label = "shader"
+        else:
+            state.dirty |= STREAMS
+        self._pipeline, self._program, self._output.program = pipeline, program, program.surroundings.traits
+        self._topology = topology
 
     def _bias_depth(self, topology: int) -> None:
         state, depth, slope, units, in_shader = self._state, self.targets.depth, 0.0, 0.0, False
@@ -172,7 +163,7 @@ class Renderer:
         tolerate(
             "draw-past-the-end",
             f"The draw reads vertices {start} to {start + vertex_count - 1}, but at their offsets and strides "
-            f"the vertex buffers hold {limit}, counted from 0. Primitives with a missing vertex are not drawn.",
+            f"the vertex buffers hold {max(limit, 0)}, counted from 0. Primitives with a missing vertex are not drawn.",
         )
         if mesh.indices is None:
             if base >= 0 and (count := primitive.cut_to(limit - base)):

@@ -15,7 +15,6 @@ _NO_MATERIAL = bytes(D3DMATERIAL9())
 #: By the first bytes of a ``D3DLIGHT9``.
 _SHINING_TYPES = {struct.pack("<I", kind): kind for kind in (D3DLIGHT_POINT, D3DLIGHT_SPOT, D3DLIGHT_DIRECTIONAL)}
 NOT_SET = -(1 << 62)
-_CACHED_PARTS = 4096
 HARDWARE_VERTEX_CONSTANTS = 256
 SOFTWARE_VERTEX_CONSTANTS = 8192
 PIXEL_CONSTANTS = 224
@@ -43,8 +42,8 @@ class ConstantBank:
         self.data = memoryview(bytearray(item_size * count)) if data is None else data[: item_size * count]
         #: In a recording, a 1 for each value that it holds.
         self.held = bytearray(count)
-        #: By start and count, the parts of a device's bank that have been written. A shader's variables are few.
-        self.parts: dict[tuple[int, int], memoryview] = {}
+        #: By count and start, the parts of a device's bank that have been written, and their sizes.
+        self.parts: dict[int, dict[int, tuple[memoryview, int]]] = {}
 
     def read(self, start: int, count: int = 1) -> bytes:
         return self.data[start * self.item_size : (start + count) * self.item_size].tobytes()
@@ -141,8 +140,8 @@ class DeviceState:
         part[:] = data
         if self.is_recording:
             bank.held[start : start + count] = b"\1" * count
-        elif len(bank.parts) < _CACHED_PARTS:
-            bank.parts[start, count] = part
+        elif start + count <= HARDWARE_VERTEX_CONSTANTS:  # which bounds the number of parts
+            bank.parts.setdefault(count, {})[start] = part, len(part)
 
     def enable_light(self, index: int, enabled: bool) -> None:
         if not self.is_recording:

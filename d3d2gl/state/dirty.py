@@ -1,5 +1,6 @@
 """Dirty flags. A setter only raises them; the next draw works out what really changed."""
 
+from collections.abc import Callable
 from typing import Final
 
 # What changes from one object to the next. Python has ready-made ints for these bits.
@@ -40,4 +41,6 @@ WHOLE_CONSTANTS: Final = 1 << 26  # both shaders' ints and bools
 EVERYTHING: Final = (1 << 27) - 1
 #: With any of these dirty, a draw must first choose its framebuffer and program.
 SELECTION: Final = SHADERS | PROGRAM | TARGETS | DEPTH_BIAS | UNKNOWN
-OPENGL_STATE: Final = TEXTURES | SAMPLER_STATE | OUTPUT | OUTPUT_NUMBERS | VIEWPORT | SCISSOR
+
+#: Some flags, and what a draw does about them.
+Update = tuple[int, Callable[[], None]]

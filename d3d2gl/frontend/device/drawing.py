@@ -19,34 +19,23 @@ from d3d2gl.translate.layout import MAX_STRIDE
 from d3d2gl.translate.shapes import INDEX_SIZES, MAX_PRIMITIVE_COUNT, MAX_VERTEX_INDEX, index_extremes
 
 _NO_PATCHES = "patches are not available, as D3DDEVCAPS_RTPATCHES in the caps says; draw triangles"
-_TABULATED_COUNTS = 2048
-
-
-class _Shapes(dict[object, tuple[Primitive, int]]):
-    """For one primitive type, by ``PrimitiveCount``: the type, and the number of vertices or indices."""
-
-    def __init__(self, primitive: Primitive) -> None:
-        self._primitive = primitive
-
-    def __missing__(self, PrimitiveCount: Any) -> tuple[Primitive, int]:
-        n, primitive = whole_number(PrimitiveCount, "PrimitiveCount"), self._primitive
-        if not 0 <= n <= MAX_PRIMITIVE_COUNT:
-            raise invalid_call(f"PrimitiveCount is {n}; it must be from 0 to MaxPrimitiveCount, {MAX_PRIMITIVE_COUNT}")
-        shape = primitive, n and n * primitive.step + primitive.extra
-        if n < _TABULATED_COUNTS:
-            self[n] = shape
-        return shape
-
-
-_SHAPES: dict[object, _Shapes] = {kind: _Shapes(primitive) for kind, primitive in PRIMITIVES.items()}
+_TABULATED_COUNTS = 4096
+#: By type and ``PrimitiveCount``: the primitive, and the number of vertices or indices.
+_SHAPES: dict[object, dict[object, tuple[Primitive, int]]] = {kind: {} for kind in PRIMITIVES}
 
 
 def _shape(PrimitiveType: Integer, PrimitiveCount: Integer) -> tuple[Primitive, int]:
-    """For arguments that the table cannot take as they are."""
-    kind = arguments.integer(PrimitiveType, "PrimitiveType")
+    """For arguments that the table does not have as they are."""
+    kind, n = whole_number(PrimitiveType, "PrimitiveType"), whole_number(PrimitiveCount, "PrimitiveCount")
     if kind not in PRIMITIVES:
         raise invalid_call(f"PrimitiveType is {kind}; it must be a D3DPT_*, such as D3DPT_TRIANGLELIST")
-    return _SHAPES[kind][whole_number(PrimitiveCount, "PrimitiveCount")]
+    if not 0 <= n <= MAX_PRIMITIVE_COUNT:
+        raise invalid_call(f"PrimitiveCount is {n}; it must be from 0 to MaxPrimitiveCount, {MAX_PRIMITIVE_COUNT}")
+    primitive = PRIMITIVES[kind]
+    shape = primitive, n and n * primitive.step + primitive.extra
+    if n < _TABULATED_COUNTS:
+        _SHAPES[kind][n] = shape
+    return shape
 
 
 def _stride(VertexStreamZeroStride: Integer) -> int:
@@ -134,7 +123,7 @@ class Drawing(DeviceBase):
             primitive, count = _SHAPES[PrimitiveType][PrimitiveCount]
         except NOT_A_KEY:
             primitive, count = _shape(PrimitiveType, PrimitiveCount)
-        if count and not 0 <= StartIndex <= indices.count - count:
+        if (StartIndex < 0 or StartIndex + count > indices.count) and count:
             count = _cut_to_indices(primitive, count, StartIndex, indices.count)
         if count:
             self._renderer.draw(primitive, count, StartIndex, BaseVertexIndex, indices, None)
@@ -188,21 +177,23 @@ class Drawing(DeviceBase):
                 Drawing.DrawIndexedPrimitiveUP, self, PrimitiveType, MinVertexIndex, NumVertices, PrimitiveCount,
                 pIndexData, IndexDataFormat, pVertexStreamZeroData, VertexStreamZeroStride,
             )  # fmt: skip
-        stride, index_size = (
-            _stride(VertexStreamZeroStride),
-            INDEX_SIZES.get(arguments.dword(IndexDataFormat, "IndexDataFormat")),
-        )
-        if not index_size:
+        stride, code = VertexStreamZeroStride, IndexDataFormat
+        if type(stride) is not int or type(code) is not int or not 0 < stride <= MAX_STRIDE:
+            stride, code = _stride(stride), arguments.dword(code, "IndexDataFormat")
+        if not (index_size := INDEX_SIZES.get(code)):
             raise invalid_call(f"IndexDataFormat is {IndexDataFormat}; it must be D3DFMT_INDEX16 or D3DFMT_INDEX32")
         try:
             primitive, count = _SHAPES[PrimitiveType][PrimitiveCount]
         except NOT_A_KEY:
             primitive, count = _shape(PrimitiveType, PrimitiveCount)
         if count:
-            indices = _user_data(pIndexData, count, index_size, "pIndexData", "indices")
+            indices, data = pIndexData, pVertexStreamZeroData
+            if type(indices) is not bytes or len(indices) != count * index_size:
+                indices = _user_data(indices, count, index_size, "pIndexData", "indices")
             lowest, highest = index_extremes(indices, index_size)
-            lowest = min(lowest, MAX_VERTEX_INDEX)  # Drivers need not add a larger base without overflow.
-            data = _user_data(pVertexStreamZeroData, highest + 1, stride, "pVertexStreamZeroData", "vertices", lowest)
+            if lowest or type(data) is not bytes or len(data) != (highest + 1) * stride:
+                lowest = min(lowest, MAX_VERTEX_INDEX)  # Drivers need not add a larger base without overflow.
+                data = _user_data(data, highest + 1, stride, "pVertexStreamZeroData", "vertices", lowest)
             self._renderer.draw(primitive, count, 0, 0, None, (data, stride, indices, index_size, lowest))
         else:
             self._state.required_layout()

@@ -21,6 +21,7 @@ from d3d2gl.state.device_state import ConstantBank, DeviceState
 from d3d2gl.state.dirty import PIXEL_CONSTANTS, SHADERS, VERTEX_CONSTANTS
 
 _FLOAT32 = np.dtype("f4")
+_ALL = slice(None)
 
 
 def _register_range(bank: ConstantBank, StartRegister: Any, Count: Any) -> tuple[int, int]:
@@ -119,12 +120,12 @@ class ShaderState(DeviceBase):
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetVertexShaderConstantF, self, StartRegister, data, Vector4fCount)
         try:
-            part = state.vertex_floats.parts[StartRegister, Vector4fCount]
+            part, size = state.vertex_floats.parts[Vector4fCount][StartRegister]
         except NOT_A_KEY:
             return _set_constants(state, state.vertex_floats, StartRegister, data, Vector4fCount)
         data = data.tobytes() if type(data) is ndarray and data.dtype is _FLOAT32 else _float_bytes(data)
         state.dirty |= VERTEX_CONSTANTS
-        part[:] = data if len(data) == len(part) else _fitted(data, len(part), 16)
+        part[_ALL] = data if len(data) == size else _fitted(data, size, 16)
         return D3D_OK
 
     def GetVertexShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:
@@ -158,12 +159,12 @@ class ShaderState(DeviceBase):
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(ShaderState.SetPixelShaderConstantF, self, StartRegister, data, Vector4fCount)
         try:
-            part = state.pixel_floats.parts[StartRegister, Vector4fCount]
+            part, size = state.pixel_floats.parts[Vector4fCount][StartRegister]
         except NOT_A_KEY:
             return _set_constants(state, state.pixel_floats, StartRegister, data, Vector4fCount)
         data = data.tobytes() if type(data) is ndarray and data.dtype is _FLOAT32 else _float_bytes(data)
         state.dirty |= PIXEL_CONSTANTS
-        part[:] = data if len(data) == len(part) else _fitted(data, len(part), 16)
+        part[_ALL] = data if len(data) == size else _fitted(data, size, 16)
         return D3D_OK
 
     def GetPixelShaderConstantF(self, StartRegister: int, Vector4fCount: int) -> NDArray[Any]:
