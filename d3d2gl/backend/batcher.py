@@ -104,7 +104,7 @@ class Batcher:
             calls.budget -= count + CALL_COST
             return
         elif self._instances > 1 or (is_new and not self._records.endswith(array.record)):
-            reason = "world or material" if array.program.key.vertex.fixed else "uniform"
+            reason = array.record_name
         else:
             self._is_unfinished = True
             self._more_ranges.append(part)

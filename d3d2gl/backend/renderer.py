@@ -81,7 +81,8 @@ class Renderer:
             else:
                 self._mesh = NO_MESH
             if copy is None:
-                array, base = mesh.array, base + mesh.shift
+                array = mesh.array
+                base += mesh.shift
             else:
                 vertices, stride, _, index_size, _ = copy
                 if not (state.dirty or index_size) and self._batcher.extend(primitive, count, vertices, stride):

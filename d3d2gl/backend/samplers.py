@@ -33,7 +33,7 @@ class Samplers(dict[tuple[bytes, Sampling], Handle]):
     def __init__(self, context: Context) -> None:
         self._context = context
 
-    def __missing__(self, key: tuple[bytes, Sampling]) -> Handle:
+    def add(self, key: tuple[bytes, Sampling]) -> Handle:
         if len(self) >= _CACHED_SAMPLERS:
             self.clear()
         states = dict(zip(HELD_SAMPLER_STATES, memoryview(key[0]).cast("I"), strict=True))

@@ -20,6 +20,7 @@ from d3d2gl.state.words import render_index
 _SRGBWRITEENABLE, _COLORWRITEENABLE, _ZENABLE, _ZWRITEENABLE = map(
     render_index, (D3DRS_SRGBWRITEENABLE, D3DRS_COLORWRITEENABLE, D3DRS_ZENABLE, D3DRS_ZWRITEENABLE)
 )
+_AFTER_A_SWITCH = TEXTURES | OUTPUT | VIEWPORT
 _pack_color = struct.Struct("4f").pack
 
 
@@ -45,14 +46,17 @@ class Targets:
         framebuffer = framebuffer_for(
             self._context, images, not state.words[_COLORWRITEENABLE] & 0xF and self._has_dummy()
         )
-        depth = self.depth = images[DEPTH] if framebuffer.traits.has_depth else None
+        depth = images[DEPTH] if framebuffer.traits.has_depth else None
+        if depth is not self.depth:
+            state.dirty |= DEPTH_BIAS
+            self.depth = depth
         # A depth surface that is only tested against keeps the copy that draws sample, until one writes.
         keeps_copy = bool(depth and depth.texture.current_twins and not self.writes_depth())
         for place in framebuffer.places:
             if not (keeps_copy and place == DEPTH):
                 images[place].will_draw()  # type: ignore[union-attr]
         if framebuffer is not self._framebuffer:
-            state.dirty |= TEXTURES | OUTPUT | VIEWPORT | DEPTH_BIAS
+            state.dirty |= _AFTER_A_SWITCH
             self._framebuffer = self._context.output.framebuffer = framebuffer
         self.keeps_depth_copy = keeps_copy
         state.dirty = state.dirty & ~TARGETS | TEXTURES * keeps_copy

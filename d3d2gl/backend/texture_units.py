@@ -66,7 +66,8 @@ class TextureUnits:
         ):
             unit.suits = _NOTHING
             texture = self._prepared(unit, texture, used)
-        sampler = self._samplers[unit.words.tobytes(), texture.sampling]
+        key = unit.words.tobytes(), texture.sampling
+        sampler = self._samplers.get(key) or self._samplers.add(key)
         if sampler is not unit.sampler:
             self._calls.append((self._context.gl.BindSampler, unit.index, sampler.name))
             unit.sampler, self._calls.label = sampler, "sampler"

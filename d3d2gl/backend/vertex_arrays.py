@@ -72,8 +72,8 @@ class VertexArray:
         "capacity",
         "index_size",
         "padding",
-        "program",
         "record",
+        "record_name",
         "render",
         "stride",
     )
@@ -82,7 +82,8 @@ class VertexArray:
         """``indices`` is a buffer of moderngl's, which is left out if ``index_size`` is 0."""
         self._context, self._pipeline, self.index_size = context, pipeline, index_size
         gl, program = context.gl, pipeline.program
-        self.program, self.record, self.capacity = program, program.record, program.capacity
+        self.record, self.capacity = program.record, program.capacity
+        self.record_name = "world or material" if program.key.vertex.fixed else "uniform"
         context.sync("vertex source")
         array = context.mgl.vertex_array(program.object, [], indices if index_size else None, index_size or 4)
         self._handle = context.objects.adopt(array)

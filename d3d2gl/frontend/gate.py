@@ -170,7 +170,7 @@ def c_style_call(method: Callable[..., Any]) -> TypeError:
     return TypeError(f"{method.__name__}: out parameters are returned, not passed. Write: result = x.{call}")
 
 
-def guarded(method: _F, uses_opengl: bool = True) -> _F:
+def guarded(method: _F) -> _F:
     """Puts a method behind its object's gate."""
     parameters = method.__code__.co_varnames[: method.__code__.co_argcount]
     # An out pointer in C's place lands on the shared handle, if the caller leaves that out.
@@ -184,14 +184,22 @@ def guarded(method: _F, uses_opengl: bool = True) -> _F:
         if len(arguments) > inputs and (len(arguments) > len(parameters) or is_c_pointer(arguments[inputs])):
             if any(is_c_pointer(argument) or hasattr(argument, "_b_base_") for argument in arguments):
                 raise c_style_call(method)
-        return gate.run(method, arguments, keywords) if uses_opengl else method(*arguments, **keywords)
+        return gate.run(method, arguments, keywords)
 
     return checks_gate(call)  # type: ignore[return-value]
 
 
 def getter(method: _F) -> _F:
-    """``guarded``, for a method that only reads the state."""
-    return guarded(method, uses_opengl=False)
+    """``guarded``, for a method that only reads the state. Like a setter, it passes a gate that is not narrow."""
+    detour, inputs = guarded(method), method.__code__.co_argcount
+
+    @functools.wraps(method)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        if keywords or len(arguments) != inputs or arguments[0]._gate.is_narrow:
+            return detour(*arguments, **keywords)
+        return method(*arguments)
+
+    return checks_gate(call)  # type: ignore[return-value]
 
 
 def checks_gate(method: _F) -> _F:

@@ -109,7 +109,9 @@ class States(DeviceBase):
     @getter
     def GetRenderState(self, State: Integer) -> int:
         """Returns the value; of a float, its bits."""
-        slot = type(State) is int and RENDER.get(State) or _slot(State, D3DRENDERSTATETYPE, RENDER, "State")
+        if type(State) is int and State in RENDER:
+            return self._state.words[RENDER[State][0]]
+        slot = _slot(State, D3DRENDERSTATETYPE, RENDER, "State")
         return self._state.words[slot[0]] if slot else self._retired_states.get(arguments.integer(State, "State"), 0)
 
     @checks_gate
