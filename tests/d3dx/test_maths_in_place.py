@@ -14,7 +14,7 @@ from d3d2gl.d3dx import maths
 
 GENERAL = D3DXMatrixRotationYawPitchRoll(0.3, 0.4, 0.5) * D3DXMatrixScaling(2, 2, 2) * D3DXMatrixTranslation(1, 2, 3)
 OUTS_FIRST = {"D3DXMatrixDecompose", "D3DXQuaternionSquadSetup"}
-FUNCTIONS = [name for name in maths.__all__ if inspect.isfunction(getattr(maths, name)) and "Create" not in name]
+FUNCTIONS = [name for name in dir(maths) if inspect.isfunction(getattr(maths, name)) and "Create" not in name]
 
 
 def sample(function, parameter, position):

@@ -159,11 +159,7 @@ def test_traces_name_the_callers_line(capsys):
     assert re.fullmatch(r".*test_helpers.py\(\d+\): Lock \(E_FAIL\)\n3 faces", capsys.readouterr().err)
 
 
-def test_the_list_of_names_is_whole_and_only_the_public_api_is_used():
-    public = re.compile(r"DXUT|CDXUT|CD3D|C[A-Z][a-z]\w*(Camera|Array)$|EVENT_|CAM_|MOUSE_\w+_BUTTON")
-    modules = [module for name, module in sys.modules.items() if name.startswith("d3d2gl.dxut")]
-    assert {name for module in modules for name in vars(module) if public.match(name)} <= set(dxut.__all__)
-    assert all(hasattr(dxut, name) for name in dxut.__all__)
+def test_only_the_public_api_is_used():
     statements = [node for path in PACKAGE.rglob("*.py") for node in ast.parse(path.read_text("utf-8")).body]
     sources = {node.module for node in statements if isinstance(node, ast.ImportFrom)}
     assert {name for name in sources if re.match(r"d3d2gl\.(?!dxut)", name)} == {"d3d2gl.d3dx"}

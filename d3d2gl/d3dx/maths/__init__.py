@@ -1,7 +1,5 @@
 """D3DX's vectors, matrices, quaternions, planes, colours, half floats and spherical harmonics."""
 
-from typing import TYPE_CHECKING
-
 from d3d2gl.d3dx.maths.arrays import *
 from d3d2gl.d3dx.maths.bounds import *
 from d3d2gl.d3dx.maths.colours import *
@@ -15,6 +13,3 @@ from d3d2gl.d3dx.maths.quaternions import *
 from d3d2gl.d3dx.maths.scalars import *
 from d3d2gl.d3dx.maths.values import *
 from d3d2gl.d3dx.maths.vectors import *
-
-if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
-    __all__ = [name for name in dir() if name.startswith(("D3DX", "ID3DX"))]

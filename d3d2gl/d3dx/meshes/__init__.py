@@ -1,7 +1,5 @@
 """D3DX's meshes: the mesh objects, the shapes, ``.x`` files and the functions that work on meshes."""
 
-from typing import TYPE_CHECKING
-
 from d3d2gl.d3dx.meshes.base_mesh import *
 from d3d2gl.d3dx.meshes.cleaning import *
 from d3d2gl.d3dx.meshes.combining import *
@@ -16,6 +14,3 @@ from d3d2gl.d3dx.meshes.shapes import *
 from d3d2gl.d3dx.meshes.strips import *
 from d3d2gl.d3dx.meshes.tangents import *
 from d3d2gl.d3dx.meshes.text import *
-
-if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
-    __all__ = [name for name in dir() if name[0].isupper() and name != "TYPE_CHECKING"]

@@ -1,7 +1,7 @@
 """The templates that Microsoft documents, as the three texts that applications register, and their identifiers."""
 
 import re
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from d3d2gl.api.names import GUID
 
@@ -88,16 +88,59 @@ template PMInfo { <b6c3e656-ec8b-4b92-9b62-681659522947>
     DWORD nAttributeMispredicts; array DWORD attributeMispredicts[nAttributeMispredicts]; }
 """
 
+_TEMPLATES = (D3DRM_XTEMPLATES + XSKINEXP_TEMPLATES + XEXTENSIONS_TEMPLATES).decode()
+_GUIDS = {name: GUID.from_string(guid) for name, guid in re.findall(r"(\w+) { <(.{36})", _TEMPLATES)}
 
-def _identifiers(prefix: str, text: bytes) -> dict[str, GUID]:
-    return {prefix + name: GUID.from_string(guid) for name, guid in re.findall(r"(\w+) { <(.{36})", text.decode())}
+TID_D3DRMVector: Final = _GUIDS["Vector"]
+TID_D3DRMCoords2d: Final = _GUIDS["Coords2d"]
+TID_D3DRMMatrix4x4: Final = _GUIDS["Matrix4x4"]
+TID_D3DRMColorRGBA: Final = _GUIDS["ColorRGBA"]
+TID_D3DRMColorRGB: Final = _GUIDS["ColorRGB"]
+TID_D3DRMIndexedColor: Final = _GUIDS["IndexedColor"]
+TID_D3DRMBoolean: Final = _GUIDS["Boolean"]
+TID_D3DRMBoolean2d: Final = _GUIDS["Boolean2d"]
+TID_D3DRMMaterialWrap: Final = _GUIDS["MaterialWrap"]
+TID_D3DRMGuid: Final = _GUIDS["Guid"]
+TID_D3DRMTextureFilename: Final = _GUIDS["TextureFilename"]
+TID_D3DRMMaterial: Final = _GUIDS["Material"]
+TID_D3DRMMeshFace: Final = _GUIDS["MeshFace"]
+TID_D3DRMMeshFaceWraps: Final = _GUIDS["MeshFaceWraps"]
+TID_D3DRMMeshTextureCoords: Final = _GUIDS["MeshTextureCoords"]
+TID_D3DRMMeshMaterialList: Final = _GUIDS["MeshMaterialList"]
+TID_D3DRMMeshNormals: Final = _GUIDS["MeshNormals"]
+TID_D3DRMMeshVertexColors: Final = _GUIDS["MeshVertexColors"]
+TID_D3DRMMesh: Final = _GUIDS["Mesh"]
+TID_D3DRMFrameTransformMatrix: Final = _GUIDS["FrameTransformMatrix"]
+TID_D3DRMFrame: Final = _GUIDS["Frame"]
+TID_D3DRMFloatKeys: Final = _GUIDS["FloatKeys"]
+TID_D3DRMTimedFloatKeys: Final = _GUIDS["TimedFloatKeys"]
+TID_D3DRMAnimationKey: Final = _GUIDS["AnimationKey"]
+TID_D3DRMAnimationOptions: Final = _GUIDS["AnimationOptions"]
+TID_D3DRMAnimation: Final = _GUIDS["Animation"]
+TID_D3DRMAnimationSet: Final = _GUIDS["AnimationSet"]
+TID_DXFILEHeader: Final = _GUIDS["Header"]
+DXFILEOBJ_XSkinMeshHeader: Final = _GUIDS["XSkinMeshHeader"]
+DXFILEOBJ_VertexDuplicationIndices: Final = _GUIDS["VertexDuplicationIndices"]
+DXFILEOBJ_FaceAdjacency: Final = _GUIDS["FaceAdjacency"]
+DXFILEOBJ_SkinWeights: Final = _GUIDS["SkinWeights"]
+DXFILEOBJ_Patch: Final = _GUIDS["Patch"]
+DXFILEOBJ_PatchMesh: Final = _GUIDS["PatchMesh"]
+DXFILEOBJ_PatchMesh9: Final = _GUIDS["PatchMesh9"]
+DXFILEOBJ_EffectFloats: Final = _GUIDS["EffectFloats"]
+DXFILEOBJ_EffectString: Final = _GUIDS["EffectString"]
+DXFILEOBJ_EffectDWord: Final = _GUIDS["EffectDWord"]
+DXFILEOBJ_EffectParamFloats: Final = _GUIDS["EffectParamFloats"]
+DXFILEOBJ_EffectParamString: Final = _GUIDS["EffectParamString"]
+DXFILEOBJ_EffectParamDWord: Final = _GUIDS["EffectParamDWord"]
+DXFILEOBJ_EffectInstance: Final = _GUIDS["EffectInstance"]
+DXFILEOBJ_AnimTicksPerSecond: Final = _GUIDS["AnimTicksPerSecond"]
+DXFILEOBJ_CompressedAnimationSet: Final = _GUIDS["CompressedAnimationSet"]
+DXFILEOBJ_FVFData: Final = _GUIDS["FVFData"]
+DXFILEOBJ_VertexElement: Final = _GUIDS["VertexElement"]
+DXFILEOBJ_DeclData: Final = _GUIDS["DeclData"]
+DXFILEOBJ_PMAttributeRange: Final = _GUIDS["PMAttributeRange"]
+DXFILEOBJ_PMVSplitRecord: Final = _GUIDS["PMVSplitRecord"]
+DXFILEOBJ_PMInfo: Final = _GUIDS["PMInfo"]
 
-
-#: ``TID_D3DRMMesh``, ``DXFILEOBJ_SkinWeights`` and their kin.
-IDENTIFIERS = _identifiers("TID_D3DRM", D3DRM_XTEMPLATES)
-IDENTIFIERS["TID_DXFILEHeader"] = IDENTIFIERS.pop("TID_D3DRMHeader")
-IDENTIFIERS |= _identifiers("DXFILEOBJ_", XSKINEXP_TEMPLATES + XEXTENSIONS_TEMPLATES)
-globals().update(IDENTIFIERS)
-
-__all__ = ["D3DRM_XTEMPLATES", "D3DRM_XTEMPLATE_BYTES", "XEXTENSIONS_TEMPLATES", "XSKINEXP_TEMPLATES"]
-__all__ += list(IDENTIFIERS)
+if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
+    __all__ = [name for name in dir() if name.startswith(("D3DRM", "DXFILE", "TID", "X"))]
