@@ -35,7 +35,7 @@ class Outcome:
     exit_code: int = 0
     #: The application did not end by itself, so its clean-up may not have run.
     was_cut_short: bool = False
-    #: It uses comtypes, so what it still holds will be released.
+    #: What it still holds may yet be released, by comtypes or by an exit handler.
     releases_at_exit: bool = False
 
 
@@ -151,7 +151,7 @@ def run_application(
             supervisor.ask_to_quit = windows.ask_to_quit
         outcome = supervisor.outcome
         outcome.exit_code = _execute(_become_main(program, arguments), outcome)
-        outcome.releases_at_exit = win32 and windows.uses_comtypes()
+        outcome.releases_at_exit = win32 and windows.may_release_at_exit()
         with suppress(KeyboardInterrupt):
             # Waits for the application's threads, which may still draw. Joining them would hang on idle thread pools.
             threading._shutdown()  # type: ignore[attr-defined]

@@ -6,7 +6,7 @@ Only the runner imports this package, and it has no public names.
 import ctypes
 import sys
 
-from d3d2gl.win32 import comtypes, errors, imports
+from d3d2gl.win32 import errors, imports
 from d3d2gl.window import PostQuitMessage
 
 __all__: list[str] = []
@@ -18,8 +18,8 @@ def install(application: str) -> None:
     imports.replace_for(application)
 
 
-def uses_comtypes() -> bool:
-    return "comtypes" in sys.modules or bool(comtypes.pointer_type.cache_info().currsize)
+def may_release_at_exit() -> bool:
+    return bool(imports.imported & {"comtypes", "atexit"})
 
 
 def ask_to_quit() -> None:

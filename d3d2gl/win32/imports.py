@@ -14,6 +14,8 @@ _INSTALL_FOLDERS = {"site-packages", "dist-packages"}
 _DEPENDENCIES = {"d3d2gl", "numpy", "PIL", "glfw", "moderngl", "glcontext", "fontTools", "comtypes"}
 #: Wherever these lie, they are the application's: they are bindings of Direct3D.
 _BINDINGS = {"directx"}
+#: The packages that the application has imported.
+imported: set[str] = set()
 
 
 @functools.cache
@@ -48,7 +50,7 @@ def replace_for(application: str) -> None:
         if not (isinstance(file, str) and is_own(str(globals.get("__name__")), file, folder)):
             return real_import(name, globals, locals, fromlist, level)
         globals.setdefault("WindowsError", OSError)
-        package = name.partition(".")[0]
+        imported.add(package := name.partition(".")[0])
         if level or package not in modules:
             return real_import(name, globals, locals, fromlist, level)
         if package == "ctypes":  # Its other submodules are the real ones.

@@ -25,6 +25,7 @@ from ctypes import (
 
 import pytest
 from c_calls import *
+from system_tools import require_packages
 
 from d3d2gl.win32 import libraries
 from d3d2gl.win32.com.signatures import table
@@ -266,6 +267,12 @@ def test_shapes():
     ]
     assert [new_mesh(device, *each)[0].GetNumFaces() for each in shapes] == [12, 16, 5, 8, 18]
     assert new_mesh(device, "Teapot")[0].GetNumFaces() == 2256
+
+
+@once
+def test_text_meshes():
+    require_packages("fontTools", "manifold3d")
+    device = new_device()
     gdi32 = libraries.Library("gdi32")
     context = gdi32.CreateCompatibleDC(None)
     gdi32.SelectObject(context, gdi32.CreateFontW(0, 0, 0, 0, 400, *[0] * 8, "Courier New"))
