@@ -71,7 +71,7 @@ class Workshop:
         vertices["texcoord0"] = np.stack(
             np.meshgrid(*(np.linspace(0, repeats, n) for n in vertices.shape[::-1])), axis=-1
         )
-        faces = grid_faces(*vertices.shape)
+        faces = grid_faces(points.shape[0], points.shape[1])
         mesh = self.own(D3DXCreateMeshFVF(len(faces), vertices.size, D3DXMESH_MANAGED, GRID_FVF, self.device))
         memcpy(mesh.LockVertexBuffer(0), vertices)
         mesh.UnlockVertexBuffer()

@@ -9,7 +9,7 @@ import pytest
 LIBRARIES = ["PIL", "fontTools", "glcontext", "glfw", "html", "json", "manifold3d", "moderngl"]
 #: Modules and packages, under ``d3d2gl``
 HEAVY_PARTS = [
-    *("backend.renderer", "backend.pipeline", "translate.templates", "translate.programmable", "tools"),
+    *("backend.renderer", "translate.templates", "translate.programmable", "tools"),
     *("hlsl", "bytecode", "source.lexer", "source.preprocessor", "d3dx.shaders.parser"),
     *("d3dx.effects.binary_reader", "d3dx.effects.source_reader", "d3dx.effects.preshader", "d3dx.effects.plans"),
     *("d3dx.textures.bitmaps", "d3dx.textures.dds", "d3dx.textures.png", "d3dx.textures.targa"),

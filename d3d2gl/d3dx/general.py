@@ -1,7 +1,5 @@
 """D3DX's questions about itself and about the driver."""
 
-from typing import Final
-
 from d3d2gl import IDirect3DDevice9
 from d3d2gl.api import arguments
 from d3d2gl.api.names import D3D_SDK_VERSION
@@ -10,8 +8,8 @@ from d3d2gl.d3dx.interfaces import expect
 
 __all__ = ["D3DXCheckVersion", "D3DXDebugMute", "D3DXGetDriverLevel", "D3DX_SDK_VERSION", "D3DX_VERSION"]
 
-D3DX_VERSION: Final = 0x0902
-D3DX_SDK_VERSION: Final = 43
+D3DX_VERSION = 0x0902
+D3DX_SDK_VERSION = 43
 
 _DEBUG_BUILD = 0x80000000
 _is_muted = False

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated, Any, Final
+from typing import TYPE_CHECKING, Annotated, Any
 
 from d3d2gl.api.names import D3D_OK
 from d3d2gl.api.struct_base import Dword, Float, Long, Struct, c_layout
@@ -14,31 +14,31 @@ if TYPE_CHECKING:
     from d3d2gl.d3dx.xfile.file import ID3DXFile, ID3DXFileData
     from d3d2gl.d3dx.xfile.saving import ID3DXFileSaveData, ID3DXFileSaveObject
 
-D3DXMESHTYPE_MESH: Final = 1
-D3DXMESHTYPE_PMESH: Final = 2
-D3DXMESHTYPE_PATCHMESH: Final = 3
+D3DXMESHTYPE_MESH = 1
+D3DXMESHTYPE_PMESH = 2
+D3DXMESHTYPE_PATCHMESH = 3
 
-D3DXPLAY_LOOP: Final = 0
-D3DXPLAY_ONCE: Final = 1
-D3DXPLAY_PINGPONG: Final = 2
+D3DXPLAY_LOOP = 0
+D3DXPLAY_ONCE = 1
+D3DXPLAY_PINGPONG = 2
 
-D3DXCALLBACK_SEARCH_EXCLUDING_INITIAL_POSITION: Final = 1
-D3DXCALLBACK_SEARCH_BEHIND_INITIAL_POSITION: Final = 2
+D3DXCALLBACK_SEARCH_EXCLUDING_INITIAL_POSITION = 1
+D3DXCALLBACK_SEARCH_BEHIND_INITIAL_POSITION = 2
 
-D3DXCOMPRESS_DEFAULT: Final = 0
-D3DXCOMPRESS_STRONG: Final = 1
+D3DXCOMPRESS_DEFAULT = 0
+D3DXCOMPRESS_STRONG = 1
 
-D3DXPRIORITY_LOW: Final = 0
-D3DXPRIORITY_HIGH: Final = 1
+D3DXPRIORITY_LOW = 0
+D3DXPRIORITY_HIGH = 1
 
-D3DXEVENT_TRACKSPEED: Final = 0
-D3DXEVENT_TRACKWEIGHT: Final = 1
-D3DXEVENT_TRACKPOSITION: Final = 2
-D3DXEVENT_TRACKENABLE: Final = 3
-D3DXEVENT_PRIORITYBLEND: Final = 4
+D3DXEVENT_TRACKSPEED = 0
+D3DXEVENT_TRACKWEIGHT = 1
+D3DXEVENT_TRACKPOSITION = 2
+D3DXEVENT_TRACKENABLE = 3
+D3DXEVENT_PRIORITYBLEND = 4
 
-D3DXTRANSITION_LINEAR: Final = 0
-D3DXTRANSITION_EASEINEASEOUT: Final = 1
+D3DXTRANSITION_LINEAR = 0
+D3DXTRANSITION_EASEINEASEOUT = 1
 
 _Double = Annotated[float, ctypes.c_double]
 
@@ -127,42 +127,42 @@ class D3DXBONECOMBINATION(Record):
 
 
 class ID3DXAnimationCallbackHandler:
-    def HandleCallback(self, Track: int, pCallbackData: Any) -> int | None:
+    def HandleCallback(self, Track: int, pCallbackData: Any, /) -> int | None:
         return D3D_OK
 
 
 class ID3DXLoadUserData:
-    def LoadTopLevelData(self, pXofChildData: "ID3DXFileData") -> int | None:
+    def LoadTopLevelData(self, pXofChildData: "ID3DXFileData", /) -> int | None:
         return D3D_OK
 
-    def LoadFrameChildData(self, pFrame: "D3DXFRAME", pXofChildData: "ID3DXFileData") -> int | None:
+    def LoadFrameChildData(self, pFrame: "D3DXFRAME", pXofChildData: "ID3DXFileData", /) -> int | None:
         return D3D_OK
 
-    def LoadMeshChildData(self, pMeshContainer: "D3DXMESHCONTAINER", pXofChildData: "ID3DXFileData") -> int | None:
+    def LoadMeshChildData(self, pMeshContainer: "D3DXMESHCONTAINER", pXofChildData: "ID3DXFileData", /) -> int | None:
         return D3D_OK
 
 
 class ID3DXSaveUserData:
-    def RegisterTemplates(self, pXFileApi: "ID3DXFile") -> int | None:
+    def RegisterTemplates(self, pXFileApi: "ID3DXFile", /) -> int | None:
         return D3D_OK
 
-    def SaveTemplates(self, pXofSave: "ID3DXFileSaveObject") -> int | None:
+    def SaveTemplates(self, pXofSave: "ID3DXFileSaveObject", /) -> int | None:
         return D3D_OK
 
-    def AddTopLevelDataObjectsPre(self, pXofSave: "ID3DXFileSaveObject") -> int | None:
+    def AddTopLevelDataObjectsPre(self, pXofSave: "ID3DXFileSaveObject", /) -> int | None:
         return D3D_OK
 
     def AddFrameChildData(
-        self, pFrame: "D3DXFRAME", pXofSave: "ID3DXFileSaveObject", pXofFrameData: "ID3DXFileSaveData"
+        self, pFrame: "D3DXFRAME", pXofSave: "ID3DXFileSaveObject", pXofFrameData: "ID3DXFileSaveData", /
     ) -> int | None:
         return D3D_OK
 
     def AddMeshChildData(
-        self, pMeshContainer: "D3DXMESHCONTAINER", pXofSave: "ID3DXFileSaveObject", pXofMeshData: "ID3DXFileSaveData"
+        self, pMeshContainer: "D3DXMESHCONTAINER", pXofSave: "ID3DXFileSaveObject", pXofMeshData: "ID3DXFileSaveData", /
     ) -> int | None:
         return D3D_OK
 
-    def AddTopLevelDataObjectsPost(self, pXofSave: "ID3DXFileSaveObject") -> int | None:
+    def AddTopLevelDataObjectsPost(self, pXofSave: "ID3DXFileSaveObject", /) -> int | None:
         return D3D_OK
 
 

@@ -144,7 +144,7 @@ class D3DXMESHCONTAINER(_Extensible):
 class ID3DXAllocateHierarchy:
     """The default allocator. An application's own may be a subclass, or any object with these four methods."""
 
-    def CreateFrame(self, Name: str | None) -> D3DXFRAME:
+    def CreateFrame(self, Name: str | None, /) -> D3DXFRAME:
         """Returns the new frame."""
         return D3DXFRAME(Name)
 
@@ -157,7 +157,8 @@ class ID3DXAllocateHierarchy:
         NumMaterials: int,
         pAdjacency: Dwords,
         pSkinInfo: "ID3DXSkinInfo | None",
-    ) -> D3DXMESHCONTAINER | None:
+        /,
+    ) -> "D3DXMESHCONTAINER | Any":
         """Returns the new container, or None to leave the mesh out."""
         data = arguments.record(pMeshData, "a D3DXMESHDATA", "pMesh", "pMeshData")
         container = D3DXMESHCONTAINER(Name, data, pMaterials, pEffectInstances, NumMaterials, pAdjacency, pSkinInfo)
@@ -165,10 +166,10 @@ class ID3DXAllocateHierarchy:
             held.AddRef()
         return container
 
-    def DestroyFrame(self, pFrameToFree: D3DXFRAME) -> int | None:
+    def DestroyFrame(self, pFrameToFree: D3DXFRAME, /) -> int | None:
         return D3D_OK
 
-    def DestroyMeshContainer(self, pMeshContainerToFree: D3DXMESHCONTAINER) -> int | None:
+    def DestroyMeshContainer(self, pMeshContainerToFree: D3DXMESHCONTAINER, /) -> int | None:
         container = _checked_container(pMeshContainerToFree, "pMeshContainerToFree")
         for held in _held_by(container):
             held.Release()

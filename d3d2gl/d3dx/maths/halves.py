@@ -4,7 +4,7 @@ import ctypes
 import numbers
 import struct
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,17 +15,17 @@ from d3d2gl.api.errors import invalid_call
 from d3d2gl.api.struct_base import Struct, Word, c_layout
 from d3d2gl.d3dx.maths.forms import with_out
 
-D3DX_16F_DIG: Final = 3
-D3DX_16F_EPSILON: Final = 4.8875809e-4
-D3DX_16F_MANT_DIG: Final = 11
-D3DX_16F_MAX: Final = 65504.0
-D3DX_16F_MAX_10_EXP: Final = 4
-D3DX_16F_MAX_EXP: Final = 15
-D3DX_16F_MIN: Final = 6.1035156e-5
-D3DX_16F_MIN_10_EXP: Final = -4
-D3DX_16F_MIN_EXP: Final = -14
-D3DX_16F_RADIX: Final = 2
-D3DX_16F_ROUNDS: Final = 1
+D3DX_16F_DIG = 3
+D3DX_16F_EPSILON = 4.8875809e-4
+D3DX_16F_MANT_DIG = 11
+D3DX_16F_MAX = 65504.0
+D3DX_16F_MAX_10_EXP = 4
+D3DX_16F_MAX_EXP = 15
+D3DX_16F_MIN = 6.1035156e-5
+D3DX_16F_MIN_10_EXP = -4
+D3DX_16F_MIN_EXP = -14
+D3DX_16F_RADIX = 2
+D3DX_16F_ROUNDS = 1
 
 _SIGN, _EXPONENT, _DOUBLING = 0x8000, 0x7C00, 0x0400
 _GREATEST = 131008.0

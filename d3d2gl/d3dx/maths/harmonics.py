@@ -2,7 +2,7 @@
 
 import functools
 import math
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,8 @@ from d3d2gl.d3dx.maths.forms import with_out, with_outs, without_out
 from d3d2gl.d3dx.maths.matrices import D3DXMatrixRotationZ
 from d3d2gl.d3dx.maths.values import Colour, read_colour, read_matrix, read_vector3
 
-D3DXSH_MINORDER: Final = 2
-D3DXSH_MAXORDER: Final = 6
+D3DXSH_MINORDER = 2
+D3DXSH_MAXORDER = 6
 
 Coefficients = NDArray[np.float32]
 Spectrum = tuple[Coefficients, Coefficients, Coefficients]

@@ -1,15 +1,14 @@
 """Angles and the Fresnel term."""
 
 import math
-from typing import Final
 
 from d3d2gl.d3dx.maths.algebra import divide
 from d3d2gl.d3dx.maths.forms import without_out
 
 __all__ = ["D3DXFresnelTerm", "D3DXToDegree", "D3DXToRadian", "D3DX_1BYPI", "D3DX_PI"]
 
-D3DX_PI: Final = 3.141592654
-D3DX_1BYPI: Final = 0.318309886
+D3DX_PI = 3.141592654
+D3DX_1BYPI = 0.318309886
 
 
 @without_out

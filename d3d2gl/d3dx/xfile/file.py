@@ -1,7 +1,7 @@
 """``ID3DXFile``, and the objects through which an application reads a ``.x`` file for itself."""
 
 import functools
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
 from d3d2gl.api.aliases import Data, FileName, Struct, Text
@@ -26,13 +26,13 @@ __all__ = [
     "DXFILELOAD_FROMFILE", "ID3DXFile", "ID3DXFileData", "ID3DXFileEnumObject",
 ]  # fmt: skip
 
-D3DXF_FILELOAD_FROMFILE: Final = 0
-D3DXF_FILELOAD_FROMWFILE: Final = 1
-D3DXF_FILELOAD_FROMRESOURCE: Final = 2
-D3DXF_FILELOAD_FROMMEMORY: Final = 3
-D3DXF_FILESAVE_TOFILE: Final = 0
-D3DXF_FILESAVE_TOWFILE: Final = 1
-DXFILELOAD_FROMFILE: Final = 0  # Its name before Direct3D 9.0c, which applications went on passing
+D3DXF_FILELOAD_FROMFILE = 0
+D3DXF_FILELOAD_FROMWFILE = 1
+D3DXF_FILELOAD_FROMRESOURCE = 2
+D3DXF_FILELOAD_FROMMEMORY = 3
+D3DXF_FILESAVE_TOFILE = 0
+D3DXF_FILESAVE_TOWFILE = 1
+DXFILELOAD_FROMFILE = 0  # Its name before Direct3D 9.0c, which applications went on passing
 
 
 class D3DXF_FILELOADMEMORY:

@@ -1,7 +1,7 @@
 """``ID3DXFileSaveObject`` and ``ID3DXFileSaveData``, which gather objects until the file is saved."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -29,9 +29,9 @@ __all__ = [
     "DXFILEFORMAT_COMPRESSED", "DXFILEFORMAT_TEXT", "ID3DXFileSaveData", "ID3DXFileSaveObject",
 ]  # fmt: skip
 
-D3DXF_FILEFORMAT_BINARY: Final = 0
-D3DXF_FILEFORMAT_TEXT: Final = 1
-D3DXF_FILEFORMAT_COMPRESSED: Final = 2
+D3DXF_FILEFORMAT_BINARY = 0
+D3DXF_FILEFORMAT_TEXT = 1
+D3DXF_FILEFORMAT_COMPRESSED = 2
 DXFILEFORMAT_BINARY, DXFILEFORMAT_TEXT, DXFILEFORMAT_COMPRESSED = 0, 1, 2  # Their names before Direct3D 9.0c
 
 

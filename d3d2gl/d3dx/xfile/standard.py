@@ -1,11 +1,11 @@
 """The templates that Microsoft documents, as the three texts that applications register, and their identifiers."""
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING
 
 from d3d2gl.api.names import GUID
 
-D3DRM_XTEMPLATES: Final = b"""xof 0303txt 0032
+D3DRM_XTEMPLATES = b"""xof 0303txt 0032
 template Header { <3d82ab43-62da-11cf-ab39-0020af71e433> WORD major; WORD minor; DWORD flags; }
 template Vector { <3d82ab5e-62da-11cf-ab39-0020af71e433> FLOAT x; FLOAT y; FLOAT z; }
 template Coords2d { <f6f23f44-7686-11cf-8f52-0040333594a3> FLOAT u; FLOAT v; }
@@ -44,9 +44,9 @@ template AnimationOptions { <e2bf56c0-840f-11cf-8f52-0040333594a3> DWORD openclo
 template Animation { <3d82ab4f-62da-11cf-ab39-0020af71e433> [...] }
 template AnimationSet { <3d82ab50-62da-11cf-ab39-0020af71e433> [Animation] }
 """
-D3DRM_XTEMPLATE_BYTES: Final = len(D3DRM_XTEMPLATES)
+D3DRM_XTEMPLATE_BYTES = len(D3DRM_XTEMPLATES)
 
-XSKINEXP_TEMPLATES: Final = b"""xof 0303txt 0032
+XSKINEXP_TEMPLATES = b"""xof 0303txt 0032
 template XSkinMeshHeader { <3cf169ce-ff7c-44ab-93c0-f78f62d172e2>
     WORD nMaxSkinWeightsPerVertex; WORD nMaxSkinWeightsPerFace; WORD nBones; }
 template VertexDuplicationIndices { <b8d65549-d7c9-4995-89cf-53a9a8b031e3>
@@ -73,7 +73,7 @@ template CompressedAnimationSet { <7f9b00b3-f125-4890-876e-1c42bf697c4d> DWORD C
     FLOAT TicksPerSec; DWORD PlaybackType; DWORD BufferLength; array DWORD CompressedData[BufferLength]; }
 """
 
-XEXTENSIONS_TEMPLATES: Final = b"""xof 0303txt 0032
+XEXTENSIONS_TEMPLATES = b"""xof 0303txt 0032
 template FVFData { <b6e70a0e-8ef9-4e83-94ad-ecc8b0c04897> DWORD dwFVF; DWORD nDWords; array DWORD data[nDWords]; }
 template VertexElement { <f752461c-1e23-48f6-b9f8-8350850f336f>
     DWORD Type; DWORD Method; DWORD Usage; DWORD UsageIndex; }
@@ -91,56 +91,56 @@ template PMInfo { <b6c3e656-ec8b-4b92-9b62-681659522947>
 _TEMPLATES = (D3DRM_XTEMPLATES + XSKINEXP_TEMPLATES + XEXTENSIONS_TEMPLATES).decode()
 _GUIDS = {name: GUID.from_string(guid) for name, guid in re.findall(r"(\w+) { <(.{36})", _TEMPLATES)}
 
-TID_D3DRMVector: Final = _GUIDS["Vector"]
-TID_D3DRMCoords2d: Final = _GUIDS["Coords2d"]
-TID_D3DRMMatrix4x4: Final = _GUIDS["Matrix4x4"]
-TID_D3DRMColorRGBA: Final = _GUIDS["ColorRGBA"]
-TID_D3DRMColorRGB: Final = _GUIDS["ColorRGB"]
-TID_D3DRMIndexedColor: Final = _GUIDS["IndexedColor"]
-TID_D3DRMBoolean: Final = _GUIDS["Boolean"]
-TID_D3DRMBoolean2d: Final = _GUIDS["Boolean2d"]
-TID_D3DRMMaterialWrap: Final = _GUIDS["MaterialWrap"]
-TID_D3DRMGuid: Final = _GUIDS["Guid"]
-TID_D3DRMTextureFilename: Final = _GUIDS["TextureFilename"]
-TID_D3DRMMaterial: Final = _GUIDS["Material"]
-TID_D3DRMMeshFace: Final = _GUIDS["MeshFace"]
-TID_D3DRMMeshFaceWraps: Final = _GUIDS["MeshFaceWraps"]
-TID_D3DRMMeshTextureCoords: Final = _GUIDS["MeshTextureCoords"]
-TID_D3DRMMeshMaterialList: Final = _GUIDS["MeshMaterialList"]
-TID_D3DRMMeshNormals: Final = _GUIDS["MeshNormals"]
-TID_D3DRMMeshVertexColors: Final = _GUIDS["MeshVertexColors"]
-TID_D3DRMMesh: Final = _GUIDS["Mesh"]
-TID_D3DRMFrameTransformMatrix: Final = _GUIDS["FrameTransformMatrix"]
-TID_D3DRMFrame: Final = _GUIDS["Frame"]
-TID_D3DRMFloatKeys: Final = _GUIDS["FloatKeys"]
-TID_D3DRMTimedFloatKeys: Final = _GUIDS["TimedFloatKeys"]
-TID_D3DRMAnimationKey: Final = _GUIDS["AnimationKey"]
-TID_D3DRMAnimationOptions: Final = _GUIDS["AnimationOptions"]
-TID_D3DRMAnimation: Final = _GUIDS["Animation"]
-TID_D3DRMAnimationSet: Final = _GUIDS["AnimationSet"]
-TID_DXFILEHeader: Final = _GUIDS["Header"]
-DXFILEOBJ_XSkinMeshHeader: Final = _GUIDS["XSkinMeshHeader"]
-DXFILEOBJ_VertexDuplicationIndices: Final = _GUIDS["VertexDuplicationIndices"]
-DXFILEOBJ_FaceAdjacency: Final = _GUIDS["FaceAdjacency"]
-DXFILEOBJ_SkinWeights: Final = _GUIDS["SkinWeights"]
-DXFILEOBJ_Patch: Final = _GUIDS["Patch"]
-DXFILEOBJ_PatchMesh: Final = _GUIDS["PatchMesh"]
-DXFILEOBJ_PatchMesh9: Final = _GUIDS["PatchMesh9"]
-DXFILEOBJ_EffectFloats: Final = _GUIDS["EffectFloats"]
-DXFILEOBJ_EffectString: Final = _GUIDS["EffectString"]
-DXFILEOBJ_EffectDWord: Final = _GUIDS["EffectDWord"]
-DXFILEOBJ_EffectParamFloats: Final = _GUIDS["EffectParamFloats"]
-DXFILEOBJ_EffectParamString: Final = _GUIDS["EffectParamString"]
-DXFILEOBJ_EffectParamDWord: Final = _GUIDS["EffectParamDWord"]
-DXFILEOBJ_EffectInstance: Final = _GUIDS["EffectInstance"]
-DXFILEOBJ_AnimTicksPerSecond: Final = _GUIDS["AnimTicksPerSecond"]
-DXFILEOBJ_CompressedAnimationSet: Final = _GUIDS["CompressedAnimationSet"]
-DXFILEOBJ_FVFData: Final = _GUIDS["FVFData"]
-DXFILEOBJ_VertexElement: Final = _GUIDS["VertexElement"]
-DXFILEOBJ_DeclData: Final = _GUIDS["DeclData"]
-DXFILEOBJ_PMAttributeRange: Final = _GUIDS["PMAttributeRange"]
-DXFILEOBJ_PMVSplitRecord: Final = _GUIDS["PMVSplitRecord"]
-DXFILEOBJ_PMInfo: Final = _GUIDS["PMInfo"]
+TID_D3DRMVector = _GUIDS["Vector"]
+TID_D3DRMCoords2d = _GUIDS["Coords2d"]
+TID_D3DRMMatrix4x4 = _GUIDS["Matrix4x4"]
+TID_D3DRMColorRGBA = _GUIDS["ColorRGBA"]
+TID_D3DRMColorRGB = _GUIDS["ColorRGB"]
+TID_D3DRMIndexedColor = _GUIDS["IndexedColor"]
+TID_D3DRMBoolean = _GUIDS["Boolean"]
+TID_D3DRMBoolean2d = _GUIDS["Boolean2d"]
+TID_D3DRMMaterialWrap = _GUIDS["MaterialWrap"]
+TID_D3DRMGuid = _GUIDS["Guid"]
+TID_D3DRMTextureFilename = _GUIDS["TextureFilename"]
+TID_D3DRMMaterial = _GUIDS["Material"]
+TID_D3DRMMeshFace = _GUIDS["MeshFace"]
+TID_D3DRMMeshFaceWraps = _GUIDS["MeshFaceWraps"]
+TID_D3DRMMeshTextureCoords = _GUIDS["MeshTextureCoords"]
+TID_D3DRMMeshMaterialList = _GUIDS["MeshMaterialList"]
+TID_D3DRMMeshNormals = _GUIDS["MeshNormals"]
+TID_D3DRMMeshVertexColors = _GUIDS["MeshVertexColors"]
+TID_D3DRMMesh = _GUIDS["Mesh"]
+TID_D3DRMFrameTransformMatrix = _GUIDS["FrameTransformMatrix"]
+TID_D3DRMFrame = _GUIDS["Frame"]
+TID_D3DRMFloatKeys = _GUIDS["FloatKeys"]
+TID_D3DRMTimedFloatKeys = _GUIDS["TimedFloatKeys"]
+TID_D3DRMAnimationKey = _GUIDS["AnimationKey"]
+TID_D3DRMAnimationOptions = _GUIDS["AnimationOptions"]
+TID_D3DRMAnimation = _GUIDS["Animation"]
+TID_D3DRMAnimationSet = _GUIDS["AnimationSet"]
+TID_DXFILEHeader = _GUIDS["Header"]
+DXFILEOBJ_XSkinMeshHeader = _GUIDS["XSkinMeshHeader"]
+DXFILEOBJ_VertexDuplicationIndices = _GUIDS["VertexDuplicationIndices"]
+DXFILEOBJ_FaceAdjacency = _GUIDS["FaceAdjacency"]
+DXFILEOBJ_SkinWeights = _GUIDS["SkinWeights"]
+DXFILEOBJ_Patch = _GUIDS["Patch"]
+DXFILEOBJ_PatchMesh = _GUIDS["PatchMesh"]
+DXFILEOBJ_PatchMesh9 = _GUIDS["PatchMesh9"]
+DXFILEOBJ_EffectFloats = _GUIDS["EffectFloats"]
+DXFILEOBJ_EffectString = _GUIDS["EffectString"]
+DXFILEOBJ_EffectDWord = _GUIDS["EffectDWord"]
+DXFILEOBJ_EffectParamFloats = _GUIDS["EffectParamFloats"]
+DXFILEOBJ_EffectParamString = _GUIDS["EffectParamString"]
+DXFILEOBJ_EffectParamDWord = _GUIDS["EffectParamDWord"]
+DXFILEOBJ_EffectInstance = _GUIDS["EffectInstance"]
+DXFILEOBJ_AnimTicksPerSecond = _GUIDS["AnimTicksPerSecond"]
+DXFILEOBJ_CompressedAnimationSet = _GUIDS["CompressedAnimationSet"]
+DXFILEOBJ_FVFData = _GUIDS["FVFData"]
+DXFILEOBJ_VertexElement = _GUIDS["VertexElement"]
+DXFILEOBJ_DeclData = _GUIDS["DeclData"]
+DXFILEOBJ_PMAttributeRange = _GUIDS["PMAttributeRange"]
+DXFILEOBJ_PMVSplitRecord = _GUIDS["PMVSplitRecord"]
+DXFILEOBJ_PMInfo = _GUIDS["PMInfo"]
 
 if not TYPE_CHECKING:  # Type checkers cannot follow a computed list, and need none.
     __all__ = [name for name in dir() if name.startswith(("D3DRM", "DXFILE", "TID", "X"))]

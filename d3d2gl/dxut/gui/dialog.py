@@ -97,6 +97,7 @@ class CDXUTDialog(Panel):
     def AddStatic(
         self, ID: int, strText: str, x: int, y: int, width: int, height: int, bIsDefault: bool = False
     ) -> CDXUTStatic:
+        """Returns the control."""
         static = self._add(CDXUTStatic, ID, (x, y, width, height), bIsDefault)
         static.SetText(strText)
         return static
@@ -105,6 +106,7 @@ class CDXUTDialog(Panel):
         self, ID: int, strText: str, x: int, y: int, width: int, height: int, nHotkey: int | str = 0,
         bIsDefault: bool = False,
     ) -> CDXUTButton:  # fmt: skip
+        """Returns the control."""
         button = self._add(CDXUTButton, ID, (x, y, width, height), bIsDefault, nHotkey)
         button.SetText(strText)
         return button
@@ -113,6 +115,7 @@ class CDXUTDialog(Panel):
         self, ID: int, strText: str, x: int, y: int, width: int, height: int, bChecked: bool = False,
         nHotkey: int | str = 0, bIsDefault: bool = False,
     ) -> CDXUTCheckBox:  # fmt: skip
+        """Returns the control."""
         box = self._add(CDXUTCheckBox, ID, (x, y, width, height), bIsDefault, nHotkey)
         box.SetText(strText)
         box.SetChecked(bChecked)
@@ -122,6 +125,7 @@ class CDXUTDialog(Panel):
         self, ID: int, nButtonGroup: int, strText: str, x: int, y: int, width: int, height: int, bChecked: bool = False,
         nHotkey: int | str = 0, bIsDefault: bool = False,
     ) -> CDXUTRadioButton:  # fmt: skip
+        """Returns the control."""
         button = self._add(CDXUTRadioButton, ID, (x, y, width, height), bIsDefault, nHotkey)
         button.SetText(strText)
         button.SetButtonGroup(nButtonGroup)
@@ -131,12 +135,14 @@ class CDXUTDialog(Panel):
     def AddComboBox(
         self, ID: int, x: int, y: int, width: int, height: int, nHotKey: int | str = 0, bIsDefault: bool = False
     ) -> CDXUTComboBox:
+        """Returns the control."""
         return self._add(CDXUTComboBox, ID, (x, y, width, height), bIsDefault, nHotKey)
 
     def AddSlider(
         self, ID: int, x: int, y: int, width: int, height: int, min: int = 0, max: int = 100, value: int = 50,
         bIsDefault: bool = False,
     ) -> CDXUTSlider:  # fmt: skip
+        """Returns the control."""
         slider = self._add(CDXUTSlider, ID, (x, y, width, height), bIsDefault)
         slider.SetRange(min, max)
         slider.SetValue(value)
@@ -145,11 +151,13 @@ class CDXUTDialog(Panel):
     def AddEditBox(
         self, ID: int, strText: str | None, x: int, y: int, width: int, height: int, bIsDefault: bool = False
     ) -> CDXUTEditBox:
+        """Returns the control."""
         box = self._add(CDXUTEditBox, ID, (x, y, width, height), bIsDefault)
         box.SetText(strText)
         return box
 
     def AddListBox(self, ID: int, x: int, y: int, width: int, height: int, dwStyle: int = 0) -> CDXUTListBox:
+        """Returns the control."""
         box = self._add(CDXUTListBox, ID, (x, y, width, height), False)
         box.SetStyle(dwStyle)
         return box

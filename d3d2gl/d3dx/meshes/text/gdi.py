@@ -2,7 +2,7 @@
 
 import ctypes
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Final
+from typing import Annotated, Any
 
 from d3d2gl.api import arguments
 from d3d2gl.api.aliases import Null, Text
@@ -19,9 +19,9 @@ __all__ = [
     "ReleaseDC", "SelectObject",
 ]  # fmt: skip
 
-CLIP_DEFAULT_PRECIS: Final = 0
-LOGPIXELSX: Final = 88
-LOGPIXELSY: Final = 90
+CLIP_DEFAULT_PRECIS = 0
+LOGPIXELSX = 88
+LOGPIXELSY = 90
 
 _DOTS_PER_INCH = 96
 
