@@ -59,7 +59,7 @@ class Targets:
             state.dirty |= _AFTER_A_SWITCH
             self._framebuffer = self._context.output.framebuffer = framebuffer
         self.keeps_depth_copy = keeps_copy
-        state.dirty = state.dirty & ~TARGETS | TEXTURES * keeps_copy
+        state.dirty = state.dirty | TARGETS | TEXTURES if keeps_copy else state.dirty & ~TARGETS
         return framebuffer
 
     def _has_dummy(self) -> bool:
