@@ -3,13 +3,12 @@
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
-from d3d2gl.api.bounds import Box
 from d3d2gl.api.names import *
 from d3d2gl.backend import output_state
 from d3d2gl.backend.calls import Call, CallList
 from d3d2gl.backend.gl import GL
 from d3d2gl.backend.gl_enums import *
-from d3d2gl.backend.output_state import SCISSORTESTENABLE, Number, ProgramTraits, Settings, drawn_area
+from d3d2gl.backend.output_state import SCISSORTESTENABLE, Number, ProgramTraits, Settings
 from d3d2gl.state import dirty, words
 from d3d2gl.state.device_state import VIEWPORT_FIELDS, DeviceState
 
@@ -53,6 +52,8 @@ class Output:
         self._combinations: dict[Settings, _Combination] = {}
         self._wanted: dict[Hashable, tuple[Settings, tuple[Number, ...]]] = {}
         self._scissor: Call = ()
+        self._viewport: Call = ()
+        self._depth_range: tuple[float, float] | None = None
         self._offset: tuple[float, float] | None = None
 
     def updates(self) -> list[dirty.Update]:
@@ -112,22 +113,28 @@ class Output:
             near, far = 0.0, 1.0
         elif not far > near:  # Windows gives an empty or reversed range this width.
             far = near + 0.001
-        bounds = self.framebuffer.bounds
-        self._viewport_is_whole = not x | y and width >= bounds.right and height >= bounds.bottom
+        self._viewport_area = x, y, x + width, y + height
         self._calls.set(GL_DRAW_FRAMEBUFFER, "render target", self.framebuffer.draw_binding)
         self.set_viewport(x, y, width, height, near, far)
 
     def set_viewport(self, x: int, y: int, width: int, height: int, near: float, far: float) -> None:
-        self._calls.set("Viewport", _AREA, (self._gl.Viewport, x, y, width, height))
-        self._calls.set("DepthRange", _AREA, (self._gl.DepthRange, near, far))
+        call = self._gl.Viewport, x, y, width, height
+        if call != self._viewport:
+            self._calls.append(call)
+            self._viewport, self._calls.label = call, _AREA
+        if (near, far) != self._depth_range:
+            self._calls.append((self._gl.DepthRange, near, far))
+            self._depth_range, self._calls.label = (near, far), _AREA
 
     def _update_scissor(self) -> None:
         """OpenGL's scissor test is always on, since wide points and lines would reach past the viewport."""
-        state = self._state
-        is_alone = self._viewport_is_whole and state.words[SCISSORTESTENABLE]
-        left, top, right, bottom = state.scissor if is_alone else drawn_area(state)
-        if not (right > left >= 0 and bottom > top >= 0):
-            left, top, right, bottom = area if not Box(*(area := drawn_area(state))).is_empty else (0, 0, 0, 0)
+        left, top, right, bottom = self._viewport_area
+        if self._state.words[SCISSORTESTENABLE]:
+            x1, y1, x2, y2 = self._state.scissor
+            left, top = x1 if x1 > left else left, y1 if y1 > top else top
+            right, bottom = x2 if x2 < right else right, y2 if y2 < bottom else bottom
+            if right < left or bottom < top:
+                left = top = right = bottom = 0
         call = self._scissor_function, left, top, right - left, bottom - top
         if call != self._scissor:
             self._calls.append(call)

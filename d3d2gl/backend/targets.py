@@ -36,13 +36,11 @@ class Targets:
     def update(self) -> Framebuffer:
         """Chooses the framebuffer, and notes that its images are about to change."""
         state, images = self._state, self._state.targets
-        for image in images:
-            if image:
-                texture = image.texture
-                if state.words[_SRGBWRITEENABLE] and texture.has_srgb and not texture.is_srgb:
-                    views.hold_as_srgb(texture)
-                if texture.needs_upload:
-                    texture.upload()
+        for texture, _ in filter(None, images):
+            if state.words[_SRGBWRITEENABLE] and texture.has_srgb and not texture.is_srgb:
+                views.hold_as_srgb(texture)
+            if texture.needs_upload:
+                texture.upload()
         framebuffer = framebuffer_for(
             self._context, images, not state.words[_COLORWRITEENABLE] & 0xF and self._has_dummy()
         )
@@ -80,9 +78,8 @@ class Targets:
     ) -> None:
         state, gl = self._state, self._context.gl
         framebuffer = self.update() if state.dirty & TARGETS or not self._framebuffer else self._framebuffer
-        for place in range(DEPTH) if color else ():
-            image = state.targets[place]
-            if color and image and image.texture.format.kind is not Kind.NULL:
+        for place, image in enumerate(state.targets[:DEPTH]) if color else ():
+            if image and color and image.texture.format.kind is not Kind.NULL:
                 value = _pack_color(*color[:3], 1 if image.texture.storage.spare_alpha else color[3])
                 index = place if self._aim_at(framebuffer, place, image, area) else 0
                 self._context.queue("clear", (gl.ClearBufferfv, GL_COLOR, index, value))

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api.bounds import Box as Box
+from d3d2gl.api.bounds import Box
 from d3d2gl.backend.regions import Regions
 from d3d2gl.formats import PixelFormat
 from d3d2gl.formats.yuv import planes

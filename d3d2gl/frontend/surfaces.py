@@ -46,7 +46,7 @@ class _Image(HasPrivateData):
         return self._texture._drop_reference() if self._texture else super()._drop_reference()
 
     def _bind(self) -> None:
-        DeviceChild._bind(self._texture or self)
+        (self._texture or self)._bindings += 1
 
     def _unbind(self) -> None:
         DeviceChild._unbind(self._texture or self)

@@ -48,14 +48,14 @@ class Targets(DeviceBase):
         """Target 0 also resets the viewport and the scissor rectangle to its whole size."""
         if self._gate.is_narrow and self._gate.thread != get_ident():
             return self._gate.enter(Targets.SetRenderTarget, self, RenderTargetIndex, pRenderTarget)
-        index, surface = 0, self._bound.targets[0]
-        if type(RenderTargetIndex) is not int or RenderTargetIndex or surface is not pRenderTarget:
-            index = index_below(RenderTargetIndex, D3D_MAX_SIMULTANEOUS_RENDERTARGETS, "RenderTargetIndex")
-            surface = (self._own_or_none if index else self._own)(pRenderTarget, IDirect3DSurface9, "pRenderTarget")
-            if surface and not surface._usage & D3DUSAGE_RENDERTARGET:
-                raise invalid_call(
-                    "pRenderTarget must come from CreateRenderTarget, or a texture with D3DUSAGE_RENDERTARGET"
-                )
+        index, surface = RenderTargetIndex, pRenderTarget
+        if type(index) is not int or index or type(surface) is not IDirect3DSurface9 or surface._gate is not self._gate:
+            index = index_below(index, D3D_MAX_SIMULTANEOUS_RENDERTARGETS, "RenderTargetIndex")
+            surface = (self._own_or_none if index else self._own)(surface, IDirect3DSurface9, "pRenderTarget")
+        if surface and not surface._usage & D3DUSAGE_RENDERTARGET:
+            raise invalid_call(
+                "pRenderTarget must come from CreateRenderTarget, or a texture with D3DUSAGE_RENDERTARGET"
+            )
         self._set_target(index, surface)
         return D3D_OK
 
