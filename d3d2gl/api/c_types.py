@@ -2,7 +2,6 @@
 
 import ctypes
 import sys
-from typing import Final
 
 BYTE = UCHAR = UINT8 = ctypes.c_uint8
 WORD = USHORT = UINT16 = ctypes.c_uint16
@@ -27,9 +26,9 @@ if sys.platform == "win32":  # As a function's result it raises for a failure, w
 else:
     HRESULT = ctypes.c_int32
 
-FLT_MAX: Final = (2 - 2.0**-23) * 2.0**127
-FLT_MIN: Final = 2.0**-126
-FLT_EPSILON: Final = 2.0**-23
+FLT_MAX = (2 - 2.0**-23) * 2.0**127
+FLT_MIN = 2.0**-126
+FLT_EPSILON = 2.0**-23
 
 
 class LARGE_INTEGER(ctypes.c_int64):

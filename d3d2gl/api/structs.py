@@ -54,7 +54,7 @@ class D3DMATRIX(Struct):
     _44: Float
 
     @property
-    def m(self) -> Any:
+    def m(self) -> "ctypes.Array[ctypes.Array[ctypes.c_float]]":
         """The same numbers as ``m[row][column]``, writable."""
         return (ctypes.c_float * 4 * 4).from_buffer(self)
 

@@ -1,7 +1,7 @@
 """DirectInput 8's structures, with the C layout and field names, and its predefined data formats."""
 
 import ctypes
-from typing import Annotated, Any, Final
+from typing import Annotated, Any
 
 from d3d2gl.api.struct_base import Dword, Long, Pointer, Struct, Word, c_layout
 from d3d2gl.api.structs import GUID
@@ -84,6 +84,6 @@ class DIDATAFORMAT(Struct):
     rgodf: Pointer
 
 
-c_dfDIKeyboard: Final = DIDATAFORMAT(ctypes.sizeof(DIDATAFORMAT), dwDataSize=256, dwNumObjs=256)
-c_dfDIMouse: Final = DIDATAFORMAT(ctypes.sizeof(DIDATAFORMAT), dwDataSize=ctypes.sizeof(DIMOUSESTATE), dwNumObjs=7)
-c_dfDIMouse2: Final = DIDATAFORMAT(ctypes.sizeof(DIDATAFORMAT), dwDataSize=ctypes.sizeof(DIMOUSESTATE2), dwNumObjs=11)
+c_dfDIKeyboard = DIDATAFORMAT(ctypes.sizeof(DIDATAFORMAT), dwDataSize=256, dwNumObjs=256)
+c_dfDIMouse = DIDATAFORMAT(ctypes.sizeof(DIDATAFORMAT), dwDataSize=ctypes.sizeof(DIMOUSESTATE), dwNumObjs=7)
+c_dfDIMouse2 = DIDATAFORMAT(ctypes.sizeof(DIDATAFORMAT), dwDataSize=ctypes.sizeof(DIMOUSESTATE2), dwNumObjs=11)
