@@ -62,7 +62,7 @@ def headers():
     return own.keys(), Values(definitions(text_of("winerror.h", "minwindef.h")) | own)
 
 
-OURS = {name: getattr(module, name) for module in (constants, enums) for name in module.__annotations__}
+OURS = {name: value for module in (constants, enums) for name, value in vars(module).items() if name[0].isupper()}
 
 
 def test_each_value_is_the_headers():
