@@ -1,7 +1,10 @@
 """What an effect remembers from one pass, commit or ``Begin`` to the next."""
 
+import random
+
 import numpy as np
-from effect_helpers import Recorder, floats_of, in_pass, new_texture
+import pytest
+from effect_helpers import Recorder, floats_of, in_pass, new_texture, references
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
@@ -74,3 +77,111 @@ def test_a_clone_on_another_device_keeps_shaders_but_not_textures(load, device):
     copy = clone.GetPixelShader("custom")
     assert clone.GetTexture("skin") is None
     assert copy.GetDevice() is other and copy.GetFunction() == shader.GetFunction()
+
+
+MIXED = """
+    shared float4 tint; float4x3 bones[2]; struct { int count; bool is_lit; float2 at; } lamps[2]; int which; float fog;
+    texture skin; sampler map = sampler_state { Texture = <skin>; MaxMipLevel = (which + 1); };
+    float4 Move(float4 p : POSITION) : POSITION {
+        for (int i = 0; i < lamps[1].count; i++) p.xyz = mul(p, bones[1]);
+        return lamps[0].is_lit ? p * lamps[1].at.y : p; }
+    float4 Paint(uniform bool is_mapped) : COLOR { return is_mapped ? tex2D(map, tint.xy) : tint * fog; }
+    PixelShader all[] = { compile ps_2_0 Paint(false), compile ps_2_0 Paint(true) };
+    technique { pass {
+        VertexShader = compile vs_3_0 Move(); PixelShader = (all[which]); FogEnd = (fog + lamps[0].count);
+        TextureFactor = <tint>; WorldTransform[1] = <bones[0]>; MaterialDiffuse = <tint>; MaterialPower = <fog>;
+        LightType[0] = Point; LightRange[0] = (fog * 2); LightEnable[0] = <lamps[1].is_lit>; PatchSegments = 2;
+        FVF = XYZW; ColorOp[1] = Add; VertexShaderConstantB[9] = (which == 0); Texture[3] = <skin>; } }
+"""
+
+
+def snapshot(device):
+    """All that MIXED sets."""
+    registers = [
+        getattr(device, f"Get{stage}ShaderConstant{bank}")(0, 16).tolist()
+        for stage in ("Vertex", "Pixel")
+        for bank in "FIB"
+    ]
+    structures = device.GetTransform(D3DTS_WORLDMATRIX(1)), device.GetMaterial(), device.GetLight(0)
+    shaders = device.GetVertexShader(), device.GetPixelShader()
+    return [
+        *registers,
+        *map(bytes, structures),
+        *(shader and shader.GetFunction() for shader in shaders),
+        *map(device.GetRenderState, (D3DRS_FOGEND, D3DRS_TEXTUREFACTOR)),
+        *map(device.GetTexture, (0, 3)),
+        device.GetSamplerState(0, D3DSAMP_MAXMIPLEVEL),
+        device.GetTextureStageState(1, D3DTSS_COLOROP),
+        device.GetLightEnable(0),
+        device.GetNPatchMode(),
+        device.GetFVF(),
+    ]
+
+
+def random_change(chance, textures):
+    numbers, lamp = [chance.randrange(1, 9) / 8 for _ in range(32)], f"lamps[{chance.randrange(2)}]"
+    return chance.choice([
+        ("SetVector", "tint", numbers[:4]),
+        ("SetMatrix", f"bones[{chance.randrange(2)}]", numbers[:16]),
+        ("SetMatrixArray", "bones", numbers, 2),
+        ("SetRawValue", "bones", np.array(numbers, "f4"), 64, 48),
+        ("SetInt", f"{lamp}.count", chance.randrange(4)),
+        ("SetBool", f"{lamp}.is_lit", chance.randrange(2)),
+        ("SetFloatArray", f"{lamp}.at", numbers, 2),
+        ("SetInt", "which", chance.randrange(2)),
+        ("SetFloat", "fog", numbers[0]),
+        ("SetTexture", "skin", chance.choice(textures)),
+    ])  # fmt: skip
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_commits_and_blocks_leave_what_a_new_pass_would_set_and_end_puts_all_back(load, device, seed):
+    chance, textures = random.Random(seed), [None, new_texture(device), new_texture(device)]
+    effect, twin = load(MIXED, D3DXCreateEffectPool()), load(MIXED)
+    device.SetLight(0, D3DLIGHT9(Type=D3DLIGHT_SPOT, Range=7)), device.SetFVF(D3DFVF_XYZ | D3DFVF_NORMAL)
+    before = snapshot(device)
+    with in_pass(effect):
+        for _ in range(40):
+            if is_recorded := chance.random() < 0.4:
+                effect.BeginParameterBlock()
+            for method, *values in (random_change(chance, textures) for _ in range(chance.randrange(1, 3))):
+                getattr(effect, method)(*values), getattr(twin, method)(*values)
+            if is_recorded:
+                effect.ApplyParameterBlock(effect.EndParameterBlock())
+            effect.CommitChanges()
+            committed = snapshot(device)
+            with in_pass(twin):
+                assert snapshot(device) == committed
+    assert snapshot(device) == before
+
+
+def test_a_state_manager_may_come_and_go_between_passes_and_within_one(load, device):
+    effect, manager = load("int level; technique { pass { AlphaRef = <level>; } }"), Recorder(device)
+    with in_pass(effect):
+        effect.SetStateManager(manager), effect.SetInt("level", 1), effect.CommitChanges()
+    with in_pass(effect):
+        effect.SetStateManager(None), effect.SetInt("level", 2), effect.CommitChanges()
+        assert device.GetRenderState(D3DRS_ALPHAREF) == 2
+    assert manager.take() == [("SetRenderState", D3DRS_ALPHAREF, 1)] * 2
+
+
+def test_the_saved_states_go_with_a_lost_device_and_are_made_again(load, device):
+    effect, texture = load("technique { pass { Texture[0] = NULL; } }"), new_texture(device, D3DPOOL_DEFAULT)
+    device.SetTexture(0, texture)
+    with in_pass(effect):
+        held = references(device)
+    effect.OnLostDevice()
+    assert references(device) == held - 1
+    effect.OnResetDevice()
+    with in_pass(effect):
+        assert device.GetTexture(0) is None
+    assert device.GetTexture(0) is texture
+
+
+def test_a_shared_texture_stays_until_the_last_of_its_effects_goes(load, device):
+    pool, texture = D3DXCreateEffectPool(), new_texture(device)
+    first, second = load("shared texture skin;", pool), load("shared texture skin;", pool)
+    first.SetTexture("skin", texture), first.Release()
+    assert references(texture) == 2
+    second.Release()
+    assert references(texture) == 1

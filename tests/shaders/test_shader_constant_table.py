@@ -53,6 +53,7 @@ def padded(*rows):
         ("SetVector", "lights[1].direction", [D3DXVECTOR4(1, 2, 3, 4)], 33, padded([1, 2, 3])),
         ("SetVector", "lights[1].direction", [D3DXVECTOR3(1, 2, 3)], 33, padded([1, 2, 3])),
         ("SetValue", "lights[1]", [struct.pack("3f2i", 1, 2, 3, -4, 9), 20], 33, padded([1, 2, 3], [-4], [1])),
+        ("SetValue", "lights[1]", [np.array([1, 2, 3, -4, 9]), 20], 33, padded([1, 2, 3], [-4], [1])),
         # Wine puts the last structure that is given into the first element, and sets no other.
         ("SetFloatArray", "lights", [NUMBERS, 10], 30, padded([1, 2, 3], [4], [1], [6, 7, 8], [9], [1])),
     ],
