@@ -59,6 +59,7 @@ class ID3DXEffectCompiler(ID3DXBaseEffect):
 
     @explained
     def GetLiteral(self, hParameter: HandleOrName) -> bool:
+        """Returns whether it is literal."""
         return bool(self._parameter(hParameter).flags & D3DX_PARAMETER_LITERAL)
 
     @explained

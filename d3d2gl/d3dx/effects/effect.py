@@ -63,10 +63,12 @@ class ID3DXEffect(Passes):
 
     @explained
     def GetDevice(self) -> "IDirect3DDevice9":
+        """Returns the device, with a reference added."""
         return add_reference(self._device)
 
     @explained
     def GetPool(self) -> ID3DXEffectPool | None:
+        """Returns the pool, with a reference added, or None."""
         return add_reference(self._pool)
 
     def SetStateManager(self, pManager: object) -> int:

@@ -89,10 +89,12 @@ class Lookups(Unknown):
 
     @explained
     def GetDesc(self) -> D3DXEFFECT_DESC:
+        """Returns the description."""
         return D3DXEFFECT_DESC("d3d2gl", len(self._parameters), len(self._techniques), len(self._functions))
 
     @explained
     def GetParameterDesc(self, hParameter: HandleOrName) -> D3DXPARAMETER_DESC:
+        """Returns the description."""
         found = self._parameter(hParameter)
         kind = found.type
         return D3DXPARAMETER_DESC(
@@ -109,11 +111,13 @@ class Lookups(Unknown):
 
     @explained
     def GetPassDesc(self, hPass: HandleOrName) -> D3DXPASS_DESC:
+        """Returns the description, which has its shaders as bytes."""
         found = self._one_of(self._passes, hPass, "pass")
         return D3DXPASS_DESC(found.name, len(found.annotations), *self._shader_functions(found))
 
     @explained
     def GetFunctionDesc(self, hShader: HandleOrName) -> D3DXFUNCTION_DESC:
+        """Returns the description."""
         return D3DXFUNCTION_DESC(self._one_of(self._functions, hShader, "function").name or "", 0)
 
     @explained

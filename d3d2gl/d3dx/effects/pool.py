@@ -48,4 +48,5 @@ class ID3DXEffectPool(Unknown):
 
 @explained
 def D3DXCreateEffectPool() -> ID3DXEffectPool:
+    """Returns the pool."""
     return ID3DXEffectPool()

@@ -42,6 +42,7 @@ class Storage(Lookups):
 
     @explained
     def GetString(self, hParameter: HandleOrName) -> str:
+        """Returns the string."""
         return cast(str, self._object(self._of_base(hParameter, [D3DXPT_STRING], "a string")))
 
     def SetTexture(self, hParameter: HandleOrName, pTexture: "IDirect3DBaseTexture9 | Null") -> int:
@@ -57,6 +58,7 @@ class Storage(Lookups):
 
     @explained
     def GetPixelShader(self, hParameter: HandleOrName) -> "IDirect3DPixelShader9 | None":
+        """Returns the shader, with a reference added, or None."""
         return cast(
             "IDirect3DPixelShader9 | None",
             self._object(self._of_base(hParameter, [D3DXPT_PIXELSHADER], "a pixel shader")),
@@ -64,6 +66,7 @@ class Storage(Lookups):
 
     @explained
     def GetVertexShader(self, hParameter: HandleOrName) -> "IDirect3DVertexShader9 | None":
+        """Returns the shader, with a reference added, or None."""
         return cast(
             "IDirect3DVertexShader9 | None",
             self._object(self._of_base(hParameter, [D3DXPT_VERTEXSHADER], "a vertex shader")),

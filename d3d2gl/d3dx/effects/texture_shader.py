@@ -50,6 +50,7 @@ def _lookup(
     def method(self: "ID3DXTextureShader", /, *values: _P.args, **keywords: _P.kwargs) -> _R:
         return look(self._table, *values, **keywords)
 
+    method.__doc__ = look.__doc__
     return method
 
 
@@ -80,6 +81,7 @@ class ID3DXTextureShader(Unknown):
         self.SetDefaults()
 
     def GetFunction(self) -> ID3DXBuffer:
+        """Returns a buffer with the code."""
         return ID3DXBuffer(self._code)
 
     def GetConstantBuffer(self) -> ID3DXBuffer:

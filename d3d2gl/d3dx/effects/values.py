@@ -95,6 +95,7 @@ class ID3DXBaseEffect(Storage):
 
     @explained
     def GetBool(self, hParameter: HandleOrName) -> bool:
+        """Returns the value."""
         return bool(self._single(self._parameter(hParameter)))
 
     def SetInt(self, hParameter: HandleOrName, n: int) -> int:
@@ -107,6 +108,7 @@ class ID3DXBaseEffect(Storage):
 
     @explained
     def GetInt(self, hParameter: HandleOrName) -> int:
+        """Returns the value; of a ``float3`` or ``float4``, a ``D3DCOLOR``."""
         parameter = self._parameter(hParameter)
         if _is_colour(parameter):
             return conversions.whole(conversions.colour_of(parameter.type.layout.unpack(parameter.data)))
@@ -120,6 +122,7 @@ class ID3DXBaseEffect(Storage):
 
     @explained
     def GetFloat(self, hParameter: HandleOrName) -> float:
+        """Returns the value."""
         return float(self._single(self._parameter(hParameter)))
 
     def SetBoolArray(self, hParameter: HandleOrName, pb: Numbers, Count: int) -> int:
@@ -162,6 +165,7 @@ class ID3DXBaseEffect(Storage):
 
     @explained
     def GetVector(self, hParameter: HandleOrName) -> D3DXVECTOR4:
+        """Returns the vector, filled up with zeros."""
         parameter = self._parameter(hParameter)
         grid = self._grids(parameter, False, None)
         if parameter.type.base == D3DXPT_INT and parameter.type.size == 4:
@@ -186,6 +190,7 @@ class ID3DXBaseEffect(Storage):
 
     @explained
     def GetMatrix(self, hParameter: HandleOrName) -> D3DXMATRIX:
+        """Returns the matrix, filled up with zeros."""
         return D3DXMATRIX.from_buffer_copy(self._grids(self._parameter(hParameter), True, None).tobytes())
 
     def SetMatrixArray(self, hParameter: HandleOrName, pMatrix: Numbers, Count: int) -> int:
@@ -223,6 +228,7 @@ class ID3DXBaseEffect(Storage):
 
     @explained
     def GetMatrixTransposeArray(self, hParameter: HandleOrName, Count: int) -> NDArray[np.float32]:
+        """Returns a numpy array of ``Count`` by 4 by 4."""
         return self.GetMatrixArray(hParameter, Count).transpose(0, 2, 1).copy()
 
     def SetMatrixTransposePointerArray(self, hParameter: HandleOrName, ppMatrix: Sequence[Numbers], Count: int) -> int:
@@ -231,6 +237,7 @@ class ID3DXBaseEffect(Storage):
 
     @explained
     def GetMatrixTransposePointerArray(self, hParameter: HandleOrName, Count: int) -> list[D3DXMATRIX]:
+        """Returns a list of matrices."""
         return [D3DXMATRIX.from_buffer_copy(grid) for grid in self.GetMatrixTransposeArray(hParameter, Count)]
 
     def _single(self, parameter: Parameter) -> Any:

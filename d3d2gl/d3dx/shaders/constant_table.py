@@ -90,6 +90,7 @@ class ID3DXConstantTable(Unknown):
 
     @explained
     def GetDesc(self) -> D3DXCONSTANTTABLE_DESC:
+        """Returns the description."""
         return D3DXCONSTANTTABLE_DESC(self._table.creator, self._table.version, len(self._constants))
 
     @explained
@@ -249,6 +250,7 @@ def _numbers(values: Any, dtype: str, count: int, given: Given, name: str) -> ND
 
 @explained
 def D3DXGetShaderConstantTable(pFunction: Numbers) -> ID3DXConstantTable:
+    """Returns the table."""
     shader = read_shader(pFunction)
     if (data := find_comment(shader, b"CTAB")) is None:
         raise failure(D3DXERR_INVALIDDATA, "the shader has no constant table; only the HLSL compiler writes one")
