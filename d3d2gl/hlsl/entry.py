@@ -10,7 +10,7 @@ from d3d2gl.hlsl.builder import STEPS_PER_OPERATION, Builder
 from d3d2gl.hlsl.checked import Expression, Function, Variable
 from d3d2gl.hlsl.constant_table import Defaults, write_table
 from d3d2gl.hlsl.interface import Interface, is_readable
-from d3d2gl.hlsl.ir import Code, Components
+from d3d2gl.hlsl.ir import Code, Components, Operand
 from d3d2gl.hlsl.listening import listening
 from d3d2gl.hlsl.lowering import Globals, ShaderLowering
 from d3d2gl.hlsl.targets import Target
@@ -76,7 +76,7 @@ def compile_entry(entry: Entry) -> Compiled:
     lowering = entry.lowering()
     compiled = finish(entry, lowering, lower(entry, lowering))
     current_budget().left += STEPS_PER_OPERATION * min(lowering.builder.work, _ORDINARY_SHADER)
-    if compiled.misfits.keys() & {"slots", "temporaries"} and entry.target.has_static_flow:
+    if compiled.misfits.keys() & {"slots", "temporaries"} and entry.target.has_static_flow and lowering.has_unrolled:
         lowering = entry.lowering()
         lowering.unrolls_short_loops = False
         return min(compiled, finish(entry, lowering, lower(entry, lowering)), key=lambda each: len(each.misfits))
@@ -92,6 +92,7 @@ def _is_suspect(function: Function, entry: Entry) -> bool:
 def lower(entry: Entry, lowering: ShaderLowering) -> Interface:
     function, interface = entry.function, Interface(entry.target)
     arguments: list[Components | None] = []
+    unwritten: set[Operand] = set()
     for parameter in function.parameters:
         if parameter in entry.arguments:
             arguments.append(lowering.evaluate(entry.arguments[parameter]))
@@ -101,11 +102,15 @@ def lower(entry: Entry, lowering: ShaderLowering) -> Interface:
             arguments.append(values := interface.read(parameter, lowering.builder))
             lowering.computed(parameter.place, parameter.name, parameter.type, values)
         else:
-            arguments.append(None)
+            arguments.append(values := lowering.unset(parameter))
+            unwritten.update(values)
     interface.write(function.result, lowering.run(function, arguments, function.place))
     for parameter in function.parameters:
         if parameter.is_output:
             interface.write(parameter, lowering.read(parameter))
+    for key, port in interface.outputs.items():
+        if key != (interface.main_output, 0):  # It may leave out the others.
+            port.values = tuple(0.0 if value in unwritten else value for value in port.values)
     return interface
 
 

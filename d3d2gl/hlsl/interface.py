@@ -70,6 +70,7 @@ class _Vector(NamedTuple):
 class Interface:
     def __init__(self, target: Target) -> None:
         self._target = target
+        self.main_output = "color" if target.is_pixel else "position"
         self.inputs: dict[tuple[str, int], Port] = {}
         self.outputs: dict[tuple[str, int], Port] = {}
 
@@ -80,7 +81,7 @@ class Interface:
             port.values = port.values or tuple(Value(Op.INPUT, (), port, component) for component in range(4))
             given = port.values
             if port.usage == "vface":
-                if len(indices) > 1:
+                if len(indices) > 1 and self._target.is_model_3:
                     raise SourceError(port.place, "VFACE must have one component")
                 given = Lanes(builder, given[:1]).by_sign(1.0, 0.0 if base == "bool" else -1.0).items * 4
             elif port.usage == "vpos":
@@ -137,7 +138,7 @@ class Interface:
             self._place(outputs, "an output", _PIXEL_OUTPUTS if target.is_pixel else _VS_2_OUTPUTS)
         else:
             self._place(outputs, "an output", {}, Bank.OUTPUT)
-        main = "color" if target.is_pixel else "position"
+        main = self.main_output
         if (main, 0) not in self.outputs:
             raise SourceError(place, f"a shader for {target.name} must have the output {main.upper()}0")
         for port in self.outputs.values():

@@ -110,6 +110,9 @@ def test_faults(before, body, cause):
         ("float4 main(float4 n : NORMAL) : COLOR { return n; }", "ps_2_0", "NORMAL0 cannot be an input"),
         ("float4 main(float4 t : TEXCOORD) : COLOR { return ddx(t); }", "ps_2_0", "has no ddx"),
         ("void main(inout float4 p : POSITION, out float2 f : FOG) { f = 0; }", "vs_2_0", "FOG0 must have one"),
+        ("void main(out float4 c : COLOR) { c.rgb = 1; }", "ps_2_0", "'c', of line 1, is used before"),
+        ("void main(inout float4 p : POSITION, out float4 c : COLOR) { c += p; }", "vs_2_0", "'c', of line 1"),
+        ("float4 main() : COLOR { float4 c = c + 1; return c; }", "ps_2_0", "'c', of line 1"),
         ("sampler s; float4 main() : POSITION { return tex2D(s, 0); }", "vs_3_0", "use tex2Dlod"),
     ],
 )

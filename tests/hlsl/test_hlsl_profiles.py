@@ -113,6 +113,11 @@ def test_vs_1_1_that_outgrows_its_version_keeps_its_fractions():
     assert machine_for(source, "vs_1_1").run({"position0": [1.3125, 2.5, -0.25, 4]})["position0"] == [0.5, 0.5, 0.75, 0]
 
 
+def test_an_entry_point_may_leave_out_all_but_its_main_output():
+    machine = machine_for("void main(inout float4 p : POSITION, out float4 c : COLOR) { c.y = 2; }", "vs_2_0")
+    assert machine.run({"position0": [1, 2, 3, 4]})["color0"] == [0, 2, 0, 0]
+
+
 def test_an_input_is_declared_as_far_as_it_is_read():
     source = "float4 main(float4 t : TEXCOORD, float face : VFACE) : COLOR { return t.y * face; }"
     assert "dcl_texcoord v0.xy\n" in listing(compiled(source)[0])

@@ -1,5 +1,7 @@
 """Maps the endless temporaries of the lines to real ones, by a linear scan over their components."""
 
+import itertools
+
 from d3d2gl.bytecode.form import Bank, Register
 from d3d2gl.hlsl.codegen.lines import UNSHARED_SOURCES, Line
 from d3d2gl.hlsl.targets import Limits
@@ -59,7 +61,7 @@ def allocate_temporaries(lines: list[Line], limits: Limits) -> None:
         )
         place = next(fitting)
         if dependent and line.name.startswith("texld"):
-            options = [place, *(each for each in fitting if each[0].number < limits.temporaries)]
+            options = [place, *itertools.takewhile(lambda each: each[0].number < limits.temporaries, fitting)]
             place = min(options, key=lambda each: dependent.order(line, each[0]))
         busy_until.extend([[-1] * 4] if place[0].number == len(busy_until) else [])
         for lane, span in own.items():

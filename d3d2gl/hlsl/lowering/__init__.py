@@ -68,7 +68,10 @@ class ShaderLowering(LoopLowering):
         return tuple(choose(flag, 1.0, 0.0) if flag else value for flag, value in zip(flags, values, strict=True))
 
     def first_value(self, variable: Variable) -> Components:
-        return self.prologue.read(variable) if variable.is_global else super().first_value(variable)
+        if variable.is_global:
+            return self.prologue.read(variable)
+        # The compiler's own variables have no serial. One of the source's is being read in its own initialiser.
+        return self.unset(variable) if variable.serial else super().first_value(variable)
 
     def code(self) -> ir.Block:
         return self.prologue.builder.block + self.builder.block

@@ -26,6 +26,7 @@ _LONG_LOOP = 24_000
 class LoopLowering(StatementLowering):
     unrolls_short_loops = True
     """That makes them quicker, but takes more slots."""
+    has_unrolled = False
     _loop_depth = 0
 
     def loop(self, node: checked.Loop) -> None:
@@ -41,6 +42,7 @@ class LoopLowering(StatementLowering):
             is_done = self._unroll(node, variables)
         if is_done:
             builder.block += unrolled
+            self.has_unrolled = True
             return
         if node.limit:
             raise SourceError(node.place, f"unrolled, the loop has more than {_LONG_LOOP} operations")

@@ -35,7 +35,7 @@ class StatementLowering(ExpressionLowering):
             raise SourceError(place, f"{function.name} calls itself; HLSL has no recursion")
         unset = {}
         for variable, values in zip((*function.parameters, function.result), (*arguments, None), strict=True):
-            if values is None and variable.is_output and self._calls:  # An entry point may leave an output out.
+            if values is None and variable.is_output:
                 values = unset[variable] = self.unset(variable)
             self.values[variable] = values or (0.0,) * variable.type.size
         lasting = [
