@@ -81,3 +81,36 @@ def test_sampling_stays_outside_a_branch_that_neighbours_may_not_take():
         return "if_" in listing(compiled(f"sampler s; float4 main(float4 t : TEXCOORD) : COLOR {{ {body} }}")[0])
 
     assert branches("tex2Dlod(s, t * 2)") and not branches("tex2D(s, t.xy * 2)")
+
+
+def test_sampling_stays_outside_a_branch_on_what_a_loop_computes():
+    body = "for (int i = 0; i < n; i++) { [branch] if (t.x > 0) t = tex2D(s, t.xy * 2); } return t;"
+    text = listing(compiled(f"sampler s; int n; float4 main(float4 t : TEXCOORD) : COLOR {{ {body} }}")[0])
+    assert "rep" in text and "if_" not in text
+
+
+@pytest.mark.parametrize(
+    ("parameter", "value", "profile", "declaration"),
+    [
+        ("float2 t : TEXCOORD3", "tex1D(s, t.y)", "ps_2_0", "dcl_2d s0"),
+        ("float3 t : TEXCOORD3", "tex3D(s, t)", "ps_2_0", "dcl_volume s0"),
+        ("float3 t : TEXCOORD3", "texCUBE(s, t)", "ps_2_0", "dcl_cube s0"),
+        ("float t : TEXCOORD3", "tex1D(s, t)", "ps_2_0", "dcl t3.xy"),
+        ("float4 t : TEXCOORD3_centroid", "t", "ps_2_0", "dcl_centroid t3"),
+        ("centroid float4 t : TEXCOORD3", "t", "ps_3_0", "dcl_texcoord3_centroid v0"),
+        ("float4 t : SPECULAR", "t", "ps_2_0", "dcl v1"),
+        ("float4 t : NORMAL2", "t", "ps_3_0", "dcl_normal2 v0"),
+    ],
+)
+def test_declarations(parameter, value, profile, declaration):
+    code = compiled(f"sampler s; float4 main({parameter}) : COLOR {{ return {value}; }}", profile)[0]
+    assert f"    {declaration}" in listing(code).splitlines()
+
+
+def test_model_2_gives_sincos_the_series_of_the_reference():
+    shader = decode(bytes(compiled("float4 main(float t : TEXCOORD) : COLOR { return sin(t); }", "ps_2_0")[0]))
+    literals = {each.destination.register: each.values for each in shader.instructions if each.opcode.name == "def"}
+    sincos = next(each for each in shader.instructions if each.opcode.name == "sincos")
+    given = np.array([literals[source.register] for source in sincos.sources[1:]], "u4").view("f4")
+    expected = [[-1 / (5040 * 128), -1 / (720 * 64), 1 / (24 * 16), 1 / (120 * 32)], [-1 / (6 * 8), -1 / 8, 1, 0.5]]
+    np.testing.assert_allclose(given, expected, 1e-6)

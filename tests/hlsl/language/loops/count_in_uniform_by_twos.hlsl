@@ -1,0 +1,10 @@
+// a = 1 2 3 4
+// b = 0.5 -1.5 2.25 -3
+// pixel = 6 6 6 6
+int n = 5;
+
+float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
+    float s = 0;
+    for (int i = 0; i < n; i += 2) s += a.y;
+    return s;
+}
