@@ -125,10 +125,12 @@ def test_a_state_block_raises_only_the_flags_of_what_it_changes(device):
 
 @pytest.mark.parametrize("how", ["released", "dropped"])
 def test_shaders_that_are_gone_free_their_programs(device, how):
-    objects = []
+    objects, buffer = [], vertex_buffer(device, colored_quad(WHITE))
     for blue in range(12):
         device.SetPixelShader(shader := constant_colour_shader(device, blue))
         fill(device, WHITE)
+        device.SetStreamSource(0, buffer, 0, STRIDE)
+        device.DrawPrimitive(STRIP, 0, 2)
         assert pixel(device) == BLACK | blue
         device.SetPixelShader(None)
         if how == "released":

@@ -176,6 +176,30 @@ def test_full_caches_let_go_and_the_picture_stays_right(monkeypatch):
     assert max(map(len, (*caches, renderer.programs._choices, context.output._wanted))) <= 3
 
 
+def test_ever_new_ranges_of_indices_are_not_all_remembered(monkeypatch):
+    monkeypatch.setattr(index_parts, "_BUDGET", 2000)
+    device = new_device()
+    clear(device)
+    device.SetFVF(COLORED)
+    device.SetStreamSource(0, vertex_buffer(device, colored_quad(RED)), 0, 20)
+    device.SetIndices(index_buffer(device, [0, 1, 2, 3] * 32 + [99]))  # The last has each range looked at.
+    for first in range(0, 128, 4):
+        device.DrawIndexedPrimitive(STRIP, 0, 0, 4, first, 2)
+    assert len(device._context.index_parts) < 8 and pixel(device) == RED
+
+
+def test_uniforms_are_bound_at_offsets_that_the_driver_allows(device):
+    """llvmpipe would take the others too."""
+    device.SetFVF(D3DFVF_XYZ)
+    for n in range(3):
+        render_states(device, AMBIENT=n)
+        device.SetTransform(D3DTS_VIEW, translation(n))
+        device.SetTransform(D3DTS_WORLD, translation(n))
+        draw(device, None, [floats(x, y, 0.5) for x, y in CORNERS])
+    offsets = [call[2] for call in device._context.calls if getattr(call[0], "__name__", "") == "bind_to_uniform_block"]
+    assert len(offsets) >= 9 and not any(offset % device._context.driver.uniform_alignment for offset in offsets)
+
+
 def test_a_released_target_takes_its_framebuffers_with_it(device):
     back = device.GetRenderTarget(0)
 
