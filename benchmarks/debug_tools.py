@@ -24,7 +24,7 @@ CROWD = program("""
     device.SetTexture(0, texture)
     state(D3DRS_ALPHABLENDENABLE, True), state(D3DRS_SRCBLEND, D3DBLEND_SRCALPHA)
     state(D3DRS_DESTBLEND, D3DBLEND_INVSRCALPHA)
-    place = lambda room: random.randrange(room - side) - 0.5
+    place = lambda extent: random.randrange(extent - side) - 0.5
     sprites = [sprite(place(640), place(480), side, random.getrandbits(32)) for _ in range(count)]
     start = time.perf_counter()
     for _ in range(frames):

@@ -1,4 +1,4 @@
-"""The smallest whole program: a textured triangle in screen coordinates, from a locked vertex buffer."""
+"""The smallest whole application: a textured triangle in screen coordinates, from a locked vertex buffer."""
 
 import math
 import struct

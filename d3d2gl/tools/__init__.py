@@ -1,4 +1,4 @@
-"""Tools that run and watch programs. They use only the public API and the observer hook."""
+"""Tools that run and watch applications. They use only the public API and the observer hook."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -58,7 +58,7 @@ def _html_file(text: str) -> Path:
     return output_file(text)
 
 
-def _program_file(text: str) -> str:
+def _script_file(text: str) -> str:
     if not Path(text).is_file():
         raise argparse.ArgumentTypeError(f"there is no file {text}")
     return text
@@ -66,7 +66,7 @@ def _program_file(text: str) -> str:
 
 def _add_application_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--win32", action="store_true", help="give the application d3d9.dll, D3DX, comtypes and user32")
-    parser.add_argument("program", type=_program_file, metavar="PROGRAM.py")
+    parser.add_argument("script", type=_script_file, metavar="SCRIPT.py")
 
 
 class _Screenshot(Observer):
@@ -116,7 +116,7 @@ def _run(options: argparse.Namespace) -> int:
         return outcome.exit_code or int(failed)
 
     return run_application(
-        options.program,
+        options.script,
         options.arguments,
         headless=options.headless,
         win32=options.win32,
@@ -143,7 +143,7 @@ def _inspect(options: argparse.Namespace) -> int:
             say(f"{options.output} was not written")
             return outcome.exit_code or 1
         try:
-            options.output.write_text(render_page(Path(options.program).name, recording), encoding="utf-8")
+            options.output.write_text(render_page(Path(options.script).name, recording), encoding="utf-8")
         except OSError as error:
             say(f"the page was not written: {error}")
             return 1
@@ -152,7 +152,7 @@ def _inspect(options: argparse.Namespace) -> int:
 
     observers = [recorder.layer, recorder]
     return run_application(
-        options.program,
+        options.script,
         options.arguments,
         headless=True,
         win32=options.win32,

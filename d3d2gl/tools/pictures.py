@@ -1,4 +1,4 @@
-"""Compares what a program drew with a stored picture."""
+"""Compares what an application drew with a stored picture."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Runs an unchanged application in this process, as ``python PROGRAM.py`` would, and stops it after some frames."""
+"""Runs an unchanged application in this process, as ``python SCRIPT.py`` would, and stops it after some frames."""
 
 import builtins
 import os
@@ -91,11 +91,11 @@ class _Supervisor(Observer):
             os._exit(exit_code)
 
 
-def _become_main(program: str, arguments: Sequence[str]) -> ModuleType:
-    path = os.path.abspath(program)
+def _become_main(script: str, arguments: Sequence[str]) -> ModuleType:
+    path = os.path.abspath(script)
     module = sys.modules["__main__"] = ModuleType("__main__")
     vars(module).update(__file__=path, __builtins__=builtins, __loader__=SourceFileLoader("__main__", path))
-    sys.argv = [program, *arguments]
+    sys.argv = [script, *arguments]
     if not sys.flags.safe_path:
         sys.path[0] = str(Path(path).resolve().parent)
     return module
@@ -125,7 +125,7 @@ def _execute(module: ModuleType, outcome: Outcome) -> int:
 
 
 def run_application(
-    program: str,
+    script: str,
     arguments: Sequence[str] = (),
     *,
     headless: bool = False,
@@ -147,10 +147,10 @@ def run_application(
         if win32:
             from d3d2gl import win32 as windows
 
-            windows.install(program)
+            windows.install(script)
             supervisor.ask_to_quit = windows.ask_to_quit
         outcome = supervisor.outcome
-        outcome.exit_code = _execute(_become_main(program, arguments), outcome)
+        outcome.exit_code = _execute(_become_main(script, arguments), outcome)
         outcome.releases_at_exit = win32 and windows.may_release_at_exit()
         with suppress(KeyboardInterrupt):
             # Waits for the application's threads, which may still draw. Joining them would hang on idle thread pools.

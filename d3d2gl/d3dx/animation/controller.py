@@ -257,7 +257,7 @@ class ID3DXAnimationController(EventCalls):
         _place(self._track(Track), double(Position, "Position"))
         return D3D_OK
 
-    def SetTrackEnable(self, Track: int, Enable: bool) -> int:
+    def SetTrackEnable(self, Track: int, Enable: int) -> int:
         self._track(Track).enabled = bool(arguments.integer(Enable, "Enable"))
         return D3D_OK
 

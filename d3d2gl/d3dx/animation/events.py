@@ -60,7 +60,7 @@ class EventCalls(Unknown):
         track, position = arguments.dword(Track, "Track"), double(NewPosition, "NewPosition")
         return self._key(D3DXEVENT_TRACKPOSITION, track, position, StartTime, 0.0, D3DXTRANSITION_LINEAR)
 
-    def KeyTrackEnable(self, Track: int, NewEnable: bool, StartTime: Double) -> int:
+    def KeyTrackEnable(self, Track: int, NewEnable: int, StartTime: Double) -> int:
         track, enable = arguments.dword(Track, "Track"), bool(arguments.integer(NewEnable, "NewEnable"))
         return self._key(D3DXEVENT_TRACKENABLE, track, enable, StartTime, 0.0, D3DXTRANSITION_LINEAR)
 

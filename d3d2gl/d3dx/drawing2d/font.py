@@ -230,7 +230,7 @@ def D3DXCreateFontIndirect(pDevice: IDirect3DDevice9, pDesc: Struct) -> ID3DXFon
 
 @explained
 def D3DXCreateFont(
-    pDevice: IDirect3DDevice9, Height: int, Width: int, Weight: int, MipLevels: int, Italic: bool, CharSet: int,
+    pDevice: IDirect3DDevice9, Height: int, Width: int, Weight: int, MipLevels: int, Italic: int, CharSet: int,
     OutputPrecision: int, Quality: int, PitchAndFamily: int, pFacename: str | None,
 ) -> ID3DXFont:  # fmt: skip
     """Returns the font."""

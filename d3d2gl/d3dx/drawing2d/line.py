@@ -114,14 +114,14 @@ class ID3DXLine(DeviceUser):
     def GetAntialias(self) -> bool:
         return self._is_smooth
 
-    def SetAntialias(self, bAntialias: bool) -> int:
+    def SetAntialias(self, bAntialias: int) -> int:
         self._is_smooth = bool(arguments.integer(bAntialias, "bAntialias"))
         return D3D_OK
 
     def GetGLLines(self) -> bool:
         return self._is_gl_style
 
-    def SetGLLines(self, bGLLines: bool) -> int:
+    def SetGLLines(self, bGLLines: int) -> int:
         """OpenGL measures a line's width straight up or straight across, so its ends are not square."""
         self._is_gl_style = bool(arguments.integer(bGLLines, "bGLLines"))
         return D3D_OK

@@ -4,7 +4,7 @@ import ctypes
 import numbers
 import struct
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -94,6 +94,10 @@ class _HalfVector(Struct):
     def __iter__(self) -> Iterator[float]:
         return map(float, (D3DXFLOAT16 * len(self)).from_buffer_copy(self))
 
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> float: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[float, ...]: ...
     def __getitem__(self, index: Any) -> Any:
         return tuple(self)[index]
 

@@ -8,7 +8,7 @@ import ctypes
 import numbers
 import struct
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex, TypeAlias, TypeVar, overload
 
 import numpy as np
 
@@ -69,6 +69,10 @@ class _Value(_Mixin):
     def __iter__(self) -> Iterator[float]:
         return iter(self._floats())
 
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> float: ...
+    @overload
+    def __getitem__(self, index: slice) -> Floats: ...
     def __getitem__(self, index: Any) -> Any:
         return self._floats()[index]
 
@@ -160,7 +164,7 @@ class D3DXPLANE(_Value, Struct):
 
 
 class D3DXCOLOR(_Value, D3DCOLORVALUE):
-    """Is made from a ``D3DCOLOR`` and does for one."""
+    """Calls take it as a ``D3DCOLOR`` too. A structure's ``D3DCOLOR`` field needs ``int(colour)``."""
 
     def __index__(self) -> int:
         red, green, blue, alpha = (int(min(x, 1.0) * 255 + 0.5) if x > 0 else 0 for x in self)
@@ -179,6 +183,10 @@ class D3DXMATRIX(_Value, D3DMATRIX):
     def __call__(self, row: int, column: int) -> float:
         return float(self.m[row][column])
 
+    @overload
+    def __getitem__(self, index: SupportsIndex | tuple[int, int]) -> float: ...
+    @overload
+    def __getitem__(self, index: slice) -> Floats: ...
     def __getitem__(self, index: Any) -> Any:
         return self(*index) if isinstance(index, tuple) else super().__getitem__(index)
 

@@ -125,6 +125,8 @@ class D3DXMATERIAL:
 
 @dataclass(frozen=True)
 class D3DXEFFECTDEFAULT:
+    """``pValue`` is bytes, whatever the ``Type``. A string ends in a zero."""
+
     pParamName: str
     Type: int
     pValue: bytes

@@ -61,7 +61,7 @@ class Lifetimes:
         self.origins: weakref.WeakKeyDictionary[Any, Origin] = weakref.WeakKeyDictionary()
         self._counts: Counter[tuple[Place, type]] = Counter()
         #: ``Release`` is optional, so only an application that uses it can have forgotten it.
-        self._program_releases = False
+        self._application_releases = False
 
     def add(self, interface: Any, is_created: bool = True) -> None:
         if interface not in self.origins:
@@ -93,17 +93,17 @@ class Lifetimes:
 
     def _after_release(self, interface: Any, count: int) -> None:
         origin = self.origins.get(interface)
-        if not self._program_releases and origin and origin.is_created:
+        if not self._application_releases and origin and origin.is_created:
             through = current_place().through
             is_final = not count or (isinstance(interface, IDirect3DDevice9) and not through)
-            self._program_releases = through.endswith(".Release") or (is_final and not through)
+            self._application_releases = through.endswith(".Release") or (is_final and not through)
 
     def leaks(self) -> Iterator[tuple[Place, Mistake]]:
         """Objects that the garbage collector has taken are no leak.
 
         What D3DX made for a helper goes unnamed while the helper is alive, and so does a device that something holds.
         """
-        origins = dict(self.origins) if self._program_releases else {}
+        origins = dict(self.origins) if self._application_releases else {}
         held = {each: count for each in origins if (count := _references(each))}
         parts = {id(part) for helper in held if isinstance(helper, Unknown) for part in _parts(helper)}
         own = [each for each in held if not (id(each) in parts and origins[each].place.through)]

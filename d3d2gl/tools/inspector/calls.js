@@ -1,4 +1,4 @@
-// The list of calls, as a tree of the program's D3DPERF events. Only the rows in view exist.
+// The list of calls, as a tree of the application's D3DPERF events. Only the rows in view exist.
 
 const ROW_HEIGHT = 42, GROUP_HEIGHT = 24, MARGIN_HEIGHT = 600, DEEPEST_INDENT = 8;
 let rows = [], listed = [], matches = () => true, shownTop = 0;

@@ -14,9 +14,9 @@ def _asset(name: str) -> str:
     return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
-def render_page(program: str, recording: dict[str, Any]) -> str:
+def render_page(application: str, recording: dict[str, Any]) -> str:
     """The user's text is only ever data: the viewer shows it as text, and the page's policy runs no other script."""
-    data = json.dumps(recording | {"program": program}, separators=(",", ":"))
+    data = json.dumps(recording | {"application": application}, separators=(",", ":"))
     script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     return Template(_asset("page.html")).substitute(
         style=_asset("page.css"),

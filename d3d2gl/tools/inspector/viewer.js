@@ -84,7 +84,7 @@ function showHeader() {
     filterRows();
     select(listed[0]);
   };
-  document.title = byId("title").textContent = `${recording.program}, frame ${recording.frame}`;
+  document.title = byId("title").textContent = `${recording.application}, frame ${recording.frame}`;
   byId("summary").textContent = `${counted(draws, "draw")}, ${counted(targets.filter(each => each.plane === "colour").length, "render target")}`
     + (recording.complete ? "" : ". The application ended before it presented this frame");
   Object.assign(byId("all-warnings"), { hidden: !warnings, textContent: `⚠ ${counted(warnings, "warning")}`, onclick: () => showTab("Warnings") });
