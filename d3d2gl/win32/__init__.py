@@ -3,6 +3,7 @@
 Only the runner imports this package, and it has no public names.
 """
 
+import codecs
 import ctypes
 import sys
 
@@ -16,6 +17,7 @@ def install(application: str) -> None:
     """From now on, this file and its own modules import the ctypes and the comtypes that Windows has."""
     errors.keep_exits_from_callbacks()
     imports.replace_for(application)
+    codecs.register(lambda name: codecs.lookup("cp1252") if name in ("mbcs", "ansi") else None)
 
 
 def may_release_at_exit() -> bool:

@@ -9,6 +9,7 @@ from ctypes import c_uint32, c_void_p
 from types import ModuleType
 from typing import Any, NamedTuple
 
+import d3d2gl
 from d3d2gl.win32.callers import method_caller
 from d3d2gl.win32.errors import HRESULT
 from d3d2gl.win32.errors import COMError as COMError
@@ -21,6 +22,12 @@ __all__ = [
 ]  # fmt: skip
 
 _DIRECTIONS = {"in": 1, "out": 2}
+COINIT_MULTITHREADED, COINIT_APARTMENTTHREADED = 0, 2
+
+hresult = ModuleType("comtypes.hresult")
+vars(hresult).update(
+    {name: ctypes.c_int32(getattr(d3d2gl, name)).value for name in d3d2gl.__all__ if name.startswith(("S_", "E_"))}
+)
 
 
 def share_names_of(windows_ctypes: ModuleType) -> None:

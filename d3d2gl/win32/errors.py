@@ -58,9 +58,9 @@ def FormatError(code: int | None = None) -> str:
     return _TEXTS.get(code) or (cause if code & 0xFFFFFFFF == hresult else result_name(code))
 
 
-def WinError(code: Any = None, descr: Any = None) -> OSError:
+def WinError(code: Any = None, descr: Any = None, kind: type[OSError] = OSError) -> OSError:
     code = last.code if code is None else code
-    error = OSError(code, FormatError(code) if descr is None else descr)
+    error = kind(code, FormatError(code) if descr is None else descr)
     vars(error)["winerror"] = code
     return error
 
@@ -82,6 +82,10 @@ class COMError(Exception):
     def __init__(self, hresult: int, text: str | None, details: object = (None, None, None, 0, None)) -> None:
         super().__init__(hresult, text, details)
         self.hresult, self.text, self.details = hresult, text, details
+
+
+class Unsupported(OSError):
+    """The application needs what ``--win32`` does not have. It would run on Windows, so this is never dropped."""
 
 
 def raise_in_caller(error: BaseException) -> None:
@@ -109,8 +113,9 @@ def keep_exits_from_callbacks() -> None:
     report = sys.unraisablehook
 
     def hook(unraisable: "sys.UnraisableHookArgs") -> None:
-        if isinstance(unraisable.exc_value, (SystemExit, KeyboardInterrupt)) and not sys.is_finalizing():
-            raise_in_caller(unraisable.exc_value)
+        error = unraisable.exc_value
+        if isinstance(error, (SystemExit, KeyboardInterrupt, Unsupported)) and not sys.is_finalizing():
+            raise_in_caller(error)
         else:
             report(unraisable)
 

@@ -9,7 +9,9 @@ from typing import Any
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.window import Window
 
-# Applications written for 32 bits keep handles in a `c_int`. X11's ids, which toolkits give, start at 0x200000.
+# Applications written for 32 bits keep handles in a `c_int`.
+#: X11's ids start here.
+FIRST_OF_TOOLKITS = 0x200000
 #: What ``GetDesktopWindow`` gives. A device on it has no window.
 DESKTOP = 0x10010
 #: Icons, cursors, brushes and the like, which stand for nothing.

@@ -31,12 +31,9 @@ def is_own(module: str, file: str, folder: Path) -> bool:
 
 @functools.cache
 def replacements() -> dict[str, ModuleType]:
-    from d3d2gl.win32 import comtypes, windows_ctypes
+    from d3d2gl.win32 import windows_ctypes
 
-    module = windows_ctypes.build()
-    if sys.platform == "win32":
-        return {"ctypes": module}
-    return {"ctypes": module, "ctypes.wintypes": module.wintypes, "comtypes": comtypes, "comtypes.GUID": comtypes}
+    return windows_ctypes.build()
 
 
 def replace_for(application: str) -> None:
@@ -53,10 +50,10 @@ def replace_for(application: str) -> None:
         imported.add(package := name.partition(".")[0])
         if level or package not in modules:
             return real_import(name, globals, locals, fromlist, level)
-        if package == "ctypes":  # Its other submodules are the real ones.
-            real_import(name, globals, locals, fromlist, level)
-        elif name not in modules:
-            raise ModuleNotFoundError(f"--win32 has only the core of comtypes, and no {name}", name=name)
+        if name not in modules:
+            if package == "comtypes":
+                raise ModuleNotFoundError(f"--win32 has only the core of comtypes, and no {name}", name=name)
+            real_import(name, globals, locals, fromlist, level)  # ctypes' other submodules are the real ones.
         return (modules.get(name) or sys.modules[name]) if fromlist else modules[package]
 
     builtins.__import__ = import_for_windows

@@ -14,14 +14,14 @@ from d3d2gl.win32.callers import function_caller
 from d3d2gl.win32.com.signatures import Signature, table
 from d3d2gl.win32.prototypes import Function
 
-_DIRECT3D = re.compile(r"(d3d9)d?|(d3dx9)d?(?:_(?:2[4-9]|3[0-9]|4[0-3]))?")
+_DIRECT3D = re.compile(r"(d3d9)d?|(d3dx9)d?(?:_(?:2[4-9]|3[0-9]|4[0-3]))?|(d3dcompiler)_4[2-7]")
 #: Applications load these before they know whether they need them, so they load even if they have nothing to give.
 SYSTEM = (
     "user32", "kernel32", "gdi32", "dwmapi", "winmm", "shell32", "ole32", "shcore", "comctl32", "msvcrt", "advapi32",
     "comdlg32", "ntdll", "oleaut32", "psapi", "shlwapi",
 )  # fmt: skip
 #: What ``GetModuleHandle`` gives.
-MODULES = {name: 0x10000000 + (at << 16) for at, name in enumerate(("d3d9", "d3dx9", *SYSTEM))}
+MODULES = {name: 0x10000000 + (at << 16) for at, name in enumerate(("d3d9", "d3dx9", "d3dcompiler", *SYSTEM))}
 
 
 def known_as(name: object) -> str | None:
@@ -30,8 +30,14 @@ def known_as(name: object) -> str | None:
         return None
     stem = PureWindowsPath(os.fsdecode(name)).name.lower().removesuffix(".dll")
     if found := _DIRECT3D.fullmatch(stem):
-        return found[1] or found[2]
+        return found[1] or found[2] or found[3]
     return stem if stem in SYSTEM and sys.platform != "win32" else None
+
+
+def find_library(name: str) -> str | None:
+    import ctypes.util
+
+    return f"{name.removesuffix('.dll')}.dll" if known_as(name) else ctypes.util.find_library(name)
 
 
 def _direct3d_function(signature: Signature) -> Function:
@@ -43,7 +49,8 @@ def _direct3d_function(signature: Signature) -> Function:
 
 def _missing_function(library: str, name: str) -> Function:
     def refuse(*values: Any) -> None:
-        raise errors.WinError(errors.ERROR_PROC_NOT_FOUND, f"--win32 does not have {library}'s {name}")
+        message = f"--win32 does not have {library}'s {name}"
+        raise errors.WinError(errors.ERROR_PROC_NOT_FOUND, message, errors.Unsupported)
 
     return Function(name, refuse)
 
@@ -70,9 +77,14 @@ class Library:
     def __new__(cls, name: Any, *values: Any, **options: Any) -> Any:
         if known_as(name):
             return super().__new__(cls)
-        if sys.platform != "win32":
-            options = {key: value for key, value in options.items() if key not in ("use_last_error", "winmode")}
-        return getattr(ctypes, cls.__name__, ctypes.CDLL)(name, *values, **options)
+        if sys.platform == "win32":
+            return getattr(ctypes, cls.__name__)(name, *values, **options)
+        options = {key: value for key, value in options.items() if key not in ("use_last_error", "winmode")}
+        try:
+            return ctypes.CDLL(name, *values, **options)
+        except OSError as error:
+            message = f"--win32 does not have the library {name}, and the system cannot load it: {error}"
+            raise errors.WinError(errors.ERROR_MOD_NOT_FOUND, message, FileNotFoundError) from None
 
     def __init__(self, name: Any, *values: Any, **options: Any) -> None:
         self._name, self._library = name, str(known_as(name))

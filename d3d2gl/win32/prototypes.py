@@ -30,6 +30,16 @@ def _result_reader(restype: Any) -> Callable[[Any], Any]:
     return restype  # type: ignore[no-any-return]
 
 
+def _conversion(argtype: Any) -> Callable[[Any], Any] | None:
+    """The application's own ``from_param``, or ctypes' rule that a ``T`` goes by reference for a ``POINTER(T)``."""
+    if hasattr(argtype.from_param, "__code__"):
+        return argtype.from_param  # type: ignore[no-any-return]
+    is_pointer = isinstance(argtype, type) and issubclass(argtype, ctypes._Pointer)
+    if is_pointer and not issubclass(target := argtype._type_, (ctypes.Structure, ctypes.Union, ctypes.Array)):
+        return lambda value: ctypes.byref(value) if isinstance(value, target) else value
+    return None  # A structure or an array stands for its address anyway.
+
+
 class Function:
     """Does what a foreign function does with ``restype``, ``errcheck`` and parameters' flags.
 
@@ -44,7 +54,8 @@ class Function:
         self._argtypes: Sequence[Any] | None = None
         self._read_result: Callable[[Any], Any] | None = None
         self._flags: Sequence[tuple[Any, ...]] = ()
-        self._has_own_conversions = False
+        #: By position, for the parameters where ``argtypes`` decides what is passed.
+        self._conversions: list[tuple[int, Callable[[Any], Any]]] = []
 
     def __repr__(self) -> str:
         return f"<--win32's function {self.__name__}>"
@@ -71,29 +82,31 @@ class Function:
     @argtypes.setter
     def argtypes(self, argtypes: Sequence[Any] | None) -> None:
         self._argtypes = argtypes
-        self._has_own_conversions = any(hasattr(each.from_param, "__code__") for each in argtypes or ())
+        self._conversions = [(at, convert) for at, each in enumerate(argtypes or ()) if (convert := _conversion(each))]
 
     def with_flags(self, argtypes: Sequence[Any], flags: Sequence[tuple[Any, ...]] | None) -> "Function":
         """Each of ``flags`` is a parameter's direction, and may go on with its name and its default."""
         self.argtypes, self._flags = argtypes, flags or ()
-        self._has_own_conversions |= bool(flags)
         return self
 
     def __call__(self, /, *values: Any, **named: Any) -> Any:
-        if self._has_own_conversions or self.errcheck or named:
+        if self._flags or self.errcheck or named:
             return self._call_in_full(values, named)
-        if self._read_result:
-            return self._read_result(self._call(*values))
-        return self._call(*values)
+        result = self._call(*(self._converted(values) if self._conversions else values))
+        return self._read_result(result) if self._read_result else result
+
+    def _converted(self, values: tuple[Any, ...]) -> list[Any]:
+        converted = list(values)
+        for at, convert in self._conversions:
+            if at < len(values):
+                converted[at] = convert(values[at])
+        return converted
 
     def _call_in_full(self, values: tuple[Any, ...], named: dict[str, Any]) -> Any:
         outs: list[Any] = []
         if self._flags or named:
             values = tuple(self._bound(list(values), named, outs))
-        converted = list(values)
-        for index, (argtype, value) in enumerate(zip(self._argtypes or (), values, strict=False)):
-            converted[index] = argtype.from_param(value) if hasattr(argtype.from_param, "__code__") else value
-        result = self._call(*converted)
+        result = self._call(*self._converted(values))
         result = self._read_result(result) if self._read_result else result
         if self.errcheck and (checked := self.errcheck(result, self, values)) is not values:
             return checked
@@ -112,25 +125,13 @@ class Function:
                 raise TypeError(f"{self.__name__}: the argument {name or ''} is missing")
             if direction & _OUT:
                 outs.append(value)
-            is_pointee = issubclass(argtype, ctypes._Pointer) and isinstance(value, argtype._type_)
-            yield _Pointee(value) if is_pointee and isinstance(value, ctypes._SimpleCData) else value
+            yield value
         if given or named:
             raise TypeError(f"{self.__name__}: there are too many arguments")
 
 
 def _named(flags: tuple[Any, ...]) -> tuple[Any, ...]:
     return flags if len(flags) > 1 else (*flags, None)
-
-
-class _Pointee:
-    """A number that is passed by reference, and that ``errcheck`` can read as the number."""
-
-    def __init__(self, number: Any) -> None:
-        self._number, self._as_parameter_ = number, ctypes.byref(number)
-
-    @property
-    def value(self) -> Any:
-        return self._number.value
 
 
 def slot_function(
@@ -147,10 +148,20 @@ def slot_function(
 
 @functools.cache
 def WINFUNCTYPE(restype: Any, *argtypes: Any, **options: bool) -> Any:
-    base = STDCALL(restype, *argtypes, **options if sys.platform == "win32" else {})
+    return _prototype(STDCALL(restype, *argtypes, **options if sys.platform == "win32" else {}))
 
-    class WinFunctionType(base):  # type: ignore[valid-type, misc]
-        _flags_, _argtypes_, _restype_ = base._flags_, base._argtypes_, base._restype_
+
+@functools.cache
+def CFUNCTYPE(restype: Any, *argtypes: Any, **options: bool) -> Any:
+    """64-bit Windows has one calling convention, so this also serves for exports and slots."""
+    return _prototype(ctypes.CFUNCTYPE(restype, *argtypes, **options))
+
+
+def _prototype(base: Any) -> Any:
+    restype, argtypes = base._restype_, base._argtypes_
+
+    class FunctionType(base):  # type: ignore[misc]
+        _flags_, _argtypes_, _restype_ = base._flags_, argtypes, restype
 
         def __new__(cls, *values: Any) -> Any:
             """Of an address or a Python function, of ``(name, library)``, or of a slot and a name."""
@@ -163,4 +174,4 @@ def WINFUNCTYPE(restype: Any, *argtypes: Any, **options: bool) -> Any:
                 return slot_function(*values[:2], restype, argtypes, *values[2:])  # type: ignore[call-arg]
             return super().__new__(cls, *values)
 
-    return WinFunctionType
+    return FunctionType

@@ -158,3 +158,28 @@ def test_a_real_window_takes_keys_and_closes(tmp_path):
         ["xvfb-run", "-a", "sh", "-c", script, "sh", *application], capture_output=True, text=True, env=environment
     )
     assert result.returncode == 0 and "640x480" in result.stdout, result.stderr
+
+
+def test_an_application_gets_windows_text_and_formats(write):
+    source = """
+        import ctypes.util, struct, comtypes.hresult
+        from array import array
+        print("\\u20ac".encode("mbcs"), struct.calcsize("L"), array("l").itemsize, ctypes.util.find_library("d3d9"))
+    """
+    assert run("run", "--win32", write(source, "")).stdout == "b'\\x80' 4 4 d3d9.dll\n"
+
+
+def test_a_toolkits_window_tells_its_size_and_place(write):
+    require_tools("xvfb-run")
+    pytest.importorskip("_tkinter")
+    source = """
+        import ctypes, tkinter
+        root, rect, user32 = tkinter.Tk(), (ctypes.c_int * 4)(), ctypes.windll.user32
+        root.geometry("320x240+5+6")
+        root.update()
+        user32.GetClientRect(root.winfo_id(), rect)
+        user32.ClientToScreen(root.winfo_id(), rect)
+        print(*rect, user32.GetClientRect(root.winfo_id() + 999, rect), ctypes.GetLastError())
+    """
+    words = ["xvfb-run", "-a", *command("run", "--win32", write(source, ""))]
+    assert subprocess.run(words, capture_output=True, text=True).stdout == "5 6 320 240 0 1400\n"

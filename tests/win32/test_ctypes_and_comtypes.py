@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from c_calls import OUT, Com, made, new_device, plain_surface, references
+from c_calls import OUT, Com, contents, made, new_device, plain_surface, references
 
 import d3d2gl
 from d3d2gl import d3dx
@@ -18,6 +18,7 @@ if sys.platform == "win32":
 
 ctypes, wintypes, comtypes = (imports.replacements()[name] for name in ("ctypes", "ctypes.wintypes", "comtypes"))
 POINTER, HRESULT, byref, windll, UINT = ctypes.POINTER, ctypes.HRESULT, ctypes.byref, ctypes.windll, wintypes.UINT
+RED = b"\xff\0\0\xff"
 INVALID_CALL = d3d2gl.D3DERR_INVALIDCALL - 2**32
 
 
@@ -300,3 +301,47 @@ def test_flagged_parameters_keep_their_order_and_give_several_outs():
     prototype = ctypes.WINFUNCTYPE(HRESULT, ctypes.c_void_p, *[POINTER(UINT)] * 3, UINT, ctypes.c_void_p, UINT)
     check = prototype(("D3DXCheckTextureRequirements", windll.d3dx9_43), flags)
     assert check(new_device(), UINT(16), UINT(4)) == (16, 4, 5)
+
+
+def test_argtypes_pass_a_number_or_a_pointer_by_reference():
+    frequency, count = ctypes.WinDLL("kernel32").QueryPerformanceFrequency, wintypes.LARGE_INTEGER()
+    frequency.argtypes = [POINTER(wintypes.LARGE_INTEGER)]
+    assert frequency(count) and count.value == d3d2gl.QueryPerformanceFrequency()
+    buffer_pointer = POINTER(ctypes.c_size_t)
+    prototype = ctypes.WINFUNCTYPE(HRESULT, UINT, POINTER(buffer_pointer))
+    buffer = prototype(("D3DXCreateBuffer", windll.d3dx9_43), ((1, "size"), (2, "buffer")))(12)
+    assert Com("ID3DXBuffer", ctypes.cast(buffer, ctypes.c_void_p)).GetBufferSize() == 12
+
+
+def test_struct_and_array_have_a_long_of_four_bytes():
+    struct, array = imports.replacements()["struct"], imports.replacements()["array"].array
+    assert struct.pack("ffL", 0, 0, 0xFF0000FF) == struct.Struct(b"ffL").pack(0, 0, 0xFF0000FF) == bytes(8) + RED
+    assert struct.unpack_from("l", bytes(4) + RED, offset=4) == (0xFF0000FF - 2**32,)
+    colours = array("L", [0xFF0000FF, 0])
+    assert colours[:1].tobytes() == RED and isinstance(colours[:1], array) and not isinstance([], array)
+    assert sys.modules["struct"].calcsize("L") == real_ctypes.sizeof(real_ctypes.c_long)
+
+
+def test_the_other_ways_to_windows_names():
+    assert ctypes.WinDLL(ctypes.util.find_library("d3d9")).D3DPERF_GetStatus() == 0
+    assert ctypes.CFUNCTYPE(UINT, UINT)(("D3DXGetFVFVertexSize", ctypes.cdll.d3dx9_43))(d3d2gl.D3DFVF_XYZ) == 12
+    assert "util" not in vars(ctypes)
+    assert imports.replacements()["_ctypes"].COMError is comtypes.COMError
+    assert (comtypes.hresult.S_FALSE, comtypes.hresult.E_FAIL) == (1, 0x80004005 - 2**32)
+    with pytest.raises(FileNotFoundError, match="--win32 does not have the library dinput8"):
+        ctypes.WinDLL("dinput8.dll")
+
+
+def test_d3dcompiler_gives_a_shader_or_the_errors(tmp_path):
+    compiler, source = windll.d3dcompiler_47, b'#include "red.h"\nfloat4 main() : COLOR { return RED; }'
+    (tmp_path / "red.h").write_text("#define RED float4(1, 0, 0, 1)")
+    (tmp_path / "main.hlsl").write_bytes(source)
+    code, errors = Com("ID3DXBuffer"), Com("ID3DXBuffer")
+    rest = b"main", b"ps_2_0", 0, 0, code.out, errors.out
+    assert compiler.D3DCompileFromFile(str(tmp_path / "main.hlsl"), None, 1, *rest) == 0 and not errors.address
+    from_file, source = contents(code), source.partition(b"\n")[2]
+    macros = (ctypes.c_char_p * 4)(b"RED", b"float4(1, 0, 0, 1)")
+    assert compiler.D3DCompile(source, len(source), b"name", macros, None, *rest) == 0
+    assert contents(code) == from_file and from_file[:4] == b"\0\2\xff\xff"
+    assert compiler.D3DCompile(source, len(source), None, None, None, *rest) < 0
+    assert not code.address and b"RED" in contents(errors)

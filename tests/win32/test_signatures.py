@@ -31,6 +31,7 @@ SYNONYMS = {
     **dict.fromkeys(("UINT", "DWORD", "ULONG", "WINBOOL", "D3DCOLOR", "D3DXCLEANTYPE", "D3DXIMAGE_FILEFORMAT"), "uint"),
     **dict.fromkeys(("REFIID", "REFGUID"), "GUID*"),
     **dict.fromkeys(("LPD3DXFILL2D", "LPD3DXFILL3D"), "LPD3DXFILL"),
+    **{"SIZE_T": "uint", "ID3DBlob": "ID3DXBuffer", "D3D_SHADER_MACRO": "D3DXMACRO"},
     "LPD3DXATTRIBUTEWEIGHTS": "D3DXATTRIBUTEWEIGHTS*",
 }
 #: What the kinds that are not named after a type are in C.
@@ -54,7 +55,8 @@ IN_C = {
 @functools.cache
 def headers():
     parts = "core math tex shape mesh shader effect".split()
-    text = "".join((INCLUDE / name).read_text() for name in ("d3d9.h", *(f"d3dx9{part}.h" for part in parts)))
+    names = "d3d9.h", "d3dcompiler.h", *(f"d3dx9{part}.h" for part in parts)
+    text = "".join((INCLUDE / name).read_text() for name in names)
     return re.sub(r"/\*.*?\*/|\bstruct ", "", text, flags=re.DOTALL)
 
 
@@ -115,7 +117,7 @@ def test_an_interface_has_the_slots_of_its_header(interface):
 
 
 def test_functions_have_the_parameters_of_their_headers():
-    ours = [*table()["d3d9"], *table()["d3dx9"]]
+    ours = [*table()["d3d9"], *table()["d3dx9"], *table()["d3dcompiler"]]
     assert {each.name for each in ours} - c_functions().keys() == NOT_IN_MINGW
     known = [each for each in ours if each.name not in NOT_IN_MINGW]
     assert not [each for signature in known for each in differences(signature, *c_functions()[signature.name])]

@@ -378,3 +378,60 @@ def test_a_context_gives_back_the_font_that_it_had():
     gdi32.SelectObject(context, first)
     assert handles.gdi_objects[context].font.lfFaceName == "Courier" and gdi32.SelectObject(context, second) == first
     assert [gdi32.DeleteObject(each) for each in (first, second, context, first)] == [1, 1, 1, 0]
+
+
+def test_a_missing_function_is_not_dropped_in_a_window_procedure(app):
+    hwnd = app.create()
+    app.handlers[WM_USER] = lambda *_: user32.CreateMenu()
+    with pytest.raises(OSError, match="user32's CreateMenu"):
+        user32.SendMessageW(hwnd, WM_USER, 0, 0)
+
+
+def test_redrawing_and_waiting_with_a_limit(app):
+    hwnd = app.create()
+    drain(), app.codes()
+    assert user32.RedrawWindow(hwnd, None, None, 0x101) and app.codes() == [WM_PAINT]
+    start = kernel32.GetTickCount()
+    assert user32.MsgWaitForMultipleObjects(0, None, False, 5, 0x4FF) == 258 and kernel32.GetTickCount() >= start + 5
+    user32.RedrawWindow(hwnd, None, None, 1)
+    assert user32.MsgWaitForMultipleObjectsEx(0, None, -1, 0x4FF, 0) == 0 and not app.codes()
+    user32.RedrawWindow(hwnd, None, None, 8)
+    assert not drain()
+
+
+def test_a_placement_brings_the_window_back(app):
+    hwnd, placement, rect = app.create(POPUP | VISIBLE), (c_int * 11)(44), (c_int * 4)()
+    assert user32.GetWindowPlacement(hwnd, placement) and placement[2] == 1 and placement[7:] == [10, 20, 310, 220]
+    user32.MoveWindow(hwnd, 0, 0, 640, 480, True)
+    user32.SetWindowPlacement(hwnd, placement)
+    user32.GetClientRect(hwnd, rect)
+    assert user32.MapWindowPoints(hwnd, None, rect, 2) == MAKELPARAM(10, 20) and rect[:] == [10, 20, 310, 220]
+
+
+def test_windows_are_found_in_turn(app):
+    first, second, name = app.create(), app.create(), ctypes.create_string_buffer(9)
+    assert [user32.FindWindowExW(None, after, "Test", None) for after in (None, first, second)] == [first, second, 0]
+    assert user32.GetClassNameA(first, name, 9) == 4 and name.value == b"Test"
+
+
+def test_the_display_settings_lie_where_devmode_has_them(app):
+    mode = (wintypes.DWORD * 39)()
+    assert user32.EnumDisplaySettingsA(None, -1, mode) and mode[26:31] == [32, 1920, 1080, 0, 60]
+    assert not user32.EnumDisplaySettingsA(None, 999, mode) and user32.GetDpiForWindow(app.create()) == 96
+
+
+def test_rectangles_meet_and_join():
+    first, second, result = (c_int * 4)(0, 0, 4, 4), (c_int * 4)(2, 3, 6, 7), (c_int * 4)()
+    assert user32.IsRectEmpty(result) and user32.IntersectRect(result, first, second) and result[:] == [2, 3, 4, 4]
+    assert user32.UnionRect(result, first, second) and result[:] == [0, 0, 6, 7] and not user32.EqualRect(result, first)
+    assert user32.CopyRect(result, first) and user32.EqualRect(result, first)
+
+
+def test_the_systems_texts():
+    text, allocated = ctypes.create_unicode_buffer(99), ctypes.c_char_p()
+    assert kernel32.FormatMessageW(0x1000, None, 1400, 0, text, 99, None) and text.value == "Invalid window handle.\r\n"
+    assert kernel32.FormatMessageA(0x1100, None, 1400, 0, byref(allocated), 0, None) == len(allocated.value) == 24
+    assert kernel32.GetSystemDirectoryW(None, 0) == kernel32.GetSystemDirectoryW(text, 99) + 1
+    assert kernel32.LoadLibraryExW(text.value + "\\d3d9.dll", None, 0) == kernel32.GetModuleHandleW("d3d9")
+    ctypes.windll.ntdll.RtlFillMemory(filled := ctypes.create_string_buffer(4), 3, 65)
+    assert filled.value == b"AAA"

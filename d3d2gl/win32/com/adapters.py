@@ -1,17 +1,19 @@
 """The rows of ``signatures.txt`` that end in ``!``. Each gets the object, if any, and then all but the outs."""
 
 import ctypes
+import functools
 from ctypes import c_size_t, c_uint32
 from typing import Any
 
 from d3d2gl import d3dx
 from d3d2gl.api.errors import failure
 from d3d2gl.api.names import *
-from d3d2gl.win32.com import objects
+from d3d2gl.win32.com import callbacks, objects
 from d3d2gl.win32.com.kinds import INTERFACE, kind_named, read_bytecode
 from d3d2gl.win32.memory import BYTES, LOWEST_ADDRESS, POINTER_SIZE, VIEW, bad_pointer, read_pointers, write_bytes
 
 _D3DX_VERSIONS = range(24, 44)
+_STANDARD_FILE_INCLUDE = 1
 
 
 def _needed(address: int, name: str) -> int:
@@ -60,6 +62,24 @@ def GetPrivateData(resource: Any, guid: GUID, address: int, size: c_uint32 | Non
 def D3DXCheckVersion(direct3d_version: int, d3dx_version: int) -> bool:
     """One library stands for every ``d3dx9_NN.dll``."""
     return d3dx_version in _D3DX_VERSIONS and d3dx.D3DXCheckVersion(direct3d_version, d3dx.D3DX_SDK_VERSION)
+
+
+def D3DCompile(source: bytes, size: int, name: bytes | None, *rest: Any) -> tuple[Any, Any]:
+    return _compiled(functools.partial(d3dx.D3DXCompileShader, source, size), *rest)
+
+
+def D3DCompileFromFile(path: str, *rest: Any) -> tuple[Any, Any]:
+    return _compiled(functools.partial(d3dx.D3DXCompileShaderFromFile, path), *rest)
+
+
+def _compiled(
+    compiler: Any, defines: Any, include: int, function: bytes, profile: bytes, flags: int, effect_flags: int
+) -> tuple[Any, Any]:
+    """The flags that change a shader's meaning have the same bits as D3DX's."""
+    handler = callbacks.Include(include) if include > _STANDARD_FILE_INCLUDE else None
+    code, warnings, constants = compiler(defines, handler, function, profile, flags)
+    constants.Release()
+    return code, warnings
 
 
 def D3DXMatrixInverse(determinant: Any, matrix: Any) -> Any:

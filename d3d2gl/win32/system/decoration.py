@@ -10,7 +10,10 @@ CALLS = {
     ("gdi32", DECORATION): "GetStockObject CreateSolidBrush",
     ("shell32", DECORATION): "ExtractIcon*",
     ("shell32", 0): "SetCurrentProcessExplicitAppUserModelID",
-    ("kernel32", 1): "SetConsoleTitle* SetThreadExecutionState",
+    ("kernel32", 1): "SetConsoleTitle* SetConsoleCP SetConsoleOutputCP SetConsoleMode SetDllDirectory* "
+    "SetThreadExecutionState SetPriorityClass SetThreadPriority",
+    ("kernel32", DECORATION): "GetCurrentProcess GetCurrentThread GetStdHandle",
+    ("kernel32", 0): "GetConsoleWindow",
     ("winmm", 0): "timeBeginPeriod timeEndPeriod",
     ("dwmapi", 0): "DwmFlush DwmSetWindowAttribute",
     ("ole32", 0): "CoInitialize CoInitializeEx CoUninitialize",

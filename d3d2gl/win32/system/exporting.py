@@ -45,12 +45,17 @@ def read_text(value: Any, form: str) -> str | int:
     return str(value.partition("\0")[0])
 
 
+def text_buffer(text: str, form: str) -> Any:
+    if form == "W":
+        return ctypes.create_unicode_buffer(text)
+    return ctypes.create_string_buffer(text.encode("cp1252", "replace"))
+
+
 def write_text(text: str, address: int, capacity: int, form: str) -> int:
     """Returns the number of characters that fit in front of the NUL."""
     text = text[: max(capacity - 1, 0)]
     if capacity > 0:
-        narrow = text.encode("cp1252", "replace") + b"\0"
-        write_bytes(address, bytes(ctypes.create_unicode_buffer(text)) if form == "W" else narrow)
+        write_bytes(address, bytes(text_buffer(text, form)))
     return len(text)
 
 

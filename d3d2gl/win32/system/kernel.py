@@ -9,11 +9,12 @@ from typing import Annotated, Any
 import d3d2gl
 from d3d2gl import d3dx
 from d3d2gl.win32 import errors, libraries
-from d3d2gl.win32.memory import as_word
+from d3d2gl.win32.memory import as_word, write_pointer
 from d3d2gl.win32.system.exporting import *
 
 Counter = Annotated[Any, pointer_to(ctypes.c_int64)]
-_APPLICATION = 0x400000
+_APPLICATION, _FORMAT_MESSAGE_ALLOCATE_BUFFER = 0x400000, 0x100
+_messages: dict[tuple[str, str], Any] = {}
 #: For each set of buttons, the answer of a user who just closes the box, or else says no.
 _MESSAGE_BOX_ANSWERS = (1, 2, 3, 2, 7, 2, 2)
 
@@ -48,7 +49,7 @@ def Sleep(milliseconds: Dword) -> None:
     d3d2gl.Sleep(milliseconds)
 
 
-@export("kernel32", "AW", "LoadLibrary")
+@export("kernel32", "AW", "LoadLibrary", "LoadLibraryEx")
 def GetModuleHandle(name: Text) -> int:
     if name and not libraries.known_as(name):
         raise Failed(errors.ERROR_MOD_NOT_FOUND)
@@ -61,6 +62,13 @@ def GetProcAddress(module: Dword, name: Unread) -> int:
     if not (function := libraries.find_function(library, str(read_text(name, "A")))):
         raise Failed(errors.ERROR_PROC_NOT_FOUND)
     return as_word(function)
+
+
+@export("kernel32", "AW")
+def GetSystemDirectory(buffer: Word, capacity: Int, *, form: str) -> int:
+    """Applications load the DLLs from there. With too small a buffer, this returns the size that is needed."""
+    folder = r"C:\Windows\System32"
+    return write_text(folder, buffer, capacity, form) if buffer and capacity > len(folder) else len(folder) + 1
 
 
 @export("kernel32")
@@ -76,6 +84,23 @@ def GetLastError() -> int:
 @export("kernel32")
 def SetLastError(code: Dword) -> None:
     errors.set_last_error(code)
+
+
+@export("kernel32", "AW")
+def FormatMessage(
+    flags: Dword, source: Unread, code: Dword, language: Unread, buffer: Address, capacity: Int, *, form: str
+) -> int:
+    text = errors.FormatError(code) + "\r\n"
+    if flags & _FORMAT_MESSAGE_ALLOCATE_BUFFER:
+        kept = _messages.setdefault((text, form), text_buffer(text, form))
+        write_pointer(buffer, as_word(kept))
+        return len(text)
+    return write_text(text, buffer, capacity, form)
+
+
+@export("kernel32")
+def LocalFree(memory: Unread) -> None:
+    """``FormatMessage`` keeps what it allocates, for the next time."""
 
 
 @export("kernel32")
@@ -109,12 +134,20 @@ def memset(destination: Address, value: Int, size: Word) -> int:
 
 
 @export("kernel32")
+@export("ntdll")
+def RtlFillMemory(destination: Address, size: Word, value: Int) -> None:
+    memset(destination, value, size)
+
+
+@export("kernel32")
+@export("ntdll")
 def RtlZeroMemory(destination: Address, size: Word) -> None:
     memset(destination, 0, size)
 
 
-add("kernel32", "RtlMoveMemory", memcpy)
-add("kernel32", "RtlCopyMemory", memcpy)
+for library in ("kernel32", "ntdll"):
+    add(library, "RtlMoveMemory", memcpy)
+    add(library, "RtlCopyMemory", memcpy)
 
 
 @export("kernel32", "AW")

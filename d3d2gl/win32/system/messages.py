@@ -17,6 +17,8 @@ MSG = c_struct(c_void_p, c_uint32, c_size_t, c_ssize_t, c_uint32, POINT)
 PAINTSTRUCT = c_struct(c_void_p, c_int32, RECT)
 PM_REMOVE, HTCLIENT, SC_CLOSE, SC_MINIMIZE, SC_MAXIMIZE, SC_RESTORE = 1, 1, 0xF060, 0xF020, 0xF030, 0xF120
 _SIZE_COMMANDS = {SC_MINIMIZE: SW_MINIMIZE, SC_MAXIMIZE: SW_MAXIMIZE, SC_RESTORE: SW_RESTORE}
+RDW_INVALIDATE, RDW_INTERNALPAINT, RDW_VALIDATE, RDW_UPDATENOW = 1, 2, 8, 0x100
+INFINITE, WAIT_TIMEOUT = 0xFFFFFFFF, 258
 _IDLE_SECONDS, _SHORTEST_TIMER = 0.004, 10
 
 
@@ -93,6 +95,27 @@ def WaitMessage() -> bool:
     while not _next_message(0, 0, 0, removes=False):
         _wait()
     return True
+
+
+@export("user32")
+def MsgWaitForMultipleObjects(count: Dword, objects: Unread, waits_for_all: Unread, milliseconds: Dword) -> int:
+    return MsgWaitForMultipleObjectsEx(count, objects, milliseconds)
+
+
+@export("user32")
+def MsgWaitForMultipleObjectsEx(count: Dword, objects: Unread, milliseconds: Dword) -> int:
+    """A message of any kind ends the wait."""
+    if count:
+        raise errors.Unsupported("MsgWaitForMultipleObjects: --win32 has no objects to wait for, so nCount must be 0")
+    deadline = milliseconds_unread() + milliseconds
+    while not _next_message(0, 0, 0, removes=False):
+        if milliseconds == INFINITE:
+            _wait()
+        elif milliseconds_unread() < deadline:
+            d3d2gl.Sleep(1)
+        else:
+            return WAIT_TIMEOUT
+    return 0
 
 
 @export("user32")
@@ -176,6 +199,13 @@ def UpdateWindow(top: Hwnd) -> bool:
     if top.needs_painting and top.window.visible:
         top.send(WM_PAINT)
     return True
+
+
+@export("user32")
+def RedrawWindow(top: Hwnd, rect: Unread, region: Unread, flags: Dword) -> bool:
+    if flags & (RDW_INVALIDATE | RDW_INTERNALPAINT | RDW_VALIDATE):
+        top.needs_painting = not flags & RDW_VALIDATE
+    return UpdateWindow(top) if flags & RDW_UPDATENOW else True
 
 
 @export("user32")

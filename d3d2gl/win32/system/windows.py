@@ -84,7 +84,7 @@ def CreateWindowEx(
     if not (window_class := _classes.get(_class_key(class_name))):
         raise Failed(errors.ERROR_CANNOT_FIND_WND_CLASS)
     if style & WS_CHILD and parent != HWND_MESSAGE:
-        raise OSError("CreateWindowEx: --win32 has no child windows or controls (WS_CHILD)")
+        raise errors.Unsupported("CreateWindowEx: --win32 has no child windows or controls (WS_CHILD)")
     style |= 0 if style & WS_POPUP else WS_CAPTION
     procedure = window_class.procedure or as_word(exports["user32", "DefWindowProcW"].entry())
     longs = {GWL_WNDPROC: procedure, GWL_HINSTANCE: instance, GWL_HWNDPARENT: parent, GWL_ID: menu, GWL_USERDATA: 0}
@@ -97,8 +97,7 @@ def CreateWindowEx(
     )  # fmt: skip
     top_windows[top.handle], handles.windows[top.handle] = top, top.window
 
-    make_text: Any = ctypes.create_unicode_buffer if form == "W" else _ansi_buffer
-    texts = [make_text(each) for each in (title, window_class.name)]
+    texts = [text_buffer(each, form) for each in (title, window_class.name)]
     creation = CREATESTRUCT(parameter, instance, menu, parent, *size[::-1], y, x, style, *map(as_word, texts), extended)
     top.send(WM_NCCREATE, 0, ctypes.addressof(creation))
     if signed(top.send(WM_CREATE, 0, ctypes.addressof(creation))) == -1:
@@ -107,10 +106,6 @@ def CreateWindowEx(
         ShowWindow(top.window, SW_SHOWMAXIMIZED if style & WS_MAXIMIZE else SW_SHOW)
         top.catch_up()
     return 0 if top.is_being_destroyed else top.handle
-
-
-def _ansi_buffer(text: str) -> Any:
-    return ctypes.create_string_buffer(text.encode("cp1252", "replace"))
 
 
 @export("user32")
@@ -165,14 +160,28 @@ def GetWindowTextLength(top: Hwnd) -> int:
     return len(top.window.title)
 
 
-@export("user32", "AW")
-def FindWindow(class_name: TextOrNumber, title: TextOrNumber) -> int:
+def _find(class_name: str | int, title: str | int, after: int = 0) -> int:
     """Finds only the application's own."""
     for top in list(top_windows.values()):
         has_class = not class_name or _classes.get(_class_key(class_name)) is top.window_class
-        if has_class and (title == 0 or str(title).lower() == top.window.title.lower()):
+        if top.handle > after and has_class and (title == 0 or str(title).lower() == top.window.title.lower()):
             return top.handle
     return 0
+
+
+@export("user32", "AW")
+def FindWindow(class_name: TextOrNumber, title: TextOrNumber) -> int:
+    return _find(class_name, title)
+
+
+@export("user32", "AW")
+def FindWindowEx(parent: Dword, after: Dword, class_name: TextOrNumber, title: TextOrNumber) -> int:
+    return 0 if parent not in (0, handles.DESKTOP) else _find(class_name, title, after)
+
+
+@export("user32", "AW")
+def GetClassName(top: Hwnd, buffer: Address, capacity: Int, *, form: str) -> int:
+    return write_text(top.window_class.name, buffer, capacity, form)
 
 
 @export("user32")
