@@ -61,18 +61,21 @@ def report(name, *calls):
     print(f"{name:26}{direct:8.2f}", *(f"{each - direct:+9.2f}" for each in others))
 
 
-print(f"{'':26}{'direct':>8}{'slot':>10}{'comtypes':>10}")
+print(f"{'':26}{'direct':>8}{'slot':>10}{'STDMETHOD':>10}{'COMMETHOD':>10}")
 for target, name, types, in_c, in_python in METHODS:
     slot = [each.name for each in table()[type(target).__name__]].index(name)
     this = pointer(target)
     by_slot = WINFUNCTYPE(c_uint32, c_void_p, *types)(cast(this, POINTER(POINTER(c_void_p)))[0][slot])
+    calls = [(getattr(target, name), *in_python), (by_slot, this, *in_c)]
+    flagged = [(["in"], each, None) for each in types]
+    for declared in comtypes.STDMETHOD(HRESULT, name, types), comtypes.COMMETHOD([], HRESULT, name, *flagged):
 
-    class Interface(comtypes.IUnknown):
-        _methods_ = [comtypes.STDMETHOD(None, "unused")] * (slot - 3) + [comtypes.STDMETHOD(HRESULT, name, types)]
+        class Interface(comtypes.IUnknown):
+            _methods_ = [comtypes.STDMETHOD(None, "unused")] * (slot - 3) + [declared]
 
-    target.AddRef()
-    method = getattr(comtypes.pointer_type(Interface)(this.value), name)
-    report(name, (getattr(target, name), *in_python), (by_slot, this, *in_c), (method, *in_c))
+        calls.append((getattr(comtypes.pointer_type(Interface)(pointer(target).value), name), *in_c))
+        target.AddRef()
+    report(name, *calls)
 
 print(f"{'':34}{'windll':>10}")
 dll, out = libraries.Library("d3dx9_43"), byref(D3DMATRIX())

@@ -14,7 +14,7 @@ from ctypes import c_char_p, c_float, c_int32, c_size_t, c_uint32, c_void_p, c_w
 from typing import Any
 
 from d3d2gl.win32.errors import HRESULT, COMError, FormatError
-from d3d2gl.win32.memory import LOWEST_ADDRESS, POINTER_SIZE, WORDS, as_word, value_of
+from d3d2gl.win32.memory import BYREF, LOWEST_ADDRESS, POINTER_SIZE, WORDS, as_word, value_of
 
 #: Makes the prototypes of functions in Windows' calling convention. Elsewhere they are all written in Python, so
 #: a call keeps the interpreter's lock, which a busy thread would be slow to give back.
@@ -22,7 +22,7 @@ STDCALL: Any = getattr(ctypes, "WINFUNCTYPE", ctypes.PYFUNCTYPE)
 _SHIFT = POINTER_SIZE.bit_length() - 1
 _NAMES = {
     "__name__": __name__,
-    "BYREF": type(ctypes.byref(c_int32())),
+    "BYREF": BYREF,
     "WORDS": WORDS,
     "COMError": COMError,
     "FormatError": FormatError,

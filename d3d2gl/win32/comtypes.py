@@ -14,7 +14,7 @@ from d3d2gl.win32.callers import method_caller
 from d3d2gl.win32.errors import HRESULT
 from d3d2gl.win32.errors import COMError as COMError
 from d3d2gl.win32.memory import value_of
-from d3d2gl.win32.prototypes import slot_function
+from d3d2gl.win32.prototypes import flagged_method, slot_function
 
 __all__ = [
     "CLSID", "COMError", "COMMETHOD", "CoInitialize", "CoInitializeEx", "CoUninitialize", "GUID", "IID", "IUnknown",
@@ -113,7 +113,9 @@ def _add_methods(interface: Any) -> None:
     for slot, (restype, name, argtypes, flags) in enumerate(interface._methods_, first):
         method = raw = method_caller(name, slot, restype, argtypes, raises_com_error=True)
         if flags:
-            method = functools.partialmethod(slot_function(slot, name, restype, argtypes, flags, interface))
+            method = flagged_method(
+                raw, slot_function(slot, name, restype, argtypes, flags, interface), argtypes, flags
+            )
         # A class that wraps a method reaches it by these names.
         setattr(interface, f"_{interface.__name__}__com_{name}", raw)
         setattr(interface, f"_{name}" if hasattr(interface, name) else name, method)

@@ -14,7 +14,8 @@ from d3d2gl.win32.callers import function_caller
 from d3d2gl.win32.com.signatures import Signature, table
 from d3d2gl.win32.prototypes import Function
 
-_DIRECT3D = re.compile(r"(d3d9)d?|(d3dx9)d?(?:_(?:2[4-9]|3[0-9]|4[0-3]))?|(d3dcompiler)_4[2-7]")
+_DIRECT3D = re.compile(r"(d3d9)d?|(d3dx9)d?(?:_(?:2[4-9]|3[0-9]|4[0-3]))?")
+_COMPILER = re.compile(r"d3dcompiler_4[2-7]")
 #: Applications load these before they know whether they need them, so they load even if they have nothing to give.
 SYSTEM = (
     "user32", "kernel32", "gdi32", "dwmapi", "winmm", "shell32", "ole32", "shcore", "comctl32", "msvcrt", "advapi32",
@@ -30,8 +31,10 @@ def known_as(name: object) -> str | None:
         return None
     stem = PureWindowsPath(os.fsdecode(name)).name.lower().removesuffix(".dll")
     if found := _DIRECT3D.fullmatch(stem):
-        return found[1] or found[2] or found[3]
-    return stem if stem in SYSTEM and sys.platform != "win32" else None
+        return found[1] or found[2]
+    if sys.platform == "win32":
+        return None
+    return "d3dcompiler" if _COMPILER.fullmatch(stem) else stem if stem in SYSTEM else None
 
 
 def find_library(name: str) -> str | None:

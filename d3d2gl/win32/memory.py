@@ -9,6 +9,7 @@ from typing import Any
 from d3d2gl.api.errors import D3DError, invalid_call
 
 POINTER_SIZE = sizeof(c_size_t)
+BYREF = type(ctypes.byref(c_char()))
 #: No system maps the first 64 KB, so a smaller address is NULL, a field of NULL, or a number in a pointer's place.
 LOWEST_ADDRESS = 0x10000
 
@@ -62,6 +63,8 @@ def as_word(value: object) -> int:
     """The number that C gets for an argument of ctypes: its value, or the address that it stands for."""
     if isinstance(value, int):
         return value
+    if isinstance(value, (BYREF, ctypes._Pointer)):
+        return int(_from_void_pointer(value))
     if isinstance(value, ctypes._SimpleCData) and value._type_ not in "PzZ":  # type: ignore[attr-defined]
         return ord(value.value) if isinstance(value.value, (bytes, str)) else int(value.value)
     if isinstance(value, (ctypes.Structure, ctypes.Union)):  # Whoever gives one for a pointer means its address.

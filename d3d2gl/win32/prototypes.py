@@ -54,6 +54,8 @@ class Function:
         self._argtypes: Sequence[Any] | None = None
         self._read_result: Callable[[Any], Any] | None = None
         self._flags: Sequence[tuple[Any, ...]] = ()
+        #: A call with so many arguments needs nothing of the flags.
+        self._plain_count: int | None = None
         #: By position, for the parameters where ``argtypes`` decides what is passed.
         self._conversions: list[tuple[int, Callable[[Any], Any]]] = []
 
@@ -87,10 +89,11 @@ class Function:
     def with_flags(self, argtypes: Sequence[Any], flags: Sequence[tuple[Any, ...]] | None) -> "Function":
         """Each of ``flags`` is a parameter's direction, and may go on with its name and its default."""
         self.argtypes, self._flags = argtypes, flags or ()
+        self._plain_count = None if any(each[0] & _OUT for each in self._flags) else len(self._flags)
         return self
 
     def __call__(self, /, *values: Any, **named: Any) -> Any:
-        if self._flags or self.errcheck or named:
+        if self._flags and len(values) != self._plain_count or self.errcheck or named:
             return self._call_in_full(values, named)
         result = self._call(*(self._converted(values) if self._conversions else values))
         return self._read_result(result) if self._read_result else result
@@ -141,9 +144,29 @@ def slot_function(
     method = method_caller(name, slot, restype, argtypes, raises_com_error=iid is not None)
 
     def call(this: Any, *values: Any) -> Any:
+        if isinstance(this, ctypes._Pointer):
+            return method(c_void_p.from_address(ctypes.addressof(this)), *values)
         return method(this if isinstance(this, c_void_p) else c_void_p(as_word(this)), *values)
 
     return Function(name, call).with_flags((c_void_p, *argtypes), ((_IN,), *flags)) if flags else Function(name, call)
+
+
+def flagged_method(raw: Any, in_full: Function, argtypes: Sequence[Any], flags: Sequence[tuple[Any, ...]]) -> Any:
+    """``in_full`` as a method, with a short way for the usual call: all ins by position, and at most a last out."""
+    count = sum(not each[0] & _OUT for each in flags)
+    has_out = count == len(flags) - 1 and flags[-1][0] == _OUT and len(flags[-1]) < 3
+    out_type = argtypes[-1]._type_ if has_out and issubclass(argtypes[-1], ctypes._Pointer) else None
+    is_usual, is_fundamental, byref = out_type or count == len(flags), _is_fundamental(out_type), ctypes.byref
+
+    def method(this: Any, /, *values: Any, **named: Any) -> Any:
+        if named or len(values) != count or not is_usual:
+            return in_full(this, *values, **named)
+        if out_type is None:
+            return raw(this, *values)
+        raw(this, *values, byref(out := out_type()))
+        return out.value if is_fundamental else out
+
+    return method
 
 
 @functools.cache
