@@ -2,7 +2,7 @@
 
 import ctypes
 import weakref
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Never, TypeVar
 
 Byte = Annotated[int, ctypes.c_uint8]
 Word = Annotated[int, ctypes.c_uint16]
@@ -29,6 +29,9 @@ class Struct(ctypes.Structure):
     if TYPE_CHECKING:
 
         def __buffer__(self, flags: int, /) -> memoryview: ...
+        # ctypes' own stubs accept any name, and so a misspelt field.
+        def __getattr__(self, name: Never) -> Any: ...  # type: ignore[misc, override]
+        def __setattr__(self, name: Never, value: Any) -> None: ...  # type: ignore[misc, override]
 
 
 class WindowHandle:
@@ -71,6 +74,19 @@ def is_qt_handle(value: object) -> bool:
 
 
 _S = TypeVar("_S", bound=Struct)
+
+if TYPE_CHECKING:
+
+    class Inner(Generic[_S]):
+        """A field that is a structure itself. ctypes also takes a tuple for it."""
+
+        def __get__(self, struct: Struct, owner: type) -> _S: ...
+        def __set__(self, struct: Struct, value: _S | tuple[float, ...]) -> None: ...
+else:
+
+    class Inner:
+        def __class_getitem__(cls, kind):
+            return kind
 
 
 def c_layout(cls: type[_S]) -> type[_S]:

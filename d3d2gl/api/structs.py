@@ -3,7 +3,7 @@
 import ctypes
 from typing import Annotated, Any
 
-from d3d2gl.api.struct_base import Byte, Dword, Float, Hwnd, Long, LongLong, Pointer, Struct, Word, c_layout
+from d3d2gl.api.struct_base import Byte, Dword, Float, Hwnd, Inner, Long, LongLong, Pointer, Struct, Word, c_layout
 
 
 @c_layout
@@ -112,21 +112,21 @@ class D3DVIEWPORT9(Struct):
 
 @c_layout
 class D3DMATERIAL9(Struct):
-    Diffuse: D3DCOLORVALUE
-    Ambient: D3DCOLORVALUE
-    Specular: D3DCOLORVALUE
-    Emissive: D3DCOLORVALUE
+    Diffuse: Inner[D3DCOLORVALUE]
+    Ambient: Inner[D3DCOLORVALUE]
+    Specular: Inner[D3DCOLORVALUE]
+    Emissive: Inner[D3DCOLORVALUE]
     Power: Float
 
 
 @c_layout
 class D3DLIGHT9(Struct):
     Type: Dword
-    Diffuse: D3DCOLORVALUE
-    Specular: D3DCOLORVALUE
-    Ambient: D3DCOLORVALUE
-    Position: D3DVECTOR
-    Direction: D3DVECTOR
+    Diffuse: Inner[D3DCOLORVALUE]
+    Specular: Inner[D3DCOLORVALUE]
+    Ambient: Inner[D3DCOLORVALUE]
+    Position: Inner[D3DVECTOR]
+    Direction: Inner[D3DVECTOR]
     Range: Float
     Falloff: Float
     Attenuation0: Float

@@ -17,7 +17,7 @@ def no_display(cause: str) -> D3DError:
     return failure(
         D3DERR_NOTAVAILABLE,
         f"there is no display to open a window on: {cause}. To go headless, run the application unchanged with "
-        "`python -m d3d2gl run --headless --frames 1 --screenshot frame.png PROGRAM.py`, "
+        "`python -m d3d2gl run --headless --frames 1 --screenshot frame.png SCRIPT.py`, "
         "or give CreateDevice None for its window",
     )
 
