@@ -109,7 +109,7 @@ def parameters_of(call):
         listed = [p for p in signature.parameters.values() if p.name != "pDevice"]
     else:
         listed = list(inspect.signature(call.function).parameters.values())
-    inputs = [p for p in listed[bool(call.interface) :] if p.kind is p.POSITIONAL_OR_KEYWORD and p.name != "c_style"]
+    inputs = [p for p in listed[bool(call.interface) :] if p.kind <= p.POSITIONAL_OR_KEYWORD and p.name != "c_style"]
     return [(p, api_values.right_values(call, p)) for p in inputs]
 
 

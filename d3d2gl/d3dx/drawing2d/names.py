@@ -125,7 +125,7 @@ class D3DXFONT_DESC(Struct):
         """One structure stands for both forms, so the name may also be an ``LPSTR``."""
         if name == "FaceName":
             value = arguments.string(value, name)[: LF_FACESIZE - 1]
-        super().__setattr__(name, value)
+        ctypes.Structure.__setattr__(self, name, value)
 
 
 @c_layout

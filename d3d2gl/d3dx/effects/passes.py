@@ -242,7 +242,7 @@ class Passes(ID3DXBaseEffect):
 
         planners = [self._planner(each) for each in technique.passes]
         for planner in planners:
-            with contextlib.suppress(OutOfRange):  # The program may still set the index before BeginPass.
+            with contextlib.suppress(OutOfRange):  # The application may still set it before BeginPass.
                 planner.plan()
         saved = SavedStates(self._device, (plan for each in planners for plan in each.plans.values()), flags)
         self._saved_states[technique, flags] = saved
