@@ -35,13 +35,15 @@ class Batcher:
         self.merges = True
         self._calls, self._draw_calls = calls, DrawCalls(gl, calls, driver)
         self._records, self._bind_record = calls.records.data, calls.records.buffer.mglo.bind_to_uniform_block
-        # The open batch: where its call ends in the list, or -1 if there is none; and what it draws.
+        #: Where the last batch's call ends in the list. The batch is open while the list ends there too.
         self._end = -1
+        #: The last batch's, for as long as OpenGL has it bound.
         self._array: VertexArray | None = None
+        # What the last batch draws: more ranges or more instances, but never both.
         self._range: Range = 0, 0, 0
         self._more_ranges: list[Range] = []
         self._instances = 1
-        #: Once it has several copies without indices, their stride.
+        #: Once it has several copies without indices, their stride, which lets ``extend`` add more.
         self._run_stride = 0
         #: Whether its call must be replaced.
         self._is_unfinished = False

@@ -57,6 +57,8 @@ class Ranges(list[int]):
 
 
 class Buffer:
+    """A lock makes bytes ``stale``. Draws then copy those that they read, until an upload would be cheaper."""
+
     def __init__(self, context: Context, size: int, dynamic: bool) -> None:
         self._context = context
         self.size, self.dynamic = size, dynamic
@@ -76,12 +78,13 @@ class Buffer:
         self.meshes: set[Mesh] = set()
         #: Those of them that rely on OpenGL having the present contents.
         self.dependants: set[Mesh] = set()
+        #: Whether nothing in OpenGL's copy is wanted any more, so that an upload need not wait for draws from it.
         self._needs_fresh_memory = True
 
     def written(self, start: int, end: int, flags: int) -> None:
         if self.dependants:  # First, so that an interrupt leaves none that is wrong.
             for mesh in tuple(self.dependants):
-                mesh.plain_limit = -1
+                mesh.quick_limit = -1
             self.dependants.clear()
         if self._needs_fresh_memory:  # Everything is stale already.
             return
@@ -107,8 +110,8 @@ class Buffer:
         """Whether to know exactly which bytes a draw reads may save uploading others."""
         return bool(self.stale and (self.dynamic or self.open_locks))
 
-    def is_worth_streaming(self, size: int) -> bool:
-        """Whether to go without an upload once more, and copy this many bytes. It stops once that has cost as much."""
+    def put_off_upload(self, size: int) -> bool:
+        """Charges a draw that would copy this many bytes. Returns False once such draws have cost a full upload."""
         # A buffer that was only ever filled once is likely to stay as it is.
         if not (self.stale and (self.dynamic or self.handle or self.open_locks)):
             return False
@@ -124,7 +127,7 @@ class Buffer:
         """Brings at least these bytes up to date in OpenGL."""
         ranges = self.stale.within(start, end)
         is_cheap = not self.open_locks and (not self.dynamic or self.stale.byte_count() <= UPLOAD_COST)
-        if is_cheap or (ranges and not self.is_worth_streaming(end - start + UPLOAD_COST)):
+        if is_cheap or (ranges and not self.put_off_upload(end - start + UPLOAD_COST)):
             start, end = 0, self.size
             ranges = self.stale.within(start, end)
         for low, high in ranges:

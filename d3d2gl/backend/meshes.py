@@ -49,7 +49,7 @@ class Feed:
 class Mesh:
     __slots__ = (
         "_buffers", "_cache", "_instance_limit", "_key", "_most_copied", "_overhang", "_pointed", "array", "feeds",
-        "indices", "offsets", "only_feed", "overlaps", "pipeline", "plain_limit", "shift", "vertex_limit",
+        "indices", "offsets", "only_feed", "overlaps", "pipeline", "quick_limit", "shift", "vertex_limit",
     )  # fmt: skip
 
     array: VertexArray
@@ -79,22 +79,22 @@ class Mesh:
         self.vertex_limit, self._instance_limit = 0, _UNLIMITED
         #: While OpenGL has all of the mesh: the highest base, or end of a draw without indices, that needs no closer
         #: look. Otherwise it is negative.
-        self.plain_limit = -1
+        self.quick_limit = -1
         for buffer in self._buffers:
             buffer.meshes.add(self)
 
     def move_to(self, offsets: Any) -> None:
         feed = self.only_feed
-        if feed and self.plain_limit >= 0 and offsets % feed.stride == self._pointed:
+        if feed and self.quick_limit >= 0 and offsets % feed.stride == self._pointed:
             moved = offsets // feed.stride - self.shift
-            self.plain_limit, self.vertex_limit = self.plain_limit - moved, self.vertex_limit - moved
+            self.quick_limit, self.vertex_limit = self.quick_limit - moved, self.vertex_limit - moved
             feed.offset, self.shift = offsets, self.shift + moved
         elif feed:
-            feed.offset, self.shift, self.plain_limit = offsets, offsets // feed.stride, -1
+            feed.offset, self.shift, self.quick_limit = offsets, offsets // feed.stride, -1
             self.vertex_limit = feed.capacity(feed.stride if self.overlaps else feed.extent)
         else:
             has_position = self.pipeline.position_stream in (None, *(feed.stream for feed in self.feeds))
-            self.vertex_limit, self._instance_limit, self.plain_limit = _UNLIMITED * has_position, _UNLIMITED, -1
+            self.vertex_limit, self._instance_limit, self.quick_limit = _UNLIMITED * has_position, _UNLIMITED, -1
             for feed in self.feeds:
                 feed.offset = self._cache.state.offsets[feed.stream]
                 if feed.divisor:
@@ -109,7 +109,7 @@ class Mesh:
         if feed is None:
             return None
         buffer, stride = feed.buffer, feed.stride
-        if not (buffer.is_worth_streaming(count * stride) or self.overlaps):
+        if not (buffer.put_off_upload(count * stride) or self.overlaps):
             return None
         if self.indices is None:
             lowest, vertex_count, indices, index_size = 0, count, b"", 0
@@ -158,9 +158,9 @@ class Mesh:
         for feed in self.feeds:
             if feed.buffer.stale:
                 feed.upload(start, vertex_count, instances)
-        if self.plain_limit < 0:
+        if self.quick_limit < 0:
             self._point()
-            self._open_plain_way()
+            self._set_quick_limit()
         return True
 
     def _point(self) -> None:
@@ -176,14 +176,14 @@ class Mesh:
             self.array.point({stream: pointers.get(stream) or self._cache.zeros() for stream in pipeline.extents})
             self._pointed = place
 
-    def _open_plain_way(self) -> None:
+    def _set_quick_limit(self) -> None:
         if self.pipeline.is_instanced or self.overlaps:
             return
         for buffer in self._buffers:
             if buffer.stale:
                 return
             buffer.dependants.add(self)
-        self.plain_limit = self.vertex_limit - (self.indices.highest + 1 if self.indices else 0)
+        self.quick_limit = self.vertex_limit - (self.indices.highest + 1 if self.indices else 0)
 
     def discard(self) -> None:
         self._cache.known.pop(self._key, None)

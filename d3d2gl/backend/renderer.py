@@ -70,7 +70,7 @@ class Renderer:
                 mesh = self._mesh
                 if indices is not mesh.indices or state.dirty & STREAMS:
                     mesh = self._mesh = self.meshes.find(self._pipeline, indices)
-                if base < 0 or (base + count if indices is None else base) > mesh.plain_limit:
+                if base < 0 or (base + count if indices is None else base) > mesh.quick_limit:
                     copy = mesh.copy(count, first, base)
                     if copy is None:
                         instances = mesh.instances()

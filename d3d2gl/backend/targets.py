@@ -30,7 +30,8 @@ class Targets:
         self._framebuffer: Framebuffer | None = None
         #: The depth surface, if it is attached.
         self.depth: Image | None = None
-        #: Whether each draw must look again, in case it writes depth.
+        #: Whether each draw must look again, in case it writes depth. A draw lowers all flags, so ``TextureUnits.bind``
+        #: then raises TARGETS for the next one.
         self.keeps_depth_copy = False
 
     def update(self) -> Framebuffer:
@@ -51,7 +52,9 @@ class Targets:
         # A depth surface that is only tested against keeps the copy that draws sample, until one writes.
         keeps_copy = bool(depth and depth.texture.current_twins and not self.writes_depth())
         for place in framebuffer.places:
-            if not (keeps_copy and place == DEPTH):
+            if keeps_copy and depth and place == DEPTH:
+                depth.texture.ready_as = None  # It is attached, so draws must sample the copy.
+            else:
                 images[place].will_draw()  # type: ignore[union-attr]
         if framebuffer is not self._framebuffer:
             state.dirty |= _AFTER_A_SWITCH

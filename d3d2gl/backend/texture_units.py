@@ -27,7 +27,7 @@ class _Unit:
         # What is bound
         self.binding: Call = ()
         self.sampler: Handle | None = None
-        #: The ``ready_as`` of the textures that suit its sampler as they are.
+        #: A texture whose ``ready_as`` is this can be bound as it is, with the sampler that the unit has.
         self.suits: object = _NOTHING
 
 
