@@ -6,6 +6,7 @@ import math
 import numbers
 import operator
 import struct
+from array import ArrayType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -140,6 +141,8 @@ def _memory_of(value: Any, name: str, expected: str, any_type: bool) -> Any:
         value = value._objects if isinstance(value._objects, bytes) else value.value
     elif isinstance(value, (np.ndarray, np.generic)) and _misfit(value.dtype):
         _refuse_misfits(value, name, any_type)
+    elif type(value) is ArrayType and value.itemsize == 8 and value.typecode in "dlL":  # Windows' long has 4 bytes.
+        _refuse_misfits(np.frombuffer(value, "f8" if value.typecode == "d" else "i8"), name, any_type)
     return value
 
 
@@ -303,7 +306,8 @@ def number_array(value: Any, dtype: str, name: str) -> NDArray[Any]:
             return np.concatenate([number_array(item, dtype, name) for item in value])
     elif not (isinstance(value, np.ndarray) and value.dtype.names is None and value.itemsize > 1):
         view = _view(value, name, "numbers or a buffer of them", any_type=True)
-        if view.format.lstrip("<@=") not in ("d", "f", "i", "l", "q", "Q"):
+        code = view.format.lstrip("<@=")
+        if code not in ("d", "f", "i", "l", "q", "Q") and (code, view.itemsize) != ("L", 8):
             data = readable(view, name)
             return np.frombuffer(data, dtype, len(data) // np.dtype(dtype).itemsize)
     try:

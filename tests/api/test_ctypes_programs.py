@@ -2,6 +2,7 @@
 
 import ctypes
 import types
+from array import ArrayType
 from ctypes import byref, sizeof, wintypes
 
 import numpy as np
@@ -184,6 +185,15 @@ def test_numpys_default_types_are_not_taken_as_memory(array, named):
     for read in readers:
         with pytest.raises(TypeError, match=f"pData must be an array of {named}"):
             read(array, "pData")
+
+
+@pytest.mark.parametrize("code", ["d", "l", "L"])
+def test_an_array_of_8_byte_numbers_is_refused_as_memory_and_converted_as_numbers(code):
+    values = ArrayType(code, [1, 2, 3])
+    assert arguments.number_array(values, "u4", "pData").tolist() == [1, 2, 3]
+    if values.itemsize == 8:
+        with pytest.raises(TypeError, match="pData must be an array of .*32"):
+            arguments.readable(values, "pData")
 
 
 def test_a_released_view_is_refused():

@@ -62,6 +62,7 @@ def test_matrix_product_is_row_times_column():
 def test_colours_convert_both_ways():
     assert D3DXCOLOR(0x80FF3300) == (1, 0.2, 0, 128 / 255)
     assert int(D3DXCOLOR(2, -1, 0.5, math.nan)) == 0x00FF0080
+    assert int(D3DXCOLOR(0.7, 0.9, 0, 0)) == D3DCOLOR_ARGB(0, 179, 230, 0)  # In single precision, 178.5 and 229.5
     assert all(D3DXCOLOR(level * 0x01010101) == level * 0x01010101 for level in range(256))
     assert struct.pack("<I", D3DXCOLOR(1, 0, 0, 1)) == b"\0\0\xff\xff"
 

@@ -125,7 +125,7 @@ def test_index_lists_are_put_in_a_better_order(device):
     faces = np.random.default_rng(0).permutation(faces_of(D3DXCreateTorus(device, 1, 2, 20, 20)[0]))
     order = D3DXOptimizeFaces(faces, 800, 400, False)
     assert sorted(order) == list(range(800)) and cache_misses(faces[order]) < 0.8 < 2.5 < cache_misses(faces)
-    assert D3DXOptimizeVertices([4, 2, 0, 2, 4, 3], 2, 5, True).tolist() == [4, 2, 0, 3, 1]
+    assert D3DXOptimizeVertices([4, 2, 0, 2, 4, 3], 2, 5, True).tolist() == [4, 2, 0, 3, UNUSED32]
     with pytest.raises(D3DError, match="pIndices holds 399, but NumVertices is 399"):
         D3DXOptimizeFaces(faces.tobytes(), 800, 399, False)
 

@@ -198,6 +198,19 @@ def test_an_empty_source_rectangle(device, tolerated):
     assert len(tolerated) == 6
 
 
+def test_other_empty_things(device):
+    surface, nothing = device.CreateOffscreenPlainSurface(8, 8, D3DFMT_A8R8G8B8, D3DPOOL_SYSTEMMEM), (3, 3, 3, 3)
+    target = device.GetRenderTarget(0)
+    assert D3DXLoadSurfaceFromSurface(surface, None, nothing, target, None, nothing, D3DX_DEFAULT) == D3D_OK
+    volume = device.CreateVolumeTexture(2, 2, 2, 1, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED).GetVolumeLevel(0)
+    with refused("pSrcBox is empty"):
+        D3DXLoadVolumeFromVolume(volume, None, None, volume, None, (1,) * 6, D3DX_FILTER_NONE)
+    helper = D3DXCreateRenderToSurface(device, 0, 0, D3DFMT_UNKNOWN)
+    assert helper.GetDesc() == D3DXRTS_DESC()
+    with refused("this object draws 0x0"):
+        helper.BeginScene(target)
+
+
 def test_each_object_answers_to_its_own_interfaces_alone(device):
     objects = {
         "Buffer": D3DXCreateBuffer(4), "Sprite": D3DXCreateSprite(device), "Line": D3DXCreateLine(device),

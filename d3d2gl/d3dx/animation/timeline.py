@@ -4,6 +4,7 @@ import bisect
 import copy
 import itertools
 import math
+import operator
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from d3d2gl.d3dx.animation.players import Player
 
 #: Callbacks are delivered one a call. If they come faster than that for this many calls, the oldest are dropped.
 MAX_BACKLOG = 1024
+_START = operator.attrgetter("start")
 
 
 @dataclass(eq=False, slots=True)
@@ -89,6 +91,7 @@ class Timeline:
         self.upcoming: list[Event] = []  # In the order in which they start
         self.running: dict[tuple[int, int], Event] = {}  # By track and kind
         self._last_handle = 0
+        self._longest = 0.0  # Of any event so far. It bounds the search for those that are running at a time.
 
     def events(self) -> list[Event]:
         return [*self.running.values(), *self.upcoming]
@@ -96,11 +99,15 @@ class Timeline:
     def add(self, event: Event) -> int:
         """As in D3DX, an event of its kind that would be running at its start is unkeyed now, not then."""
         key = event.track, event.kind
-        earlier = [each for each in self.upcoming if (each.track, each.kind) == key and each.start <= event.start]
+        first = bisect.bisect_left(self.upcoming, event.start - self._longest, key=_START)
+        last = bisect.bisect_right(self.upcoming, event.start, key=_START)
+        earlier = [each for each in self.upcoming[first:last] if (each.track, each.kind) == key]
         earlier += [self.running[key]] if key in self.running else []
-        self.remove([each for each in earlier if event.start < each.start + each.duration])
+        if overtaken := [each for each in earlier if event.start < each.start + each.duration]:
+            self.remove(overtaken)
+        self._longest = max(self._longest, event.duration)
         event.handle = self._last_handle = self._last_handle % 0xFFFFFFFF + 1
-        bisect.insort_right(self.upcoming, event, key=lambda other: other.start)
+        bisect.insort_right(self.upcoming, event, key=_START)
         return event.handle
 
     def remove(self, unwanted: list[Event]) -> None:
@@ -111,7 +118,7 @@ class Timeline:
     def cloned(self, track_count: int) -> "Timeline":
         """D3DX's clone starts with a priority blend of 0."""
         twin = Timeline(track_count)
-        twin.time, twin._last_handle = self.time, self._last_handle
+        twin.time, twin._last_handle, twin._longest = self.time, self._last_handle, self._longest
         for index, track in enumerate(self.tracks[:track_count]):
             twin.tracks[index] = copy.copy(track)
             twin.tracks[index].backlog = deque(maxlen=MAX_BACKLOG)

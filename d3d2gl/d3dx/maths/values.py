@@ -167,7 +167,9 @@ class D3DXCOLOR(_Value, D3DCOLORVALUE):
     """Calls take it as a ``D3DCOLOR`` too. A structure's ``D3DCOLOR`` field needs ``int(colour)``."""
 
     def __index__(self) -> int:
-        red, green, blue, alpha = (int(min(x, 1.0) * 255 + 0.5) if x > 0 else 0 for x in self)
+        # The products are rounded to single precision, as in C, where 0.7 gives 179.
+        scaled = (ctypes.c_float(min(x, 1.0) * 255).value if x > 0 else 0 for x in self)
+        red, green, blue, alpha = (int(x + 0.5) for x in scaled)
         return alpha << 24 | red << 16 | green << 8 | blue
 
     def __bytes__(self) -> bytes:

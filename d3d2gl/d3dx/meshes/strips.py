@@ -104,10 +104,9 @@ def D3DXOptimizeFaces(pIndices: Numbers, NumFaces: int, NumVertices: int, Indice
 
 @explained
 def D3DXOptimizeVertices(pIndices: Numbers, NumFaces: int, NumVertices: int, Indices32Bit: int = False) -> Dwords:
-    """Which vertex each vertex of the better order is. They come as the faces use them, and unused ones last."""
+    """Which vertex each vertex of the better order is. They come as the faces use them, and then ``UNUSED32``s."""
     faces, count = _read_faces(pIndices, NumFaces, NumVertices, Indices32Bit)
     if count > storage.MAX_VERTICES:
         raise invalid_call(f"NumVertices is {count}; the limit is {storage.MAX_VERTICES}")
-    first_uses = np.full(count, faces.size)
-    np.minimum.at(first_uses, faces.ravel(), np.arange(faces.size))
-    return dwords(np.argsort(first_uses, kind="stable"))
+    used, first_uses = np.unique(faces, return_index=True)
+    return dwords(np.pad(used[np.argsort(first_uses)], (0, count - len(used)), constant_values=UNUSED32))

@@ -5,8 +5,7 @@ import itertools
 from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from d3d2gl.api import arguments
-from d3d2gl.api.errors import D3DError, invalid_call
+from d3d2gl.api.errors import D3DError
 from d3d2gl.api.names import *
 from d3d2gl.api.struct_base import Struct
 from d3d2gl.d3dx.calls import explained
@@ -29,12 +28,6 @@ class _Scene(NamedTuple):
     """The part to copy, if it is not the whole."""
     is_own: bool
     """False if the application had begun the device's scene already."""
-
-
-def read_side(value: int, name: str) -> int:
-    if not (side := arguments.dword(value, name)):
-        raise invalid_call(f"{name} is 0; it must be at least 1")
-    return side
 
 
 def read_mip_filter(value: int) -> int:

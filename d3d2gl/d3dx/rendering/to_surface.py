@@ -10,7 +10,7 @@ from d3d2gl.api.names import *
 from d3d2gl.api.struct_base import Dword, Long, Struct, c_layout
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.interfaces import Interface, expect
-from d3d2gl.d3dx.rendering.offscreen import Offscreen, read_mip_filter, read_side
+from d3d2gl.d3dx.rendering.offscreen import Offscreen, read_mip_filter
 
 __all__ = ["D3DXCreateRenderToSurface", "D3DXRTS_DESC", "ID3DXRenderToSurface"]
 
@@ -70,5 +70,5 @@ def D3DXCreateRenderToSurface(
 ) -> ID3DXRenderToSurface:
     """Returns the new object."""
     depth = arguments.dword(DepthStencil, "DepthStencil"), arguments.dword(DepthStencilFormat, "DepthStencilFormat")
-    size = read_side(Width, "Width"), read_side(Height, "Height")
+    size = arguments.dword(Width, "Width"), arguments.dword(Height, "Height")
     return ID3DXRenderToSurface(pDevice, D3DXRTS_DESC(*size, arguments.dword(Format, "Format"), *depth))

@@ -37,13 +37,16 @@ class _Destination:
 
     def _load(self, picture: Picture | None) -> int:
         """None is what an empty part of the source gives."""
+        if picture is None and self._kind is D3DBOX:
+            raise invalid_call("pSrcBox is empty")
+        if self._box.is_empty:
+            return D3D_OK
         if picture is None:
             if self._flags & 0xFF not in (D3DX_FILTER_NONE, D3DX_FILTER_POINT):
-                raise failure(E_FAIL, f"pSrc{self._region} is empty, so there is nothing to filter")
-            tolerate("empty-source", f"pSrc{self._region} is empty, so the destination becomes transparent black")
+                raise failure(E_FAIL, "pSrcRect is empty, so there is nothing to filter")
+            tolerate("empty-source", "pSrcRect is empty, so the destination becomes transparent black")
             picture = Picture.from_floats(np.zeros((1, 1, 1, 4), np.float32))
-        if not self._box.is_empty:
-            self._level.load(picture, self._box, self._flags, self._colour_key, self._palette)
+        self._level.load(picture, self._box, self._flags, self._colour_key, self._palette)
         return D3D_OK
 
     def from_file(self, source: Source, box: Any, pSrcInfo: Any) -> int:
