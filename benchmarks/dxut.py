@@ -11,7 +11,7 @@ from common import SPRITE, SPRITE_FVF, fastest, new_device, new_texture, quads
 from d3d2gl import *
 from d3d2gl.dxut import *
 
-DRAWS, FRAMES = 200, 20
+DRAWS, FRAMES = 200, 5
 #: The draws are blended, textured squares that cover about as many pixels as the dialog. No state changes between them.
 SIDE = 18
 

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from ctypes import c_float
 from typing import TYPE_CHECKING
 
 from d3d2gl import *
@@ -107,7 +108,8 @@ class CBaseCamera(ABC):
         elif self._glide_left > 0:
             # The last step overshoots a little, as on Windows. In a slow frame that would throw the camera backwards.
             self._velocity -= self._slowing * (seconds if seconds < _SLOW_FRAME else min(seconds, self._glide_left))
-            self._glide_left -= seconds
+            # In single precision, so that the glide ends in the frame that it does on Windows.
+            self._glide_left = c_float(c_float(self._glide_left).value - c_float(seconds).value).value
         else:
             self._velocity = D3DXVECTOR3()
         return self._velocity * seconds

@@ -74,20 +74,15 @@ class CD3D9Enumeration:
         self._adapters = CGrowableArray[CD3D9EnumAdapterInfo]()
         self._has_enumerated, self._requires_blending, self._most_qualities = False, True, 0xFFFF
         self.SetResolutionMinMax(640, 480, sys.maxsize, sys.maxsize)
-        self.SetRefreshMinMax(0, sys.maxsize)
         self.SetPossibleVertexProcessingList(True, True, True, False)
-        self.ResetPossibleDepthStencilFormats()
-        self.ResetPossibleMultisampleTypeList()
-        self.ResetPossiblePresentIntervalList()
+        self._depth_formats, self._intervals = CGrowableArray[int](_DEPTH_FORMATS), CGrowableArray[int](_INTERVALS)
+        self._sample_types = CGrowableArray(range(D3DMULTISAMPLE_16_SAMPLES + 1))
 
     def SetRequirePostPixelShaderBlending(self, bRequire: bool) -> None:
         self._requires_blending = bRequire
 
     def SetResolutionMinMax(self, nMinWidth: int, nMinHeight: int, nMaxWidth: int, nMaxHeight: int) -> None:
         self._widths, self._heights = range(nMinWidth, nMaxWidth + 1), range(nMinHeight, nMaxHeight + 1)
-
-    def SetRefreshMinMax(self, nMin: int, nMax: int) -> None:
-        self._rates = range(nMin, nMax + 1)
 
     def SetMultisampleQualityMax(self, nMax: int) -> None:
         self._most_qualities = nMax + 1
@@ -100,15 +95,6 @@ class CD3D9Enumeration:
     def GetPossibleVertexProcessingList(self) -> tuple[bool, bool, bool, bool]:
         """Returns whether software, hardware, pure hardware and mixed processing may be used."""
         return self._processing
-
-    def ResetPossibleDepthStencilFormats(self) -> None:
-        self._depth_formats = CGrowableArray[int](_DEPTH_FORMATS)
-
-    def ResetPossibleMultisampleTypeList(self) -> None:
-        self._sample_types = CGrowableArray(range(D3DMULTISAMPLE_16_SAMPLES + 1))
-
-    def ResetPossiblePresentIntervalList(self) -> None:
-        self._intervals = CGrowableArray[int](_INTERVALS)
 
     def GetPossibleDepthStencilFormatList(self) -> CGrowableArray[int]:
         return self._depth_formats
@@ -149,7 +135,7 @@ class CD3D9Enumeration:
         for screen in _ADAPTER_FORMATS:
             for index in range(d3d.GetAdapterModeCount(ordinal, screen)):
                 mode = d3d.EnumAdapterModes(ordinal, screen, index)
-                if mode.Width in self._widths and mode.Height in self._heights and mode.RefreshRate in self._rates:
+                if mode.Width in self._widths and mode.Height in self._heights:
                     yield mode
 
     def _formats(self, ordinal: int, kind: int) -> Iterator[tuple[int, int, bool]]:

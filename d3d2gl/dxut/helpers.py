@@ -43,6 +43,10 @@ def clamp(value: int, least: int, most: int) -> int:
     return min(max(value, least), most)
 
 
+def key_code(key: int | str) -> int:
+    return ord(key.upper()) if isinstance(key, str) else key
+
+
 class CGrowableArray(list[_T]):
     """A list, with DXUT's methods too."""
 
@@ -82,9 +86,6 @@ class CGrowableArray(list[_T]):
 
     def IndexOf(self, value: _T, iStart: int = 0, nNumElements: int = sys.maxsize) -> int:
         return next((i for i in range(len(self))[iStart : iStart + nNumElements] if self[i] == value), -1)
-
-    def LastIndexOf(self, value: _T, iEnd: int = sys.maxsize, nNumElements: int = sys.maxsize) -> int:
-        return next((i for i in range(len(self))[iEnd::-1][:nNumElements] if self[i] == value), -1)
 
     def RemoveAll(self) -> None:
         self.clear()

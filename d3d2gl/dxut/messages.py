@@ -5,6 +5,7 @@ from typing import Any
 
 from d3d2gl import *
 from d3d2gl.dxut.devices import DXUTToggleFullScreen, draw_frame, follow_window, update_cursor
+from d3d2gl.dxut.helpers import key_code
 from d3d2gl.dxut.state import DXUTPause, on_key, on_message, on_mouse, state
 
 KEY_MESSAGES = WM_KEYDOWN, WM_SYSKEYDOWN, WM_KEYUP, WM_SYSKEYUP
@@ -85,13 +86,9 @@ def DXUTSetCursorSettings(bShowCursorWhenFullScreen: bool = False, bClipCursorWh
     update_cursor()
 
 
-def _key_code(vKey: int | str) -> int:
-    return ord(vKey.upper()) if isinstance(vKey, str) else vKey
-
-
 def DXUTIsKeyDown(vKey: int | str) -> bool:
     """``"W"`` does for a letter."""
-    key = _key_code(vKey)
+    key = key_code(vKey)
     if VK_LSHIFT <= key <= VK_RMENU:  # Messages do not tell left from right.
         return GetAsyncKeyState(key) < 0
     return DXUTIsMouseButtonDown(key) or key in state.keys
@@ -99,7 +96,7 @@ def DXUTIsKeyDown(vKey: int | str) -> bool:
 
 def DXUTWasKeyPressed(vKey: int | str) -> bool:
     """Whether it is down, and was not in the last frame."""
-    return _key_code(vKey) in state.keys - state.keys_last_frame
+    return key_code(vKey) in state.keys - state.keys_last_frame
 
 
 def DXUTIsMouseButtonDown(vButton: int) -> bool:

@@ -210,3 +210,20 @@ def test_a_font_of_bitmaps_alone_is_passed_over(device, tmp_path, monkeypatch):
     monkeypatch.setattr(faces, "_installed", lambda: faces._faces_under(tmp_path))
     assert faces._installed() == []
     assert text(device, make(device, name="bitmaps"), "A\ue123").any()
+
+
+def test_a_sprite_of_the_applications_own_is_given_each_glyph(device):
+    font, sprite, asked = make(device), D3DXCreateSprite(device), []
+
+    class Relay:
+        def Draw(self, *arguments):
+            asked.append(arguments)
+            sprite.Draw(*arguments)
+
+    def relayed():
+        sprite.Begin(D3DXSPRITE_ALPHABLEND)
+        font.DrawText(Relay(), "a bcdefgh", -1, (3, 4, 40, 18), 0, 0xFF00FF00)
+        sprite.End()
+
+    picture = drawn(device, relayed)
+    assert len(asked) == 3 and np.array_equal(picture, text(device, font, "a bcdefgh", (3, 4, 40, 18), 0, 0xFF00FF00))

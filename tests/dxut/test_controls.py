@@ -84,6 +84,22 @@ def test_a_combo_box_with_the_mouse(ui, combo):
     assert combo.GetSelectedIndex() == 5 and ui.taken() == [(EVENT_COMBOBOX_SELECTION_CHANGED, 1)] * 4
 
 
+def test_the_unseen_bar_of_a_closed_list_takes_no_click_from_a_control(ui, combo):
+    ui.EnableKeyboardInput(True)
+    box = ui.AddCheckBox(2, "", 0, 40, 136, 20)
+    ui.RequestFocus(combo)
+    assert ui.click(108, 80) and combo.m_bHasFocus  # As on Windows
+    assert ui.click(108, 50) and box.GetChecked()
+
+
+def test_parts_of_a_notch_add_up(ui, combo):
+    chosen = []
+    for _ in range(6):
+        assert ui.mouse(WM_MOUSEWHEEL, 5, 5, MAKEWPARAM(0, -50))
+        chosen.append(combo.GetSelectedIndex())
+    assert chosen == [0, 0, 1, 1, 2, 2]
+
+
 def test_a_combo_box_with_keys_and_calls(ui, combo):
     combo.SetSelectedByText("Item 9")
     ui.press(ord("C"))
@@ -184,7 +200,7 @@ def test_editing(ui, hold, window):
     assert (box.GetText(), window.clipboard) == ("n ", "twoß")
     window.clipboard = "1.5\r\n-2e1"
     ui.type("\x01\x16")
-    assert box.GetText() == "1.5 -2e1" and box.ParseFloatArray(3) == [1.5, -20, 0]
+    assert box.GetText() == "1.5 -2e1"
     ui.EnableKeyboardInput(True)
     ui.press(VK_TAB)
     assert other.m_bHasFocus
@@ -362,8 +378,7 @@ def test_copying_words_and_the_limit(ui, window, hold):
     window.clipboard = "x" * 70_000
     ui.type("\x16")
     assert box.GetTextLength() == 0xFFFF
-    box.SetTextFloatArray([1, 2.5, 3], 2)
-    assert box.GetText() == "1.0000 2.5000"
+    box.SetText("1.0000 2.5000")
     ui.click(1, 10, MK_SHIFT)
     ui.type("z")
     assert box.GetText() == "z"

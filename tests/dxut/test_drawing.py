@@ -87,6 +87,16 @@ def test_text_is_what_the_font_draws_with_a_shadow(screen, ui, shot):
     assert changed(ours).sum() > 500 and abs(ours - shot(draw=directly)).max() <= 3
 
 
+def test_changing_text_leaves_no_trace_and_the_indices_stay(screen, ui, shot):
+    label, indices = ui.AddStatic(1, "Frame 10", 0, 0, 50, 9), screen.CreateIndexBuffer(6, 0, D3DFMT_INDEX16, 1)
+    screen.SetIndices(indices)
+    first = shot()
+    for number in 987, 6, 10:
+        label.SetText(f"Frame {number}")
+        assert (shot() == first).all() == (number == 10)
+    assert screen.GetIndices() is indices
+
+
 def test_colours_fade_and_translucent_ones_blend(ui, shot):
     tint = ui.AddSlider(1, 0, 0, 100, 20, 0, 100, 0).GetElement(0).TextureColor
     tint.Init(0x80FF0000, disabledColor=0x80FF00FF)

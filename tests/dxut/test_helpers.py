@@ -134,12 +134,7 @@ def test_the_growable_array():
     array = CGrowableArray("aba")
     array.Insert(3, "c")
     array.SetAt(1, "d")
-    assert (array.IndexOf("a", 1), array.IndexOf("c", 0, 3), array.LastIndexOf("a"), array.LastIndexOf("a", 1)) == (
-        2,
-        -1,
-        2,
-        0,
-    )
+    assert (array.IndexOf("a", 1), array.IndexOf("c", 0, 3)) == (2, -1)
     array.Remove(0)
     assert array == ["d", "a", "c"] and array.GetSize() == 3
     for index in -1, 3:

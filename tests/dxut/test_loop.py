@@ -299,7 +299,7 @@ def test_the_lists_obey_their_limits():
     assert combo.DeviceType == D3DDEVTYPE_REF and D3DPRESENT_INTERVAL_TWO not in combo.presentIntervalList
     assert D3DPRESENT_INTERVAL_IMMEDIATE in combo.presentIntervalList and max(combo.multiSampleQualityList) > 1
     enumeration.SetMultisampleQualityMax(0)
-    enumeration.SetRefreshMinMax(61, 200)
+    enumeration.SetResolutionMinMax(1, 1, 2, 2)
     enumeration.GetPossibleDepthStencilFormatList()[:] = D3DFMT_DXT1, D3DFMT_D16_LOCKABLE
     combo = DXUTGetD3D9Enumeration(True).GetDeviceInfo(0, D3DDEVTYPE_HAL).deviceSettingsComboList[0]
     assert set(combo.multiSampleQualityList) == {1} and combo.pAdapterInfo.displayModeList == []

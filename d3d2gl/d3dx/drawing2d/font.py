@@ -2,7 +2,9 @@
 
 import ctypes
 import sys
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol
 
 from d3d2gl import IDirect3DDevice9, IDirect3DTexture9
 from d3d2gl.api import arguments
@@ -17,12 +19,10 @@ from d3d2gl.d3dx.drawing2d.names import *
 from d3d2gl.d3dx.drawing2d.sprite import ID3DXSprite
 from d3d2gl.d3dx.files import file_name, find_file
 from d3d2gl.d3dx.interfaces import Interface
+from d3d2gl.d3dx.maths import D3DXVECTOR3
 from d3d2gl.d3dx.results import D3DXERR_INVALIDDATA
 from d3d2gl.formats.arrays import Floats
 from d3d2gl.observer import tolerate
-
-if TYPE_CHECKING:
-    from d3d2gl.d3dx.drawing2d.layout import Block
 
 MAX_FONT_SIZE = 1024
 _MOST_ATLAS_TEXELS = 1 << 25
@@ -36,11 +36,31 @@ _CODE_PAGES = {
 }  # fmt: skip
 
 
-class _Typeset(NamedTuple):
+class OwnSprite(Protocol):
+    """An application's own ``ID3DXSprite``, of which a font needs one method."""
+
+    def Draw(
+        self, texture: IDirect3DTexture9, rect: RECT, centre: None, place: D3DXVECTOR3, colour: int, /
+    ) -> object: ...
+
+
+#: A glyph, the part of its page that shows, and where that goes.
+_Piece = tuple[Glyph, tuple[int, int, int, int], int, int]
+
+
+@dataclass
+class _Typeset:
     """A string that is ready to draw again, anywhere and in any colour."""
 
     bounds: tuple[int, int, int, int]
-    sprites: list[tuple[Interface, Floats]]
+    pieces: list[_Piece]
+
+    @cached_property
+    def pages(self) -> list[tuple[Interface, Floats]]:
+        pages: dict[Interface, list[bytes]] = {}
+        for glyph, rect, x, y in self.pieces:
+            pages.setdefault(glyph.page, []).append(quads.quad(rect, glyph.page_size, x, y, 0, 0))
+        return [(page, quads.as_array(b"".join(sprites))) for page, sprites in pages.items()]
 
 
 def _string(value: Any, count: int, charset: int, name: str) -> str:
@@ -66,14 +86,13 @@ def _store_rect(pRect: Any, sides: tuple[int, int, int, int]) -> None:
         arguments.fill(target, RECT(*sides), "pRect")
 
 
-def _quad(glyph: Glyph, x: int, y: int, clip: tuple[int, int] | None) -> bytes:
-    """For a pen at (x, y). There are no vertices if the glyph lies outside a rectangle of the size ``clip``."""
+def _piece(glyph: Glyph, x: int, y: int, clip: tuple[int, int] | None) -> _Piece | None:
+    """For a pen at (x, y). There is none if the glyph lies outside a rectangle of the size ``clip``."""
     x, y, (left, top, right, bottom) = x + glyph.left, y + glyph.top, glyph.rect
-    if clip:
+    if clip and (x < 0 or y < 0 or x + right - left > clip[0] or y + bottom - top > clip[1]):
         right, bottom = min(right, left + clip[0] - x), min(bottom, top + clip[1] - y)
         left, top, x, y = left + max(-x, 0), top + max(-y, 0), max(x, 0), max(y, 0)
-    is_seen = left < right and top < bottom
-    return quads.quad((left, top, right, bottom), glyph.page_size, x, y, 0, 0) if is_seen else b""
+    return (glyph, (left, top, right, bottom), x, y) if left < right and top < bottom else None
 
 
 class ID3DXFont(DeviceUser):
@@ -136,13 +155,6 @@ class ID3DXFont(DeviceUser):
             self._typeset(_string(pString, count, self._desc.CharSet, "pString"), 0, 0, DT_NOCLIP)
         return D3D_OK
 
-    def _pages(self, block: "Block", clip: tuple[int, int] | None) -> list[tuple[Interface, Floats]]:
-        pages: dict[Interface, list[bytes]] = {}
-        for cluster, x, y in block.clusters:
-            if vertices := _quad(glyph := self._glyphs[cluster], x, y, clip):
-                pages.setdefault(glyph.page, []).append(vertices)
-        return [(page, quads.as_array(b"".join(sprites))) for page, sprites in pages.items()]
-
     def _typeset(self, text: str, width: int, height: int, flags: int) -> _Typeset:
         key = text, width, height, flags & ~DT_CALCRECT
         if key not in self._remembered:
@@ -153,22 +165,26 @@ class ID3DXFont(DeviceUser):
                 self._remembered, self._remembered_glyphs = {}, 0
             block = self._typesetter.lay_out(text, width, height, flags)
             clip = None if flags & DT_NOCLIP else (width, height)
-            self._remembered[key] = _Typeset(block.bounds, self._pages(block, clip))
+            pieces = [_piece(self._glyphs[cluster], x, y, clip) for cluster, x, y in block.clusters]
+            self._remembered[key] = _Typeset(block.bounds, [*filter(None, pieces)])
             self._remembered_glyphs += len(text) + 16
         return self._remembered[key]
 
     def DrawText(
         self,
-        pSprite: ID3DXSprite | None,
+        pSprite: ID3DXSprite | OwnSprite | None,
         pString: Text | Null,
         Count: int,
         pRect: Struct | Null,
         Format: int,
         Color: int,
     ) -> int:
-        """Returns the distance from the top of the rectangle to the bottom of the text."""
+        """Returns the distance from the top of the rectangle to the bottom of the text.
+
+        ``pSprite`` may be any object with a sprite's ``Draw``, which is then called for each glyph.
+        """
         sprite = None if pSprite is None else arguments.optional(pSprite)
-        if not (sprite is None or isinstance(sprite, ID3DXSprite)):
+        if not (sprite is None or hasattr(sprite, "Draw")):
             raise wrong_type("pSprite", "an ID3DXSprite or None", pSprite)
         if type(pString) is not str and arguments.dereference(pString) is None:
             tolerate("null-text", "DrawText: pString is NULL, so nothing is drawn")
@@ -180,13 +196,17 @@ class ID3DXFont(DeviceUser):
         else:
             rect = arguments.structure(RECT, pRect, "pRect")
         x, y = rect.left, rect.top
-        (left, top, right, bottom), pages = self._typeset(text, rect.right - x, rect.bottom - y, flags)
+        typeset = self._typeset(text, rect.right - x, rect.bottom - y, flags)
+        left, top, right, bottom = typeset.bounds
         if flags & DT_CALCRECT:
             _store_rect(pRect, (x + left, y + top, x + right, y + bottom))
+        elif not (sprite is None or isinstance(sprite, ID3DXSprite)):
+            for glyph, part, across, down in typeset.pieces:
+                sprite.Draw(glyph.page, RECT(*part), None, D3DXVECTOR3(x + across, y + down, 0), colour)
         elif sprite and not sprite.has_begun:
             tolerate("sprite-not-begun", "DrawText: pSprite has not begun, so nothing is drawn; call its Begin first")
-        elif pages:
-            self._draw(sprite, pages, x, y, colour)
+        elif typeset.pieces:
+            self._draw(sprite, typeset.pages, x, y, colour)
         return bottom if text else 0
 
     def _draw(

@@ -19,17 +19,12 @@ _MIRRORED = dict(zip("()[]{}<>", ")(][}{><", strict=True))
 _CHARACTERS_PER_TAB = 8
 
 
-class Placed(NamedTuple):
-    cluster: str
-    x: int
-    y: int
-
-
 class Block(NamedTuple):
     """Laid-out text. Everything is measured from the corner of the rectangle that it was given."""
 
     bounds: tuple[int, int, int, int]
-    clusters: list[Placed]
+    clusters: list[tuple[str, int, int]]
+    """Each with the place of its pen."""
 
 
 def _direction(cluster: str) -> bool | None:
@@ -65,8 +60,10 @@ class Typesetter:
 
     def _after(self, x: int, cluster: str) -> int:
         """Where the pen is after this cluster."""
+        if cluster != "\t":
+            return x + self.advance(cluster)
         tab = self.average_width * _CHARACTERS_PER_TAB
-        return x + (tab - x % tab if cluster == "\t" else self.advance(cluster))
+        return x + tab - x % tab
 
     def _wrapped(self, clusters: list[str], width: int) -> Iterator[list[str]]:
         """Breaks at spaces and around ideographs, and inside a word that is too long for a line of its own."""
@@ -108,7 +105,7 @@ class Typesetter:
         for number, line in enumerate(lines):
             *pens, length = itertools.accumulate(line, self._after, initial=0)
             left, y = _aligned(width - length, flags, DT_CENTER, DT_RIGHT), top + number * self.line_height
-            placed += [Placed(cluster, left + x, y) for cluster, x in zip(line, pens, strict=True) if cluster != "\t"]
+            placed += [(cluster, left + x, y) for cluster, x in zip(line, pens, strict=True) if cluster != "\t"]
             widest = max(widest, length)
         left = _aligned(width - widest, flags, DT_CENTER, DT_RIGHT)
         return Block((left, top, left + widest, top + len(lines) * self.line_height), placed)

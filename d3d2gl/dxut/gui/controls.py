@@ -8,7 +8,7 @@ import numpy as np
 from d3d2gl import *
 from d3d2gl.dxut.arcball import capture
 from d3d2gl.dxut.gui.elements import *
-from d3d2gl.dxut.helpers import MaybeNone, clamp
+from d3d2gl.dxut.helpers import MaybeNone, clamp, key_code
 from d3d2gl.dxut.rectangles import Rect
 from d3d2gl.dxut.state import state
 
@@ -125,7 +125,7 @@ class CDXUTControl:
 
     def SetHotkey(self, nHotkey: int | str) -> None:
         """``"K"`` does for a letter."""
-        self._hotkey = ord(nHotkey.upper()) if isinstance(nHotkey, str) else nHotkey
+        self._hotkey = key_code(nHotkey)
 
     def GetHotkey(self) -> int:
         return self._hotkey
@@ -262,9 +262,8 @@ class CDXUTCheckBox(CDXUTButton):
         super().UpdateRects()
         whole = self.m_rcBoundingBox
         self._square = whole.column(whole.left, whole.height)
-        self._box = self._square.inset(
-            *[max(whole.height - 15, 0) // 2 if whole.height < 24 else whole.height // 6] * 2
-        )
+        margin = max(whole.height - 15, 0) // 2 if whole.height < 24 else whole.height // 6
+        self._box = self._square.inset(margin, margin)
         self._label = whole._replace(left=whole.left + whole.height + 3)
 
     def ContainsPoint(self, pt: POINT) -> bool:

@@ -1,5 +1,6 @@
 """``CDXUTDialog``: its controls, and who gets each message."""
 
+import math
 from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
@@ -31,12 +32,11 @@ class CDXUTDialog(Panel):
         self.m_bNonUserEvents, self.m_bKeyboardInput, self.m_bMouseInput = False, False, True
         self._controls: list[CDXUTControl] = []
         self._hovered: CDXUTControl | None = None
-        self._is_caption_pressed = False
+        self._is_caption_pressed, self._wheel = False, 0
         self._on_event = Callback[Callable[[int, int, Any, Any], object]]()
 
     def Init(self, pManager: CDXUTDialogResourceManager, bRegisterDialog: bool = True) -> None:
         self._manager = pManager
-        pManager.canvases.add(self._canvas)
         if bRegisterDialog:
             pManager.RegisterDialog(self)
         self.SetFont(0, "Arial", 14, FW_NORMAL)
@@ -84,7 +84,15 @@ class CDXUTDialog(Panel):
         self._controls.append(pControl)
         return S_OK
 
-    def _add(self, kind: type[_C], ID: int, place: tuple[int, ...], is_default: bool, hotkey: int | str = 0) -> _C:
+    def _add(
+        self,
+        kind: type[_C],
+        ID: int,
+        place: tuple[int, ...],
+        is_default: bool,
+        hotkey: int | str = 0,
+        text: str | None = None,
+    ) -> _C:
         control = kind(self)
         control.SetID(ID)
         control.SetLocation(*place[:2])
@@ -92,32 +100,29 @@ class CDXUTDialog(Panel):
         control.SetHotkey(hotkey)
         control.m_bIsDefault = is_default
         self.AddControl(control)
+        if isinstance(control, CDXUTStatic):
+            control.SetText(text)
         return control
 
     def AddStatic(
         self, ID: int, strText: str, x: int, y: int, width: int, height: int, bIsDefault: bool = False
     ) -> CDXUTStatic:
         """Returns the control."""
-        static = self._add(CDXUTStatic, ID, (x, y, width, height), bIsDefault)
-        static.SetText(strText)
-        return static
+        return self._add(CDXUTStatic, ID, (x, y, width, height), bIsDefault, 0, strText)
 
     def AddButton(
         self, ID: int, strText: str, x: int, y: int, width: int, height: int, nHotkey: int | str = 0,
         bIsDefault: bool = False,
     ) -> CDXUTButton:  # fmt: skip
         """Returns the control."""
-        button = self._add(CDXUTButton, ID, (x, y, width, height), bIsDefault, nHotkey)
-        button.SetText(strText)
-        return button
+        return self._add(CDXUTButton, ID, (x, y, width, height), bIsDefault, nHotkey, strText)
 
     def AddCheckBox(
         self, ID: int, strText: str, x: int, y: int, width: int, height: int, bChecked: bool = False,
         nHotkey: int | str = 0, bIsDefault: bool = False,
     ) -> CDXUTCheckBox:  # fmt: skip
         """Returns the control."""
-        box = self._add(CDXUTCheckBox, ID, (x, y, width, height), bIsDefault, nHotkey)
-        box.SetText(strText)
+        box = self._add(CDXUTCheckBox, ID, (x, y, width, height), bIsDefault, nHotkey, strText)
         box.SetChecked(bChecked)
         return box
 
@@ -126,8 +131,7 @@ class CDXUTDialog(Panel):
         nHotkey: int | str = 0, bIsDefault: bool = False,
     ) -> CDXUTRadioButton:  # fmt: skip
         """Returns the control."""
-        button = self._add(CDXUTRadioButton, ID, (x, y, width, height), bIsDefault, nHotkey)
-        button.SetText(strText)
+        button = self._add(CDXUTRadioButton, ID, (x, y, width, height), bIsDefault, nHotkey, strText)
         button.SetButtonGroup(nButtonGroup)
         button.SetChecked(bChecked)
         return button
@@ -152,9 +156,7 @@ class CDXUTDialog(Panel):
         self, ID: int, strText: str | None, x: int, y: int, width: int, height: int, bIsDefault: bool = False
     ) -> CDXUTEditBox:
         """Returns the control."""
-        box = self._add(CDXUTEditBox, ID, (x, y, width, height), bIsDefault)
-        box.SetText(strText)
-        return box
+        return self._add(CDXUTEditBox, ID, (x, y, width, height), bIsDefault, 0, strText)
 
     def AddListBox(self, ID: int, x: int, y: int, width: int, height: int, dwStyle: int = 0) -> CDXUTListBox:
         """Returns the control."""
@@ -276,11 +278,9 @@ class CDXUTDialog(Panel):
         return focus if focus and focus.m_pDialog is self and focus.m_bEnabled and focus.m_bVisible else None
 
     def MsgProc(self, hWnd: Window | None, uMsg: int, wParam: int, lParam: int) -> bool:
-        if not self._is_visible:
-            return False
-        if self._has_caption and self._handle_caption(hWnd, uMsg, lParam):
+        if self._is_visible and self._has_caption and self._handle_caption(hWnd, uMsg, lParam):
             return True
-        if self._is_minimised:
+        if self._is_minimised or not self._is_visible:
             return False
         if (listener := self._listener()) and listener.MsgProc(uMsg, wParam, lParam):
             return True
@@ -325,6 +325,9 @@ class CDXUTDialog(Panel):
         return False
 
     def _handle_mouse(self, uMsg: int, point: POINT, wParam: int, lParam: int) -> bool:
+        if uMsg == WM_MOUSEWHEEL:  # A touchpad sends parts of notches, which have to add up.
+            turned = self._wheel + GET_WHEEL_DELTA_WPARAM(wParam)
+            self._wheel, wParam = int(math.fmod(turned, WHEEL_DELTA)), MAKEWPARAM(LOWORD(wParam), turned)
         if (listener := self._listener()) and listener.HandleMouse(uMsg, point, wParam, lParam):
             return True
         control = self.GetControlAtPoint(point)

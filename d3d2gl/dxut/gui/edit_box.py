@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
 from itertools import accumulate
 
 from d3d2gl import *
@@ -43,14 +42,6 @@ class CDXUTEditBox(Focusable, CDXUTStatic):
 
     def GetTextLength(self) -> int:
         return len(self._text)
-
-    def SetTextFloatArray(self, pNumbers: Iterable[float], nCount: int) -> None:
-        self.SetText(" ".join(f"{number:.4f}" for number in list(pNumbers)[:nCount]))
-
-    def ParseFloatArray(self, nCount: int) -> list[float]:
-        """Returns the text's numbers, with zeros for those that are missing."""
-        numbers = re.findall(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", self._text)
-        return [*map(float, numbers), *[0.0] * nCount][:nCount]
 
     def SetSelectedTextColor(self, Color: int) -> None:
         self._selected_colour = Color

@@ -188,7 +188,7 @@ class CDXUTComboBox(ItemList, CDXUTButton):
         self._send(EVENT_COMBOBOX_SELECTION_CHANGED, by_user)
 
     def _step(self, step: int) -> None:
-        if self.GetItem(self._pointed + step):
+        if step and self.GetItem(self._pointed + step):
             self._pointed = self._selected = self._pointed + step
             if not self._is_open:
                 self._send(EVENT_COMBOBOX_SELECTION_CHANGED)
@@ -248,7 +248,9 @@ class CDXUTComboBox(ItemList, CDXUTButton):
         return True
 
     def HandleMouse(self, uMsg: int, pt: POINT, wParam: int, lParam: int) -> bool:
-        if self._is_open and self._bar.HandleMouse(uMsg, pt, wParam, lParam):
+        # As on Windows, the bar of a closed list takes clicks, but here never those for a control that lies there.
+        is_covered = uMsg in CLICKS and not self._is_open and self.m_pDialog.GetControlAtPoint(pt) not in (None, self)
+        if not is_covered and self._bar.HandleMouse(uMsg, pt, wParam, lParam):
             return True
         if uMsg in CLICKS:
             return self._click(pt)
@@ -261,7 +263,7 @@ class CDXUTComboBox(ItemList, CDXUTButton):
         elif uMsg == WM_MOUSEWHEEL and self._is_open:
             self._bar.Scroll(-notches(wParam) * _ROWS_PER_NOTCH)
         elif uMsg == WM_MOUSEWHEEL:
-            self._step(-1 if GET_WHEEL_DELTA_WPARAM(wParam) > 0 else 1)
+            self._step(clamp(-notches(wParam), -1, 1))
         else:
             return False
         return True
@@ -282,9 +284,7 @@ class CDXUTComboBox(ItemList, CDXUTButton):
         if self._selected >= 0:
             self._write(0, self._items[self._selected].strText, self._label, look, fElapsedTime)
         if self._is_open:
-            is_short = len(self._items) <= self._bar.GetPageSize()  # It ends below its last row.
-            bottom = 2 * self._rows.top + len(self._items) * self._row_height() - self._panel.top
-            self._show_rows(self._panel._replace(bottom=bottom) if is_short else self._panel, 4, fElapsedTime)
+            self._show_rows(self._panel, 4, fElapsedTime)
 
 
 class CDXUTListBox(ItemList):

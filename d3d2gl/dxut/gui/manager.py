@@ -1,12 +1,11 @@
 """``CDXUTDialogResourceManager``: the device's objects that dialogs draw with, and their order for the Tab key."""
 
-import weakref
 from typing import TYPE_CHECKING
 
 from d3d2gl import *
-from d3d2gl.dxut.gui.canvas import Brushes, Canvas
+from d3d2gl.dxut.gui.canvas import Canvas
 from d3d2gl.dxut.gui.fonts import DXUTFontNode
-from d3d2gl.dxut.helpers import SAFE_RELEASE, CGrowableArray, MaybeNone
+from d3d2gl.dxut.helpers import CGrowableArray, MaybeNone
 
 if TYPE_CHECKING:
     from d3d2gl.dxut.gui.dialog import CDXUTDialog
@@ -15,10 +14,9 @@ if TYPE_CHECKING:
 class CDXUTDialogResourceManager:
     def __init__(self) -> None:
         self.m_Dialogs: CGrowableArray[CDXUTDialog] = CGrowableArray()
-        self.canvases = weakref.WeakSet[Canvas]()
         self._fonts: list[DXUTFontNode] = []
         self._device: IDirect3DDevice9 | None = None
-        self._brushes: Brushes | None = None
+        self._canvases: dict[object, Canvas] = {}
 
     def _move_to(self, device: IDirect3DDevice9 | None) -> None:
         self.OnD3D9LostDevice()
@@ -36,10 +34,8 @@ class CDXUTDialogResourceManager:
         return S_OK
 
     def OnD3D9LostDevice(self) -> None:
-        for canvas in self.canvases:
-            canvas.clear()
-        SAFE_RELEASE(self._brushes)
-        self._brushes = None
+        while self._canvases:
+            self._canvases.popitem()[1].Release()
 
     def OnD3D9DestroyDevice(self) -> None:
         self._move_to(None)
@@ -47,11 +43,13 @@ class CDXUTDialogResourceManager:
     def GetD3D9Device(self) -> "IDirect3DDevice9 | MaybeNone":
         return self._device
 
-    def brushes(self) -> Brushes:
+    def device(self) -> IDirect3DDevice9:
         if not self._device:
             raise D3DError(E_FAIL, "OnRender: the dialog's manager has no device; call its OnD3D9CreateDevice first")
-        self._brushes = self._brushes or Brushes(self._device)
-        return self._brushes
+        return self._device
+
+    def canvas_of(self, dialog: object) -> Canvas:
+        return self._canvases.get(dialog) or self._canvases.setdefault(dialog, Canvas(self.device()))
 
     def MsgProc(self, hWnd: Window | None, uMsg: int, wParam: int, lParam: int) -> bool:
         """No message concerns it."""
@@ -76,7 +74,5 @@ class CDXUTDialogResourceManager:
     def UnregisterDialog(self, pDialog: "CDXUTDialog") -> None:
         if pDialog in self.m_Dialogs:
             self.m_Dialogs.remove(pDialog)
-
-    def EnableKeyboardInputForAllDialogs(self) -> None:
-        for dialog in self.m_Dialogs:
-            dialog.EnableKeyboardInput(True)
+        if pDialog in self._canvases:
+            self._canvases.pop(pDialog).Release()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from d3d2gl import *
 from d3d2gl.d3dx import *
-from d3d2gl.dxut.gui.canvas import Canvas, Crop, Quad
+from d3d2gl.dxut.gui.canvas import Crop, Quad
 from d3d2gl.dxut.gui.controls import CDXUTControl, as_text
 from d3d2gl.dxut.gui.elements import *
 from d3d2gl.dxut.gui.fonts import DXUTFontNode
@@ -34,7 +34,6 @@ class Panel:
         self._defaults = {kind: dict(enumerate(elements)) for kind, elements in default_elements().items()}
         self._fonts: dict[int, DXUTFontNode] = {}
         self._textures: dict[int, str] = {}
-        self._canvas = Canvas()
         self._quads: list[Quad] = []
 
     def GetManager(self) -> CDXUTDialogResourceManager:
@@ -86,7 +85,7 @@ class Panel:
         """Takes one colour, or those of the top left, top right, bottom left and bottom right corners."""
         if len(colors) not in (1, 4):
             raise TypeError(f"SetBackgroundColors takes one colour or four, not {len(colors)}")
-        corners = tuple(map(int, colors * 4))[:4]
+        corners = tuple(int(colour) & WHITE for colour in colors * 4)[:4]
         self._background = corners if any(colour & _ALPHA for colour in corners) else ()
 
     def SetFont(self, index: int, strFaceName: str, height: int, weight: int) -> int:
@@ -145,7 +144,7 @@ class Panel:
         return self._x, self._y + self._caption_height * self._has_caption
 
     def _render(self, controls: list[CDXUTControl], seconds: float) -> None:
-        brushes, self._quads = self.GetManager().brushes(), []
+        canvas, self._quads = self.GetManager().canvas_of(self), []
         top = -self._caption_height * self._has_caption
         if self._background and not self._is_minimised:
             self._quads.append((FLAT, Rect(0, top, self._width, top + self._height), self._background))
@@ -159,4 +158,4 @@ class Panel:
             for control in controls:
                 if control.m_bVisible:
                     control.Render(seconds)
-        self._canvas.draw(brushes, self._quads, self._origin())
+        canvas.draw(self._quads, self._origin())

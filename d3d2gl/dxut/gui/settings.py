@@ -6,6 +6,7 @@ from d3d2gl.dxut.devices import DXUTGetDeviceSettings, change_device
 from d3d2gl.dxut.enumeration import DXUTGetD3D9Enumeration
 from d3d2gl.dxut.gui.controls import CDXUTControl
 from d3d2gl.dxut.gui.dialog import CDXUTDialog
+from d3d2gl.dxut.gui.elements import WHITE
 from d3d2gl.dxut.gui.manager import CDXUTDialogResourceManager
 from d3d2gl.dxut.messages import is_repeat
 from d3d2gl.dxut.state import DXUTGetD3D9Object, state
@@ -34,16 +35,15 @@ class CD3DSettingsDlg:
         dialog.SetBackgroundColors(0xFF232B3A)
         dialog.SetFont(0, "Arial", 16, FW_NORMAL)
         dialog.SetFont(1, "Arial", 22, FW_BOLD)
-        dialog.AddStatic(DXUTSETTINGSDLG_STATIC, "Display settings", 24, 18, 312, 26).GetElement(0).SetFont(
-            1, dwTextFormat=DT_LEFT | DT_VCENTER
-        )
+        title = dialog.AddStatic(DXUTSETTINGSDLG_STATIC, "Display settings", 24, 18, 312, 26)
+        title.GetElement(0).SetFont(1, WHITE, DT_LEFT | DT_VCENTER)
         for row, text in enumerate(("Mode", *_CHOICES.values())):
             label = dialog.AddStatic(DXUTSETTINGSDLG_STATIC, text, 24, 62 + 34 * row, 100, 24)
             label.GetElement(0).SetFont(0, 0xFFC3CBD9, DT_LEFT | DT_VCENTER)
         dialog.AddRadioButton(DXUTSETTINGSDLG_WINDOWED, 0, "Window", 126, 62, 100, 24)
         dialog.AddRadioButton(DXUTSETTINGSDLG_FULLSCREEN, 0, "Full screen", 230, 62, 106, 24)
         for row, ID in enumerate(_CHOICES, 1):
-            dialog.AddComboBox(ID, 130, 62 + 34 * row, 206, 24).SetDropHeight(136)
+            dialog.AddComboBox(ID, 130, 62 + 34 * row, 206, 24)
         dialog.AddButton(DXUTSETTINGSDLG_OK, "OK", 130, 216, 98, 26, VK_RETURN, bIsDefault=True)
         dialog.AddButton(DXUTSETTINGSDLG_CANCEL, "Cancel", 238, 216, 98, 26)
         dialog.SetCallback(self._on_event)
@@ -76,7 +76,7 @@ class CD3DSettingsDlg:
         for data, name in names.items():
             box.AddItem(name, data)
         box.SetSelectedByData(chosen)
-        box.UpdateRects()  # Scrolls to it.
+        box.SetDropHeight(20 * min(len(names), 8) - 24)  # It also scrolls to the chosen one.
 
     def _offer_sizes(self, is_windowed: bool) -> None:
         adapter = state.settings.d3d9.AdapterOrdinal
@@ -123,7 +123,7 @@ class CD3DSettingsDlg:
 
     def OnRender(self, fElapsedTime: float) -> None:
         """Draws the whole frame, so call it outside a scene."""
-        device, size = self._dialog.GetManager().brushes().device, state.back_buffer
+        device, size = self._dialog.GetManager().device(), state.back_buffer
         self._dialog.SetLocation(max(size.Width - _WIDTH, 0) // 2, max(size.Height - _HEIGHT, 0) * 2 // 5)
         device.Clear(0, None, D3DCLEAR_TARGET, 0xFF12161F, 1.0, 0)
         device.BeginScene()

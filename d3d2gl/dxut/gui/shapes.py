@@ -6,6 +6,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from d3d2gl import D3DLOCK_READONLY, IDirect3DTexture9
+
 Field = NDArray[np.floating]
 #: From each pixel's offset from the centre, and the half width and half height: its brightness and its opacity.
 Painter = Callable[[Field, Field, float, float], tuple[Field | float, Field]]
@@ -62,6 +64,7 @@ def _chevron(sign: int) -> Painter:
 
 
 _PAINTERS: dict[str, Painter] = {
+    FLAT: lambda x, y, across, down: (1, np.ones_like(x)),
     "face": _framed(_CORNER, 0.68, 1),
     "field": _framed(_CORNER, 1, 0.66),
     "patch": _framed(3, 1, 1),
@@ -76,11 +79,21 @@ _PAINTERS: dict[str, Painter] = {
 }
 
 
+def _packed(grey: Field | float, alpha: Field) -> bytes:
+    """In ``D3DFMT_A8R8G8B8``."""
+    return bytes((np.dstack(np.broadcast_arrays(grey, grey, grey, alpha)) * 255 + 0.5).astype(np.uint8))
+
+
 @functools.lru_cache(64)
 def texels(shape: str, width: int, height: int) -> bytes:
-    """In ``D3DFMT_A8R8G8B8``."""
-    if shape == FLAT:
-        return b"\xff" * 4
     x, y = np.meshgrid(*(np.arange(side, dtype=np.float32) + (1 - side) / 2 for side in (width, height)))
-    grey, alpha = _PAINTERS[shape](x, y, width / 2, height / 2)
-    return bytes((np.dstack(np.broadcast_arrays(grey, grey, grey, alpha)) * 255 + 0.5).astype(np.uint8))
+    return _packed(*_PAINTERS[shape](x, y, width / 2, height / 2))
+
+
+def glyph(page: IDirect3DTexture9, left: int, top: int, has_shadow: bool, width: int, height: int) -> bytes:
+    """From a font's texture. The shadow falls on the clear border that a glyph has there."""
+    lock = page.LockRect(0, None, D3DLOCK_READONLY)
+    ink = np.ndarray((height, width), "u1", lock.pBits, top * lock.Pitch + 4 * left + 3, (lock.Pitch, 4)) / 255
+    page.UnlockRect(0)
+    alpha = ink + (1 - ink) * np.pad(ink, (1, 0))[:-1, :-1] * has_shadow
+    return _packed(ink / alpha.clip(1e-6), alpha)
