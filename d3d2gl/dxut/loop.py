@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 from d3d2gl import *
@@ -139,13 +140,19 @@ def DXUTRender3DEnvironment() -> None:
 
 def DXUTShutdown(nExitCode: int = 0) -> None:
     state.exit_code = nExitCode
-    try:
-        release_device()
-    finally:
-        if state.window:
-            DestroyWindow(state.window)
-        SAFE_RELEASE(state.d3d)
-        state.window = state.d3d = None
+    with ExitStack() as ending:  # Each step is taken, last first, even if a callback raises.
+        ending.callback(_forget_window)
+        ending.callback(release_device)
+        if state.window and not state.is_closing:
+            state.is_closing = True
+            SendMessage(state.window, WM_CLOSE, 0, 0)
+
+
+def _forget_window() -> None:
+    if state.window:
+        DestroyWindow(state.window)
+    SAFE_RELEASE(state.d3d)
+    state.window, state.d3d, state.is_closing = None, None, False
 
 
 def DXUTResetFrameworkState() -> None:

@@ -94,7 +94,7 @@ class State:
 
         self.window: Window | None = None
         self.title = ""
-        self.is_active, self.is_minimised = True, False
+        self.is_active, self.is_minimised, self.is_closing = True, False, False
         self.alt_enter_toggles = self.escape_quits = self.pause_pauses = True
         self.reports_mouse_moves = self.shows_cursor_in_full_screen = self.has_hidden_cursor = False
         self.keys: set[int] = set()

@@ -382,3 +382,9 @@ def test_copying_words_and_the_limit(ui, window, hold):
     ui.click(1, 10, MK_SHIFT)
     ui.type("z")
     assert box.GetText() == "z"
+
+
+def test_a_new_radio_button_is_set_twice(ui):
+    ui.EnableNonUserEvents(True)
+    ui.AddRadioButton(1, 0, "", 0, 0, 9, 9)
+    assert ui.taken() == [(EVENT_RADIOBUTTON_CHANGED, 1)] * 2

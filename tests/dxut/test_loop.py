@@ -341,3 +341,11 @@ def test_a_refused_resize_is_asked_for_once(running, window):
     for _ in range(2):
         SendMessage(window, WM_SIZE)
     assert running == [80] and DXUTGetD3D9BackBufferSurfaceDesc().Width == 64
+
+
+def test_shutting_down_sends_wm_close_once(window):
+    closes = []
+    DXUTSetCallbackMsgProc(lambda _, message, *rest: message == WM_CLOSE and (closes.append(1) or DXUTShutdown(3)))
+    DXUTCreateDevice(True, 64, 64)
+    DXUTShutdown()
+    assert (closes, window.is_open, DXUTGetD3D9Device(), DXUTGetExitCode()) == ([1], False, None, 3)

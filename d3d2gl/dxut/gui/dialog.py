@@ -133,7 +133,8 @@ class CDXUTDialog(Panel):
         """Returns the control."""
         button = self._add(CDXUTRadioButton, ID, (x, y, width, height), bIsDefault, nHotkey, strText)
         button.SetButtonGroup(nButtonGroup)
-        button.SetChecked(bChecked)
+        for _ in range(2):  # As on Windows, which shows in the events of EnableNonUserEvents.
+            button.SetChecked(bChecked)
         return button
 
     def AddComboBox(
