@@ -198,6 +198,13 @@ def test_tokens_have_a_limit(monkeypatch, data):
         parse(b"xof 0303" + data)
 
 
+def test_numbers_have_a_limit(monkeypatch):
+    monkeypatch.setattr("d3d2gl.d3dx.xfile.tree.MAX_NUMBERS", 40_000)  # More than are read in one piece
+    assert parse((HEADER + "A {%s}" % ("12," * 40_000)).encode()).children[0].numbers().tolist() == [12] * 40_000
+    with pytest.raises(BadFile, match="the limit of 40,000 numbers"):
+        parse((HEADER + "A {%s}" % ("12," * 40_001)).encode()).children[0].numbers()
+
+
 @pytest.mark.parametrize("form", ["Frame %s {}", "Frame { { %s } }"])
 def test_names_have_a_limit(form):
     with pytest.raises(BadFile, match="longer than the limit"):

@@ -28,7 +28,7 @@ def _replaced(pattern: re.Pattern[bytes], replacement: Callable[[re.Match[bytes]
     for match in counted_tokens(pattern.finditer(body)):
         result += body[end : match.start()] + replacement(match)
         end = match.end()
-    return b"".join((result, memoryview(body)[end:]))
+    return b"".join((result, memoryview(body)[end:])) if end else body
 
 
 def _with_letters_masked(body: bytes) -> bytes:

@@ -19,6 +19,7 @@ MAX_DEPTH = 512
 MAX_OBJECTS = 1_000_000
 MAX_SHARED_BYTES = 64 << 20
 MAX_TOKENS = 5_000_000
+MAX_NUMBERS = 30_000_000
 MAX_HEADING_BYTES = 1 << 20
 
 _T = TypeVar("_T")
@@ -36,7 +37,7 @@ REFERABLE = {
 }  # fmt: skip
 _SEPARATORS = bytes.maketrans(b",;", b"  ")
 # Text is split into words a piece at a time, since a list of them all would take many times its memory.
-_PIECE = re.compile(rb"(?s).{1,65536}\S*")
+_PIECE = re.compile(rb"(?s).{1,65536}[^\s,;]*")
 # How Microsoft's C library prints a NaN or an infinity. Exporters leave them in the normals of degenerate faces.
 _NOT_FINITE = re.compile(rb"1\.#[A-Z]+\d*|nan\(\w+\)")
 
@@ -108,13 +109,18 @@ class Node:
             pending += reversed([child for child in own if child.kind != "template"])
 
     def numbers(self) -> NDArray[np.float64]:
-        runs = [self._parse(run) if isinstance(run, bytes) else run for run in self.data]
-        return np.asarray(runs[0], np.float64) if len(runs) == 1 else np.concatenate([np.empty(0), *runs])
+        """A mesh's reader needs up to a hundred bytes for each, so there is a limit."""
+        runs, count = [np.empty(0)], 0
+        for run in self.data:
+            for numbers in map(self._parse, _PIECE.finditer(run)) if isinstance(run, bytes) else [run]:
+                runs.append(numbers)
+                if (count := count + len(numbers)) > MAX_NUMBERS:
+                    raise BadFile(f"{self} holds more than the limit of {MAX_NUMBERS:,} numbers")
+        return np.concatenate(runs)
 
-    def _parse(self, text: bytes) -> NDArray[np.float64]:
-        pieces = (_finite(piece[0]).split() for piece in _PIECE.finditer(text.translate(_SEPARATORS)))
+    def _parse(self, piece: re.Match[bytes]) -> NDArray[np.float64]:
         try:
-            return np.fromiter(map(float, itertools.chain.from_iterable(pieces)), np.float64)
+            return np.fromiter(map(float, _finite(piece[0].translate(_SEPARATORS)).split()), np.float64)
         except ValueError as error:
             raise BadFile(f"{self} holds something that is not a number: {str(error)[:100]}") from None
 
