@@ -56,7 +56,7 @@ def test_a_tool_gets_them_in_order(entries):
     assert entries == [("begin", 0xFFFF0000, "sky"), ("marker", 1, "sun"), ("marker", 2, ""), "end", "unmatched-event"]
 
 
-def test_a_program_can_refuse_profiling(entries):
+def test_an_application_can_refuse_profiling(entries):
     D3DPERF_SetOptions(1)
     assert [D3DPERF_GetStatus(), D3DPERF_BeginEvent(0, "secret"), D3DPERF_EndEvent()] == [0, 0, 0]
     assert entries == []

@@ -144,7 +144,7 @@ def test_a_description_comes_back_and_a_huge_size_is_refused(device):
         make(device, 50000)
 
 
-def test_a_program_can_bring_its_own_font(device, tmp_path):
+def test_an_application_can_bring_its_own_font(device, tmp_path):
     (tmp_path / "Game.TTF").write_bytes(ImageFont.load_default(12).font_bytes)
     fallback = text(device, make(device, name="Aileron"), "Ag")
     assert AddFontResourceEx(f"{tmp_path}\\game.ttf", FR_PRIVATE, None) == 1
@@ -172,7 +172,7 @@ def test_an_installed_face_is_found_by_name(monkeypatch, name, weight, is_italic
     assert faces.find_face(name, weight, is_italic, DEFAULT_PITCH).style == expected
 
 
-def test_a_ctypes_program_measures_and_draws(device):
+def test_a_ctypes_application_measures_and_draws(device):
     class Description(ctypes.Structure):
         _fields_ = [*D3DXFONT_DESC._fields_[:-1], ("FaceName", CHAR * 32)]
 

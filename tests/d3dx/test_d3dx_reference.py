@@ -53,7 +53,7 @@ def test_a_name_exists_if_and_only_if_it_is_said_to_work(row):
     assert [name for name in row.names if callable(getattr(d3dx, name, None)) != (row.state == "works")] == []
 
 
-def test_the_library_calls_each_method_that_a_program_implements():
+def test_the_library_calls_each_method_that_an_application_implements():
     source = "".join(path.read_text(encoding="utf-8") for path in Path(d3dx.__file__).parent.rglob("*.py"))
     # The twelve setters of shaders and their constants may be named in parts.
     used = {

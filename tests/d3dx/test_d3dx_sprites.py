@@ -159,7 +159,7 @@ def test_states_set_after_begin_apply_and_end_with_it(device, sprite, white):
     assert device.GetRenderState(D3DRS_DESTBLEND) == D3DBLEND_ZERO
 
 
-def test_the_programs_render_states_can_be_kept(device, sprite, white):
+def test_the_applications_render_states_can_be_kept(device, sprite, white):
     device.SetRenderState(D3DRS_LIGHTING, False)
     device.SetRenderState(D3DRS_COLORWRITEENABLE, D3DCOLORWRITEENABLE_GREEN)
     assert batch(device, sprite, [(white,)], D3DXSPRITE_DONOTMODIFY_RENDERSTATE)[4, 4].tolist() == [0, 255, 0]
@@ -218,7 +218,7 @@ every_kind = pytest.mark.parametrize("make", [draw_with_sprite, draw_with_font, 
 
 
 @every_kind
-def test_the_programs_state_neither_shows_nor_changes(device, texture, white, make):
+def test_the_applications_state_neither_shows_nor_changes(device, texture, white, make):
     _, draw = make(device, white)
     plain = drawn(device, draw)
     buffer = device.CreateVertexBuffer(64, 0, 0, D3DPOOL_MANAGED)

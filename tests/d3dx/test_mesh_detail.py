@@ -105,7 +105,7 @@ def test_a_progressive_mesh_draws_and_is_picked_at_its_level(device):
     assert mesh.GetNumFaces() == 128
 
 
-def test_the_programs_changes_to_vertices_outlast_a_change_of_level(device):
+def test_the_applications_changes_to_vertices_outlast_a_change_of_level(device):
     (mesh := progressive(faceted(device))).SetNumFaces(96)
     np.frombuffer(mesh.LockVertexBuffer(0), "f4").reshape(-1, 6)[:, 3:] = 7
     mesh.UnlockVertexBuffer()

@@ -76,7 +76,7 @@ def saved(path, form, objects=CONTENTS):
     return save
 
 
-def test_templates_come_from_the_program_the_file_or_another_file():
+def test_templates_come_from_the_application_the_file_or_another_file():
     assert contents(opened(OBJECTS, with_templates())) == CONTENTS
     assert contents(declaring := opened(TEMPLATES + OBJECTS.encode())) == CONTENTS
     with refused("Point 'Home' has a template that is neither", code=D3DXFERR_PARSEERROR):

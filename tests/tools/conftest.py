@@ -22,7 +22,7 @@ def browser(tmp_path_factory):
 
 @pytest.fixture
 def show(browser, tmp_path):
-    """Records a small program, and opens its page."""
+    """Records a small application, and opens its page."""
 
     def open_page(body, frame=1, pixels=(), size=(1440, 800)):
         (tmp_path / "page.html").write_text(render_page("game.py", record(body, frame, pixels)), encoding="utf-8")

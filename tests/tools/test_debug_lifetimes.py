@@ -1,4 +1,4 @@
-"""alive-at-exit names what the program made, in programs that release things."""
+"""alive-at-exit names what the application made, in applications that release things."""
 
 import subprocess
 import sys
@@ -41,11 +41,11 @@ def test_a_helper_is_named_and_its_parts_are_not(release):
 
 
 @pytest.mark.parametrize("habit", ["", "device.GetBackBuffer(0, 0).Release()", "texture.GetSurfaceLevel(0).Release()"])
-def test_a_program_that_leaves_it_to_the_garbage_collector_has_no_leaks(habit):
+def test_an_application_that_leaves_it_to_the_garbage_collector_has_no_leaks(habit):
     assert leaks(program(HELPERS) + habit) == []
 
 
-def test_a_program_that_releases_everything_has_none():
+def test_an_application_that_releases_everything_has_none():
     assert leaks(program(HELPERS) + "for each in font, ball, copy, texture, device: each.Release()") == []
 
 

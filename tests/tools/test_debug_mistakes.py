@@ -1,4 +1,4 @@
-"""Each classic mistake in a small program: it gets its one warning, at the line marked ``# here``."""
+"""Each classic mistake in a small application: it gets its one warning, at the line marked ``# here``."""
 
 import pytest
 from small_programs import execute, marked_lines, program
@@ -79,7 +79,7 @@ with frame():
 FIVE, EACH = "D3DSTREAMSOURCE_INDEXEDDATA | 5", "D3DSTREAMSOURCE_INSTANCEDATA | 1"
 WHOLE_BALL = "DrawIndexedPrimitive(4, 0, 0, 58, 0, 112)"
 
-# The start of the message, words from its cause, and the program
+# The start of the message, words from its cause, and the application
 MISTAKES = [
     ("no-light", "no light is enabled", ONE_DRAW.format("state(D3DRS_LIGHTING, True)", "*wall()")),
     ("no-light", "no light is enabled", LIT_BALL.format("device.SetMaterial(WHITE)")),

@@ -249,7 +249,7 @@ CORRECT = {
 
 
 @pytest.mark.parametrize("name", CORRECT)
-def test_silent_on_correct_programs(name, caught):
+def test_silent_on_correct_applications(name, caught):
     with enable_debug_layer():
         execute(program(CORRECT[name]))
     assert messages(caught) == []

@@ -8,7 +8,7 @@ from d3d2gl.tools import enable_debug_layer
 from d3d2gl.tools.debug import visibility
 
 
-def test_a_black_screen_is_reported_while_the_program_runs(caught, monkeypatch):
+def test_a_black_screen_is_reported_while_the_application_runs(caught, monkeypatch):
     monkeypatch.setattr(visibility, "PATIENCE", 3)
     with enable_debug_layer():
         variables = execute(program("def show():\n    with frame():\n        draw(*wall(x=50))"))

@@ -184,7 +184,7 @@ def test_a_rewritten_texture_is_shown_as_each_draw_saw_it():
     assert first == second != third
 
 
-def test_a_program_that_fails_gives_the_frame_so_far(tmp_path, browser):
+def test_an_application_that_fails_gives_the_frame_so_far(tmp_path, browser):
     result = inspect(tmp_path, program("with frame():\n    draw(99, 2, *sprite()[2:])"))
     assert result.returncode == 1 and "D3DError" in result.stderr
     Page(browser, tmp_path / "frame.html")
@@ -197,7 +197,7 @@ def test_a_frame_that_never_comes_is_an_error(tmp_path):
     assert not (tmp_path / "frame.html").exists()
 
 
-def test_the_output_cannot_be_the_program(capsys):
+def test_the_output_cannot_be_the_application(capsys):
     with pytest.raises(SystemExit):
         main(["inspect", __file__, "-o", "game.py"])
     assert "does not end in .html" in capsys.readouterr().err

@@ -186,7 +186,7 @@ def test_a_still_scene_counts_what_each_call_wrote(show, samples):
     assert [[number for number, _ in page.history(x, 10)] for x in (20, 28)] == [[1, 2], [1, 3]]
 
 
-def test_a_failure_that_the_program_catches_has_its_message(show):
+def test_a_failure_that_the_application_catches_has_its_message(show):
     page = show("""
         with frame():
             for call in (lambda: draw(99, 2, *sprite()[2:]), lambda: device.SetTexture(0, "grass.png")):

@@ -1,4 +1,4 @@
-"""The porting guide's Python examples are one program, and its shell line runs it."""
+"""The porting guide's Python examples are one application, and its shell line runs it."""
 
 import re
 import shlex

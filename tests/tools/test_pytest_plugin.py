@@ -100,7 +100,7 @@ def test_device_takes_present_parameters(d3d_create_device):
         d3d_create_device(Format=D3DFMT_R5G6B5)
 
 
-def test_program_that_fails_fails_the_test(d3d_run, tmp_path):
+def test_application_that_fails_fails_the_test(d3d_run, tmp_path):
     (tmp_path / "program.py").write_text("import sys; raise ValueError(sys.argv[1])")
     with pytest.raises(pytest.fail.Exception, match="ValueError: hello"):
         d3d_run(tmp_path / "program.py", "hello")
@@ -112,7 +112,7 @@ def test_a_bad_argument_is_named(d3d_assert_picture, argument):
         d3d_assert_picture(grey(0), **argument)
 
 
-def test_program_that_ends_early_fails_the_test(d3d_run, tmp_path):
+def test_application_that_ends_early_fails_the_test(d3d_run, tmp_path):
     (tmp_path / "program.py").write_text(program("for _ in range(2):\n    with frame(): pass"))
     with pytest.raises(pytest.fail.Exception, match="ended after 2 of 60 frames"):
         d3d_run(tmp_path / "program.py", frames=60)

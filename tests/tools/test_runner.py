@@ -50,7 +50,7 @@ def run_frames(python, tmp_path):
     return run
 
 
-def test_program_leaves_its_loop_and_cleans_up(run_frames):
+def test_application_leaves_its_loop_and_cleans_up(run_frames):
     result, colour = run_frames("""
         import os
         os.chdir("game")
@@ -71,7 +71,7 @@ STUBBORN_PROGRAMS = {
 
 
 @pytest.mark.parametrize("name", STUBBORN_PROGRAMS)
-def test_stubborn_program_is_stopped(run_frames, name):
+def test_stubborn_application_is_stopped(run_frames, name):
     result, colour = run_frames(STUBBORN_PROGRAMS[name])
     assert (result.returncode, result.stdout, colour) == (0, "out\n", THIRD_FRAME)
     assert "Traceback" not in result.stderr
@@ -83,7 +83,7 @@ def test_early_end_keeps_the_last_frame_and_the_exit_code(run_frames):
     assert "ended after 3 of 10 frames" in result.stderr
 
 
-def test_a_program_need_not_present_if_no_frame_is_asked_for(python):
+def test_an_application_need_not_present_if_no_frame_is_asked_for(python):
     result = python(PRELUDE, *RUN, "game/main.py")
     assert (result.returncode, result.stderr) == (0, "")
 
@@ -103,7 +103,7 @@ def test_screenshot_without_a_frame_fails(python, tmp_path):
     ],
     ids=["traceback", "exit message", "syntax error"],
 )
-def test_program_sees_and_shows_what_it_does_under_plain_python(python, source):
+def test_application_sees_and_shows_what_it_does_under_plain_python(python, source):
     command = ["game/main.py", "--frames", "two words", "-h"]
     plain, ours = python(source, *command), python(source, *RUN, *command)
     assert (ours.returncode, ours.stdout) == (plain.returncode, plain.stdout)

@@ -1,4 +1,4 @@
-"""Programs that present into a toolkit's window."""
+"""Applications that present into a toolkit's window."""
 
 from window.screen_kit import *
 

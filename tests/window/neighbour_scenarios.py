@@ -1,4 +1,4 @@
-"""Programs in which a device shares its thread with another user of OpenGL. The argument is "headless" or "window"."""
+"""Applications whose device shares its thread with another user of OpenGL. The argument is "headless" or "window"."""
 
 import ctypes
 import os

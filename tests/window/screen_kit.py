@@ -1,4 +1,4 @@
-"""What the programs that run on a real screen share. Each scenario has a process of its own."""
+"""What the applications that run on a real screen share. Each scenario has a process of its own."""
 
 import struct
 import sys

@@ -1,4 +1,4 @@
-"""Programs that drive our own windows on an empty 800x600 X screen."""
+"""Applications that drive our own windows on an empty 800x600 X screen."""
 
 import gc
 import threading

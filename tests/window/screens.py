@@ -1,4 +1,4 @@
-"""Private screens for the tests' programs."""
+"""Private screens for the tests' applications."""
 
 import os
 import runpy

@@ -82,7 +82,7 @@ def test_the_manuals_recipe_paints_and_follows_resizes(screen, toolkit):
 
 
 @pytest.mark.parametrize("demo", ["triangle", "tk_viewer"])
-def test_runner_stops_a_program_in_a_real_window(screen, tmp_path, demo):
+def test_runner_stops_an_application_in_a_real_window(screen, tmp_path, demo):
     require_toolkits(demo)
     screen.run("-m", "d3d2gl", "run", "--frames=2", f"--screenshot={tmp_path / 'a.png'}", DEMOS / f"{demo}.py")
     with Image.open(tmp_path / "a.png") as picture:

@@ -111,7 +111,7 @@ def test_frame_clock_does_not_drift(clock):
     assert QueryPerformanceCounter() == 10 * QueryPerformanceFrequency()
 
 
-def test_frame_lasts_a_sixtieth_or_as_long_as_the_program_waits(clock):
+def test_frame_lasts_a_sixtieth_or_as_long_as_the_application_waits(clock):
     Sleep(5)
     clock.next_frame()
     assert timeGetTime() == 16

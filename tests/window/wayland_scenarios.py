@@ -1,4 +1,4 @@
-"""Programs that run on a headless sway, with one 800x600 output."""
+"""Applications that run on a headless sway, with one 800x600 output."""
 
 import io
 import subprocess

@@ -1,4 +1,4 @@
-"""What programs that were written on ctypes pass."""
+"""What applications that were written on ctypes pass."""
 
 import ctypes
 import types
