@@ -345,3 +345,33 @@ def test_d3dcompiler_gives_a_shader_or_the_errors(tmp_path):
     assert contents(code) == from_file and from_file[:4] == b"\0\2\xff\xff"
     assert compiler.D3DCompile(source, len(source), None, None, None, *rest) < 0
     assert not code.address and b"RED" in contents(errors)
+
+
+def test_a_released_level_lasts_as_long_as_its_texture():
+    device, shape = new_device(), (8, 8, 0, 0, d3d2gl.D3DFMT_A8R8G8B8, d3d2gl.D3DPOOL_MANAGED)
+    texture = made("IDirect3DTexture9", device.CreateTexture, *shape, OUT, None)
+    level, description = made("IDirect3DSurface9", texture.GetSurfaceLevel, 1), d3d2gl.D3DSURFACE_DESC()
+    assert level.Release() == 1
+    gc.collect()
+    level.GetDesc(byref(description))
+    assert description.Width == 4
+    assert texture.Release() == 0
+    level.GetDesc(byref(description), gives=d3d2gl.D3DERR_INVALIDCALL)
+    gc.collect()
+    assert level.address not in objects.owners and texture.address not in objects.owners
+    device.Release()
+
+
+def test_wide_text_needs_no_nul_and_may_be_utf16():
+    device = new_device()
+    font = made("ID3DXFont", windll.d3dx9_43.D3DXCreateFontW, device, 24, 0, 400, 1, 0, 1, 0, 0, 0, "Arial")
+
+    def width(text, count):
+        rect = d3d2gl.RECT()
+        font.DrawTextW(None, text, count, byref(rect), d3dx.DT_CALCRECT, 0)
+        return rect.right
+
+    assert width("Hello", -1) == width("Hello".encode("utf-32-le") + b"\xff" * 8, 5) > width("Hello", 2)
+    assert width("Hello", -1) == width("Hello\0".encode("utf-16-le"), -1) == width("Hello!".encode("utf-16-le"), 5)
+    font.Release()
+    device.Release()

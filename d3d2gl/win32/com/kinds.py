@@ -4,6 +4,7 @@ import ctypes
 import functools
 import itertools
 import struct
+import sys
 from collections.abc import Callable
 from ctypes import c_char_p, c_float, c_int32, c_size_t, c_uint32, c_void_p, c_wchar, c_wchar_p, sizeof
 from typing import Any
@@ -255,7 +256,7 @@ def _buffer_of(element: Kind) -> Kind:
 _END_TOKEN, _COMMENT, _DEFINITIONS = 0xFFFF, 0xFFFE, (48, 81)
 #: The upper half of the first token of a vertex, a pixel and a texture shader.
 _SHADER_TYPES = 0xFFFE, 0xFFFF, 0x5458
-_MOST_TOKENS = 1 << 24
+_MOST_TOKENS = _LONGEST_TEXT = 1 << 24
 
 
 def read_bytecode(address: int) -> bytes:
@@ -280,6 +281,19 @@ def _read_macros(address: int) -> list[tuple[bytes, bytes | None]]:
     kind = C_STRUCTS["D3DXMACRO"]
     macros = map(kind.from_address, itertools.count(address, sizeof(kind)))
     return [(each.Name, each.Definition) for each in itertools.takewhile(lambda each: each.Name, macros)]
+
+
+class CountedText(Kind):
+    """It needs no NUL if it has a count. It may be ``c_wchar``s, or the UTF-16 that those are on Windows."""
+
+    def read_array(self, address: int, count: int) -> str:
+        # Two letters of UTF-16 read as a number that is no character.
+        is_utf16 = sizeof(c_wchar) == 2 or c_uint32.from_address(address).value > sys.maxunicode
+        size, code, encoding = (2, "H", "utf-16") if is_utf16 else (4, "I", "utf-32")
+        view: Any = VIEW[address : address + size * (count if count > 0 else _LONGEST_TEXT)]
+        units = view.cast(code)
+        length = next((at for at, unit in enumerate(units) if not unit), len(units))
+        return bytes(units[:length]).decode(encoding + "-le", "replace")
 
 
 class Halves(Kind):
@@ -317,6 +331,7 @@ _KINDS: dict[str, Kind] = {
         objects.handles.__getitem__, lambda target, owner: 0 if target is None else owner.handle_for(target), c_char_p
     ),
     "D3DXMATRIX*": MatrixPointer(),
+    "WCHAR": CountedText(),
     "D3DXFLOAT16": Halves(),
     "D3DLOCKED_RECT": Locked("iP"),
     "D3DLOCKED_BOX": Locked("iiP"),

@@ -18,6 +18,8 @@ from d3d2gl.win32.memory import write_bytes, write_pointer
 
 #: At least so many other objects of its interface are freed before a cell is used again.
 _RESTING_CELLS = 4096
+_LEVELS = "IDirect3DSurface9", "IDirect3DVolume9"
+_KEPT_LEVELS = "_levels_known_to_c"
 _CELL = ctypes.c_uint64
 _lock = RLock()
 
@@ -101,6 +103,9 @@ class _Entry(Owner):
         self.target = weakref.ref(target, self._forget)
         write_pointer(self.address, table_address(interface))
         owners[self.address] = _entries[self._id] = self
+        if texture := getattr(target, "_texture", None) if interface in _LEVELS else None:
+            # A texture holds its levels weakly, and only the texture itself can hold one without a leak.
+            vars(texture).setdefault(_KEPT_LEVELS, []).append(target)
 
     def _forget(self, _: object) -> None:
         del owners[self.address], _entries[self._id]
@@ -166,4 +171,5 @@ def release(address: int) -> int:
             objects.pop(address, None)
         if not count:
             entry.drop_all()
+            getattr(target, _KEPT_LEVELS, []).clear()  # Or else the collector ends that cycle.
     return count
