@@ -1,11 +1,11 @@
-"""The one hook through which tools watch a program. It costs nothing while no observer is added."""
+"""The one hook through which tools watch an application. It costs nothing while no observer is added."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 
 class Call(NamedTuple):
-    """A call of an interface's method, with its arguments as the program gave them, in C order."""
+    """A call of an interface's method, with its arguments as the application gave them, in C order."""
 
     target: Any
     name: str
@@ -17,20 +17,20 @@ class Observer:
 
     #: Whether to get ``before_call`` and ``after_call``, which take every call off its fast path.
     watches_calls = False
-    #: Whether to get the ``D3DPERF_*`` events and markers. ``D3DPERF_GetStatus`` tells the program if anyone does.
+    #: Whether to get the ``D3DPERF_*`` events and markers. ``D3DPERF_GetStatus`` tells the application if anyone does.
     watches_events = False
 
     def device_created(self, device: Any) -> None:
-        """A device is ready, and the program has not seen it yet."""
+        """A device is ready, and the application has not seen it yet."""
 
     def before_call(self, call: Call) -> None:
-        """The program is making a call on a device or on something that a device created."""
+        """The application is making a call on a device or on something that a device created."""
 
     def after_call(self, call: Call, result: Any) -> None:
         """That call succeeded."""
 
     def call_failed(self, call: Call, error: Exception) -> None:
-        """That call raised, and the program is about to get the error."""
+        """That call raised, and the application is about to get the error."""
 
     def presenting(self, device: Any, back_buffer: Any) -> None:
         """The back buffer holds a finished frame and is about to be shown."""
@@ -39,13 +39,13 @@ class Observer:
         """The current call is wrong by the documentation, and succeeds because it does on Windows."""
 
     def event_began(self, colour: int, name: str) -> None:
-        """The program called ``D3DPERF_BeginEvent``."""
+        """The application called ``D3DPERF_BeginEvent``."""
 
     def event_ended(self) -> None:
-        """The program ended its innermost event."""
+        """The application ended its innermost event."""
 
     def marker_set(self, colour: int, name: str) -> None:
-        """The program called ``D3DPERF_SetMarker`` or ``D3DPERF_SetRegion``."""
+        """The application called ``D3DPERF_SetMarker`` or ``D3DPERF_SetRegion``."""
 
 
 observers: list[Observer] = []

@@ -52,7 +52,7 @@ class CallList(list[Call]):
         #: By binding point, the uniforms that are bound after these calls.
         self.blocks = list(_NO_BLOCKS)
         self._in_force: dict[object, tuple[Call, ...]] = {}
-        self._clearing: list[Call] = [(each.clear,) for each in (self, *(stream.data for stream in self._streams))]
+        self._clearing: list[Call] = [(self.clear,), *((stream.data.clear,) for stream in self._streams)]
         self._clearing.append((setitem, self.blocks, slice(None), _NO_BLOCKS))
 
     def put(self, stream: Stream, data: bytes | bytearray | memoryview, unit: int) -> int:

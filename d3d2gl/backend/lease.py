@@ -10,7 +10,7 @@ class Lease:
     """Taken when a call first needs OpenGL, and given back when that call ends.
 
     Within a scene the context stays current instead, if that disturbs nobody. A switch would wait for the driver's
-    thread, which otherwise works while the program goes on.
+    thread, which otherwise works while the application goes on.
     """
 
     __slots__ = ("_displaced", "_may_be_current", "_native", "in_scene", "is_busy", "is_held", "may_stay", "stayed")

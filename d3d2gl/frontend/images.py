@@ -1,4 +1,4 @@
-"""Checks what the program asks of a new texture or surface, and makes its storage."""
+"""Checks what the application asks of a new texture or surface, and makes its storage."""
 
 from __future__ import annotations
 

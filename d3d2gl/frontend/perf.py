@@ -1,9 +1,8 @@
-"""The ``D3DPERF_*`` markers, with which a program names the parts of its frame for a tool."""
-
-from typing import Any
+"""The ``D3DPERF_*`` markers, with which an application names the parts of its frame for a tool."""
 
 from d3d2gl import observer
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Null, Text
 
 __all__ = [
     "D3DPERF_BeginEvent", "D3DPERF_EndEvent", "D3DPERF_GetStatus", "D3DPERF_QueryRepeatFrame", "D3DPERF_SetMarker",
@@ -25,12 +24,12 @@ def _watchers() -> list[observer.Observer]:
     return [] if _events.options & _NO_PROFILING else [each for each in observer.observers if each.watches_events]
 
 
-def _label(col: int, wszName: Any) -> tuple[int, str]:
+def _label(col: int, wszName: Text | Null) -> tuple[int, str]:
     name = "" if arguments.optional(wszName) is None else arguments.string(wszName, "wszName")
     return arguments.dword(col, "col"), name
 
 
-def D3DPERF_BeginEvent(col: int, wszName: Any) -> int:
+def D3DPERF_BeginEvent(col: int, wszName: Text | Null) -> int:
     """Returns how many events this one lies within."""
     label = _label(col, wszName)
     for watcher in _watchers():
@@ -50,13 +49,13 @@ def D3DPERF_EndEvent() -> int:
     return _events.level
 
 
-def D3DPERF_SetMarker(col: int, wszName: Any) -> None:
+def D3DPERF_SetMarker(col: int, wszName: Text | Null) -> None:
     label = _label(col, wszName)
     for watcher in _watchers():
         watcher.marker_set(*label)
 
 
-def D3DPERF_SetRegion(col: int, wszName: Any) -> None:
+def D3DPERF_SetRegion(col: int, wszName: Text | Null) -> None:
     """A region is a run of frames. The inspector has one frame, and shows the region's start as a marker."""
     D3DPERF_SetMarker(col, wszName)
 
@@ -72,5 +71,5 @@ def D3DPERF_QueryRepeatFrame() -> int:
 
 
 def D3DPERF_SetOptions(dwOptions: int) -> None:
-    """1 keeps the program's events and markers from tools."""
+    """1 keeps the application's events and markers from tools."""
     _events.options = arguments.dword(dwOptions, "dwOptions")

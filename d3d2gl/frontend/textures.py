@@ -114,7 +114,7 @@ class IDirect3DBaseTexture9(IDirect3DResource9):
             for subresource in face:
                 subresource.private_data.discard_all()
         self._faces = []
-        self._parts.clear()  # A part that the program still holds would keep its key, and so the storage.
+        self._parts.clear()  # A part that the application still holds would keep its key, and so the storage.
 
 
 class IDirect3DTexture9(IDirect3DBaseTexture9):

@@ -18,5 +18,5 @@ POINT_SIZE_COMMANDS = {*COVERAGE_CODES, RESOLVE_DEPTH}
 #: AMD's commands in ``D3DSAMP_MIPMAPLODBIAS``.
 FETCH4_CODES = {MAKEFOURCC(*"GET4"): 1, MAKEFOURCC(*"GET1"): 0}
 
-#: A program asks for a feature by asking ``CheckDeviceFormat`` about a surface of such a format.
+#: An application asks for a feature by asking ``CheckDeviceFormat`` about a surface of such a format.
 FEATURE_FORMATS = {ATOC, MAKEFOURCC(*"RESZ")}

@@ -24,7 +24,7 @@ from d3d2gl.translate.shapes import INDEX_SIZES
 
 _Texture = TypeVar("_Texture", bound=IDirect3DBaseTexture9)
 MAX_BUFFER_BYTES = 1 << 30
-#: OpenGL does not tell. Old programs overflow on more.
+#: OpenGL does not tell. Old applications overflow on more.
 _NOMINAL_VIDEO_MEMORY = 2047 << 20
 
 
