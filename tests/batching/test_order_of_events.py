@@ -49,6 +49,16 @@ def test_depth_that_is_written_between_two_reads_of_it_is_seen(device, tolerated
     assert pixel(device) == near(0x40404040)
 
 
+def test_a_depth_texture_that_is_attached_again_is_sampled_through_a_copy(device):
+    """llvmpipe would draw the same picture from the texture itself, but OpenGL leaves that undefined."""
+    depth = device.CreateTexture(SIZE, SIZE, 1, D3DUSAGE_DEPTHSTENCIL, INTZ, D3DPOOL_DEFAULT)
+    render_states(device, ZWRITEENABLE=False, ZFUNC=D3DCMP_ALWAYS)
+    for surface in (depth.GetSurfaceLevel(0), None, None, depth.GetSurfaceLevel(0)):
+        device.SetDepthStencilSurface(surface)
+        show(device, depth)
+        assert (device._renderer._units._units[0].binding is depth._storage.binding) == (surface is None)
+
+
 @pytest.mark.parametrize("instances", [2, 3])
 def test_the_draw_after_a_few_instances_has_the_last_ones_constants(device, instances):
     device.SetFVF(D3DFVF_XYZ)
@@ -127,22 +137,23 @@ def test_the_last_instances_have_their_data_when_they_share_it_with_fewer_than_t
 
 def test_a_sampler_state_that_was_set_while_nothing_sampled_it_takes_effect(device):
     texture = new_texture(device, [[RED, GREEN]])
-    show(device, texture, (1, 0, 1.5, 1))
-    assert pixel(device) == RED
-    device.SetTexture(0, None)
-    sampler_states(device, ADDRESSU=D3DTADDRESS_CLAMP)
-    fill(device, BLUE)
-    show(device, texture, (1, 0, 1.5, 1))
-    assert pixel(device) == GREEN
+    for mode, expected in ((D3DTADDRESS_WRAP, RED), (D3DTADDRESS_CLAMP, GREEN)) * 2:
+        device.SetTexture(0, None)
+        sampler_states(device, ADDRESSU=mode)
+        fill(device, BLUE)
+        show(device, texture, (1, 0, 1.5, 1))
+        assert pixel(device) == expected
 
 
 def test_the_depth_bias_follows_a_change_of_depth_surface(device):
     render_states(device, DEPTHBIAS=0.125)
-    for depth_format in (D3DFMT_D24S8, D3DFMT_D16, D3DFMT_D32F_LOCKABLE, D3DFMT_D24S8):
-        device.SetDepthStencilSurface(depth := device.CreateDepthStencilSurface(SIZE, SIZE, depth_format, 0, 0, False))
+    formats = D3DFMT_D32F_LOCKABLE, D3DFMT_D16, D3DFMT_D24S8
+    surfaces = [device.CreateDepthStencilSurface(SIZE, SIZE, each, 0, 0, False) for each in formats]
+    for depth in surfaces * 2:  # The first turn ends the burst for each, after which all is looked at again.
+        device.SetDepthStencilSurface(depth)
         device.Clear(0, None, D3DCLEAR_ZBUFFER, 0, 1.0, 0)
         fill(device, RED, z=0.25)
-        assert surface_to_array(depth, depth=True)[8, 8] == pytest.approx(0.375, abs=1e-3)
+    assert [surface_to_array(depth, depth=True)[8, 8] for depth in surfaces] == pytest.approx([0.375] * 3, abs=1e-3)
 
 
 def test_a_query_does_not_count_the_draws_that_measure_the_depth_bias():
