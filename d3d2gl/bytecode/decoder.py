@@ -23,7 +23,7 @@ from d3d2gl.bytecode.opcodes import OPCODES, VALUE_COUNTS, opcodes_of
 from d3d2gl.bytecode.profiles import PROFILES
 from d3d2gl.bytecode.validation import check_instructions
 
-# Declarations and definitions take no instruction slot, so there is room for them on top of the largest shader.
+# Declarations and definitions take no instruction slot, so they come on top of the largest shader.
 MAX_STATEMENTS = 2 * D3DMAX30SHADERINSTRUCTIONS
 
 _EFFECT_TOKEN = 0xFEFF0901

@@ -153,7 +153,7 @@ class _Tracer(ShaderLowering):
         return self.builder.select(wants_index, self.read(self._watch_index) * 4, self.read(self._shown))
 
     def unknowable(self, storages: list[Storage]) -> set[Watch]:
-        """The watches that depend on a register which the program does not set, or on an input that cannot be read."""
+        """The watches that depend on a register that the application does not set, or on an unreadable input."""
         given = {(each.variable, each.bank): each.count for each in storages}
         users: dict[Value, list[Value]] = {}
         pending = [value for _, values in self._seen for value in values if isinstance(value, Value)]

@@ -27,7 +27,7 @@ class Entry:
     function: Function
     target: Target
     arguments: dict[Variable, Expression]
-    """What an effect gives the uniform parameters. Any others are set by the program, as globals are."""
+    """What an effect gives the uniform parameters. Any others are set by the application, as globals are."""
     globals: Globals
     default_of: Defaults
 

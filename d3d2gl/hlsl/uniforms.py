@@ -123,7 +123,7 @@ class Uniforms:
             return None
         variable, index = slot.storage.variable, slot.indices[value.component]
         reserved = self.reservations(variable)
-        if Bank.FLOAT in reserved and bank not in reserved:  # The program will set the register that it named.
+        if Bank.FLOAT in reserved and bank not in reserved:  # The application will set the register that it named.
             return None
         element = innermost(variable.type)
         is_simple = isinstance(element, Numeric) and element.shape in (
@@ -189,7 +189,7 @@ class Uniforms:
         return False
 
     def _check_unreserved(self, storage: Storage) -> None:
-        """A program would set the register that the source names, and the shader would read another."""
+        """An application would set the register that the source names, and the shader would read another."""
         variable, leaf = storage.variable, innermost(storage.variable.type)
         has_one_bank = isinstance(leaf, Object) or (isinstance(leaf, Numeric) and not leaf.is_integer)
         if has_one_bank and (reserved := self.reservations(variable)):

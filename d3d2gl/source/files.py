@@ -33,7 +33,7 @@ class SourceFile:
 
     @property
     def identity(self) -> Hashable:
-        """The same for every spelling of its name. A file without folders came from the program, not from disk."""
+        """The same for every spelling of its name. One without folders came from the application, not from disk."""
         if self.folders and (status := os.stat(self.name)).st_ino:
             return status.st_dev, status.st_ino
         return os.path.normcase(os.path.normpath(self.name))

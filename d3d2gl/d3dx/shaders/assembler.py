@@ -1,9 +1,9 @@
 """``D3DXAssembleShader``. The assembler itself is imported when it is first needed."""
 
 import contextlib
-from typing import Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Data, Text
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
 from d3d2gl.d3dx.files import FileName
@@ -19,7 +19,7 @@ __all__ = [
 
 @explained
 def D3DXAssembleShader(
-    pSrcData: Any,
+    pSrcData: Text | Data,
     SrcDataLen: int | None = None,
     pDefines: Defines = None,
     pInclude: ID3DXInclude | None = None,

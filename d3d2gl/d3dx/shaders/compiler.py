@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from d3d2gl.api import arguments
-from d3d2gl.api.aliases import FileName
+from d3d2gl.api.aliases import Data, FileName, Text
 from d3d2gl.api.errors import invalid_call
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
@@ -30,7 +30,7 @@ Compiled = tuple[ID3DXBuffer, ID3DXBuffer | None, ID3DXConstantTable]
 
 @explained
 def D3DXCompileShader(
-    pSrcData: Any,
+    pSrcData: Text | Data,
     SrcDataLen: int | None,
     pDefines: Defines,
     pInclude: ID3DXInclude | None,
@@ -59,7 +59,10 @@ def D3DXCompileShaderFromFile(
 
 @explained
 def D3DXPreprocessShader(
-    pSrcData: Any, SrcDataSize: int | None = None, pDefines: Defines = None, pInclude: ID3DXInclude | None = None
+    pSrcData: Text | Data,
+    SrcDataSize: int | None = None,
+    pDefines: Defines = None,
+    pInclude: ID3DXInclude | None = None,
 ) -> tuple[ID3DXBuffer, None]:
     """Returns ``(text, errors)``. The text ends in a NUL, as in C."""
     return _preprocessed(memory_file(pSrcData, SrcDataSize), pDefines, pInclude), None
@@ -69,6 +72,7 @@ def D3DXPreprocessShader(
 def D3DXPreprocessShaderFromFile(
     pSrcFile: FileName, pDefines: Defines = None, pInclude: ID3DXInclude | None = None
 ) -> tuple[ID3DXBuffer, None]:
+    """Like ``D3DXPreprocessShader``. Without ``pInclude``, includes are found beside the file."""
     return _preprocessed(main_file(pSrcFile, pInclude), pDefines, pInclude), None
 
 

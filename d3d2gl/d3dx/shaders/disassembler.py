@@ -1,9 +1,10 @@
 """``D3DXDisassembleShader``: writes bytecode as text that assembles to the same instructions."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from d3d2gl.api import arguments
+from d3d2gl.api.aliases import Numbers, Text
 from d3d2gl.api.names import *
 from d3d2gl.d3dx.buffer import ID3DXBuffer
 from d3d2gl.d3dx.calls import explained
@@ -20,7 +21,7 @@ _REGISTER_PREFIXES = "bics"  # By D3DXREGISTER_SET
 
 
 @explained
-def D3DXDisassembleShader(pShader: Any, EnableColorCode: int = False, pComments: Any = None) -> ID3DXBuffer:
+def D3DXDisassembleShader(pShader: Numbers, EnableColorCode: int = False, pComments: Text | None = None) -> ID3DXBuffer:
     """The text ends in a NUL, as in C. With ``EnableColorCode`` it is HTML."""
     shader = read_shader(pShader)
     remarks = [] if pComments is None else [source_text(pComments, None, "pComments").rstrip("\0")]

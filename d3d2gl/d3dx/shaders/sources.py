@@ -1,4 +1,4 @@
-"""Where shader source comes from: memory, files, and a program's ``ID3DXInclude``."""
+"""Where shader source comes from: memory, files, and an application's ``ID3DXInclude``."""
 
 import contextlib
 from collections.abc import Iterable, Iterator
@@ -20,7 +20,7 @@ Defines = Iterable[tuple[Any, Any]] | None
 
 
 class ID3DXInclude(Protocol):
-    """What a program implements to supply ``#include`` files."""
+    """What an application implements to supply ``#include`` files."""
 
     def Open(self, IncludeType: int, pFileName: str, pParentData: Any) -> Any:
         """Returns the text, as a ``str`` or a buffer, or ``(data, size)``. Raises ``D3DError`` or ``OSError``."""
@@ -70,7 +70,7 @@ def open_file(path: FileName, outer_folders: tuple[Path, ...] = ()) -> SourceFil
 def main_contents(path: FileName, handler: ID3DXInclude | None) -> tuple[str, Any, tuple[Path, ...]]:
     """The name, the bytes or text, and the folders of includes.
 
-    A program that keeps its shaders in an archive supplies this file through its handler too.
+    An application that keeps its shaders in an archive supplies this file through its handler too.
     """
     try:
         found = find_file(path)
@@ -98,7 +98,7 @@ class IncludeFolders:
 
 
 class Includes:
-    """Opens includes through the program's handler or, without one, beside the including file."""
+    """Opens includes through the application's handler or, without one, beside the including file."""
 
     def __init__(self, handler: ID3DXInclude | IncludeFolders | None) -> None:
         self._folders = handler.folders if isinstance(handler, IncludeFolders) else ()

@@ -62,7 +62,7 @@ class ShaderLowering(LoopLowering):
         values = self.uniforms.components(variable)
         if self.uniforms.reservations(variable).keys() != {Bank.BOOL}:
             return values
-        # The program will set only the register that it named, so arithmetic must start from there too.
+        # The application will set only the register that it named, so arithmetic must start from there too.
         flags = [self.uniforms.as_flag(value) for value in values]
         choose = self.prologue.builder.choose
         return tuple(choose(flag, 1.0, 0.0) if flag else value for flag, value in zip(flags, values, strict=True))
