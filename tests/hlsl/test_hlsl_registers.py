@@ -84,7 +84,7 @@ def test_sampling_stays_outside_a_branch_that_neighbours_may_not_take():
 
 
 def test_sampling_stays_outside_a_branch_on_what_a_loop_computes():
-    body = "for (int i = 0; i < n; i++) { [branch] if (t.x > 0) t = tex2D(s, t.xy * 2); } return t;"
+    body = "float x = 1; for (int i = 0; i < n; i++) { [branch] if (x > 0) t = tex2D(s, t.xy); x = t.x; } return t;"
     text = listing(compiled(f"sampler s; int n; float4 main(float4 t : TEXCOORD) : COLOR {{ {body} }}")[0])
     assert "rep" in text and "if_" not in text
 
