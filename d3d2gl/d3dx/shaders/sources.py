@@ -22,10 +22,10 @@ Defines = Iterable[tuple[Any, Any]] | None
 class ID3DXInclude(Protocol):
     """What an application implements to supply ``#include`` files."""
 
-    def Open(self, IncludeType: int, pFileName: str, pParentData: Any) -> Any:
+    def Open(self, IncludeType: int, pFileName: str, pParentData: Any, /) -> Any:
         """Returns the text, as a ``str`` or a buffer, or ``(data, size)``. Raises ``D3DError`` or ``OSError``."""
 
-    def Close(self, pData: Any) -> object:
+    def Close(self, pData: Any, /) -> object:
         """Called for whatever ``Open`` returned, once the shader has been read."""
 
 
