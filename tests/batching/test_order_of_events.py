@@ -232,3 +232,37 @@ def test_a_patch_that_follows_one_of_an_odd_size_keeps_its_bytes(device):
         paint(colored, [[BLACK | level]])
         show(device, colored, rect=RIGHT)
     assert halves(device) == [0xFF404040, BLACK | 0x40]
+
+
+def test_the_stream_that_user_draws_unset_is_not_drawn_from_again(device, tolerated):
+    kept = vertex_buffer(device, colored_quad(RED))
+    device.SetFVF(COLORED)
+    device.SetStreamSource(0, kept, 0, 20)
+    device.DrawPrimitive(STRIP, 0, 2)
+    fill(device, GREEN, LEFT)
+    fill(device, GREEN, RIGHT)
+    device.DrawPrimitive(STRIP, 0, 2)
+    assert colors(device) == {GREEN} and "no vertex buffer" in tolerated[0]
+
+
+def test_levels_that_are_generated_between_two_draws_follow_the_second(device):
+    texture, back = target_texture(device, usage=D3DUSAGE_AUTOGENMIPMAP), device.GetRenderTarget(0)
+    device.SetRenderTarget(0, texture.GetSurfaceLevel(0))
+    fill(device, RED)
+    texture.GenerateMipSubLevels()
+    fill(device, GREEN)
+    device.SetRenderTarget(0, back)
+    sampler_states(device, MIPFILTER=D3DTEXF_POINT, MAXMIPLEVEL=2)
+    show(device, texture)
+    assert pixel(device) == GREEN
+
+
+@pytest.mark.parametrize(("position", "color"), [(0, 16), (4, 0)])
+def test_a_vertex_whose_last_element_is_cut_off_is_missing(device, tolerated, position, color):
+    declare(
+        device, (0, position, D3DDECLTYPE_FLOAT4, D3DDECLUSAGE_POSITIONT, 0), (0, color, D3DDECLTYPE_D3DCOLOR, 10, 0)
+    )
+    vertices = pack([vertex[::-1] if position else vertex for vertex in colored_quad(RED)])
+    device.SetStreamSource(0, vertex_buffer(device, [vertices[:-4]]), 0, 20)
+    device.DrawPrimitive(STRIP, 0, 2)
+    assert quarters(device)[::3] == [RED, BLACK] and len(tolerated) == 1
