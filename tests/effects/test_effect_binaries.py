@@ -71,6 +71,12 @@ def test_our_binary_has_the_outline_of_microsofts(name):
     assert outline(compiled(MICROSOFT[name]["source"])) == outline(binary_of(MICROSOFT[name]))
 
 
+def test_a_technique_and_a_pass_with_no_name_have_an_empty_one_and_not_null():
+    binary = compiled("technique { pass {} }")
+    directory = struct.unpack_from("<10I", binary, 8 + int.from_bytes(binary[4:8], "little"))
+    assert [binary[8 + at : 8 + at + 5] for at in directory[4::3]] == [b"\1\0\0\0\0"] * 2
+
+
 def test_arrays_arrive_whole_and_each_boolean_is_a_state_of_its_own(device):
     numbers = ", ".join(map(str, range(24)))
     source = f"""float4 list[6] = {{{numbers}}}; bool2 flags = {{false, true}}; technique {{ pass {{
@@ -102,6 +108,7 @@ def test_every_constant_of_a_binary_has_a_whole_default_within_its_table():
         ("float unused;", "no technique"),
         ("struct { float gain; texture skin; } thing; technique { pass {} }", "thing holds more than numbers"),
         ("sampler maps[2]; int n; technique { pass { Sampler[0] = (maps[n]); } }", "chooses a sampler from maps"),
+        ("texture all[2]; int n; technique { pass { Texture[0] = (all[n]); } }", "chooses a texture from all"),
         (
             """Texture2D skin; SamplerState edge; float4 Main() : COLOR { return skin.Sample(edge, 0); }
             technique { pass { PixelShader = compile ps_2_0 Main(); } }""",

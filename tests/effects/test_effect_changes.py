@@ -185,3 +185,50 @@ def test_a_shared_texture_stays_until_the_last_of_its_effects_goes(load, device)
     assert references(texture) == 2
     second.Release()
     assert references(texture) == 1
+
+
+def test_a_lost_texture_is_unset_by_the_next_commit(load, device):
+    effect = load("texture skin; technique { pass { Texture[0] = <skin>; } }")
+    effect.SetTexture("skin", new_texture(device, D3DPOOL_DEFAULT))
+    with in_pass(effect):
+        effect.OnLostDevice(), effect.CommitChanges()
+        assert device.GetTexture(0) is None
+
+
+def test_an_index_out_of_range_fails_neither_validation_nor_begin(load, device):
+    effect = load("""int which = 2; PixelShader all[2]; technique A { pass {} }
+        technique B { pass { PixelShader = (all[which]); AlphaRef = 5; } }""")
+    assert effect.FindNextValidTechnique("A") is effect.GetTechniqueByName("B")
+    effect.SetTechnique(b"B"), effect.Begin(0), effect.SetInt("which", 1), effect.BeginPass(0)
+    assert device.GetRenderState(D3DRS_ALPHAREF) == 5 and effect.GetCurrentTechnique() is effect.GetTechnique(1)
+    effect.EndPass(), effect.End()
+    assert device.GetRenderState(D3DRS_ALPHAREF) == 0
+
+
+def test_end_puts_back_what_any_pass_of_any_technique_set(load, device):
+    effect = load("""technique A { pass { AlphaRef = 1; } pass { StencilRef = 2; PatchSegments = 3; } }
+        technique B { pass { FogColor = 4; } }""")
+    effect.Begin(D3DXFX_DONOTSAVESHADERSTATE | D3DXFX_DONOTSAVESAMPLERSTATE)
+    for name, index in ("A", 1), ("B", 0):
+        effect.SetTechnique(name), effect.BeginPass(index), effect.EndPass()
+    effect.End()
+    assert [*map(device.GetRenderState, (D3DRS_STENCILREF, D3DRS_FOGCOLOR)), device.GetNPatchMode()] == [0] * 3
+
+
+def test_neighbouring_registers_are_set_in_one_call(load, device):
+    effect = load("""float4 a : register(c0) = 1, b : register(c1) = 2, c : register(c2) = 3, far : register(c4) = 4;
+        float4 Main() : COLOR { return a * b + c * far; }
+        technique { pass { PixelShader = compile ps_2_0 Main(); } }""")
+    effect.SetStateManager(manager := Recorder(device))
+    runs = lambda: [(call[1], floats_of(call[2])[::4], call[3]) for call in manager.take() if call[2:]]  # noqa: E731
+    with in_pass(effect):
+        assert runs() == [(0, [1, 2, 3], 3), (4, [4], 1)]
+        effect.SetVector("c", [5] * 4), effect.SetVector("b", [6] * 4), effect.CommitChanges()
+        assert runs() == [(1, [6, 5], 2)]
+
+
+def test_an_effect_that_is_not_cloneable_shows_no_bytecode(load):
+    source = "technique T { pass { VertexShader = asm { vs_1_1\n mov oPos, c0 }; } }"
+    effects = load(source), load(source, flags=D3DXFX_NOT_CLONEABLE)
+    functions = [[bool(code) for code in each.GetPassDesc(each.GetPass("T", 0))[2:]] for each in effects]
+    assert functions == [[True, False], [False, False]]

@@ -239,6 +239,7 @@ def test_an_error_names_the_unknown_word_among_several(device):
         ("sampler map = sampler_state { MaxLOD = 2; };", "no state MaxLOD"),
         ("SamplerState map { ComparisonFunc = Less; };", "no state ComparisonFunc"),
         ("SamplerState map { Filter = COMPARISON_MIN_MAG_MIP_LINEAR; };", "no comparison filters"),
+        ("technique { pass { BlendOpAlpha = Max; } }", "BlendOpAlpha sets BlendOp"),
         ("int modes[2]; technique { pass { CullMode = <modes>; } }", "only the first element"),
     ],
 )
@@ -283,3 +284,30 @@ def test_strings_and_annotations_that_are_set_on_the_compiler_are_written(device
     compiler.SetString("title", "new"), compiler.SetString("title@note", "b"), compiler.SetInt("title@rank", 2)
     effect, _ = D3DXCreateEffect(device, compiler.CompileEffect(0)[0])
     assert (effect.GetString("title"), effect.GetString("title@note"), effect.GetInt("title@rank")) == ("new", "b", 2)
+
+
+def test_a_listing_has_every_kind_of_value(device):
+    source = """float2 at : POSITION = {0.5, 2}; float2x2 unset; string names[2] = {"<a>", "b"};
+        int n; PixelShader all[2];
+        technique T { pass P { ColorOp[1] = Add; FogEnd = (at.x); Texture[2] = NULL; PixelShader = (all[n]); } }"""
+    effect, _ = D3DXCreateEffect(device, source)
+    assert " ".join(bytes(D3DXDisassembleEffect(effect, False)).decode().split()) == (
+        'float2 at : POSITION = { 0.5, 2 }; float2x2 unset; string names[2] = { "<a>", "b", }; int n; '
+        "pixelshader all[2]; technique T { pass P { ColorOp[1] = 7; FogEnd = (/* computed from at */); "
+        "Texture[2] = NULL; PixelShader = (all[/* computed from n */]); } } \0"
+    )
+    assert b"&lt;a&gt;" in bytes(D3DXDisassembleEffect(effect, True))
+
+
+@pytest.mark.parametrize(
+    ("before", "states"),
+    [
+        ("static texture own = NULL;", "Texture[0] = <own>;"),
+        ("struct { texture maps[2]; } set;", "Texture[0] = <set.maps[1]>;"),
+        ("", "StateBlock = NULL; Sampler[1] = NULL; Texture[0] = 0;"),
+    ],
+)
+def test_other_ways_to_no_texture(device, before, states):
+    device.SetTexture(0, device.CreateTexture(1, 1, 1, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED))
+    with in_pass(D3DXCreateEffect(device, compiled(f"{before} technique {{ pass {{ {states} }} }}"))[0]):
+        assert device.GetTexture(0) is None

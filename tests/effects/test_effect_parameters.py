@@ -35,7 +35,7 @@ def test_descriptions(effect):
     assert effect.GetParameterDesc("lamps")[2:] == (D3DXPC_STRUCT, D3DXPT_VOID, 0, 0, 2, 0, 2, 0, 32)
     assert effect.GetParameterDesc("weights").Elements == 4
     assert effect.GetParameterDesc("speed@label").Flags == D3DX_PARAMETER_ANNOTATION
-    assert [effect.GetTechniqueDesc(effect.GetTechnique(n)) for n in range(2)] == [("First", 1, 1), (None, 2, 0)]
+    assert [effect.GetTechniqueDesc(effect.GetTechnique(n)) for n in range(2)] == [("First", 1, 1), ("", 2, 0)]
     assert effect.GetPassDesc(effect.GetPass("First", 0)) == ("Only", 1, None, None)
 
 

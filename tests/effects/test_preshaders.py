@@ -164,3 +164,13 @@ def test_a_texture_shader_has_comments_and_samplers_like_any_other():
 def test_other_shaders_are_no_texture_shaders():
     with refused("tx_1_0", code=D3DXERR_INVALIDDATA):
         D3DXCreateTextureShader(D3DXAssembleShader("ps_2_0\n mov oC0, c0")[0])
+
+
+def test_texels_index_an_array(device):
+    source = "float steps[4] = {5, 6, 7, 8}; float4 Main(float2 uv : POSITION) : COLOR { return steps[uv.x * 4]; }"
+    assert filled(device, texture_shader(source))[0][0, :, 0].tolist() == [5, 6, 7, 8]
+
+
+def test_a_dot_product_of_scalars(device):
+    with in_pass(with_preshader(device, instruction(0x70E, 4, A, B, B, LITERALS, RESULT))):
+        assert device.GetPixelShaderConstantF(0, 1)[0].tolist() == [10.5, 36, 90, 176]

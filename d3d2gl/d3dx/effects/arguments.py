@@ -14,9 +14,9 @@ from d3d2gl.d3dx.shaders.types import Type
 _pack_matrix = struct.Struct("<16f").pack
 
 
-def dword(kind: Type, numbers: Sequence[float]) -> int:
+def dword(kind: Type, numbers: Sequence[float], precision: str = "f") -> int:
     """Whatever the state, a vector is a colour."""
-    return colour_of(numbers) if kind.rows == 4 else whole(numbers[0]) & 0xFFFFFFFF
+    return colour_of(numbers, precision) if kind.rows == 4 else whole(numbers[0]) & 0xFFFFFFFF
 
 
 def real(_kind: Type, numbers: Sequence[float]) -> float:

@@ -33,8 +33,8 @@ def obstacles(description: Description) -> Iterator[str]:
     for each in (each for technique in description.techniques for each in technique.passes):
         shaders += (assignment.value for assignment in each.assignments)
         for _, _, kind, value in each.assignments:
-            if isinstance(value, Selection) and kind.base in SAMPLERS:
-                yield f"a pass chooses a sampler from {value.path}"
+            if isinstance(value, Selection) and kind.base not in SHADERS:
+                yield f"a pass chooses a {kind} from {value.path}"
     for shader in dict.fromkeys(each for each in shaders if isinstance(each, ShaderCode)):
         table = leading_comments(shader.code)[0].get(b"CTAB")
         for constant in read_table(table).variables if table else ():
@@ -56,7 +56,7 @@ def _terminated(text: str) -> bytes:
 
 class _Writer:
     def __init__(self) -> None:
-        self._heap = bytearray(4)  # Offset 0 is the empty name.
+        self._heap = bytearray(4)  # Offset 0 is NULL, for what has no name.
         self._object_count = 1
         self._block_count = 0  # D3DX allocates a block of states for each pass, shader and sampler.
         self._objects: list[bytes] = []
@@ -74,7 +74,7 @@ class _Writer:
         return len(self._heap) - len(data)
 
     def _name(self, name: str | None) -> int:
-        return self._put(_counted(_terminated(name))) if name else 0
+        return 0 if name is None else self._put(_counted(_terminated(name)))
 
     def _type(self, name: str | None, semantic: str | None, kind: Type) -> bytes:
         head = _words(kind.base, kind.kind, self._name(name), self._name(semantic), kind.elements)
@@ -113,11 +113,11 @@ class _Writer:
         return head + self._annotations(variable.annotations)
 
     def _technique(self, index: int, technique: Technique) -> bytes:
-        parts = [_words(self._name(technique.name), len(technique.annotations), len(technique.passes))]
+        parts = [_words(self._name(technique.name or ""), len(technique.annotations), len(technique.passes))]
         parts.append(self._annotations(technique.annotations))
         for number, each in enumerate(technique.passes):
             assignments = [part for assignment in each.assignments for part in _in_parts(assignment)]
-            parts.append(_words(self._name(each.name), len(each.annotations), len(assignments)))
+            parts.append(_words(self._name(each.name or ""), len(each.annotations), len(assignments)))
             parts += self._annotations(each.annotations), self._assignments(assignments, (index, number, NONE))
             self._block_count += 1
         return b"".join(parts)

@@ -24,9 +24,9 @@ def whole(number: float) -> int:
     return (int(number) - _LOWEST & 0xFFFFFFFF) + _LOWEST
 
 
-def colour_of(rgba: Sequence[float]) -> int:
+def colour_of(rgba: Sequence[float], precision: str = "f") -> int:
     """The ``D3DCOLOR`` of three or four numbers."""
-    scaled = array("f", (0 if math.isnan(number) else min(max(number, 0), 1) * 255 for number in rgba))
+    scaled = array(precision, (0 if math.isnan(number) else min(max(number, 0), 1) * 255 for number in rgba))
     channels = (int(number + 0.5) for number in scaled)  # Single precision makes 0.7 178.5, and so 179.
     return sum(channel << shift for channel, shift in zip(channels, _COLOUR_SHIFTS, strict=False))
 

@@ -87,11 +87,8 @@ class ID3DXEffect(Passes):
     def SetRawValue(self, hParameter: HandleOrName, pData: Data, ByteOffset: int, Bytes: int) -> int:
         """The data is laid out as registers are: four numbers to a vector, and four columns to a matrix."""
         parameter = self._numeric(hParameter)
-        kind, start, size = (
-            parameter.type,
-            arguments.unsigned(ByteOffset, "ByteOffset"),
-            arguments.unsigned(Bytes, "Bytes"),
-        )
+        kind = parameter.type
+        start, size = arguments.unsigned(ByteOffset, "ByteOffset"), arguments.unsigned(Bytes, "Bytes")
         values, data = conversions.as_array(kind, parameter.data), arguments.leading_bytes(pData, size, "pData")
         registers = np.zeros((len(values), 4 if kind.is_matrix else 1, 4), values.dtype)
         grids = registers.swapaxes(1, 2) if kind.is_matrix else registers

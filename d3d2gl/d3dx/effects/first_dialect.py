@@ -4,21 +4,27 @@ It puts a state's type before its value. The numbers, and a preshader's results,
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TypeVar
 
-from d3d2gl.d3dx.effects import numbers
+from d3d2gl.api.names import D3DRS_BLENDOPALPHA, D3DRS_CCW_STENCILFAIL
+from d3d2gl.d3dx.effects import arguments, numbers
 from d3d2gl.d3dx.effects.description import Assignment
 from d3d2gl.d3dx.effects.preshader import Preshader, Table
-from d3d2gl.d3dx.effects.states import AS_DWORD, State
+from d3d2gl.d3dx.effects.states import AS_DWORD, Form, State
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.types import Type
 
 _T = TypeVar("_T")
 
 _COLOUR_STATES = {"FogColor", "TextureFactor", "Ambient", "BlendFactor", "Constant", "BorderColor"}
+_AS_COLOUR_DWORD = Form(D3DXPT_INT, argument=partial(arguments.dword, precision="d"))
+_NUMBERS = {"BlendOpAlpha": D3DRS_BLENDOPALPHA, "CCW_StencilFail": D3DRS_CCW_STENCILFAIL}  # Not misdirected there
 
 
 def migrated(state: State, slot: int, kind: Type, value: bytes | Preshader) -> Assignment:
+    form = _AS_COLOUR_DWORD if state.name in _COLOUR_STATES else state.form
+    state = state._replace(form=form, number=_NUMBERS.get(state.name, state.number))
     base = D3DXPT_BOOL if state.form.base == D3DXPT_BOOL else kind.base  # A fraction was true.
     if isinstance(value, bytes):
         return numbers.constant(state, slot, base, _columns(state, kind, kind.layout.unpack(value), 0, 1))
@@ -35,8 +41,8 @@ def _columns(state: State, kind: Type, items: Sequence[_T], zero: _T, one: _T) -
     if state.setter.register_set is not None:
         limit = state.name[-1]  # VertexShaderConstant3 set no more than three registers.
         return numbers.columns_of(kind, items)[: int(limit) if limit.isdigit() else None]
-    if state.form is AS_DWORD:
-        return [items if state.name in _COLOUR_STATES else items[:1]]
+    if state.form in (AS_DWORD, _AS_COLOUR_DWORD):
+        return [items[:1] if state.form is AS_DWORD else items]
     if len(items) == 1:
         return [[items[0]] * 4] * 4
     if state.form.columns == 1:

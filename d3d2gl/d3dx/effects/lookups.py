@@ -107,13 +107,13 @@ class Lookups(Unknown):
         """``NULL`` means the first technique."""
         is_null = arguments.optional(hTechnique) is None
         technique = self._technique(_at(self._techniques, 0) if is_null else hTechnique)
-        return D3DXTECHNIQUE_DESC(technique.name, len(technique.passes), len(technique.annotations))
+        return D3DXTECHNIQUE_DESC(technique.name or "", len(technique.passes), len(technique.annotations))
 
     @explained
     def GetPassDesc(self, hPass: HandleOrName) -> D3DXPASS_DESC:
         """Returns the description, which has its shaders as bytes."""
         found = self._one_of(self._passes, hPass, "pass")
-        return D3DXPASS_DESC(found.name, len(found.annotations), *self._shader_functions(found))
+        return D3DXPASS_DESC(found.name or "", len(found.annotations), *self._shader_functions(found))
 
     @explained
     def GetFunctionDesc(self, hShader: HandleOrName) -> D3DXFUNCTION_DESC:

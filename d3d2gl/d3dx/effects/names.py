@@ -35,13 +35,13 @@ class D3DXPARAMETER_DESC(NamedTuple):
 
 
 class D3DXTECHNIQUE_DESC(NamedTuple):
-    Name: str | None
+    Name: str
     Passes: int
     Annotations: int
 
 
 class D3DXPASS_DESC(NamedTuple):
-    Name: str | None
+    Name: str
     Annotations: int
     pVertexShaderFunction: bytes | None
     pPixelShaderFunction: bytes | None

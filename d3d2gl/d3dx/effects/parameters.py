@@ -72,14 +72,9 @@ class Parameter:
     def __init__(self, owner: object, cell: Cell, variable: Variable, path: str, bit: int = 0, offset: int = 0) -> None:
         self.owner, self.cell, self.offset, self.path = owner, cell, offset, path
         self.bit = bit  # Stands for the whole parameter in a set of changes
-        self.name, self.semantic, self.type, self.flags = (
-            variable.name,
-            variable.semantic,
-            variable.type,
-            variable.flags,
-        )
+        self.name, self.semantic, self.flags = variable.name, variable.semantic, variable.flags
         self.annotations = annotation_handles(owner, path, variable.annotations)
-        kind = variable.type
+        self.type = kind = variable.type
         is_plain = kind.base == D3DXPT_FLOAT and not kind.elements and (not kind.is_matrix or kind.size == 64)
         #: 1 to 4 for a float or a vector of floats, 16 for a float4x4, else 0: what setters store as it comes.
         self.floats = kind.size // 4 if is_plain else 0

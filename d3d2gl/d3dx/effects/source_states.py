@@ -93,6 +93,10 @@ class StateReader:
         if (state := known.get(name)) is None:
             hint = suggestion(node.name, (each.name for each in known.values()))
             raise SourceError(node.place, f"a {'sampler' if in_sampler else 'pass'} has no state '{node.name}'{hint}")
+        if other := states.MISDIRECTED.get(state.name):
+            self._warn(
+                node.place, f"as in D3DX, {state.name} sets {other}; SetRenderState sets the state that it names"
+            )
         slot = self._slot(node, state, in_sampler)
         if not state.form.bases:
             return [self._numeric(state, slot, value)]

@@ -83,6 +83,8 @@ _SAMPLER = """
     AddressU:TADDRESS AddressV:TADDRESS AddressW:TADDRESS BorderColor MagFilter:TEXF MinFilter:TEXF MipFilter:TEXF
     MipMapLodBias:f MaxMipLevel MaxAnisotropy SRGBTexture ElementIndex DMapOffset
 """
+MISDIRECTED = {"BlendOpAlpha": "BlendOp", "CCW_StencilFail": "StencilFail"}
+"""D3DX sets another state for these, and effects were tuned on what it draws."""
 _MATERIAL = "Diffuse Ambient Specular Emissive Power"
 _LIGHT = "Diffuse Specular Ambient Position Direction Range Falloff Attenuation0 Attenuation1 Attenuation2 Theta Phi"
 
@@ -91,7 +93,7 @@ def _numbered(table: str, prefix: str, setter: Setter) -> list[State]:
     states = []
     for name, _, values in (entry.partition(":") for entry in table.split()):
         prefixes = (f"D3D{values}",) if values.isupper() else ()
-        number = getattr(names, prefix + name.upper())
+        number = getattr(names, prefix + MISDIRECTED.get(name, name).upper())
         states.append(State(name, setter, AS_FLOAT if values == "f" else AS_DWORD, number, prefixes))
     return states
 

@@ -1,7 +1,7 @@
 """The part of ``ID3DXBaseEffect`` that stores changes, and that gets and sets strings, textures and shaders."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from d3d2gl.api import arguments
 from d3d2gl.api.aliases import Null
@@ -43,7 +43,7 @@ class Storage(Lookups):
     @explained
     def GetString(self, hParameter: HandleOrName) -> str:
         """Returns the string."""
-        return cast(str, self._object(self._of_base(hParameter, [D3DXPT_STRING], "a string")))
+        return self._of_base(hParameter, [D3DXPT_STRING], "a string").object or ""
 
     def SetTexture(self, hParameter: HandleOrName, pTexture: "IDirect3DBaseTexture9 | Null") -> int:
         parameter = self._of_base(hParameter, TEXTURES, "a texture")
@@ -54,23 +54,19 @@ class Storage(Lookups):
     @explained
     def GetTexture(self, hParameter: HandleOrName) -> "IDirect3DBaseTexture9 | None":
         """The texture, with a reference added, or None."""
-        return cast("IDirect3DBaseTexture9 | None", self._object(self._of_base(hParameter, TEXTURES, "a texture")))
+        return add_reference(self._of_base(hParameter, TEXTURES, "a texture").object)  # type: ignore[no-any-return]
 
     @explained
     def GetPixelShader(self, hParameter: HandleOrName) -> "IDirect3DPixelShader9 | None":
         """Returns the shader, with a reference added, or None."""
-        return cast(
-            "IDirect3DPixelShader9 | None",
-            self._object(self._of_base(hParameter, [D3DXPT_PIXELSHADER], "a pixel shader")),
-        )
+        parameter = self._of_base(hParameter, [D3DXPT_PIXELSHADER], "a pixel shader")
+        return self._object(parameter)  # type: ignore[no-any-return]
 
     @explained
     def GetVertexShader(self, hParameter: HandleOrName) -> "IDirect3DVertexShader9 | None":
         """Returns the shader, with a reference added, or None."""
-        return cast(
-            "IDirect3DVertexShader9 | None",
-            self._object(self._of_base(hParameter, [D3DXPT_VERTEXSHADER], "a vertex shader")),
-        )
+        parameter = self._of_base(hParameter, [D3DXPT_VERTEXSHADER], "a vertex shader")
+        return self._object(parameter)  # type: ignore[no-any-return]
 
     def _store(self, parameter: Parameter, data: bytes, offset: int = 0) -> int:
         if self._recording is not None:

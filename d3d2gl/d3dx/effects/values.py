@@ -23,6 +23,7 @@ from d3d2gl.d3dx.effects.storage import Storage, unfit
 from d3d2gl.d3dx.maths.values import D3DXMATRIX, D3DXVECTOR4
 from d3d2gl.d3dx.shaders.names import *
 from d3d2gl.d3dx.shaders.packing import untyped_numbers
+from d3d2gl.d3dx.shaders.types import Type
 
 __all__ = ["ID3DXBaseEffect"]
 
@@ -31,8 +32,11 @@ _Structure = ctypes.Structure
 _pack_float, _pack_vector = struct.Struct("<f").pack, struct.Struct("<4f").pack
 
 
-def _is_single(parameter: Parameter) -> bool:
-    return parameter.type.is_numeric and parameter.type.size == 4 and not parameter.type.elements
+def _single(parameter: Parameter) -> Type:
+    kind = parameter.type
+    if not kind.is_numeric or kind.size != 4 or kind.elements:
+        raise unfit(parameter, "a single number")
+    return kind
 
 
 def _is_colour(parameter: Parameter) -> bool:
@@ -96,7 +100,7 @@ class ID3DXBaseEffect(Storage):
     @explained
     def GetBool(self, hParameter: HandleOrName) -> bool:
         """Returns the value."""
-        return bool(self._single(self._parameter(hParameter)))
+        return bool(self._get_single(self._parameter(hParameter)))
 
     def SetInt(self, hParameter: HandleOrName, n: int) -> int:
         """A ``float3`` or ``float4`` takes it as a ``D3DCOLOR``."""
@@ -112,7 +116,7 @@ class ID3DXBaseEffect(Storage):
         parameter = self._parameter(hParameter)
         if _is_colour(parameter):
             return conversions.whole(conversions.colour_of(parameter.type.layout.unpack(parameter.data)))
-        return conversions.whole(self._single(parameter))
+        return conversions.whole(self._get_single(parameter))
 
     def SetFloat(self, hParameter: HandleOrName, f: float) -> int:
         parameter = self._parameter(hParameter)
@@ -123,7 +127,7 @@ class ID3DXBaseEffect(Storage):
     @explained
     def GetFloat(self, hParameter: HandleOrName) -> float:
         """Returns the value."""
-        return float(self._single(self._parameter(hParameter)))
+        return float(self._get_single(self._parameter(hParameter)))
 
     def SetBoolArray(self, hParameter: HandleOrName, pb: Numbers, Count: int) -> int:
         return self._set_numbers(hParameter, pb, "i4", Count, "pb")
@@ -240,15 +244,11 @@ class ID3DXBaseEffect(Storage):
         """Returns a list of matrices."""
         return [D3DXMATRIX.from_buffer_copy(grid) for grid in self.GetMatrixTransposeArray(hParameter, Count)]
 
-    def _single(self, parameter: Parameter) -> Any:
-        if not _is_single(parameter):
-            raise unfit(parameter, "a single number")
-        return parameter.type.layout.unpack(parameter.data)[0]
+    def _get_single(self, parameter: Parameter) -> Any:
+        return _single(parameter).layout.unpack(parameter.data)[0]
 
     def _set_single(self, parameter: Parameter, number: float) -> int:
-        if not _is_single(parameter):
-            raise unfit(parameter, "a single number")
-        data = conversions.number_bytes(parameter.type.base, number)
+        data = conversions.number_bytes(_single(parameter).base, number)
         # Switches and indices are often set to what they are, and would have a shader set again with all its constants.
         is_same = data == parameter.data and self._recording is None and not parameter.cell.was_never_set
         return D3D_OK if is_same else self._store(parameter, data)
