@@ -132,6 +132,26 @@ def test_a_binary_that_is_cut_short_is_refused(device):
             D3DXCreateEffect(device, binary, length)
 
 
+DAMAGE = [
+    ("float3 a;", (D3DXPT_FLOAT, D3DXPC_VECTOR), (D3DXPT_TEXTURE, D3DXPC_VECTOR), "no type 5 of class 1"),
+    ("float3 a;", (0, 3, 1), (0, 5, 1), "1 rows and 5 columns"),
+    ("float2x3 a;", (0, 2, 3), (0, 0, 3), "0 rows and 3 columns"),
+    ("float a[77];", (77, 1, 1), (7777, 1, 1), "cannot hold"),
+    ("sampler a = sampler_state { AddressU = Clamp; };", (1, 165, 0), (1, 0, 0), "not a sampler's"),
+    ("technique { pass { ColorOp[7] = Add; } }", (103, 7), (179, 7), "no state 179"),
+    ("technique { pass { ColorOp[7] = Add; } }", (103, 7), (103, 8), "sets ColorOp[8]"),
+    ("texture a; technique { pass { Texture[7] = <a>; } }", (164, 7), (103, 7), "ColorOp[7] to a texture"),
+    ("VertexShader a = asm { vs_1_1\n mov oPos, c0 };", (0xFFFE0101,), (0xFFFF0101,), "other than its bytecode"),
+]
+
+
+def test_damage_is_named(device):
+    for source, *words, cause in DAMAGE:
+        right, wrong = (struct.pack(f"<{len(each)}I", *each) for each in words)
+        with refused("damaged", cause, code=D3DXERR_INVALIDDATA):
+            D3DXCreateEffect(device, compiled(source).replace(right, wrong, 1))
+
+
 def test_a_damaged_binary_raises_nothing_but_d3derror(device):
     binary, chance, survivors = compiled(VARIED), random.Random(1), 0
     for _ in range(600):

@@ -74,6 +74,7 @@ def test_the_table_has_the_numbers_of_real_binaries():
         ("ZEnable = False", D3DRS_ZENABLE, 0),
         ("StencilMask = 0xFFFFFF01", D3DRS_STENCILMASK, 0xFFFFFF01),
         ("Ambient = {1, 0.2, 0, 0.4}", D3DRS_AMBIENT, 0x66FF3300),
+        ("Ambient = {{1, 0.2}, {0, {0.4}}}", D3DRS_AMBIENT, 0x66FF3300),
         ("FogColor = <colour>", D3DRS_FOGCOLOR, 0x000033FF),
         ("TextureFactor = <packed>", D3DRS_TEXTUREFACTOR, 0x80123457),
         ("TextureFactor = (float4(colour.bgr, 1))", D3DRS_TEXTUREFACTOR, 0xFFFF3300),

@@ -117,6 +117,7 @@ REFUSALS = [
     ("a single number", "GetInt", "ms[0]"),
     ("a single number", "GetBool", "t"),
     ("a vector", "SetVector", "m", VECTOR),
+    ("a vector", "SetVector", "ms[0]", VECTOR),
     ("a vector", "SetVector", "f2s", VECTOR),
     ("a vector", "GetVector", "thing"),
     ("2 numbers; 3", "SetVector", "f3", (1, 2)),
