@@ -61,7 +61,7 @@ def report(name, *calls):
     print(f"{name:26}{direct:8.2f}", *(f"{each - direct:+9.2f}" for each in others))
 
 
-print(f"{'':26}{'direct':>8}{'slot':>10}{'STDMETHOD':>10}{'COMMETHOD':>10}")
+print(f"{'':26}{'direct':>8}{'slot':>10}{'STDMETHOD':>10}{'COMMETHOD':>10}{'prototype':>10}")
 for target, name, types, in_c, in_python in METHODS:
     slot = [each.name for each in table()[type(target).__name__]].index(name)
     this = pointer(target)
@@ -75,7 +75,7 @@ for target, name, types, in_c, in_python in METHODS:
 
         calls.append((getattr(comtypes.pointer_type(Interface)(pointer(target).value), name), *in_c))
         target.AddRef()
-    report(name, *calls)
+    report(name, *calls, (WINFUNCTYPE(HRESULT, *types)(slot, name), this, *in_c))
 
 print(f"{'':34}{'windll':>10}")
 dll, out = libraries.Library("d3dx9_43"), byref(D3DMATRIX())

@@ -26,9 +26,17 @@ _NAMES = {
     "WORDS": WORDS,
     "COMError": COMError,
     "FormatError": FormatError,
+    "Pointer": ctypes._Pointer,
+    "addressof": ctypes.addressof,
+    "as_word": as_word,
+    "pointer_at": c_void_p.from_address,
     "c_float": c_float,
+    "c_void_p": c_void_p,
     "value_of": value_of,
 }
+_ANY_POINTER = """
+    if not isinstance(pointer, c_void_p):
+        pointer = pointer_at(addressof(pointer)) if isinstance(pointer, Pointer) else c_void_p(as_word(pointer))"""
 _METHOD = f"""
     this = value_of(pointer)
     if this is None or this < {LOWEST_ADDRESS}:
@@ -79,11 +87,14 @@ def _generated(name: str, front: str, body: str, types: Sequence[Any], converter
     return call
 
 
-def method_caller(name: str, slot: int, restype: Any, argtypes: Sequence[Any], raises_com_error: bool) -> Any:
+def method_caller(
+    name: str, slot: int, restype: Any, argtypes: Sequence[Any], raises_com_error: bool, takes_any_pointer: bool = False
+) -> Any:
     """A function of a ``c_void_p`` to a COM object, and of the method's arguments."""
     is_checked = raises_com_error and restype is HRESULT
     given = {"functions": _Functions(c_int32 if is_checked else restype), "slot": slot, "is_checked": is_checked}
-    return _generated(name, "pointer", _METHOD, argtypes, [each.from_param for each in argtypes], **given)
+    body = _ANY_POINTER * takes_any_pointer + _METHOD
+    return _generated(name, "pointer", body, argtypes, [each.from_param for each in argtypes], **given)
 
 
 def function_caller(name: str, entry: Any) -> Callable[..., Any]:

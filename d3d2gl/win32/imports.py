@@ -1,13 +1,16 @@
-"""Decides who gets Windows' ctypes. numpy, GLFW and Pillow need the real one."""
+"""Decides who gets Windows' ctypes and its kin. numpy, GLFW and Pillow need the real ones."""
 
 import builtins
 import functools
+import importlib
 import os
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+from d3d2gl.win32.disguises import disguised
 
 _INSTALL_FOLDERS = {"site-packages", "dist-packages"}
 #: Wherever these lie, they are libraries.
@@ -33,7 +36,14 @@ def is_own(module: str, file: str, folder: Path) -> bool:
 def replacements() -> dict[str, ModuleType]:
     from d3d2gl.win32 import windows_ctypes
 
-    return windows_ctypes.build()
+    return windows_ctypes.build() | {"importlib": disguised(importlib, import_module=_import_module)}
+
+
+def _import_module(name: str, package: str | None = None) -> ModuleType:
+    imported.add(top := name.partition(".")[0])
+    if top == "comtypes" and top in replacements() and name not in replacements():
+        raise ModuleNotFoundError(f"--win32 has only the core of comtypes, and no {name}", name=name)
+    return replacements().get(name) or importlib.import_module(name, package)
 
 
 def replace_for(application: str) -> None:
@@ -43,17 +53,17 @@ def replace_for(application: str) -> None:
         name: str, globals: Any = None, locals: Mapping[str, Any] | None = None, fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> ModuleType:  # fmt: skip
-        file = globals.get("__file__") if isinstance(globals, dict) else None
-        if not (isinstance(file, str) and is_own(str(globals.get("__name__")), file, folder)):
+        caller = globals if isinstance(globals, dict) else getattr(sys._getframe().f_back, "f_globals", {})
+        file = caller.get("__file__")
+        if not (isinstance(file, str) and is_own(str(caller.get("__name__")), file, folder)):
             return real_import(name, globals, locals, fromlist, level)
-        globals.setdefault("WindowsError", OSError)
+        caller.setdefault("WindowsError", OSError)
         imported.add(package := name.partition(".")[0])
         if level or package not in modules:
             return real_import(name, globals, locals, fromlist, level)
-        if name not in modules:
-            if package == "comtypes":
-                raise ModuleNotFoundError(f"--win32 has only the core of comtypes, and no {name}", name=name)
-            real_import(name, globals, locals, fromlist, level)  # ctypes' other submodules are the real ones.
-        return (modules.get(name) or sys.modules[name]) if fromlist else modules[package]
+        if package != "comtypes":
+            real_import(name, globals, locals, fromlist, level)  # It loads the submodules, which are the real ones.
+        module = _import_module(name)
+        return module if fromlist else modules[package]
 
     builtins.__import__ = import_for_windows

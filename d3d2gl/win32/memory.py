@@ -65,7 +65,7 @@ def as_word(value: object) -> int:
         return value
     if isinstance(value, (BYREF, ctypes._Pointer)):
         return int(_from_void_pointer(value))
-    if isinstance(value, ctypes._SimpleCData) and value._type_ not in "PzZ":  # type: ignore[attr-defined]
+    if isinstance(value, ctypes._SimpleCData) and value._type_ not in "PzZO":  # type: ignore[attr-defined]
         return ord(value.value) if isinstance(value.value, (bytes, str)) else int(value.value)
     if isinstance(value, (ctypes.Structure, ctypes.Union)):  # Whoever gives one for a pointer means its address.
         return addressof(value)

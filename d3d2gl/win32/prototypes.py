@@ -9,7 +9,6 @@ from ctypes import c_void_p
 from typing import Any
 
 from d3d2gl.win32.callers import STDCALL, method_caller
-from d3d2gl.win32.memory import as_word
 
 _IN, _OUT, _ZERO_BY_DEFAULT = 1, 2, 4
 
@@ -22,6 +21,8 @@ def _is_fundamental(ctype: Any) -> bool:
 def _result_reader(restype: Any) -> Callable[[Any], Any]:
     if restype is None:
         return lambda result: None
+    if restype is ctypes.py_object:
+        return lambda result: ctypes.cast(result, restype).value
     if _is_fundamental(restype):
         check = getattr(restype, "_check_retval_", None)
         return (lambda result: check(restype(result).value)) if check else lambda result: restype(result).value
@@ -34,6 +35,8 @@ def _conversion(argtype: Any) -> Callable[[Any], Any] | None:
     """The application's own ``from_param``, or ctypes' rule that a ``T`` goes by reference for a ``POINTER(T)``."""
     if hasattr(argtype.from_param, "__code__"):
         return argtype.from_param  # type: ignore[no-any-return]
+    if argtype is ctypes.py_object:
+        return lambda value: value if isinstance(value, argtype) else argtype(value)
     is_pointer = isinstance(argtype, type) and issubclass(argtype, ctypes._Pointer)
     if is_pointer and not issubclass(target := argtype._type_, (ctypes.Structure, ctypes.Union, ctypes.Array)):
         return lambda value: ctypes.byref(value) if isinstance(value, target) else value
@@ -141,18 +144,16 @@ def slot_function(
     slot: int, name: str, restype: Any, argtypes: Sequence[Any], flags: Any = None, iid: object = None
 ) -> Function:
     """Takes any kind of pointer to a COM object, and then the method's arguments."""
-    method = method_caller(name, slot, restype, argtypes, raises_com_error=iid is not None)
-
-    def call(this: Any, *values: Any) -> Any:
-        if isinstance(this, ctypes._Pointer):
-            return method(c_void_p.from_address(ctypes.addressof(this)), *values)
-        return method(this if isinstance(this, c_void_p) else c_void_p(as_word(this)), *values)
-
+    call = method_caller(name, slot, restype, argtypes, raises_com_error=iid is not None, takes_any_pointer=True)
     return Function(name, call).with_flags((c_void_p, *argtypes), ((_IN,), *flags)) if flags else Function(name, call)
 
 
 def flagged_method(raw: Any, in_full: Function, argtypes: Sequence[Any], flags: Sequence[tuple[Any, ...]]) -> Any:
     """``in_full`` as a method, with a short way for the usual call: all ins by position, and at most a last out."""
+    if all(len(each) < 3 and not each[0] & _OUT for each in flags):  # With the parameters' names, `raw` does it all.
+        names = ["pointer", *(_named(each)[1] or "" for each in flags)]
+        raw.__code__ = raw.__code__.replace(co_varnames=(*names, *raw.__code__.co_varnames[len(names) :]))
+        return raw
     count = sum(not each[0] & _OUT for each in flags)
     has_out = count == len(flags) - 1 and flags[-1][0] == _OUT and len(flags[-1]) < 3
     out_type = argtypes[-1]._type_ if has_out and issubclass(argtypes[-1], ctypes._Pointer) else None

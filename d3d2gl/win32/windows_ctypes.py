@@ -10,7 +10,7 @@ import sys
 from types import ModuleType
 from typing import Any
 
-from d3d2gl.win32 import comtypes, errors, libraries, long_formats, prototypes
+from d3d2gl.win32 import comtypes, disguises, errors, libraries, long_formats, prototypes
 
 
 def POINTER(target: Any) -> Any:
@@ -53,6 +53,7 @@ def build() -> dict[str, ModuleType]:
     names["wintypes"] = _wintypes(module)
     comtypes.share_names_of(module)
     return modules | {
+        **disguises.build(),
         "ctypes.wintypes": module.wintypes,
         "_ctypes": _module("_ctypes", vars(_ctypes) | {"COMError": errors.COMError, "POINTER": POINTER}),
         "struct": _module("struct", vars(struct) | long_formats.STRUCT),

@@ -183,3 +183,27 @@ def test_a_toolkits_window_tells_its_size_and_place(write):
     """
     words = ["xvfb-run", "-a", *command("run", "--win32", write(source, ""))]
     assert subprocess.run(words, capture_output=True, text=True).stdout == "5 6 320 240 0 1400\n"
+
+
+def test_only_the_applications_own_modules_are_told_that_this_is_windows(write):
+    body = """
+        import io, os.path, platform, subprocess, sys
+        from importlib import import_module, util
+        from os import *
+        from sys import *
+        import platform
+        print(sys.platform, os.name, name, platform.system(), platform.uname().system, getwindowsversion()[:2])
+        print(subprocess.sys.platform == sys.modules["sys"].platform != "win32", subprocess.os.name, os.path.sep)
+        with os.add_dll_directory("."):
+            print(import_module("ctypes").windll is __import__("ctypes").windll, import_module("comtypes").GUID)
+        print(import_module("json") is sys.modules["json"], util is sys.modules["importlib.util"])
+        sys.stdout = io.StringIO()
+        print("This goes to the new stream.")
+    """
+    result = run("run", "--win32", write(body, ""))
+    assert result.stdout.splitlines() == [
+        "win32 nt nt Windows Windows (10, 0)",
+        "True posix /",
+        "True <class 'd3d2gl.win32.comtypes.GUID'>",
+        "True True",
+    ], result.stderr

@@ -375,3 +375,16 @@ def test_wide_text_needs_no_nul_and_may_be_utf16():
     assert width("Hello", -1) == width("Hello\0".encode("utf-16-le"), -1) == width("Hello!".encode("utf-16-le"), 5)
     font.Release()
     device.Release()
+
+
+def test_a_method_with_only_ins_takes_them_by_position_or_by_name():
+    class Counting(comtypes.IUnknown):
+        _methods_ = [comtypes.STDMETHOD(HRESULT, "unused")] * 3 + [
+            comtypes.COMMETHOD([], UINT, "GetAdapterModeCount", (["in"], UINT, "result"), (["in"], UINT, "Format"))
+        ]
+
+    count = POINTER(Counting)(windll.d3d9.Direct3DCreate9(32)).GetAdapterModeCount
+    modes = d3d2gl.Direct3DCreate9(32).GetAdapterModeCount(0, d3d2gl.D3DFMT_X8R8G8B8)
+    assert count(0, d3d2gl.D3DFMT_X8R8G8B8) == count(Format=d3d2gl.D3DFMT_X8R8G8B8, result=0) == modes > 0
+    with pytest.raises(TypeError, match="Format"):
+        count(0)

@@ -435,3 +435,19 @@ def test_the_systems_texts():
     assert kernel32.LoadLibraryExW(text.value + "\\d3d9.dll", None, 0) == kernel32.GetModuleHandleW("d3d9")
     ctypes.windll.ntdll.RtlFillMemory(filled := ctypes.create_string_buffer(4), 3, 65)
     assert filled.value == b"AAA"
+
+
+def test_a_window_keeps_a_python_object_by_its_address(app):
+    own, hwnd, kept = ctypes.WinDLL("user32"), app.create(), object()
+    own.SetWindowLongPtrW.argtypes = wintypes.HWND, c_int, ctypes.py_object
+    for given in (kept, ctypes.py_object(kept)):
+        own.SetWindowLongPtrW(hwnd, -21, given)
+        assert user32.GetWindowLongPtrW(hwnd, -21) == id(kept)
+    own.GetWindowLongPtrW.restype = ctypes.py_object
+    assert own.GetWindowLongPtrW(hwnd, -21) is kept
+
+
+def test_a_guid_is_read_from_text():
+    guid, ole32 = (ctypes.c_ubyte * 16)(), ctypes.windll.ole32
+    assert ole32.IIDFromString("{03020100-0504-0706-0809-0A0B0C0D0E0F}", guid) == 0 and list(guid) == [*range(16)]
+    assert ole32.CLSIDFromString("{0302}", guid) < 0

@@ -13,7 +13,7 @@ CALLS = {
     ("kernel32", 1): "SetConsoleTitle* SetConsoleCP SetConsoleOutputCP SetConsoleMode SetDllDirectory* "
     "SetThreadExecutionState SetPriorityClass SetThreadPriority",
     ("kernel32", DECORATION): "GetCurrentProcess GetCurrentThread GetStdHandle",
-    ("kernel32", 0): "GetConsoleWindow",
+    ("kernel32", 0): "GetConsoleWindow IsDebuggerPresent",
     ("winmm", 0): "timeBeginPeriod timeEndPeriod",
     ("dwmapi", 0): "DwmFlush DwmSetWindowAttribute",
     ("ole32", 0): "CoInitialize CoInitializeEx CoUninitialize",

@@ -4,12 +4,13 @@ import ctypes
 import os
 import sys
 import threading
+import uuid
 from typing import Annotated, Any
 
 import d3d2gl
 from d3d2gl import d3dx
 from d3d2gl.win32 import errors, libraries
-from d3d2gl.win32.memory import as_word, write_pointer
+from d3d2gl.win32.memory import as_word, write_bytes, write_pointer
 from d3d2gl.win32.system.exporting import *
 
 Counter = Annotated[Any, pointer_to(ctypes.c_int64)]
@@ -116,6 +117,15 @@ def GetCurrentProcessId() -> int:
 @export("kernel32")
 def ExitProcess(code: Int) -> None:
     raise SystemExit(code)
+
+
+@export("ole32", "", "CLSIDFromString")
+def IIDFromString(text: Unread, guid: Address) -> int:
+    try:
+        write_bytes(guid, uuid.UUID(str(read_text(text, "W"))).bytes_le)
+    except ValueError:
+        return signed(d3d2gl.E_INVALIDARG)
+    return 0
 
 
 @export("kernel32")

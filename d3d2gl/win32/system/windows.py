@@ -189,7 +189,7 @@ def IsWindow(handle: Dword) -> bool:
     return handle in top_windows or handle == handles.DESKTOP
 
 
-@export("user32")
+@export("user32", "", "GetShellWindow")
 def GetDesktopWindow() -> int:
     return handles.DESKTOP
 
