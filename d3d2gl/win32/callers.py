@@ -87,6 +87,12 @@ def _generated(name: str, front: str, body: str, types: Sequence[Any], converter
     return call
 
 
+def _method_converter(argtype: Any) -> Any:
+    """64-bit Windows passes a large structure by its address, so a binding may say ``GUID`` for ``REFGUID``."""
+    is_large = isinstance(argtype, type) and issubclass(argtype, ctypes.Structure) and ctypes.sizeof(argtype) > 8
+    return ctypes.byref if is_large else argtype.from_param
+
+
 def method_caller(
     name: str, slot: int, restype: Any, argtypes: Sequence[Any], raises_com_error: bool, takes_any_pointer: bool = False
 ) -> Any:
@@ -94,7 +100,7 @@ def method_caller(
     is_checked = raises_com_error and restype is HRESULT
     given = {"functions": _Functions(c_int32 if is_checked else restype), "slot": slot, "is_checked": is_checked}
     body = _ANY_POINTER * takes_any_pointer + _METHOD
-    return _generated(name, "pointer", body, argtypes, [each.from_param for each in argtypes], **given)
+    return _generated(name, "pointer", body, argtypes, map(_method_converter, argtypes), **given)
 
 
 def function_caller(name: str, entry: Any) -> Callable[..., Any]:

@@ -3,6 +3,7 @@
 import os
 import platform
 import sys
+from collections import ChainMap
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -55,9 +56,11 @@ class _DllDirectory:
 
 def build() -> dict[str, ModuleType]:
     release, version = "10", ".".join(map(str, _WindowsVersion().platform_version))
+    # Applications load the DLLs from there. What they set goes to the real environment.
+    environ = ChainMap(os.environ, dict.fromkeys(("SystemRoot", "SYSTEMROOT", "windir", "WINDIR"), r"C:\Windows"))
     return {
         "sys": disguised(sys, platform="win32", getwindowsversion=_WindowsVersion),
-        "os": disguised(os, name="nt", add_dll_directory=_DllDirectory),
+        "os": disguised(os, name="nt", add_dll_directory=_DllDirectory, environ=environ, getenv=environ.get),
         "platform": disguised(
             platform,
             system=lambda: "Windows",

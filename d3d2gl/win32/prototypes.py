@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import operator
 import sys
 from _ctypes import CFuncPtr
 from collections.abc import Callable, Sequence
@@ -50,6 +51,9 @@ class Function:
     does the default ``restype``.
     """
 
+    #: A call goes straight to the callee while nothing is to be done around it.
+    __call__: Any = property(operator.attrgetter("_way"))
+
     def __init__(self, name: str, call: Callable[..., Any], entry: Callable[[], Any] | None = None) -> None:
         self.__name__, self._call, self._entry = name, call, entry
         self.errcheck: Callable[[Any, Function, tuple[Any, ...]], Any] | None = None
@@ -61,6 +65,12 @@ class Function:
         self._plain_count: int | None = None
         #: By position, for the parameters where ``argtypes`` decides what is passed.
         self._conversions: list[tuple[int, Callable[[Any], Any]]] = []
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        own = vars(self)
+        has_work = any(map(own.get, ("errcheck", "_flags", "_conversions", "_read_result")))
+        own["_way"] = self._call_converting if has_work else own.get("_call")
 
     def __repr__(self) -> str:
         return f"<--win32's function {self.__name__}>"
@@ -95,7 +105,7 @@ class Function:
         self._plain_count = None if any(each[0] & _OUT for each in self._flags) else len(self._flags)
         return self
 
-    def __call__(self, /, *values: Any, **named: Any) -> Any:
+    def _call_converting(self, /, *values: Any, **named: Any) -> Any:
         if self._flags and len(values) != self._plain_count or self.errcheck or named:
             return self._call_in_full(values, named)
         result = self._call(*(self._converted(values) if self._conversions else values))

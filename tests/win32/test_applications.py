@@ -197,6 +197,9 @@ def test_only_the_applications_own_modules_are_told_that_this_is_windows(write):
         with os.add_dll_directory("."):
             print(import_module("ctypes").windll is __import__("ctypes").windll, import_module("comtypes").GUID)
         print(import_module("json") is sys.modules["json"], util is sys.modules["importlib.util"])
+        os.environ["GAME"] = "set"
+        print(subprocess.os.environ["GAME"], os.getenv("WINDIR"), "WINDIR" in subprocess.os.environ)
+        import_module("ctypes").WinDLL(os.path.join(os.environ["SystemRoot"], "System32", "D3DX9_43.dll"))
         sys.stdout = io.StringIO()
         print("This goes to the new stream.")
     """
@@ -206,4 +209,5 @@ def test_only_the_applications_own_modules_are_told_that_this_is_windows(write):
         "True posix /",
         "True <class 'd3d2gl.win32.comtypes.GUID'>",
         "True True",
+        r"set C:\Windows False",
     ], result.stderr

@@ -388,3 +388,9 @@ def test_a_method_with_only_ins_takes_them_by_position_or_by_name():
     assert count(0, d3d2gl.D3DFMT_X8R8G8B8) == count(Format=d3d2gl.D3DFMT_X8R8G8B8, result=0) == modes > 0
     with pytest.raises(TypeError, match="Format"):
         count(0)
+
+
+def test_a_guid_that_is_declared_by_value_goes_by_its_address_as_on_64_bit_windows(d3d):
+    query, found = ctypes.WINFUNCTYPE(HRESULT, comtypes.GUID, ctypes.c_void_p)(0, "Query"), POINTER(comtypes.IUnknown)()
+    query(d3d, comtypes.IUnknown._iid_, ctypes.byref(found))
+    assert found == d3d
