@@ -137,7 +137,7 @@ def test_ten_thousand_frames_that_create_and_release_do_not_grow(write):
             windll.d3dx9_43.D3DXCreateBuffer(64, byref(buffer)), Release(buffer)
             device.Present(None, None, None, None)
             if frame in (2000, 10_000):
-                gc.collect()
+                gc.collect(), gc.collect()  # One pass leaves a varying amount, which the next frees.
                 sizes.append(sys.getallocatedblocks())
         print(sizes[1] - sizes[0])
     """
