@@ -57,6 +57,9 @@ def test_direct3d_10_is_passed_over(device):
         ("ColorOp[8] = Add;", ["below 8"]),
         ("Texture[0] = <gain>;", ["Texture", "float"]),
         ("AlphaRef = <skin>;", ["AlphaRef", "texture"]),
+        ("Texture[0] = (set.maps[gain]);", ["takes a parameter"]),
+        ("Ambient = {};", ["empty list"]),
+        ("Texture[0] = sampler_state {};", ["no value for a texture"]),
         ("Texture[0] = <skn>;", ["'skin'"]),
         ("Sampler[0] = sampler_state { ZEnable = true; };", ["sampler has no state"]),
         ("VertexShader = compile ps_2_0 Main();", ["pixel shader"]),
@@ -67,7 +70,7 @@ def test_direct3d_10_is_passed_over(device):
 )
 def test_a_fault_in_a_technique_that_is_never_used_is_reported_at_once(device, state, words):
     source = f"""float gain; texture skin; float4 Main() : COLOR {{ return 1; }}
-        technique {{}}
+        static struct {{ texture maps[2]; }} set; technique {{}}
         technique {{ pass {{ {state} }} }}"""
     with refused("memory(3", *words, code=D3DXERR_INVALIDDATA):
         D3DXCreateEffect(device, source)
@@ -331,3 +334,24 @@ def test_other_ways_to_no_texture(device, before, states):
     device.SetTexture(0, device.CreateTexture(1, 1, 1, 0, D3DFMT_A8R8G8B8, D3DPOOL_MANAGED))
     with in_pass(D3DXCreateEffect(device, compiled(f"{before} technique {{ pass {{ {states} }} }}"))[0]):
         assert device.GetTexture(0) is None
+
+
+def test_wrong_arguments_are_named(device):
+    effect, texture = D3DXCreateEffect(device, VARIED)[0], device.CreateTexture(1, 1, 1, 0, D3DFMT_L8, D3DPOOL_MANAGED)
+    effect.SetStateManager(object())
+    for cause, call, *values in [
+        ("pPool", D3DXCreateEffect, device, VARIED, None, None, None, 0, effect),
+        ("pSrcData is empty", D3DXCreateEffect, device, VARIED, 0),
+        ("pEffect", D3DXDisassembleEffect, device, False),
+        ("pTextureShader is None", D3DXFillTextureTX, texture, None),
+        ("what D3DXCreateTextureShader returned", D3DXFillTextureTX, texture, effect),
+        ("what EndParameterBlock returned", effect.ApplyParameterBlock, "block"),
+        ("a list", effect.GetValue, "skin", bytearray(4), 4),
+        ("is not a technique", effect.SetTechnique, effect.GetPass("T", 0)),
+        ("the method SetPixelShader", effect.Begin, 0),
+        ("no technique", D3DXCreateEffect(device, "float a;")[0].Begin, 0),
+        ("no device", D3DXCreateEffectCompiler(VARIED)[0].GetPixelShader, "shaders[0]"),
+        ("no parameter", D3DXCreateEffect(device, compiled(VARIED).replace(b"skin", b"hide", 1))[0].Begin, 0),
+    ]:
+        with pytest.raises((D3DError, TypeError), match=cause):
+            call(*values)

@@ -234,7 +234,8 @@ def test_a_vector_is_the_first_row_of_a_transposed_matrix_and_no_elements_suit_a
     effect = load("float3 wind = {1, 2, 3}; texture skin;")
     assert np.frombuffer(effect.GetMatrixTranspose("wind"), "f4").tolist() == [1, 2, 3, *[0] * 13]
     getters = effect.GetVectorArray, effect.GetMatrixArray, effect.GetMatrixTransposeArray, effect.GetIntArray
-    assert [len(get(name, 0)) for get in getters for name in ("wind", "skin")] == [0] * 8
+    for name in "wind", "skin":
+        assert [get(name, 0).shape for get in getters] == [(0, 4), (0, 4, 4), (0, 4, 4), (0,)]
 
 
 def test_a_clone_has_what_was_set_on_annotations(load, device):

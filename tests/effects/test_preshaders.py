@@ -174,3 +174,15 @@ def test_texels_index_an_array(device):
 def test_a_dot_product_of_scalars(device):
     with in_pass(with_preshader(device, instruction(0x70E, 4, A, B, B, LITERALS, RESULT))):
         assert device.GetPixelShaderConstantF(0, 1)[0].tolist() == [10.5, 36, 90, 176]
+
+
+def test_damage_is_named(device):
+    for words, cause in [
+        (instruction(0x100, 4, A, RESULT)[:-1], "middle of an instruction"),
+        (instruction(0x100, 4, (0, 8, 0), RESULT), "of table 8"),
+        (instruction(0x100, 5, A, RESULT), "5 components"),
+        (instruction(0x100, 4, A, (0, Table.INPUT, 0)), "writes where none can"),
+        (instruction(0x204, 4, A, RESULT), "0x204 with 1 operands"),
+    ]:
+        with refused(cause, code=D3DXERR_INVALIDDATA):
+            with_preshader(device, words).Begin(0)
