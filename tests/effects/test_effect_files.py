@@ -355,3 +355,32 @@ def test_wrong_arguments_are_named(device):
     ]:
         with pytest.raises((D3DError, TypeError), match=cause):
             call(*values)
+
+
+def test_validation_finds_a_damaged_shader(device):
+    binary = compiled("technique T { pass { VertexShader = asm { vs_1_1\n mov oPos, c0 }; } }")
+    effect, _ = D3DXCreateEffect(device, binary.replace(b"\1\1\xfe\xff", b"\0\7\xfe\xff"))
+    with refused(code=E_FAIL):
+        effect.ValidateTechnique("T")
+
+
+def test_an_index_that_a_state_does_not_have_is_ignored_in_a_binary(device):
+    binary = compiled("technique { pass { ColorOp[7] = 3; } }")
+    for entry, read in [
+        ((103, 0xFFFFFFFF), lambda: device.GetTextureStageState(0, D3DTSS_COLOROP)),
+        ((10, 7), lambda: device.GetRenderState(D3DRS_ALPHAREF)),
+    ]:
+        with in_pass(
+            D3DXCreateEffect(device, binary.replace(struct.pack("<2I", 103, 7), struct.pack("<2I", *entry)))[0]
+        ):
+            assert read() == 3
+
+
+def test_a_constant_that_is_no_parameter_has_its_default(device):
+    source = "float4 tint : register(c1) = {1, 2, 3, 4}; float4 Main() : COLOR { return tint; }"
+    effect, _ = D3DXCreateEffect(device, "PixelShader own; technique { pass { PixelShader = <own>; } }")
+    effect.SetValue(
+        "own", device.CreatePixelShader(D3DXCreateEffectCompiler(source)[0].CompileShader("Main", "ps_2_0")[0])
+    )
+    with in_pass(effect):
+        assert device.GetPixelShaderConstantF(1, 1).tolist() == [[1, 2, 3, 4]]

@@ -180,9 +180,22 @@ def test_damage_is_named(device):
     for words, cause in [
         (instruction(0x100, 4, A, RESULT)[:-1], "middle of an instruction"),
         (instruction(0x100, 4, (0, 8, 0), RESULT), "of table 8"),
+        (instruction(0x100, 4, A, (0, Table.TEMPORARY, 1 << 30)), "number 1073741824"),
         (instruction(0x100, 5, A, RESULT), "5 components"),
         (instruction(0x100, 4, A, (0, Table.INPUT, 0)), "writes where none can"),
         (instruction(0x204, 4, A, RESULT), "0x204 with 1 operands"),
     ]:
         with refused(cause, code=D3DXERR_INVALIDDATA):
             with_preshader(device, words).Begin(0)
+
+
+def test_temporaries_can_be_indexed_and_a_missing_input_is_zero(device):
+    first, second = ((0, Table.TEMPORARY, offset) for offset in (0, 4))
+    effect = with_preshader(
+        device,
+        instruction(0x100, 4, A, first),
+        instruction(0x103, 4, (0, Table.CONSTANT, 40), second),
+        instruction(0x100, 4, (1, Table.CONSTANT, 4, *first[1:]), RESULT),
+    )
+    with in_pass(effect):
+        assert device.GetPixelShaderConstantF(0, 1)[0].tolist() == [math.inf] * 4
