@@ -83,8 +83,8 @@ def test_text_is_what_the_font_draws_with_a_shadow(screen, ui, shot):
             rect = RECT(27 + shift, 39 + shift, 157 + shift, 89 + shift)
             ui.GetFont(1).pFont9.DrawText(None, "Quick fox, jumping over", -1, rect, element.dwTextFormat, colour)
 
-    ours = shot()
-    assert changed(ours).sum() > 500 and abs(ours - shot(draw=directly)).max() <= 3
+    ours, reach = shot(), np.s_[:89, :157]  # A shadow ends with its control, which some fonts' last letter touches.
+    assert changed(ours).sum() > 500 and abs(ours - shot(draw=directly))[reach].max() <= 3
 
 
 def test_changing_text_leaves_no_trace_and_the_indices_stay(screen, ui, shot):
