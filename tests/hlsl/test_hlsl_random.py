@@ -4,9 +4,10 @@ import random
 import re
 
 import pytest
+from hlsl.random_addresses import AddressWriter
 from hlsl.random_programs import Writer
 from hlsl.random_vectors import VectorWriter
-from hlsl.running import Program, compiled
+from hlsl.running import Program, compiled, machine_for
 from hlsl.test_hlsl_cases import CASES, colour
 from hlsl.test_hlsl_cases import PROFILES as ALL_PROFILES
 
@@ -44,6 +45,13 @@ def test_a_random_program_computes_what_python_does(seed):
 def test_random_vector_code_computes_what_numpy_does(seed):
     writer, profile = VectorWriter(seed), ALL_PROFILES[seed % len(ALL_PROFILES)]
     assert colour(writer.hlsl, profile, writer.inputs) == pytest.approx(writer.expected, abs=1e-3), writer.hlsl
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_random_indices_read_what_python_does(seed):
+    writer = AddressWriter(seed)
+    machine = machine_for(writer.hlsl, ALL_PROFILES[2 + seed % 3])
+    assert machine.run(writer.inputs)["position0"] == writer.expected, writer.hlsl
 
 
 _SOURCES = [re.findall(r"\w+|[^ \w]+?", re.sub("//.*", "", path.read_text())) for path in CASES[::8]] + [

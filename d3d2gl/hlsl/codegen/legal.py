@@ -90,8 +90,6 @@ class _Legaliser:
 
     def _address(self, index: Read) -> int:
         """The component of a0 that has this value."""
-        if index.modifier or index.index or index.numbers:
-            index = self._copied(index)
         source = register, component = index.register, index.components[0]
         lane = 0 if self._is_vs_1 else component
         if self._addresses.get(lane) != source:

@@ -26,7 +26,7 @@ class Term(NamedTuple):
     value: Operand
     modifier: int = D3DSPSM_NONE
     address: "Term | None" = None
-    """For a ``load``, which is read where it lies."""
+    """For a ``load``, which is read where it lies. It has no modifier or address of its own."""
 
 
 @dataclass(slots=True, eq=False)
@@ -75,6 +75,7 @@ class _Writer:
         self._target = code.target
         self._inlines_abs = code.target.is_model_3
         self._gathered: dict[tuple[Term, ...], list[Term]] = {}
+        self._addresses: dict[Home, Term] = {}
 
     def _term(self, operand: Operand) -> Term:
         """It looks through what a source can do by itself."""
@@ -84,7 +85,7 @@ class _Writer:
             value, modifier, address = self._term(operand.operands[0])
             return Term(value, _NEGATED[modifier], address)
         if operand.op is Op.LOAD:
-            return Term(operand, address=self._term(operand.operands[0]))
+            return Term(operand, address=self._addresses[operand.home])
         if self._inlines_abs and isinstance(operand.home, Instruction) and self._is_inlined(operand.home):
             value, _, address = self._term(operand.operands[0])
             return Term(value, D3DSPSM_ABS, address)
@@ -149,6 +150,9 @@ class _Writer:
         """The variables take their next values one after another, so what comes from one of them is copied first."""
         if not term.address and (term.value is variable or term.value not in variables):
             return term
+        return self._copied(term)
+
+    def _copied(self, term: Term) -> Term:
         self._move([copy := Value(Op.MOV, (), Gathered())], [term])
         return Term(copy)
 
@@ -158,6 +162,9 @@ class _Writer:
             raise SourceError(instruction.place, f"{self._target.name} has no {op.feature}")
         if any(isinstance(operand, Opaque) for value in results for operand in value.operands):
             raise SourceError(instruction.place, "an object cannot be chosen while the shader runs")
+        if op is Op.LOAD:
+            index = self._term(results[0].operands[0])
+            self._addresses[instruction] = self._copied(index) if index.modifier or index.address else index
         if self._is_inlined(instruction):
             return
         if op.form is Form.VECTOR:
