@@ -11,11 +11,7 @@ MAX_NESTING = 64
 """Of macros within macros."""
 _LETTERS_PER_STEP = 32
 _QUOTES = {"#": '"', "#@": "'"}
-
-_BUILT_IN: dict[str, Callable[[Token], str]] = {
-    "__LINE__": lambda use: str(use.line),
-    "__FILE__": lambda use: _quoted(use.file.name),
-}
+_BUILT_IN = ("__LINE__", "__FILE__")
 
 
 class _Macro(NamedTuple):
@@ -35,6 +31,8 @@ class Macros:
         self._macros = dict.fromkeys(_BUILT_IN, _Macro(None, []))
         self._active: list[str] = []
         self._recursive: dict[str, bool] = {}
+        self.line_shifts: dict[SourceFile, int] = {}
+        """What ``#line`` adds to ``__LINE__``."""
 
     def __contains__(self, name: str) -> bool:
         return name in self._macros
@@ -82,7 +80,8 @@ class Macros:
             elif token.text in self._active or self._names_itself(token):
                 result.append(_Spent(token.file, token.offset, token.text, token.follows_space))
             elif token.text in _BUILT_IN:
-                result.append(token.respelled(_BUILT_IN[token.text](token)))
+                line = token.line + self.line_shifts.get(token.file, 0)
+                result.append(token.respelled(str(line) if token.text == "__LINE__" else _quoted(token.file.name)))
             elif macro.parameters is not None and not _opens_arguments(coming):
                 result.append(token)
             elif len(self._active) + depth >= MAX_NESTING:

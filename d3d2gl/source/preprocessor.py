@@ -145,8 +145,9 @@ class _Preprocessor:
                 raise SourceError(directive, f"#error {spelled(rest)}")
             case "pragma":
                 self._pragma([token.text for token in rest], file, directive)
-            case "line":
-                pass  # Errors name the line that the user can open.
+            case "line":  # Errors still name the line that the user can open.
+                if number := re.match(r"\d{1,9}\b", spelled(self._macros.expand(rest))):
+                    self._macros.line_shifts[file] = int(number[0]) - directive.line - 1
             case unknown:
                 raise SourceError(directive, f"#{unknown} is not a directive")
 
