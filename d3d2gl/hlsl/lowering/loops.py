@@ -92,7 +92,11 @@ class LoopLowering(StatementLowering):
                     self.jump("break", builder.choose(condition, 0.0, 1.0))
             has_exits, indexes = len(self.exits) > exits, self.indexings > indexings
             allowance = self._allowance(node, has_exits, indexes, builder.gradients > gradients)
-            if rounds and self._can_roll() and builder.work - work > (_INDEXING_LOOP if is_open else allowance):
+            if not self._can_roll():
+                allowance = _LONG_LOOP if self._loop_depth else math.inf
+            elif is_open:
+                allowance = _INDEXING_LOOP
+            if rounds and builder.work - work > allowance:
                 return False
             if is_open and self._overruns(node, variables):
                 break
@@ -102,7 +106,7 @@ class LoopLowering(StatementLowering):
             rounds += 1
         return True
 
-    def _allowance(self, node: checked.Loop, has_exits: bool, indexes: bool, has_gradients: bool) -> int:
+    def _allowance(self, node: checked.Loop, has_exits: bool, indexes: bool, has_gradients: bool) -> float:
         """How much of the builder's work it may take."""
         target = self.builder.target
         if node.effects.sampler_count or (has_exits and has_gradients):
