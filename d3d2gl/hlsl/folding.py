@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from d3d2gl.hlsl.ir import Components, Operand, Value
+from d3d2gl.hlsl.ir import Components, Operand, Unset, Value
 from d3d2gl.hlsl.operations import Op
 
 
@@ -35,6 +35,8 @@ def simplified(op: Op, operands: Components) -> Operand | Components:
 
 
 def _add(a: Operand, b: Operand) -> Operand | Components:
+    if isinstance(a, Value) and a.negation is b and isinstance(a.home, Unset):  # Microsoft's compiler accepts this.
+        return 0.0
     return b if a == 0 else a if b == 0 else (a, b) if isinstance(a, Value) else (b, a)
 
 

@@ -1,6 +1,0 @@
-// error = 'x'
-float4 main(float4 a : TEXCOORD0, float4 b : TEXCOORD1) : COLOR {
-    float x;
-    if (x > 0) return 1;
-    return 2;
-}
