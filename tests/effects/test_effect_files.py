@@ -144,6 +144,7 @@ DAMAGE = [
     ("technique { pass { ColorOp[7] = Add; } }", (103, 7), (179, 7), "no state 179"),
     ("technique { pass { ColorOp[7] = Add; } }", (103, 7), (103, 8), "sets ColorOp[8]"),
     ("texture a; technique { pass { Texture[7] = <a>; } }", (164, 7), (103, 7), "ColorOp[7] to a texture"),
+    ("texture a; technique { pass { Texture[0] = <a>; } }", (0, 1, 2), (0, 0, 2), "a value of kind 0"),
     ("VertexShader a = asm { vs_1_1\n mov oPos, c0 };", (0xFFFE0101,), (0xFFFF0101,), "other than its bytecode"),
 ]
 
@@ -384,3 +385,14 @@ def test_a_constant_that_is_no_parameter_has_its_default(device):
     )
     with in_pass(effect):
         assert device.GetPixelShaderConstantF(1, 1).tolist() == [[1, 2, 3, 4]]
+
+
+def test_a_parameter_is_converted_for_the_registers_that_a_shader_has_for_it(device):
+    source = "bool on : register(b1); float4 Main(float4 p : POSITION) : POSITION { if (on) p *= p; return p; }"
+    effect, _ = D3DXCreateEffect(
+        device, "float on = 0.5; VertexShader own; technique { pass { VertexShader = <own>; } }"
+    )
+    code = D3DXCreateEffectCompiler(source)[0].CompileShader("Main", "vs_3_0")[0]
+    effect.SetValue("own", device.CreateVertexShader(code))
+    with in_pass(effect):
+        assert device.GetVertexShaderConstantB(0, 2).tolist() == [0, 1]

@@ -211,7 +211,7 @@ def test_lookups_at_their_edges(effect):
     assert effect.GetPassDesc(effect.GetPass("T", 0)).Name == ""
     nothing = effect.GetPass("T", 1), effect.GetTechnique(1), effect.GetParameter("thing", 2), effect.GetPass("U", 0)
     assert nothing == (None,) * 4 and effect.GetParameterElement("f2", 0) is effect.GetAnnotation("f", 0) is None
-    assert effect.IsParameterUsed("i", "T") and not effect.IsParameterUsed("absent", "T")
+    assert [effect.IsParameterUsed(*names) for names in ("iT", "xT", "iX")] == [True, False, False]
 
 
 @pytest.mark.parametrize("names", ["shared float a[2];", "shared float2 a;", "shared struct { float y; } a;"])
