@@ -28,6 +28,8 @@ class LoopLowering(StatementLowering):
     """That makes them quicker, but takes more slots."""
     has_unrolled = False
     _loop_depth = 0
+    _open_failures = 0
+    """Loops that stayed, though the profile has no instruction for them. Unrolling one around them gains nothing."""
 
     def loop(self, node: checked.Loop) -> None:
         builder, variables = self.builder, self.written_by(node.effects)
@@ -75,7 +77,7 @@ class LoopLowering(StatementLowering):
         work, indexings, gradients, exits = builder.work, self.indexings, builder.gradients, len(self.exits)
         if not (current_budget().allows_trials or node.limit or samplers) and self._can_roll():
             return False
-        rounds, is_open = 0, False
+        rounds, is_open, open_failures = 0, False, self._open_failures
         while self.is_reachable and rounds != node.limit:
             if rounds or node.tests_first:
                 condition = self._test(node)
@@ -95,8 +97,9 @@ class LoopLowering(StatementLowering):
             if not self._can_roll():
                 allowance = _LONG_LOOP if self._loop_depth else math.inf
             elif is_open:
-                allowance = _INDEXING_LOOP
+                allowance = _INDEXING_LOOP if self._open_failures == open_failures else 0
             if rounds and builder.work - work > allowance:
+                self._open_failures += is_open
                 return False
             if is_open and self._overruns(node, variables):
                 break
