@@ -12,13 +12,6 @@ from d3d2gl.hlsl.ir import MAX_ROUNDS, Block, Branch, Code, Home, Instruction, L
 from d3d2gl.hlsl.operations import Form, Op
 from d3d2gl.source.files import SourceError
 
-_NEGATED = {
-    D3DSPSM_NONE: D3DSPSM_NEG,
-    D3DSPSM_NEG: D3DSPSM_NONE,
-    D3DSPSM_ABS: D3DSPSM_ABSNEG,
-    D3DSPSM_ABSNEG: D3DSPSM_ABS,
-}
-
 
 class Term(NamedTuple):
     """One component of a source."""
@@ -83,7 +76,7 @@ class _Writer:
             return Term(operand)
         if operand.op is Op.NEG:
             value, modifier, address = self._term(operand.operands[0])
-            return Term(value, _NEGATED[modifier], address)
+            return Term(value, D3DSPSM_ABSNEG if modifier else D3DSPSM_NEG, address)
         if operand.op is Op.LOAD:
             return Term(operand, address=self._addresses[operand.home])
         if self._inlines_abs and isinstance(operand.home, Instruction) and self._is_inlined(operand.home):
