@@ -6,7 +6,7 @@ import pytest
 from d3d2gl.backend import context, native
 
 #: Long bursts, no slices or lists of quads, a measured edge rule, RGBA storage, and the widest uniform offsets.
-HARDWARE = {"is_software": False, "keeps_bgra": False, "uniform_alignment": 256}
+HARDWARE = {"is_software": False, "clears_textures": False, "keeps_bgra": False, "uniform_alignment": 256}
 
 
 @pytest.fixture(autouse=True, scope="module", params=["own paths", "hardware paths"])

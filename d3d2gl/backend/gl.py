@@ -49,8 +49,8 @@ _RESULTS = {
 #: These can wait for the driver or move much memory, so other threads run meanwhile. The rest keep the GIL, which is
 #: quicker.
 _SLOW = set(
-    """BlitFramebuffer ClientWaitSync CompressedTexImage2D CompressedTexSubImage2D Finish Flush GenerateMipmap
-    GetQueryObjectui64v GetTexImage TexImage2D TexImage3D TexSubImage2D TexSubImage3D
+    """BlitFramebuffer ClearTexSubImage ClientWaitSync CompressedTexImage2D CompressedTexSubImage2D Finish Flush
+    GenerateMipmap GetQueryObjectui64v GetTexImage TexImage2D TexImage3D TexSubImage2D TexSubImage3D
     """.split()
 )
 
@@ -59,7 +59,10 @@ class GL:
     """``gl.BindTexture`` is ``glBindTexture``."""
 
     def __init__(self, load: Callable[[str], int]) -> None:
-        for name in FUNCTIONS:
+        self.add(load, *FUNCTIONS)
+
+    def add(self, load: Callable[[str], int], *names: str) -> None:
+        for name in names:
             signature = f"{_PARAMETERS.get(name, '')}:{_RESULTS.get(name, '')}"
             setattr(self, name, function_at(load("gl" + name), signature, keeps_gil=name not in _SLOW))
 

@@ -34,6 +34,8 @@ class Driver(NamedTuple):
     #: Whether to feed it as a software rasteriser likes, and whether to step around the faults of that one.
     is_software: bool
     is_llvmpipe: bool
+    #: llvmpipe clears a part of a target by shading each pixel, which takes 30 times as long as ARB_clear_texture.
+    clears_textures: bool
     #: Whether to let the driver keep A8R8G8B8 in its own order of bytes; see ``texture_formats.internal_format``.
     keeps_bgra: bool
 
@@ -71,6 +73,8 @@ def open_context(screen: Screen | None) -> tuple[NativeContext, Any, GL, Driver]
     with entered(native):
         mgl, gl = _load_functions(native.load)
         _driver = _describe(mgl, gl)
+        if _driver.clears_textures:
+            gl.add(native.load, "ClearTexSubImage")
     return native, mgl, gl, _driver
 
 
@@ -117,6 +121,7 @@ def _describe(mgl: Any, gl: GL) -> Driver:
         refused_targets=refused,
         is_software=is_software,
         is_llvmpipe=is_software,
+        clears_textures=is_software and "GL_ARB_clear_texture" in extensions,
         # On x86, llvmpipe would draw to such a target with its quicker and less exact "linear" rasteriser.
         keeps_bgra="Mesa" in info["GL_VERSION"] and not (is_software and platform.machine().lower() in _X86),
     )

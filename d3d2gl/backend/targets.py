@@ -21,6 +21,8 @@ _SRGBWRITEENABLE, _COLORWRITEENABLE, _ZENABLE, _ZWRITEENABLE = map(
     render_index, (D3DRS_SRGBWRITEENABLE, D3DRS_COLORWRITEENABLE, D3DRS_ZENABLE, D3DRS_ZWRITEENABLE)
 )
 _AFTER_A_SWITCH = TEXTURES | OUTPUT | VIEWPORT
+#: In pixels.
+_LARGE_CLEAR = 1 << 15
 _pack_color = struct.Struct("4f").pack
 
 
@@ -84,6 +86,8 @@ class Targets:
         for place, image in enumerate(state.targets[:DEPTH]) if color else ():
             if image and color and image.texture.format.kind is not Kind.NULL:
                 value = _pack_color(*color[:3], 1 if image.texture.storage.spare_alpha else color[3])
+                if self._context.driver.clears_textures and self._cleared_as_texture(image, area, value):
+                    continue
                 index = place if self._aim_at(framebuffer, place, image, area) else 0
                 self._context.queue("clear", (gl.ClearBufferfv, GL_COLOR, index, value))
         if (image := state.targets[DEPTH]) and (depth is not None or stencil is not None):
@@ -97,6 +101,20 @@ class Targets:
             image.will_draw()
             self._aim_at(framebuffer, DEPTH, image, area)
             self._context.queue("clear", call)
+
+    def _cleared_as_texture(self, image: Image, area: tuple[int, int, int, int], value: bytes) -> bool:
+        """It waits for the draws so far, so only a large part is worth it. A whole image has a quicker way still."""
+        (texture, texels), (left, top, right, bottom) = image, area
+        width, height = min(right, texels.width) - left, min(bottom, texels.height) - top
+        is_large_part = width > 0 and _LARGE_CLEAR <= width * height < texels.width * texels.height
+        if not is_large_part or texture.storage.internal != GL_RGBA8 or texture.samples:
+            return False
+        image.will_draw()
+        box = texels.level, left, top, texels.face, width, height, 1
+        self._context.queue(
+            "clear", (self._context.gl.ClearTexSubImage, texture.handle, *box, GL_RGBA, GL_FLOAT, value)
+        )
+        return True
 
     def _aim_at(self, framebuffer: Framebuffer, place: int, image: Image, area: tuple[int, int, int, int]) -> bool:
         """Returns whether the draws' framebuffer will do. It ends with its smallest image, and a clear does not."""

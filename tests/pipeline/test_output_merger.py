@@ -2,6 +2,7 @@
 
 import operator
 
+import numpy as np
 import pytest
 from drawing import *
 
@@ -43,6 +44,20 @@ def test_clear_stays_within_viewport_and_scissor(device):
     render_states(device, SCISSORTESTENABLE=True)
     clear(device, RED)
     assert covered(device) == area(4, 2, 10, 7)
+
+
+def test_a_large_partial_clear_comes_in_its_turn_and_stays_in_its_image(device):
+    cube = device.CreateCubeTexture(512, 2, D3DUSAGE_RENDERTARGET, D3DFMT_A8R8G8B8, D3DPOOL_DEFAULT)
+    target, neighbour = cube.GetCubeMapSurface(3, 1), cube.GetCubeMapSurface(0, 1)
+    device.SetDepthStencilSurface(None)
+    device.SetRenderTarget(0, target)
+    fill(device, RED, (0, 0, 256, 256))
+    device.SetViewport((3, 5, 900, 240, 0.0, 1.0))
+    device.Clear(0, None, D3DCLEAR_TARGET, 0x12345678, 1.0, 0)
+    fill(device, GREEN, (10, 10, 20, 20))
+    expected = np.full((256, 256), RED)
+    expected[5:245, 3:], expected[10:20, 10:20] = 0x12345678, GREEN
+    assert (read(device, target) == expected).all() and colors(device, neighbour) == {0}
 
 
 def test_clear_ignores_write_masks(device):

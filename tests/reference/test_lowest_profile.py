@@ -12,7 +12,7 @@ from d3d2gl import Direct3DCreate9
 
 OPTIONAL = (
     "EXT_texture_compression_s3tc ARB_ES2_compatibility EXT_texture_filter_anisotropic ARB_texture_filter_anisotropic "
-    "EXT_texture_sRGB_decode ARB_texture_view ARB_texture_gather"
+    "EXT_texture_sRGB_decode ARB_texture_view ARB_texture_gather ARB_clear_texture"
 )
 LOWEST = os.environ | {
     "MESA_GL_VERSION_OVERRIDE": "3.3",
