@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from d3d2gl.backend.calls import CALL_COST, CallList
 from d3d2gl.backend.counters import Counters
-from d3d2gl.backend.draw_calls import SLICE, DrawCalls, Range
+from d3d2gl.backend.draw_calls import SLICE, DrawCalls, Range, ranges_after
 from d3d2gl.backend.gl import GL
 from d3d2gl.backend.native import Driver
 from d3d2gl.backend.primitives import Primitive
@@ -45,6 +45,9 @@ class Batcher:
         self._instances = 1
         #: Once it has several copies without indices, their stride, which lets ``extend`` add more.
         self._run_stride = 0
+        #: The counts of the copies that ``extend`` has put after its last range, and where the budget will end them.
+        self._run: list[int] = []
+        self._run_limit = 0
         #: Whether its call must be replaced.
         self._is_unfinished = False
         self._needs_indices = self._draw_calls.needs_indices
@@ -53,24 +56,27 @@ class Batcher:
 
     def extend(self, primitive: Primitive, count: int, vertices: bytes | bytearray, stride: int) -> bool:
         """Joins a copy without indices to the open batch, if that is a run of its kind. The state must be unchanged."""
-        calls, held = self._calls, self._vertices
+        held = self._vertices
         if (
             stride != self._run_stride
-            or len(calls) != self._end
+            or len(self._calls) != self._end
             or primitive is not self._primitive
-            or calls.budget <= 0
+            or len(held) > self._run_limit
         ):
             return False
-        first = len(held) // stride
         held += vertices
-        self._more_ranges.append((count, 0, first))
-        calls.budget -= len(vertices) >> 2
+        self._run.append(count)
         return True
 
-    def put(self, array: VertexArray, copy: Copy, has_changes: int) -> tuple[int, int]:
+    def _end_run(self) -> list[int]:
+        run, self._run = self._run, []
+        self._calls.budget -= sum(run) * self._run_stride >> 2
+        return run
+
+    def put(self, array: VertexArray, copy: Copy, has_new_record: bool) -> tuple[int, int]:
         """Returns where the copy's indices start, and its base. A repeat is not put again, so it can be an instance."""
         vertices, stride, indices, index_size, lowest = copy
-        may_repeat, held = has_changes and array is self._array, self._vertices
+        may_repeat, held = has_new_record and array is self._array, self._vertices
         if array.padding:
             vertices = vertices + array.padding
         if not (may_repeat and held.endswith(vertices)):
@@ -88,7 +94,7 @@ class Batcher:
             held += indices
         return (len(held) - len(indices)) // index_size, base - lowest
 
-    def add(self, array: VertexArray, primitive: Primitive, count: int, first: int, base: int, is_new: int) -> None:
+    def add(self, array: VertexArray, primitive: Primitive, count: int, first: int, base: int, is_new: bool) -> None:
         """Without indices, ``base`` is the first vertex. ``is_new`` says whether the record may have changed."""
         calls, part = self._calls, (count, first, base)
         if len(calls) != self._end:
@@ -108,15 +114,21 @@ class Batcher:
         elif self._instances > 1 or (is_new and not self._records.endswith(array.record)):
             reason = array.record_name
         else:
+            if self._run:
+                self._more_ranges += ranges_after(self._more_ranges[-1], self._end_run())
             self._is_unfinished = True
             self._more_ranges.append(part)
-            self._run_stride = 0 if array.index_size or array.padding else array.stride
             calls.budget -= count + _RANGE_COST
+            is_run = array.stride and not array.index_size and (base + count) * array.stride == len(self._vertices)
+            self._run_stride, self._run_limit = array.stride if is_run else 0, len(self._vertices) + 4 * calls.budget
             return
 
         if self._is_unfinished:
             self._finish()
-        self._breaks[reason] += 1
+        try:
+            self._breaks[reason] += 1
+        except KeyError:
+            self._breaks[reason] = 1
         calls.label = "uniform"
         if is_new:
             calls.append((self._bind_record, RECORD_BINDING, len(self._records), BLOCK_SIZE))
@@ -135,7 +147,7 @@ class Batcher:
         calls.budget -= count + CALL_COST
 
     def add_instanced(
-        self, instances: int, array: VertexArray, primitive: Primitive, count: int, first: int, base: int, is_new: int
+        self, instances: int, array: VertexArray, primitive: Primitive, count: int, first: int, base: int, is_new: bool
     ) -> None:
         """For the application's own instances, which stand alone."""
         self.end("instancing")
@@ -153,7 +165,9 @@ class Batcher:
     def _finish(self) -> None:
         assert self._array
         if self._more_ranges:
-            calls = self._draw_calls.for_ranges(self._array, self._primitive, [self._range, *self._more_ranges])
+            self._joined += len(self._run)
+            ranges = [self._range, *self._more_ranges]
+            calls = self._draw_calls.for_ranges(self._array, self._primitive, ranges, self._end_run())
         else:
             calls = self._draw_calls.for_range(self._array, self._primitive, self._range, self._instances)
         if self._instances > 1:  # The next draw may count on the last one's record.
@@ -165,12 +179,12 @@ class Batcher:
 
     def add_counts(self, counters: Counters) -> Counters:
         """Returns a copy. The waiting draws count as sent."""
-        breaks = self._breaks.copy()
+        breaks = defaultdict(int, self._breaks)
         gl_draws = sum(breaks.values())
         breaks["" if self._array else self._ended_by] += 1
         return dataclasses.replace(
             counters,
-            draw_calls=gl_draws + self._joined + len(self._more_ranges) + self._instances - 1,
+            draw_calls=gl_draws + self._joined + len(self._run) + len(self._more_ranges) + self._instances - 1,
             gl_draws=gl_draws,
             batch_breaks={reason: count for reason, count in breaks.items() if reason not in ("", _START)},
         )
@@ -178,5 +192,5 @@ class Batcher:
     def reset_counts(self) -> None:
         """No batch may be open."""
         #: For each reason, how many OpenGL draws began because of it.
-        self._breaks: defaultdict[str, int] = defaultdict(int)
+        self._breaks: dict[str, int] = {}
         self._ended_by, self._joined = _START, 0

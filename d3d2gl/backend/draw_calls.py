@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import functools
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from ctypes import c_ssize_t
-from itertools import accumulate
+from itertools import accumulate, repeat
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -45,6 +45,11 @@ def _counting(count: int) -> bytes:
     return struct.pack(f"{count}I", *range(count))
 
 
+def ranges_after(last: Range, counts: list[int]) -> Iterator[Range]:
+    """For draws without indices whose vertices follow one another."""
+    return zip(counts, repeat(0), accumulate(counts, initial=last[2] + last[0]), strict=False)
+
+
 def _are_one_run(starts: tuple[int, ...], counts: tuple[int, ...]) -> bool:
     return starts == tuple(accumulate(counts[:-1], initial=starts[0]))
 
@@ -72,17 +77,20 @@ class DrawCalls:
             return [(array.render, mode, count, first, instances)]
         return [*array.binding, self.with_base(index_size, mode, count, first, base, instances)]
 
-    def for_ranges(self, array: VertexArray, primitive: Primitive, ranges: list[Range]) -> list[Call]:
-        index_size, n = array.index_size, len(ranges)
+    def for_ranges(self, array: VertexArray, primitive: Primitive, ranges: list[Range], run: list[int]) -> list[Call]:
+        """``run`` has the counts of more draws without indices, whose vertices follow the last range's."""
+        index_size, n = array.index_size, len(ranges) + len(run)
         counts, firsts, bases = zip(*ranges, strict=True)
         starts, others = (firsts, bases) if index_size else (bases, firsts)
-        if starts[1] == starts[0] + counts[0] and others.count(others[0]) == n and _are_one_run(starts, counts):
+        if starts[1] == starts[0] + counts[0] and len(set(others)) == 1 and _are_one_run(starts, counts):
             if not primitive.extra:
-                return self.for_range(array, primitive, (sum(counts), firsts[0], bases[0]), 1)
-            is_quads = primitive.topology == TRIANGLES and not index_size and counts.count(4) == n <= _MOST_QUADS
-            if is_quads and self._is_software:
+                return self.for_range(array, primitive, (sum(counts) + sum(run), firsts[0], bases[0]), 1)
+            is_quads = primitive.topology == TRIANGLES and not index_size and counts.count(4) + run.count(4) == n
+            if is_quads and self._is_software and n <= _MOST_QUADS:
                 first = self._calls.put(self._calls.indices, _quad_list(primitive.type)[: 12 * n], 2)
                 return [*array.binding, self.with_base(2, GL_TRIANGLES, 6 * n, first, bases[0], 1)]
+        if run:
+            counts, firsts, bases = zip(*ranges, *ranges_after(ranges[-1], run), strict=True)
         if primitive is self.needs_indices and not index_size and 4 in counts:
             index_size, firsts = 4, (self._put_counting(max(counts)),) * n
         return [*array.binding, self._many(index_size, primitive.mode, counts, firsts, bases)]

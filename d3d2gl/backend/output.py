@@ -131,8 +131,14 @@ class Output:
         left, top, right, bottom = self._viewport_area
         if self._state.words[SCISSORTESTENABLE]:
             x1, y1, x2, y2 = self._state.scissor
-            left, top = x1 if x1 > left else left, y1 if y1 > top else top
-            right, bottom = x2 if x2 < right else right, y2 if y2 < bottom else bottom
+            if x1 > left:
+                left = x1
+            if y1 > top:
+                top = y1
+            if x2 < right:
+                right = x2
+            if y2 < bottom:
+                bottom = y2
             if right < left or bottom < top:
                 left = top = right = bottom = 0
         call = self._scissor_function, left, top, right - left, bottom - top

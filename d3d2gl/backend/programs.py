@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache, reduce
-from operator import or_
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,10 @@ from d3d2gl.translate.keys import ProgramKey
 from d3d2gl.translate.records import vertex_record
 from d3d2gl.translate.uniforms import BLOCKS, TABLES
 
-_CACHED_UPDATE_LISTS = 64
+_CACHED_PLANS = 256
+#: What a draw does about some dirty flags: the texture units to look at and whether their samplers too, the updates to
+#: run, and whether the record may be new.
+Plan = tuple[tuple[int, ...] | None, bool, list[Callable[[], None]] | None, bool]
 
 
 class Linked:
@@ -109,16 +111,21 @@ class Program(Linked):
 
         #: What brings each piece of OpenGL's state up to date, with the flags that call for it.
         self._all_updates = [*context.output.updates(), *blocks.updates(self.surroundings.blocks)]
-        self.update_flags = reduce(or_, (flags for flags, _ in self._all_updates))
-        #: The results of ``list_updates``. A look-up is quicker than testing each flag.
-        self.updates: dict[int, list[Callable[[], None]]] = {}
+        #: The results of ``plan``. A look-up is quicker than testing each flag.
+        self.plans: dict[int, Plan] = {}
         self._captured: Any = None
 
-    def list_updates(self, flags: int) -> list[Callable[[], None]]:
-        if len(self.updates) >= _CACHED_UPDATE_LISTS:
-            self.updates.clear()
-        updates = self.updates[flags] = [update for concerns, update in self._all_updates if concerns & flags]
-        return updates
+    def plan(self, flags: int) -> Plan:
+        if flags not in self.plans:
+            if len(self.plans) >= _CACHED_PLANS:
+                self.plans.clear()
+            self.plans[flags] = (
+                self.surroundings.units if flags & (dirty.TEXTURES | dirty.SAMPLER_STATE) else None,
+                bool(flags & dirty.SAMPLER_STATE),
+                [update for concerns, update in self._all_updates if concerns & flags] or None,
+                bool(flags & self.record_flag),
+            )
+        return self.plans[flags]
 
     def capture(self, array: Any) -> Callable[[int, int, int, int], None]:
         """What takes the place of ``render``, if the program only processes vertices."""

@@ -25,7 +25,7 @@ from d3d2gl.state.dirty import *
 from d3d2gl.translate.shapes import POINTS, TRIANGLES, list_order
 from d3d2gl.translate.vertex_key import NoPosition
 
-_TEXTURING, _AROUND_THE_PROGRAM = TEXTURES | SAMPLER_STATE, UNKNOWN | TARGETS | DEPTH_BIAS
+_AROUND_THE_PROGRAM = UNKNOWN | TARGETS | DEPTH_BIAS
 #: A draw that samples its own target raises these for the next one, which needs another copy.
 _FOR_NEXT_DRAW = TEXTURES | TARGETS
 _BIAS, _SLOPE = words.render_index(D3DRS_DEPTHBIAS), words.render_index(D3DRS_SLOPESCALEDEPTHBIAS)
@@ -94,18 +94,20 @@ class Renderer:
             # 3. Textures, OpenGL's own state and uniforms. Only what really differs adds a call, and so ends the batch.
             flags, program = state.dirty, self._program
             state.dirty = 0
-            if flags & _TEXTURING:
-                self._units.bind(program.surroundings.units, flags & SAMPLER_STATE)
+            units, has_new_samplers, updates, has_new_record = program.plans.get(flags) or program.plan(flags)
+            if units is not None:
+                self._units.bind(units, has_new_samplers)
                 if state.dirty:  # It had to upload or copy. Nothing after this may send the burst.
                     flags, state.dirty = flags | state.dirty, state.dirty & _FOR_NEXT_DRAW
-            if changed := flags & program.update_flags:
-                for update in program.updates.get(changed) or program.list_updates(changed):
+                    _, _, updates, has_new_record = program.plan(flags)
+            if updates is not None:
+                for update in updates:
                     update()
 
             # 4. The record and the draw
             if copy is not None:
-                first, base = self._batcher.put(array, copy, flags)
-            add(array, primitive, count, first, base, flags & program.record_flag)
+                first, base = self._batcher.put(array, copy, has_new_record)
+            add(array, primitive, count, first, base, has_new_record)
             if self._calls.budget <= 0:
                 self._context.send_burst()
         except NoPosition as error:

@@ -10,7 +10,7 @@ from d3d2gl.backend.targets import Targets
 from d3d2gl.backend.textures import Texture
 from d3d2gl.state import words
 from d3d2gl.state.device_state import DeviceState
-from d3d2gl.state.dirty import SAMPLER_STATE, TARGETS
+from d3d2gl.state.dirty import TARGETS
 
 _NOTHING = object()
 
@@ -40,7 +40,7 @@ class TextureUnits:
     def forget(self) -> None:
         self._units = [_Unit(index, self._state) for index in range(TABLE_UNIT)]
 
-    def bind(self, used: tuple[int, ...], has_new_states: int) -> None:
+    def bind(self, used: tuple[int, ...], has_new_states: bool) -> None:
         """``used`` are the units that the program samples."""
         state = self._state
         for index in used:
@@ -81,7 +81,7 @@ class TextureUnits:
         is_attached = texture.is_target and self._targets.is_attached(texture)
         if is_srgb and not texture.is_srgb and not is_attached:
             views.hold_as_srgb(texture)
-            self.bind(used, SAMPLER_STATE)  # Another unit may have the storage that it left.
+            self.bind(used, has_new_states=True)  # Another unit may have the storage that it left.
         if texture.stale:
             texture.prepare()
         if is_attached or is_srgb != texture.is_srgb:
