@@ -43,11 +43,10 @@ class Batcher:
         self._range: Range = 0, 0, 0
         self._more_ranges: list[Range] = []
         self._instances = 1
-        #: Once it has several copies without indices, their stride, which lets ``extend`` add more.
-        self._run_stride = 0
-        #: The counts of the copies that ``extend`` has put after its last range, and where the budget will end them.
+        #: The counts of the copies that ``extend`` has put after its last range, their stride or 0, and the length of
+        #: the stream at which they have used up the budget.
         self._run: list[int] = []
-        self._run_limit = 0
+        self._run_stride = self._run_limit = 0
         #: Whether its call must be replaced.
         self._is_unfinished = False
         self._needs_indices = self._draw_calls.needs_indices
@@ -55,23 +54,28 @@ class Batcher:
         self.reset_counts()
 
     def extend(self, primitive: Primitive, count: int, vertices: bytes | bytearray, stride: int) -> bool:
-        """Joins a copy without indices to the open batch, if that is a run of its kind. The state must be unchanged."""
+        """Joins a copy without indices to the open batch, if that ends in another. The state must be unchanged."""
         held = self._vertices
-        if (
-            stride != self._run_stride
-            or len(self._calls) != self._end
-            or primitive is not self._primitive
-            or len(held) > self._run_limit
-        ):
+        if len(self._calls) != self._end or primitive is not self._primitive:
+            return False
+        if stride != self._run_stride:
+            if not (self._array and stride == self._array.run_stride and self._instances == 1 and self.merges):
+                return False
+            self._run_stride, self._run_limit, self._is_unfinished = stride, len(held) + 4 * self._calls.budget, True
+        if len(held) >= self._run_limit:
+            self._calls.budget = 0
             return False
         held += vertices
         self._run.append(count)
         return True
 
-    def _end_run(self) -> list[int]:
-        run, self._run = self._run, []
-        self._calls.budget -= sum(run) * self._run_stride >> 2
-        return run
+    def _end_run(self) -> None:
+        self._calls.budget -= sum(self._run) * self._run_stride >> 2
+        self._run, self._run_stride = [], 0
+
+    def _list_run(self) -> None:
+        self._more_ranges += ranges_after(self._more_ranges[-1] if self._more_ranges else self._range, self._run)
+        self._end_run()
 
     def put(self, array: VertexArray, copy: Copy, has_new_record: bool) -> tuple[int, int]:
         """Returns where the copy's indices start, and its base. A repeat is not put again, so it can be an instance."""
@@ -105,7 +109,9 @@ class Batcher:
             reason = "primitive type"
         elif not self.merges:
             reason = "merging"
-        elif is_new and part == self._range and self._instances < array.capacity and not self._more_ranges:
+        elif (
+            is_new and part == self._range and self._instances < array.capacity and not (self._more_ranges or self._run)
+        ):
             self._records += array.record
             self._instances += 1
             self._is_unfinished = True
@@ -113,14 +119,15 @@ class Batcher:
             return
         elif self._instances > 1 or (is_new and not self._records.endswith(array.record)):
             reason = array.record_name
+        elif self._run and not is_new:
+            self._run.append(count)
+            return
         else:
             if self._run:
-                self._more_ranges += ranges_after(self._more_ranges[-1], self._end_run())
+                self._list_run()
             self._is_unfinished = True
             self._more_ranges.append(part)
             calls.budget -= count + _RANGE_COST
-            is_run = array.stride and not array.index_size and (base + count) * array.stride == len(self._vertices)
-            self._run_stride, self._run_limit = array.stride if is_run else 0, len(self._vertices) + 4 * calls.budget
             return
 
         if self._is_unfinished:
@@ -165,9 +172,12 @@ class Batcher:
     def _finish(self) -> None:
         assert self._array
         if self._more_ranges:
+            self._list_run()
+            calls = self._draw_calls.for_ranges(self._array, self._primitive, [self._range, *self._more_ranges])
+        elif self._run:
+            calls = self._draw_calls.for_run(self._array, self._primitive, self._range, self._run)
             self._joined += len(self._run)
-            ranges = [self._range, *self._more_ranges]
-            calls = self._draw_calls.for_ranges(self._array, self._primitive, ranges, self._end_run())
+            self._end_run()
         else:
             calls = self._draw_calls.for_range(self._array, self._primitive, self._range, self._instances)
         if self._instances > 1:  # The next draw may count on the last one's record.

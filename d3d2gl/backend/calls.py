@@ -89,4 +89,5 @@ class CallList(list[Call]):
                 self._gl.BufferData(GL_ARRAY_BUFFER, c_ssize_t(len(stream.data)), address, GL_STREAM_DRAW)
         # The loop runs in C and empties the lists itself, so an interrupt finds the calls all made or all waiting.
         deque(starmap(call, chain(self, self._clearing)), maxlen=0)
-        self.budget = self._full_budget
+        # One that was not full was waited for, so the driver is idle and should get the next one soon.
+        self.budget = self._full_budget // 4 if self.budget > 0 else self._full_budget

@@ -77,20 +77,36 @@ class DrawCalls:
             return [(array.render, mode, count, first, instances)]
         return [*array.binding, self.with_base(index_size, mode, count, first, base, instances)]
 
-    def for_ranges(self, array: VertexArray, primitive: Primitive, ranges: list[Range], run: list[int]) -> list[Call]:
-        """``run`` has the counts of more draws without indices, whose vertices follow the last range's."""
-        index_size, n = array.index_size, len(ranges) + len(run)
+    def for_run(self, array: VertexArray, primitive: Primitive, part: Range, more: Sequence[int]) -> list[Call]:
+        """For a range and the counts of more, each of which starts where the last one ends."""
+        (count, first, base), n = part, len(more) + 1
+        if not primitive.extra:
+            return self.for_range(array, primitive, (count + sum(more), first, base), 1)
+        is_quads = count == 4 and more.count(4) == n - 1 and primitive.topology == TRIANGLES and not array.index_size
+        if is_quads and self._is_software and n <= _MOST_QUADS:
+            first = self._calls.put(self._calls.indices, _quad_list(primitive.type)[: 12 * n], 2)
+            return [*array.binding, self.with_base(2, GL_TRIANGLES, 6 * n, first, base, 1)]
+        counts = count, *more
+        starts = tuple(accumulate(counts[:-1], initial=first if array.index_size else base))
+        firsts, bases = (starts, (base,) * n) if array.index_size else ((0,) * n, starts)
+        return self._apart(array, primitive, counts, firsts, bases)
+
+    def for_ranges(self, array: VertexArray, primitive: Primitive, ranges: list[Range]) -> list[Call]:
         counts, firsts, bases = zip(*ranges, strict=True)
-        starts, others = (firsts, bases) if index_size else (bases, firsts)
+        starts, others = (firsts, bases) if array.index_size else (bases, firsts)
         if starts[1] == starts[0] + counts[0] and len(set(others)) == 1 and _are_one_run(starts, counts):
-            if not primitive.extra:
-                return self.for_range(array, primitive, (sum(counts) + sum(run), firsts[0], bases[0]), 1)
-            is_quads = primitive.topology == TRIANGLES and not index_size and counts.count(4) + run.count(4) == n
-            if is_quads and self._is_software and n <= _MOST_QUADS:
-                first = self._calls.put(self._calls.indices, _quad_list(primitive.type)[: 12 * n], 2)
-                return [*array.binding, self.with_base(2, GL_TRIANGLES, 6 * n, first, bases[0], 1)]
-        if run:
-            counts, firsts, bases = zip(*ranges, *ranges_after(ranges[-1], run), strict=True)
+            return self.for_run(array, primitive, ranges[0], counts[1:])
+        return self._apart(array, primitive, counts, firsts, bases)
+
+    def _apart(
+        self,
+        array: VertexArray,
+        primitive: Primitive,
+        counts: Sequence[int],
+        firsts: Sequence[int],
+        bases: Sequence[int],
+    ) -> list[Call]:
+        index_size, n = array.index_size, len(counts)
         if primitive is self.needs_indices and not index_size and 4 in counts:
             index_size, firsts = 4, (self._put_counting(max(counts)),) * n
         return [*array.binding, self._many(index_size, primitive.mode, counts, firsts, bases)]

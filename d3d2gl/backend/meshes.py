@@ -235,7 +235,8 @@ class Meshes:
             self._streaming.pop(0).forget_streamed()
         array = VertexArray(self.context, pipeline, calls.indices.buffer, index_size)
         array.point({0: (calls.vertices.handle, 0, stride, 0)})
-        array.stride, array.padding = stride, bytes(stride * (layout.size // stride) if stride < layout.size else 0)
+        array.padding = bytes(stride * (layout.size // stride) if stride < layout.size else 0)
+        array.run_stride = 0 if index_size or array.padding else stride
         self._streaming.append(pipeline)
         pipeline.streamed[index_size][stride] = array
         return array

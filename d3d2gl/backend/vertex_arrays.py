@@ -75,7 +75,7 @@ class VertexArray:
         "record",
         "record_name",
         "render",
-        "stride",
+        "run_stride",
     )
 
     def __init__(self, context: Context, pipeline: Pipeline, indices: Any, index_size: int) -> None:
@@ -91,8 +91,9 @@ class VertexArray:
         self.binding: list[Call] = [(gl.UseProgram, program.object.glo), (gl.BindVertexArray, array.glo)]
         #: The C method behind ``VertexArray.render``, which an interrupt cannot cut.
         self.render = program.capture(array) if program.key.pixel is None else array.mglo.render
-        #: For streamed vertices: their stride, and the zeros that they read past their data if that is too short.
-        self.stride, self.padding = 0, b""
+        #: For copies: the zeros that they read past their data if their stride is too short, and that stride if they
+        #: need neither those nor indices.
+        self.padding, self.run_stride = b"", 0
         if not index_size:  # A batch may bring indices of its own.
             element_buffer = gl.BindBuffer, GL_ELEMENT_ARRAY_BUFFER, context.calls.indices.handle
             context.queue("vertex source", self.binding[1], element_buffer)

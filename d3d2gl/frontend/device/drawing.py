@@ -152,7 +152,8 @@ class Drawing(DeviceBase):
         if count:
             if type(data) is not bytes or len(data) != count * stride:
                 data = _user_data(data, count, stride, "pVertexStreamZeroData", "vertices")
-            self._renderer.draw(primitive, count, 0, 0, None, (data, stride, b"", 0, 0))
+            if self._state.dirty or not self._context.batcher.extend(primitive, count, data, stride):
+                self._renderer.draw(primitive, count, 0, 0, None, (data, stride, b"", 0, 0))
         else:
             self._state.required_layout()
         if self._state.streams[0] is not NO_STREAM:
