@@ -37,14 +37,16 @@ class Stream:
 
 class CallList(list[Call]):
     __slots__ = (
-        "_clearing", "_full_budget", "_gl", "_in_force", "_streams", "blocks", "budget", "indices", "label", "records",
-        "uniforms", "uploads", "vertices",
+        "_clearing", "_first_budget", "_full_budget", "_gl", "_in_force", "_streams", "blocks", "budget", "indices",
+        "label", "records", "uniforms", "uploads", "vertices",
     )  # fmt: skip
 
     def __init__(self, mgl: Any, gl: GL, objects: Ledger, is_software: bool) -> None:
         self._gl = gl
         #: The burst is full when this is used up.
         self.budget = self._full_budget = _SOFTWARE_BUDGET if is_software else _BUDGET
+        #: After a burst that was waited for, llvmpipe's threads are idle, and should get the next one soon.
+        self._first_budget = self.budget // 4 if is_software else self.budget
         #: What the last change of state was about, unless it was only a uniform. Only the counters read it.
         self.label = "uniform"
         self._streams = [Stream(mgl, objects) for _ in range(5)]
@@ -89,5 +91,4 @@ class CallList(list[Call]):
                 self._gl.BufferData(GL_ARRAY_BUFFER, c_ssize_t(len(stream.data)), address, GL_STREAM_DRAW)
         # The loop runs in C and empties the lists itself, so an interrupt finds the calls all made or all waiting.
         deque(starmap(call, chain(self, self._clearing)), maxlen=0)
-        # One that was not full was waited for, so the driver is idle and should get the next one soon.
-        self.budget = self._full_budget // 4 if self.budget > 0 else self._full_budget
+        self.budget = self._first_budget if self.budget > 0 else self._full_budget
