@@ -36,3 +36,11 @@ def tolerated():
     observer.add_observer(listener)
     yield messages
     observer.remove_observer(listener)
+
+
+@pytest.fixture(autouse=True)
+def first_settings(monkeypatch):
+    """These belong to the process, as on Windows, so no test may leave them to the next."""
+    monkeypatch.setattr("d3d2gl.frontend.perf._events.level", 0)
+    monkeypatch.setattr("d3d2gl.frontend.perf._events.options", 0)
+    monkeypatch.setattr("d3d2gl.d3dx.general._is_muted", False)

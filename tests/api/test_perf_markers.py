@@ -5,7 +5,6 @@ import ctypes
 import pytest
 
 from d3d2gl import *
-from d3d2gl.frontend import perf
 from d3d2gl.observer import Observer, add_observer, remove_observer
 
 
@@ -26,11 +25,6 @@ class Log(Observer):
 
     def tolerated(self, kind, message):
         self.entries.append(kind)
-
-
-@pytest.fixture(autouse=True)
-def no_open_events(monkeypatch):
-    monkeypatch.setattr(perf, "_events", perf._Events())
 
 
 @pytest.fixture
