@@ -41,10 +41,6 @@ def _quad_list(primitive_type: int) -> bytes:
     return (4 * np.arange(_MOST_QUADS)[:, None] + list_order(primitive_type, 4)).astype("<u2").tobytes()
 
 
-def _counting(count: int) -> bytes:
-    return struct.pack(f"{count}I", *range(count))
-
-
 def ranges_after(last: Range, counts: list[int]) -> Iterator[Range]:
     """For draws without indices whose vertices follow one another."""
     return zip(counts, repeat(0), accumulate(counts, initial=last[2] + last[0]), strict=False)
@@ -120,7 +116,7 @@ class DrawCalls:
         return calls
 
     def _put_counting(self, count: int) -> int:
-        return self._calls.put(self._calls.indices, _counting(count), 4)
+        return self._calls.put(self._calls.indices, struct.pack(f"{count}I", *range(count)), 4)
 
     def _many(
         self, index_size: int, mode: int, counts: Sequence[int], firsts: Sequence[int], bases: Sequence[int]

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api.bounds import Box
+from d3d2gl.api.bounds import Box, Size
 from d3d2gl.backend.regions import Regions
 from d3d2gl.formats import PixelFormat
 from d3d2gl.formats.yuv import planes
@@ -14,8 +14,8 @@ from d3d2gl.formats.yuv import planes
 class Texels:
     def __init__(self, pixel_format: PixelFormat, size: tuple[int, int, int], face: int, level: int) -> None:
         self.format, self.face, self.level = pixel_format, face, level
-        self.width, self.height, self.depth = (max(side >> level, 1) for side in size)
-        self.whole = Box(0, 0, self.width, self.height, 0, self.depth)
+        self.whole = Box.whole(Size(*size).at_level(level))
+        self.width, self.height, self.depth = self.whole.size
         self.pitch = pixel_format.pitch(self.width)
         self.slice_pitch = self.pitch * pixel_format.row_count(self.height)
         #: The pitches that a lock gives.

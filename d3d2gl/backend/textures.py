@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from d3d2gl.api.bounds import Box
+from d3d2gl.api.bounds import Box, Size
 from d3d2gl.api.names import *
 from d3d2gl.backend import texture_formats
 from d3d2gl.backend.buffers import MOST_QUEUED_BYTES
@@ -36,10 +36,6 @@ _NO_PALETTE = bytes((0, 0, 0, 255)) * 256
 #: With this many changed boxes, copying a part of an image uploads all of them.
 _MOST_BOXES_LEFT_STALE = 24
 _serials = count(1)
-
-
-def full_level_count(size: tuple[int, int, int]) -> int:
-    return max(size).bit_length()
 
 
 #: All that samplers take from a texture: its kind, its swizzle and its most detailed level.
@@ -67,7 +63,7 @@ class Texture:
     ) -> None:
         self.context, self.format, self.size, self.dimension = context, pixel_format, size, dimension
         self.samples, self.is_target, self.generates_mips = samples, is_target, generates_mips
-        self.levels = full_level_count(size) if generates_mips else levels
+        self.levels = Size(*size).full_level_count if generates_mips else levels
         faces = range(6 if dimension == CUBE else 1)
         self.images = [Texels(pixel_format, size, face, level) for face in faces for level in range(self.levels)]
         #: Whether OpenGL holds it as sRGB. The bytes are the same either way; see ``views``.

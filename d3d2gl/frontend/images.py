@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from d3d2gl.api import arguments
+from d3d2gl.api.bounds import Size
 from d3d2gl.api.errors import failure, invalid_call
 from d3d2gl.api.names import *
 from d3d2gl.backend.texture_formats import DEPTH
-from d3d2gl.backend.textures import Texture, full_level_count
+from d3d2gl.backend.textures import Texture
 from d3d2gl.formats import FORMATS
 from d3d2gl.frontend import format_support
 from d3d2gl.frontend.format_support import TARGET_USAGES
@@ -88,7 +89,7 @@ def new_storage(
         FORMATS[code],
         size,
         dimension,
-        1 if generates_mips else min(levels or 32, full_level_count(size)),
+        1 if generates_mips else min(levels or 32, Size(*size).full_level_count),
         samples=samples,
         is_target=bool(usage & TARGET_USAGES),
         generates_mips=generates_mips and format_support.can_generate_mips(code),
